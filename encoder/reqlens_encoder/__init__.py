@@ -1,0 +1,1 @@
+"""Mines pairs, trains the encoder and exports it for reqlens."""

@@ -1,0 +1,1 @@
+"""What text the encoder sees, and running the encoder."""

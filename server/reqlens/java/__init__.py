@@ -1,0 +1,1 @@
+"""Java source to types, methods, calls and markers. Needs no build."""

@@ -1,0 +1,23 @@
+"""What can be wrong with the user's input."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class InputError(Exception):
+    """Input that nothing can be done with. The message is one line, written for the user."""
+
+
+class Problem(Struct, frozen=True):
+    """A flaw in one file, reported while everything else keeps working."""
+
+    path: str
+    line: int | None
+    code: str
+    message: str
+    severity: Literal["error", "warning"] = "error"
+
+    def __str__(self) -> str:
+        place = self.path if self.line is None else f"{self.path}:{self.line}"
+        return f"{place}: {self.message}"

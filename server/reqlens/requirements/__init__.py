@@ -1,0 +1,1 @@
+"""Reads requirements: one reader per format."""

@@ -1,0 +1,82 @@
+"""A requirement, whichever format it came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from msgspec import Struct
+
+from reqlens.problems import Problem
+
+
+class CodeReference(Struct, frozen=True):
+    """A requirement's own pointer at code, as Doorstop and StrictDoc have them."""
+
+    # Relative to the root, or a bare file name; "" to look for the keyword in every file.
+    path: str
+    line: int | None = None
+    # The name of a method or a type, or other text that stands in it.
+    keyword: str = ""
+
+
+class Requirement(Struct, frozen=True):
+    # Without a revision, so that links outlive a new one.
+    id: str
+    title: str
+    # Plain text, with no markup.
+    text: str
+    # Relative to the root with `/`, or absolute if the file lies outside it.
+    path: str
+    # From 1. None in a binary file, where `place` says where it is.
+    line: int | None
+    # The last line that belongs to it, in a text file.
+    last_line: int | None = None
+    # Such as "sheet Backlog, row 7".
+    place: str = ""
+    # The heading that it stands under.
+    section: str = ""
+    parents: tuple[str, ...] = ()
+    revision: int | None = None
+    status: str = ""
+    # Its type as the format names it: `dsn`, `Story`.
+    kind: str = ""
+    # OpenFastTrace's `Needs`. None where the format has no such thing.
+    needs: tuple[str, ...] | None = None
+    # False for drafts, rejected items and items that say that they need no code.
+    expects_code: bool = True
+    # Other names by which markers may cite it, such as a verification case's id.
+    aliases: tuple[str, ...] = ()
+    references: tuple[CodeReference, ...] = ()
+
+
+@dataclass(frozen=True)
+class RequirementSet:
+    """All requirements of a workspace, with unique ids, in the order of their files."""
+
+    requirements: Sequence[Requirement] = ()
+    problems: Sequence[Problem] = ()
+    # The files that were read, spelt like `Requirement.path`.
+    files: Sequence[str] = ()
+
+    @cached_property
+    def by_id(self) -> dict[str, Requirement]:
+        return {requirement.id: requirement for requirement in self.requirements}
+
+    def cited_as(self, name: str) -> list[Requirement]:
+        """The requirements that a marker or a user means by a name: an id, or else an alias."""
+        if requirement := self.by_id.get(name) or self.by_id.get(_without_revision(name)):
+            return [requirement]
+        return self._by_alias.get(name, [])
+
+    @cached_property
+    def _by_alias(self) -> dict[str, list[Requirement]]:
+        by_alias: dict[str, list[Requirement]] = {}
+        for requirement in self.requirements:
+            for alias in requirement.aliases:
+                by_alias.setdefault(alias, []).append(requirement)
+        return by_alias
+
+
+def _without_revision(name: str) -> str:
+    head, _, tail = name.rpartition("~")
+    return head if "~" in head and tail.isdecimal() else name

@@ -1,0 +1,29 @@
+"""Splits identifiers and prose, in any script, into lower-case words."""
+
+import unicodedata
+from functools import lru_cache
+from itertools import chain
+
+import regex
+
+_WORD = regex.compile(
+    r"""
+      \p{Lu}{2,}s(?!\p{Ll})                 # The plural of an acronym: URLs.
+    | (?:\p{Lu}\p{M}*)+(?!\p{Ll})           # An acronym: XML in XMLParser.
+    | \p{Lu}?\p{Ll}[\p{Ll}\p{M}]*
+    | [\p{Lo}\p{Lm}\p{Lt}][\p{Lo}\p{Lm}\p{M}]*  # Scripts without letter case.
+    | \d+
+    """,
+    regex.VERBOSE,
+)
+
+
+def split_words(text: str) -> list[str]:
+    """`parseHTTPHeader(max_size)` gives parse, http, header, max, size."""
+    return list(chain.from_iterable(map(_split_chunk, text.split())))
+
+
+# Code repeats its identifiers, so most chunks have been seen before.
+@lru_cache(maxsize=1 << 17)
+def _split_chunk(chunk: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in _WORD.findall(unicodedata.normalize("NFKC", chunk)))

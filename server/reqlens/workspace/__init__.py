@@ -1,0 +1,1 @@
+"""Finds and watches files, keeps the cache, and brings results up to date."""
