@@ -57,6 +57,8 @@ class RequirementSet:
     problems: Sequence[Problem] = ()
     # The files that were read, spelt like `Requirement.path`.
     files: Sequence[str] = ()
+    # The ids that a status or type filter removed. A marker that cites one is no typing error.
+    filtered_out: frozenset[str] = frozenset()
 
     @cached_property
     def by_id(self) -> dict[str, Requirement]:
@@ -66,7 +68,14 @@ class RequirementSet:
         """The requirements that a marker or a user means by a name: an id, or else an alias."""
         if requirement := self.by_id.get(name) or self.by_id.get(_without_revision(name)):
             return [requirement]
-        return self._by_alias.get(name, [])
+        return self._by_alias.get(name) or self._by_alias.get(_without_revision(name), [])
+
+    def is_ambiguous(self, name: str) -> bool:
+        """Whether a name is the bare end of several ids, such as `FR-001` in two features.
+
+        A verification case that names several requirements means all of them, and is not.
+        """
+        return sum(cited.id.endswith("/" + name) for cited in self.cited_as(name)) > 1
 
     @cached_property
     def _by_alias(self) -> dict[str, list[Requirement]]:

@@ -1,0 +1,121 @@
+"""Makes one set of what the readers found: unique ids, known parents, filters applied."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from reqlens.problems import Problem
+from reqlens.requirements.model import Requirement, RequirementSet
+from reqlens.requirements.source import Reading
+from reqlens.settings.reading import ReadingSettings
+from reqlens.text import count
+
+_STATUSES_WITHOUT_CODE = frozenset({
+    "draft", "rejected", "obsolete", "deprecated", "deleted", "removed", "withdrawn", "cancelled",
+    "canceled", "declined", "duplicate", "superseded", "won't do", "won't fix", "not planned",
+})  # fmt: skip
+
+
+def assemble(reading: Reading, found: Iterable[Requirement]) -> RequirementSet:
+    by_id = _first_of_each_id(reading, found)
+    _apply_amendments(reading, by_id)
+    requirements = _resolve_parents(reading, RequirementSet(list(by_id.values())))
+    kept = [
+        replace(requirement, expects_code=False)
+        if requirement.status.casefold() in _STATUSES_WITHOUT_CODE
+        else requirement
+        for requirement in requirements
+        if _passes_filters(requirement, reading.settings.reading)
+    ]
+    if requirements and not kept:
+        reading.problems.append(_all_filtered_out(requirements))
+    return RequirementSet(
+        kept,
+        list(dict.fromkeys(reading.problems)),
+        list(reading.files),
+        frozenset(by_id.keys() - {requirement.id for requirement in kept}),
+    )
+
+
+def _first_of_each_id(reading: Reading, found: Iterable[Requirement]) -> dict[str, Requirement]:
+    by_id: dict[str, Requirement] = {}
+    for requirement in found:
+        first = by_id.setdefault(requirement.id, requirement)
+        if first is not requirement:
+            where = f"{first.path}:{first.line}" if first.line else f"{first.path}, {first.place}"
+            message = f"the id {first.id} is already used at {where}; this one is left out"
+            reading.problems.append(_problem_at(requirement, "duplicate-id", message))
+    return by_id
+
+
+def _apply_amendments(reading: Reading, by_id: dict[str, Requirement]) -> None:
+    # One amendment can give a requirement the alias by which the next one names it.
+    pending = reading.amendments
+    while pending:
+        known = RequirementSet(list(by_id.values()))
+        waiting = [amendment for amendment in pending if not known.cited_as(amendment.target)]
+        if len(waiting) == len(pending):
+            break
+        for amendment in pending:
+            for target in known.cited_as(amendment.target):
+                by_id[target.id] = amendment.change(by_id[target.id])
+        pending = waiting
+    reading.problems += [amendment.otherwise for amendment in pending]
+
+
+def _resolve_parents(reading: Reading, known: RequirementSet) -> list[Requirement]:
+    """Spell each parent by its id, and report those that are nowhere."""
+    resolved = []
+    unknown: dict[str, list[tuple[Requirement, str]]] = {}
+    files_with_known_parents = set()
+    for requirement in known.requirements:
+        parents: dict[str, None] = {}
+        for name in requirement.parents:
+            cited = known.cited_as(name)
+            parents[cited[0].id if len(cited) == 1 else name] = None
+            if cited:
+                files_with_known_parents.add(requirement.path)
+            else:
+                unknown.setdefault(requirement.path, []).append((requirement, name))
+        parents.pop(requirement.id, None)
+        resolved.append(replace(requirement, parents=tuple(parents)))
+    for path, orphans in unknown.items():
+        # If the whole level above is missing, that is one fault.
+        is_one_fault = path not in files_with_known_parents and len(orphans) > 1
+        for requirement, name in orphans[:1] if is_one_fault else orphans:
+            message = f"the parent {name} of {requirement.id} is not among the requirements"
+            if is_one_fault:
+                message += f", nor are those of {count(len(orphans) - 1, 'more link')} in this file"
+            problem = _problem_at(requirement, "unknown-parent", message)
+            reading.problems.append(replace(problem, severity="warning"))
+    return resolved
+
+
+def _passes_filters(requirement: Requirement, settings: ReadingSettings) -> bool:
+    return _passes(requirement.status, settings.statuses, settings.skip_statuses) and _passes(
+        requirement.kind, settings.types, settings.skip_types
+    )
+
+
+def _passes(value: str, wanted: Sequence[str], skipped: Sequence[str]) -> bool:
+    # A filter meant for a tracker's export must not empty a file that has no such field.
+    if not value:
+        return True
+    folded = value.casefold()
+    is_wanted = not wanted or any(folded == name.casefold() for name in wanted)
+    return is_wanted and all(folded != name.casefold() for name in skipped)
+
+
+def _all_filtered_out(requirements: Sequence[Requirement]) -> Problem:
+    statuses = ", ".join(sorted({requirement.status for requirement in requirements} - {""}))
+    types = ", ".join(sorted({requirement.kind for requirement in requirements} - {""}))
+    message = (
+        "the filters under [reading] leave no requirement; "
+        f"the statuses are: {statuses or 'none'}; the types are: {types or 'none'}"
+    )
+    return Problem(requirements[0].path, None, "no-requirements", message)
+
+
+def _problem_at(requirement: Requirement, code: str, message: str) -> Problem:
+    place = f"{requirement.place}: " if requirement.line is None else ""
+    return Problem(requirement.path, requirement.line, code, place + message)

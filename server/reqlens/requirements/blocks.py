@@ -1,0 +1,33 @@
+"""A document as a flat series of blocks: what Markdown and Word have in common."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from reqlens.requirements.tables import Row
+
+
+class Block(NamedTuple):
+    kind: Literal["heading", "paragraph", "item", "verbatim", "table"]
+    # Without markup.
+    text: str
+    # A heading's level; for the others, how many lists they are in.
+    depth: int = 0
+    line: int | None = None
+    last_line: int | None = None
+    # For a file without lines.
+    place: str = ""
+    rows: Sequence[Row] = ()
+
+
+def table_block(rows: Sequence[Row], depth: int = 0) -> Block:
+    text = "\n".join(" | ".join(row.cells) for row in rows if row.is_filled)
+    return Block("table", text, depth, rows[0].line, rows[-1].last_line, rows[0].place, rows)
+
+
+def text_of(blocks: Iterable[Block]) -> str:
+    """Paragraphs with an empty line between them, and list items one to a line."""
+    pieces: list[str] = []
+    for block in blocks:
+        if block.text:
+            pieces += ["\n- " if block.kind == "item" else "\n\n", block.text]
+    return "".join(pieces).strip()

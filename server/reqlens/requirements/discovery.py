@@ -1,0 +1,103 @@
+"""Where requirements are looked for when nobody names them. Paths alone decide."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from reqlens.requirements.formats import DOORSTOP_SETTINGS, READERS
+from reqlens.requirements.source import Expectation
+
+WHERE_WE_LOOK = (
+    "files and folders named requirements, spec or design, tracker exports such as jira.csv, "
+    "and the files of requirement tools"
+)
+
+_SUFFIXES = tuple(READERS)
+_TOOL_SUFFIXES = frozenset({".reqif", ".reqifz", ".sdoc"})
+_TOOL_FILES = frozenset({DOORSTOP_SETTINGS, "needs.json"})
+_PROSE_SUFFIXES = frozenset({".md", ".markdown", ".rst", ".docx"})
+
+_FOREIGN_FOLDER = re.compile(
+    r"(?:^|/)(?:tests?|test[-_]?(?:data|files|resources|fixtures)|__tests__|fixtures?|resources"
+    r"|examples?|samples?|demos?|templates?|node_modules|vendor|third[-_]?party|site-packages"
+    r"|changes|changelogs?|checklists|user[-_]?guide|src/(?:main|it|\w*test))/"
+)
+_FOREIGN_FILE = re.compile(
+    r"readme|change[-_]?log|changes(?![a-z])|release[-_ ]?notes|contributing|licen[cs]e"
+    # Office's lock files, and what macOS leaves on foreign disks.
+    r"|~\$|\.~|\._|.*[-_. ]template\.|template\."
+)
+_REQUIREMENT_WORD = re.compile(
+    r"(?<![a-z])(?:reqs?|srs|prd|use[-_ ]?cases|user[-_ ]?stories)(?![a-z])|requirements"
+)
+_SPECIFICATION_WORD = re.compile(r"(?<![a-z])(?:specs?|specifications?|design)(?![a-z])")
+_EXPORT_WORD = re.compile(
+    r"(?<![a-z])(?:jira|issues|backlog|stories|work[-_ ]?items|doors|polarion)(?![a-z])"
+)
+_DOCUMENTATION_FOLDER = re.compile(r"(?:^|/)(?:docs?|documentation)/")
+# The plans and task lists beside these are full of ids that are not requirements.
+_FEATURE_FOLDER = re.compile(r"(?:^|/)(?:\.kiro/specs/[^/]+|specs/\d+-[^/]+)/")
+# `REQ-1.txt`, `UC12.txt` or `7.txt`, but not pip's `requirements/dev.txt`.
+_NAMED_BY_ID = re.compile(r"[A-Z][A-Z\d]*[-_.A-Z\d]*\d|\d+")
+
+
+def discover(workspace_files: Iterable[str]) -> list[tuple[str, Expectation]]:
+    found = ((path, _expectation(path)) for path in workspace_files)
+    return sorted((path, expectation) for path, expectation in found if expectation)
+
+
+def may_hold_requirements(path: str) -> bool:
+    """Whether discovery would look at this workspace file."""
+    return bool(_expectation(path)) or is_acceptance_test(path) or _may_be_doorstop_item(path)
+
+
+def is_acceptance_test(path: str) -> bool:
+    """Cucumber's features are the requirements of a project that has no others."""
+    return path.endswith(".feature") and "src/test/resources/features/" in path
+
+
+def is_foreign_file(name: str) -> bool:
+    return _FOREIGN_FILE.match(name.lower()) is not None
+
+
+def _expectation(path: str) -> Expectation | None:
+    lower = path.lower()
+    if not lower.endswith(_SUFFIXES) or _FOREIGN_FOLDER.search(lower):
+        return None
+    folder, _, name = lower.rpartition("/")
+    stem, _, suffix = name.rpartition(".")
+    if is_foreign_file(name):
+        return None
+    if "." + suffix in _TOOL_SUFFIXES or name in _TOOL_FILES:
+        return Expectation.LIKELY
+    if _FEATURE_FOLDER.search(lower):
+        return Expectation.POSSIBLE if name in ("spec.md", "requirements.md") else None
+    if suffix == "txt":
+        is_item = _REQUIREMENT_WORD.search(folder) and _is_named_by_id(path)
+        return Expectation.POSSIBLE if is_item else None
+    # Ansible and others have a `requirements.yml` or `.json` of their own.
+    if stem == "requirements" and suffix not in ("yml", "yaml", "json", "rst"):
+        return Expectation.LIKELY
+    return Expectation.POSSIBLE if _is_worth_a_look(folder + "/", stem, "." + suffix) else None
+
+
+def _is_worth_a_look(folder: str, stem: str, suffix: str) -> bool:
+    if suffix in (".yml", ".yaml"):
+        return stem in ("requirements", "software_verification_cases")
+    if _REQUIREMENT_WORD.search(folder + stem):
+        return True
+    if suffix == ".feature":
+        return "features/" in folder or bool(_SPECIFICATION_WORD.search(folder))
+    if suffix in _PROSE_SUFFIXES:
+        return bool(_SPECIFICATION_WORD.search(folder + stem))
+    is_near = folder == "/" or _DOCUMENTATION_FOLDER.search(folder)
+    return bool(is_near and _EXPORT_WORD.search(folder + stem))
+
+
+def _may_be_doorstop_item(path: str) -> bool:
+    is_item = path.endswith((".yml", ".md")) and _is_named_by_id(path)
+    return (is_item or path.endswith(".doorstop.skip")) and not _FOREIGN_FOLDER.search(path.lower())
+
+
+def _is_named_by_id(path: str) -> bool:
+    return _NAMED_BY_ID.fullmatch(PurePosixPath(path).stem) is not None

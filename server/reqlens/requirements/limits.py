@@ -1,0 +1,26 @@
+"""How much input is accepted. Each limit is far above real use."""
+
+from reqlens.problems import InputError
+
+MEGABYTE = 1024 * 1024
+MAX_FILE_BYTES = 100 * MEGABYTE
+MAX_UNPACKED_BYTES = 500 * MEGABYTE
+MAX_NESTING = 100
+
+
+class UnreadableError(InputError):
+    """Nothing can be read from a file, because it is broken or past a limit."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
+def check_size(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise UnreadableError(f"{what} more than the limit of {limit // MEGABYTE} MB; split it")
+
+
+def check_nesting(depth: int, line: int | None = None) -> None:
+    if depth > MAX_NESTING:
+        raise UnreadableError(f"it is nested deeper than the limit of {MAX_NESTING} levels", line)

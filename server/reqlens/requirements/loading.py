@@ -1,0 +1,110 @@
+"""Finds and reads all requirements of a workspace."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from reqlens.problems import InputError
+from reqlens.requirements.assembly import assemble
+from reqlens.requirements.discovery import (
+    WHERE_WE_LOOK,
+    discover,
+    is_acceptance_test,
+    is_foreign_file,
+    may_hold_requirements,
+)
+from reqlens.requirements.formats import DOORSTOP_SETTINGS, READERS, read_any
+from reqlens.requirements.model import Requirement, RequirementSet
+from reqlens.requirements.source import Expectation, Reading, Source
+from reqlens.settings import Settings
+
+__all__ = ["WHERE_WE_LOOK", "may_hold_requirements", "read_requirements"]
+
+
+def read_requirements(
+    root: Path,
+    named: Sequence[Path],
+    workspace_files: Iterable[str],
+    settings: Settings,
+    buffers: Mapping[str, str] = {},
+) -> RequirementSet:
+    """Read the named files and folders, or else those discovered among the workspace's files.
+
+    `buffers` holds unsaved text by path. Only a named path that does not exist is an error;
+    every other flaw is one of the result's problems.
+    """
+    reading = Reading(root, settings, buffers)
+    requirements: list[Requirement] = []
+    for path in named:
+        if os.path.isdir(path):  # noqa: PTH112 - unlike Path's, it raises nothing
+            requirements += _read_folder(reading, path)
+        elif os.path.lexists(path) or reading.spell(path) in buffers:
+            requirements += _read_files(reading, [(path, Expectation.NAMED)])
+        else:
+            raise InputError(f"{reading.spell(path)}: no such file or folder of requirements")
+    if not named:
+        requirements = _read_discovered(reading, list(workspace_files))
+    return assemble(reading, requirements)
+
+
+def _read_discovered(reading: Reading, paths: Sequence[str]) -> list[Requirement]:
+    found = [(reading.root / path, expectation) for path, expectation in discover(paths)]
+    features = (reading.root / path for path in paths if is_acceptance_test(path))
+    return _read_files(reading, found) or _read_files(
+        reading, ((file, Expectation.POSSIBLE) for file in features)
+    )
+
+
+def _read_folder(reading: Reading, folder: Path) -> list[Requirement]:
+    files = [
+        file for file in _files_in(reading, folder) if reading.spell(file) not in reading.files
+    ]
+    reported = len(reading.problems)
+    requirements = _read_files(reading, ((file, _expectation_in_folder(file)) for file in files))
+    if requirements:
+        return requirements
+    # With no ids anywhere, each file counts as named: its headings are read, or it says why not.
+    del reading.problems[reported:]
+    for file in files:
+        requirements += Source(reading, file, Expectation.NAMED).read_with(read_any)
+    if not files and not any(_files_in(reading, folder)):
+        message = f"no requirements: the name of no file in it ends in {', '.join(READERS)}"
+        Source(reading, folder, Expectation.NAMED).report(None, "no-requirements", message)
+    return requirements
+
+
+def _expectation_in_folder(file: Path) -> Expectation:
+    # Chapters of prose and tools' settings lie among requirements; a table hardly does.
+    is_table = READERS[file.suffix.lower()] in ("delimited", "workbook", "json_lines")
+    return Expectation.LIKELY if is_table else Expectation.POSSIBLE
+
+
+def _files_in(reading: Reading, folder: Path) -> Iterator[Path]:
+    def report(error: OSError) -> None:
+        source = Source(reading, Path(error.filename), Expectation.NAMED)
+        source.report(None, "unreadable-file", f"cannot be read: {error.strerror}")
+
+    for parent, folders, names in os.walk(folder, onerror=report):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
+        for name in names:
+            file = Path(parent, name)
+            is_hidden = name[0] == "." and name != DOORSTOP_SETTINGS
+            if file.suffix.lower() in READERS and not is_hidden and not is_foreign_file(name):
+                yield file
+
+
+def _read_files(reading: Reading, files: Iterable[tuple[Path, Expectation]]) -> list[Requirement]:
+    requirements: list[Requirement] = []
+    for file, expectation in sorted(files, key=lambda entry: _reading_order(entry[0])):
+        # A file can be named twice, or have been read as part of another.
+        if reading.spell(file) not in reading.files:
+            requirements += Source(reading, file, expectation).read_with(read_any)
+    return requirements
+
+
+def _reading_order(file: Path) -> tuple[bool, list[str]]:
+    """A Doorstop document before its items, and `UC2` before `UC10`."""
+    pieces = re.split(r"(\d+)", file.as_posix())
+    padded = [piece.zfill(20) if piece.isdecimal() else piece for piece in pieces]
+    return file.name != DOORSTOP_SETTINGS, padded

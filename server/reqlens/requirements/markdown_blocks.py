@@ -1,0 +1,68 @@
+"""Splits Markdown into blocks of plain text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from reqlens.requirements.blocks import Block, table_block, text_of
+from reqlens.requirements.markup import html_to_text, is_html_tag
+from reqlens.requirements.tables import Row
+
+# Inline parsing is the slow half, so it is done apart, and only for text that needs it.
+_BLOCK_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
+_INLINE_PARSER = MarkdownIt("commonmark").enable("strikethrough")
+_INLINE_MARKUP = re.compile(r"[*`\[<&\\~]|(?<!\w)_")
+FRONT_MATTER = re.compile(r"\A---[ \t]*\n(\w.*?\n)---[ \t]*$", re.DOTALL | re.MULTILINE)
+
+
+def markdown_to_text(markdown: str) -> str:
+    return text_of(parse_blocks(markdown))
+
+
+def parse_blocks(markdown: str) -> list[Block]:
+    markdown = FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), markdown)
+    links: dict[str, Any] = {}
+    return list(_blocks(_BLOCK_PARSER.parse(markdown, links), links))
+
+
+def inline_to_text(markdown: str, links: dict[str, Any] | None = None) -> str:
+    if not _INLINE_MARKUP.search(markdown):
+        return markdown
+    tokens = _INLINE_PARSER.parseInline(markdown, links)[0].children or []
+    return "".join(map(_text_of_inline, tokens)).strip()
+
+
+def _text_of_inline(token: Token) -> str:
+    if token.type in ("softbreak", "hardbreak") or token.content.startswith("<br"):
+        return "\n"
+    return "" if token.type == "html_inline" and is_html_tag(token.content) else token.content
+
+
+def _blocks(tokens: Sequence[Token], links: dict[str, Any]) -> Iterator[Block]:
+    depth = 0
+    rows: list[Row] = []
+    cells: list[str] = []
+    for index, token in enumerate(tokens):
+        line, last_line = (token.map[0] + 1, token.map[1]) if token.map else (None, None)
+        depth += {"list_item_open": 1, "list_item_close": -1}.get(token.type, 0)
+        if token.type == "tr_open":
+            cells = []
+            rows.append(Row(cells, line, last_line))
+        elif token.type == "table_close":
+            yield table_block(rows, depth)
+            rows = []
+        elif token.type == "inline":
+            text, opener = inline_to_text(token.content, links), tokens[index - 1]
+            if rows:
+                cells.append(text)
+            elif opener.type == "heading_open":
+                yield Block("heading", text, int(opener.tag[1]), line, last_line)
+            else:
+                is_item = tokens[index - 2].type == "list_item_open"
+                yield Block("item" if is_item else "paragraph", text, depth, line, last_line)
+        elif token.content:
+            text = html_to_text(token.content) if token.type == "html_block" else token.content
+            yield Block("verbatim", text.strip("\n"), depth, line, last_line)

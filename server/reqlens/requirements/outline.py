@@ -1,0 +1,205 @@
+"""Finds the requirements in a document's headings, list items, paragraphs and tables."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from reqlens.requirements.blocks import Block, text_of
+from reqlens.requirements.ids import IdFinder, Labelled, slug
+from reqlens.requirements.model import Requirement
+from reqlens.requirements.source import Expectation, NoRequirementsError, Source
+from reqlens.requirements.tables import Row, Table, is_header, read_table
+
+_FIELD = re.compile(r"^(status|type|parents?) ?:[ \t]*(\S.{0,200})$\n?", re.I | re.MULTILINE)
+
+
+def read_document(source: Source, blocks: Sequence[Block]) -> list[Requirement]:
+    """Read by ids. Without any, the headings of a file that the user named will do."""
+    if requirements := read_by_ids(source, blocks):
+        return requirements
+    if source.expectation is not Expectation.NAMED:
+        raise NoRequirementsError(
+            "no heading, list item or table row starts with an id such as REQ-1; set `id-pattern` "
+            "under [reading], or name the file in reqlens.toml to have its headings read"
+        )
+    if requirements := list(_collect(source, blocks, _label_by_titles(blocks))):
+        return requirements
+    raise NoRequirementsError(
+        "it has no ids such as REQ-1, and no heading with text under it; "
+        "for other ids, set `id-pattern` under [reading]"
+    )
+
+
+def read_by_ids(source: Source, blocks: Sequence[Block]) -> list[Requirement]:
+    finder = IdFinder(source.settings.id_pattern)
+    blocks = [part for block in blocks for part in _split_at_ids(block, finder)]
+    return list(_collect(source, blocks, _label_by_ids(blocks, finder), finder))
+
+
+@dataclass
+class _Draft:
+    """A requirement whose end has not been reached."""
+
+    start: Block
+    label: Labelled
+    section: str
+    parent: str
+    body: list[Block] = field(default_factory=list)
+
+    def holds(self, block: Block, has_id: bool) -> bool:
+        if self.start.kind == "heading":
+            return block.kind != "heading" or block.depth > self.start.depth
+        if block.kind == "heading":
+            return False
+        return block.depth > self.start.depth or (self.start.kind == "paragraph" and not has_id)
+
+    def finish(self, source: Source) -> Requirement:
+        title, body = self.label.rest, self.body
+        if self.start.kind != "heading":
+            title, body = "", [self.start._replace(kind="paragraph", text=title), *body]
+        text = text_of(body)
+        fields = {name.lower().rstrip("s"): value.strip() for name, value in _FIELD.findall(text)}
+        parents = re.findall(r"[^\s,;]*\d[^\s,;]*", fields.get("parent", "")) or [self.parent]
+        return Requirement(
+            id=self.label.id,
+            title=" ".join(title.split()),
+            text=text,
+            path=source.path,
+            line=self.start.line,
+            last_line=(self.body or [self.start])[-1].last_line,
+            place=self.start.place,
+            section=self.section,
+            parents=tuple(filter(None, parents)),
+            status=fields.get("statu", ""),
+            kind=fields.get("type", ""),
+        )
+
+
+def _collect(
+    source: Source,
+    blocks: Sequence[Block],
+    labels: dict[int, Labelled],
+    finder: IdFinder | None = None,
+) -> Iterator[Requirement]:
+    found: list[_Draft | Requirement] = []
+    drafts: list[_Draft] = []
+    sections: list[Block] = []
+    defined = {label.id for label in labels.values()}
+    for index, block in enumerate(blocks):
+        label = labels.get(index)
+        while drafts and not drafts[-1].holds(block, label is not None):
+            drafts.pop()
+        if block.kind == "heading":
+            sections = [heading for heading in sections if heading.depth < block.depth]
+        section = sections[-1].text if sections else ""
+        if label:
+            drafts.append(_Draft(block, label, section, drafts[-1].label.id if drafts else ""))
+            found.append(drafts[-1])
+        elif finder and block.rows and (rows := _read_rows(source, block, finder, bool(drafts))):
+            # An overview repeats what the headings define.
+            found += [replace(row, section=section) for row in rows if row.id not in defined]
+        elif drafts:
+            drafts[-1].body.append(block)
+        if block.kind == "heading" and not label:
+            sections.append(block)
+    return (entry.finish(source) if isinstance(entry, _Draft) else entry for entry in found)
+
+
+def _read_rows(source: Source, block: Block, finder: IdFinder, is_inner: bool) -> list[Requirement]:
+    """A table's requirements. Most tables in a document are about something else."""
+    rows = block.rows
+    with_ids = [row for row in rows if row.cells and finder.is_certain(row.cells[0].strip())]
+    header = next((row for row in rows[:3] if is_header(source, row)), None)
+    if header:
+        position = Table(source, header).columns.id[0]
+        cells = [row.cells[position].strip() for row in rows if position < len(row.cells)]
+        is_numbered = source.expectation is not Expectation.POSSIBLE and not is_inner
+        is_named_id = cells[0].lower().endswith("id") or source.settings.columns.id
+        if any(map(finder.is_id, cells)) or (is_numbered and is_named_id):
+            return read_table(source, rows)
+    elif with_ids and not is_inner and _has_prose(with_ids, finder):
+        # The header is in another language or absent, but the ids speak for themselves.
+        names = ["id", *["text"] * (max(len(row.cells) for row in rows) - 1)]
+        body = rows if rows[0] is with_ids[0] else rows[1:]
+        return read_table(source, [Row(names), *body])
+    return []
+
+
+def _has_prose(rows: Sequence[Row], finder: IdFinder) -> bool:
+    """A matrix of ids against ids, files or ticks defines nothing."""
+    cells = (cell for row in rows for cell in row.cells[1:])
+    return any(
+        (" " in cell or not cell.isascii()) and len(cell) > 5 and not finder.leading(cell)
+        for cell in cells
+    )
+
+
+def _split_at_ids(block: Block, finder: IdFinder) -> Iterator[Block]:
+    """Lines that each start with an id are one paragraph to Markdown, but not to their writer."""
+    if block.kind != "paragraph" or "\n" not in block.text:
+        yield block
+        return
+    lines = block.text.split("\n")
+    labels = enumerate(map(finder.leading, lines))
+    starts = [0, *(i for i, label in labels if i and label and label.is_set_apart and label.rest)]
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+        part = block._replace(text="\n".join(lines[start:end]))
+        yield (
+            part._replace(line=block.line + start, last_line=block.line + end - 1)
+            if block.line
+            else part
+        )
+
+
+def _label_by_ids(blocks: Sequence[Block], finder: IdFinder) -> dict[int, Labelled]:
+    found = {i: label for i, block in enumerate(blocks) if (label := _label(block, finder))}
+    believable = finder.believable(found.values())
+    in_headings = {label.id for i, label in found.items() if blocks[i].kind == "heading"}
+    uses = Counter(label.id for label in found.values())
+    labels = {}
+    is_in_requirement, depth = False, 0
+    for index, block in enumerate(blocks):
+        label = found.get(index)
+        label = label if label and label.id in believable else None
+        if block.kind == "heading":
+            is_in_requirement = label is not None or (is_in_requirement and block.depth > depth)
+            depth = block.depth if label else depth if is_in_requirement else 0
+        # Contents and cross-references repeat a heading's id, and each requirement has an `AC-1`.
+        elif label and (label.id in in_headings or (is_in_requirement and uses[label.id] > 1)):
+            continue
+        if label:
+            labels[index] = label
+    return labels
+
+
+def _label(block: Block, finder: IdFinder) -> Labelled | None:
+    if block.kind == "heading":
+        return finder.in_heading(block.text)
+    label = finder.leading(block.text) if block.kind in ("item", "paragraph") else None
+    if label is None or (not label.rest and block.kind == "item"):
+        return None
+    # "REQ-1 is met by …" and "REQ-1, REQ-2" only mention one.
+    starts_sentence = label.rest[:1].isalpha() and not label.rest[0].islower()
+    return label if label.is_set_apart or starts_sentence else None
+
+
+def _label_by_titles(blocks: Sequence[Block]) -> dict[int, Labelled]:
+    """Headings with text under them. One that recurs, such as "Rationale", is part of a text."""
+    headings = [index for index, block in enumerate(blocks) if block.kind == "heading"]
+    uses = Counter(slug(blocks[index].text) for index in headings)
+    top = min((blocks[index].depth for index in headings), default=0)
+    tops = [index for index in headings if blocks[index].depth == top]
+    # The document's own title.
+    if len(tops) == 1 and len(headings) > 1 and tops[0] == headings[0]:
+        headings.remove(tops[0])
+        top = min(blocks[index].depth for index in headings)
+    starts = [i for i in headings if uses[slug(blocks[i].text)] == 1 or blocks[i].depth == top]
+    labels = {}
+    for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False):
+        title = blocks[start].text
+        if slug(title) and any(b.text and b.kind != "heading" for b in blocks[start + 1 : end]):
+            labels[start] = Labelled(slug(title), title, True)
+    return labels

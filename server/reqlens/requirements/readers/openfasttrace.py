@@ -1,0 +1,148 @@
+"""OpenFastTrace's specification items, in Markdown or reStructuredText."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from msgspec.structs import replace
+
+from reqlens.requirements.markdown_blocks import inline_to_text, markdown_to_text
+from reqlens.requirements.model import Requirement
+from reqlens.requirements.source import Source
+
+_ID = re.compile(r"(?<![A-Za-z])([A-Za-z]+)~([^\W\d_][\w-]*(?:\.[\w-]+)*)~(\d{1,9})")
+_DEFINITION = re.compile(rf" {{0,3}}`{{0,2}}{_ID.pattern}`{{0,2}}\s*(?:<a .*)?")
+_FORWARD = re.compile(rf"[\s*+`-]*([A-Za-z]+)\s*-->([A-Za-z,\s]+):\s*{_ID.pattern}")
+_HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
+_UNDERLINE = re.compile(r"([=~^\"#*+-])\1{2,}\s*")
+_FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
+_KEYWORD = re.compile(r"(Status|Covers|Depends|Needs|Tags|Description|Rationale|Comment):\s*(.*)")
+_BULLET = re.compile(r"\s*[-*+]\s+(.*)")
+_LISTS = ("Covers", "Depends", "Needs", "Tags")
+
+
+def read(source: Source) -> list[Requirement]:
+    if not _ID.search(source.text):
+        return []
+    items: list[_Item] = []
+    item: _Item | None = None
+    headings: list[tuple[int, str]] = []
+    title_line = 0
+    for number, level, line in _lines(source.text):
+        if level > 0:
+            headings = [*(entry for entry in headings if entry[0] < level), (level, line)]
+            item, title_line = None, number
+        elif level == 0 and (match := _DEFINITION.fullmatch(line)):
+            titles = ["", "", *(inline_to_text(text) for _, text in headings[-2:])]
+            section, title = titles[-2:] if title_line else (titles[-1], "")
+            item = _Item(match, title, section, title_line or number, number)
+            items.append(item)
+            title_line = 0
+        elif level == 0 and (match := _FORWARD.match(line)) and not (item and item.is_in_prose):
+            change = partial(_forward, skipped=match[1], to=re.findall(r"[A-Za-z]+", match[2]))
+            source.amend(number, f"{match[3]}~{match[4]}", change)
+            item = None
+        elif item:
+            item.add(number, line, is_code=level < 0)
+        elif line.strip():
+            title_line = 0
+    return [item.finish(source) for item in items]
+
+
+@dataclass
+class _Item:
+    id: re.Match[str]
+    title: str
+    section: str
+    line: int
+    last_line: int
+    keyword: str = "Description"
+    prose: list[str] = field(default_factory=list)
+    values: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def is_in_prose(self) -> bool:
+        return self.keyword not in _LISTS and any(self.prose)
+
+    def add(self, number: int, line: str, is_code: bool) -> None:
+        if line.strip():
+            self.last_line = number
+        if not is_code and (match := _KEYWORD.match(line)):
+            self.keyword = match[1]
+            self.values.setdefault(self.keyword, []).append(match[2])
+            if self.keyword not in (*_LISTS, "Status"):
+                self.prose += ["", match[2] if self.keyword == "Description" else line]
+        elif self.keyword in _LISTS and (match := _BULLET.match(line)):
+            self.values[self.keyword].append(match[1])
+        else:
+            self.keyword = "Description" if line.strip() else self.keyword
+            self.prose.append(line)
+
+    def finish(self, source: Source) -> Requirement:
+        kind, name, revision = self.id.groups()
+        needs = tuple(re.findall(r"[A-Za-z]+", " ".join(self.values.get("Needs", []))))
+        covered = filter(None, map(_ID.search, ",".join(self.values.get("Covers", [])).split(",")))
+        return Requirement(
+            id=f"{kind}~{name}",
+            title=self.title,
+            text=markdown_to_text("\n".join(self.prose)),
+            path=source.path,
+            line=self.line,
+            last_line=self.last_line,
+            section=self.section,
+            parents=tuple(f"{parent[1]}~{parent[2]}" for parent in covered),
+            revision=int(revision),
+            status=self.values.get("Status", [""])[0].strip(),
+            kind=kind,
+            needs=needs,
+            expects_code=bool(needs),
+        )
+
+
+def _lines(text: str) -> Iterator[tuple[int, int, str]]:
+    """The lines that count, each with its number and its heading level: 0 if none, -1 in code."""
+    lines = text.split("\n")
+    fence = ""
+    is_off = False
+    underline = -1
+    for index, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True)):
+        if index == underline:
+            continue
+        if fence:
+            fence = "" if line.strip().startswith(fence) and not line.strip(" \t`~") else fence
+            yield index + 1, -1, line
+        elif is_off or re.match(r"\s*(?:<!--|\.\.)\s*oft:off", line):
+            is_off = "oft:on" not in line
+        elif match := _FENCE.match(line):
+            fence = match[1]
+            yield index + 1, -1, line
+        elif match := _HEADING.match(line):
+            yield index + 1, len(match[1]), match[2].rstrip("# \t")
+        elif _UNDERLINE.fullmatch(following) and _may_be_title(line, following):
+            underline = index + 1
+            yield index + 1, {"=": 1, "-": 2}.get(following[0], 3), line.strip()
+        else:
+            yield index + 1, 0, line
+
+
+def _may_be_title(line: str, underline: str) -> bool:
+    # A rule or a fence can follow any text; reStructuredText underlines a title in full.
+    fits = underline[0] in "=-" or len(underline) >= len(line.strip()) > 3
+    return (
+        fits
+        and bool(line.strip())
+        and not any(p.match(line) for p in (_KEYWORD, _BULLET, _DEFINITION))
+    )
+
+
+def _forward(requirement: Requirement, skipped: str, to: list[str]) -> Requirement:
+    """Let an item stand in for the one on the skipped level, which nobody wrote."""
+    needs = [need for need in requirement.needs or () if need != skipped] + to
+    alias = f"{skipped}~{requirement.id.partition('~')[2]}"
+    return replace(
+        requirement,
+        needs=tuple(dict.fromkeys(needs)),
+        expects_code=True,
+        aliases=(*requirement.aliases, alias),
+    )

@@ -1,0 +1,140 @@
+"""What a reader is given: one file, and the means to say what is wrong with it."""
+
+import os
+import stat
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from reqlens.problems import InputError, Problem
+from reqlens.requirements.limits import MAX_FILE_BYTES, MAX_NESTING, UnreadableError, check_size
+from reqlens.requirements.model import Requirement
+from reqlens.settings import Settings
+from reqlens.text import decode, shorten, unify_line_ends
+
+
+class NoRequirementsError(InputError):
+    """A file is sound, but not in a form that holds requirements. The message says why."""
+
+
+class Expectation(Enum):
+    """How sure it is that a file holds requirements, and so how bad it is if it has none."""
+
+    # The user named it.
+    NAMED = auto()
+    # Its name or its format says so.
+    LIKELY = auto()
+    # It lies where requirements do.
+    POSSIBLE = auto()
+
+
+class Amendment(NamedTuple):
+    """What one file says about a requirement that may stand in another."""
+
+    target: str
+    change: Callable[[Requirement], Requirement]
+    # Reported if there is no such requirement.
+    otherwise: Problem
+
+
+@dataclass
+class Reading:
+    """What the readers share during one pass over a workspace's requirement files."""
+
+    root: Path
+    settings: Settings
+    buffers: Mapping[str, str]
+    problems: list[Problem] = field(default_factory=list)
+    amendments: list[Amendment] = field(default_factory=list)
+    # An ordered set.
+    files: dict[str, None] = field(default_factory=dict)
+
+    def spell(self, file: Path) -> str:
+        """A file's path as `Requirement.path` has it."""
+        path = Path(os.path.normpath(file)).as_posix()
+        return path.removeprefix(self.root.as_posix().rstrip("/") + "/")
+
+
+class Source:
+    def __init__(self, reading: Reading, file: Path, expectation: Expectation) -> None:
+        self.reading = reading
+        self.file = file
+        self.expectation = expectation
+        self.path = reading.spell(file)
+        self.settings = reading.settings.reading
+        reading.files[self.path] = None
+
+    @cached_property
+    def data(self) -> bytes:
+        status = self.file.stat()
+        # Reading a pipe or a device might never end.
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableError("it is not a regular file")
+        check_size(status.st_size, MAX_FILE_BYTES, "it has")
+        return self.file.read_bytes()
+
+    @cached_property
+    def text(self) -> str:
+        if (unsaved := self.reading.buffers.get(self.path)) is not None:
+            return unify_line_ends(unsaved).removeprefix("\ufeff")
+        text = decode(self.data, self.reading.settings.encoding)
+        if "\0" in text:
+            raise UnreadableError(
+                "it is binary, or UTF-16 without a byte-order mark; save it as UTF-8 text"
+            )
+        return text
+
+    def read_with(self, reader: "Reader") -> list[Requirement]:
+        """Run a reader, and turn whatever stops it into a problem of this file alone."""
+        requirements: list[Requirement] = []
+        with self._reporting_failure():
+            requirements = list(reader(self))
+        return requirements
+
+    def report(
+        self,
+        line: int | None,
+        code: str,
+        message: str,
+        severity: Literal["error", "warning"] = "error",
+    ) -> None:
+        self.reading.problems.append(Problem(self.path, line, code, message, severity))
+
+    def amend(
+        self, line: int | None, target: str, change: Callable[[Requirement], Requirement]
+    ) -> None:
+        """Change a requirement, from whichever file, once all files have been read."""
+        message = f"{target} is named here, but is not among the requirements"
+        otherwise = Problem(self.path, line, "unknown-reference", message, "warning")
+        self.reading.amendments.append(Amendment(target, change, otherwise))
+
+    @contextmanager
+    def _reporting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except NoRequirementsError as error:
+            if self.expectation is not Expectation.POSSIBLE:
+                is_named = self.expectation is Expectation.NAMED
+                message = f"no requirements: {error}"
+                self.report(None, "no-requirements", message, "error" if is_named else "warning")
+        # Libraries raise all sorts on broken files, and none of it may hide the other files.
+        except Exception as error:
+            line = error.line if isinstance(error, UnreadableError) else None
+            self.report(line, "unreadable-file", f"cannot be read: {_cause(error)}")
+
+
+Reader = Callable[[Source], Iterable[Requirement]]
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, UnreadableError):
+        return str(error)
+    if isinstance(error, RecursionError):
+        return f"it is nested deeper than the limit of {MAX_NESTING} levels"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    return f"it is damaged, or not what its name says ({shorten(str(error) or repr(error), 120)})"

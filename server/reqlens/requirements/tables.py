@@ -1,0 +1,146 @@
+"""Turns rows under a header into requirements, whichever kind of file they are in."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from reqlens.requirements.columns import HOW_TO_NAME_COLUMNS, Columns, absent_names, find_columns
+from reqlens.requirements.model import Requirement
+from reqlens.requirements.source import NoRequirementsError, Source
+from reqlens.text import shorten
+
+# The header is among this many filled rows.
+HEADER_SEARCH_ROWS = 30
+
+_KINDS_OF_NO_REQUIREMENT = frozenset({
+    "heading", "information", "folder", "test", "test case", "test plan", "test suite",
+})  # fmt: skip
+
+
+class Row(NamedTuple):
+    cells: Sequence[str]
+    line: int | None = None
+    last_line: int | None = None
+    # For a file without lines.
+    place: str = ""
+
+    @property
+    def is_filled(self) -> bool:
+        return any(cell.strip() for cell in self.cells)
+
+
+def read_table(source: Source, rows: Iterable[Row]) -> list[Requirement]:
+    filled = (row for row in rows if row.is_filled)
+    above: list[Row] = []
+    for header in islice(filled, HEADER_SEARCH_ROWS):
+        if is_header(source, header):
+            table = Table(source, header)
+            body = (row for row in filled if not table.repeats_header(row))
+            return [requirement for row in body for requirement in table.read(row)]
+        above.append(header)
+    raise NoRequirementsError(explain_missing_header(above))
+
+
+def is_header(source: Source, row: Row) -> bool:
+    return find_columns(row.cells, source.settings.columns).are_enough
+
+
+def explain_missing_header(rows: Sequence[Row]) -> str:
+    if not rows:
+        return "it is empty"
+    widest = max(rows, key=lambda row: sum(bool(cell.strip()) for cell in row.cells))
+    names = shorten(", ".join(cell for cell in widest.cells if cell.strip()), 100)
+    return f'no columns for an id and for a title or text among "{names}"; {HOW_TO_NAME_COLUMNS}'
+
+
+class Table:
+    """Reads the rows under one header, in their order."""
+
+    def __init__(self, source: Source, header: Row) -> None:
+        self.source = source
+        self.header = header
+        self.columns: Columns = find_columns(header.cells, source.settings.columns)
+        self._section = ""
+        # The latest id at each depth of a tree.
+        self._ancestors: dict[int, str] = {}
+        for name in absent_names(header.cells, source.settings.columns):
+            message = f'there is no column "{name}", which [reading.columns] names'
+            source.report(header.line, "unknown-column", _placed(header, message), "warning")
+
+    def repeats_header(self, row: Row) -> bool:
+        parts = self.columns.id, self.columns.title, self.columns.text
+        return all(_cell(row, part).lower() == _cell(self.header, part).lower() for part in parts)
+
+    def read(self, row: Row) -> Iterator[Requirement]:
+        """The row's requirement, if it is one."""
+        columns = self.columns
+        identifier, title = self._id(row), _cell(row, columns.title)
+        texts = (columns.to_plain_text(text).strip() for text in _cells(row, columns.text))
+        text = "\n\n".join(dict.fromkeys(filter(None, texts)))
+        kind = _cell(row, columns.kind)
+        is_heading = kind.lower() == "heading" or _cell(row, columns.is_heading).lower() == "true"
+        if is_heading or (columns.is_doors and not text):
+            self._section = title or text
+            self._parents_in_tree(row, "")
+        elif not identifier:
+            start = shorten(title or text or " ".join(row.cells), 40)
+            message = _placed(row, f'"{start}" has no id, and is left out')
+            self.source.report(row.line, "missing-id", message)
+        elif kind.lower() not in _KINDS_OF_NO_REQUIREMENT or self._is_asked_for(kind):
+            parents = [name for cell in _cells(row, columns.parent) for name in _split_ids(cell)]
+            yield Requirement(
+                id=identifier,
+                title=title,
+                text=text,
+                path=self.source.path,
+                line=row.line,
+                last_line=row.last_line,
+                place=row.place,
+                section=self._section,
+                parents=(*parents, *self._parents_in_tree(row, identifier)),
+                status=_cell(row, columns.status),
+                kind=kind,
+                aliases=tuple(_cells(row, columns.number)),
+            )
+
+    def _id(self, row: Row) -> str:
+        ids = set(_cells(row, self.columns.id))
+        if len(ids) > 1:
+            name = _cell(self.header, self.columns.id)
+            message = f'the columns named "{name}" differ; the first is read, so rename the other'
+            line = self.header.line
+            self.source.report(line, "ambiguous-column", _placed(self.header, message), "warning")
+        return _cell(row, self.columns.id)
+
+    def _is_asked_for(self, kind: str) -> bool:
+        return kind.lower() in map(str.lower, self.source.settings.types)
+
+    def _parents_in_tree(self, row: Row, identifier: str) -> list[str]:
+        if self.columns.is_tree:
+            depth = next((index for index in self.columns.title if _cell(row, [index])), 0)
+        elif (level := _cell(row, self.columns.level)).isdecimal():
+            depth = int(level)
+        else:
+            return []
+        above = {level: name for level, name in self._ancestors.items() if level < depth and name}
+        self._ancestors = {**above, depth: identifier}
+        return list(above.values())[-1:]
+
+
+def _cells(row: Row, positions: Sequence[int]) -> list[str]:
+    cells = row.cells
+    return [cell for index in positions if index < len(cells) and (cell := cells[index].strip())]
+
+
+def _cell(row: Row, positions: Sequence[int]) -> str:
+    cells = _cells(row, positions)
+    return cells[0] if cells else ""
+
+
+def _split_ids(cell: str) -> list[str]:
+    return [name for part in re.split(r"[,;\n]", cell) if (name := part.strip(" -–"))]
+
+
+def _placed(row: Row, message: str) -> str:
+    return f"{row.place}: {message}" if row.place else message
