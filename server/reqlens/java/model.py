@@ -12,6 +12,10 @@ Kind = Literal[
 Visibility = Literal["public", "protected", "package", "private"]
 
 
+def arity_of(method_name: str) -> int:
+    return 0 if method_name.endswith("()") else method_name.count(",") + 1
+
+
 class Declaration(Struct, frozen=True, array_like=True, gc=False):
     """A method, a constructor or a type."""
 
@@ -61,7 +65,7 @@ class Declaration(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def arity(self) -> int:
-        return 0 if self.full_name.endswith("()") else self.full_name.count(",") + 1
+        return arity_of(self.full_name)
 
 
 class Marker(Struct, frozen=True, array_like=True, gc=False):
@@ -85,6 +89,8 @@ class JavaFile(Struct, frozen=True, array_like=True, gc=False):
     markers: tuple[Marker, ...]
     imports_test_framework: bool
     is_damaged: bool
+    # Only a file with no type is linked as a whole, so only such a file has one.
+    fingerprint: str = ""
 
     def named(self, full_name: str) -> Declaration | None:
         return next((each for each in self.declarations if each.full_name == full_name), None)

@@ -8,7 +8,7 @@ from reqlens.java import tokens as lexer
 from reqlens.java.javadoc import prose_of
 from reqlens.java.logic import has_logic
 from reqlens.java.marking import read_markers
-from reqlens.java.model import Declaration, JavaFile, Visibility
+from reqlens.java.model import Declaration, JavaFile, Visibility, arity_of
 from reqlens.java.outline import JAVA, Entry, outline, text_of
 from reqlens.text import Position
 
@@ -38,12 +38,14 @@ def parse_java(text: str, own_marker: str = "") -> JavaFile:
     reader = _Reader(source, unmarked, _is_generated(head, entries))
     # Members first, so that a type's fingerprint can reuse their tokens.
     declarations = [reader.describe(entry) for entry in reversed(entries)]
+    has_type = any(not entry.is_method and not entry.owner for entry in entries)
     return JavaFile(
         package=package,
         declarations=tuple(reversed(declarations)),
         markers=tuple(markers),
         imports_test_framework=bool(_TEST_IMPORT.search(b"\n" + head)),
         is_damaged=root.has_error,
+        fingerprint="" if has_type else lexer.fingerprint(lexer.tokenize(unmarked)),
     )
 
 
@@ -93,7 +95,6 @@ class _Reader:
         identifiers, strings = lexer.identifiers_and_strings(signature + head + own_body)
         comments = lexer.comments_in(self._unmarked[body_start:end]) if entry.is_method else b""
         first_line, doc = self._comment_above(node)
-        arity = 0 if entry.full_name.endswith("()") else entry.full_name.count(",") + 1
         return Declaration(
             kind=entry.kind,
             name=entry.name,
@@ -114,7 +115,7 @@ class _Reader:
             is_override=b"Override" in head,
             has_body=body_node is not None,
             has_logic=entry.is_method
-            and has_logic(entry.name, arity, entry.kind == "constructor", body),
+            and has_logic(entry.name, arity_of(entry.full_name), entry.kind == "constructor", body),
             is_generated=self._is_generated or (entry.is_method and _annotated(head, b"Generated")),
             is_damaged=node.has_error,
             token_count=len(body),

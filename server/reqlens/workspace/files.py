@@ -1,8 +1,11 @@
 """Which files belong to a workspace: not those that git ignores, and not build output."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from pathspec import GitIgnoreSpec
 
@@ -29,8 +32,10 @@ class FileTree:
 
     def __init__(self, root: Path, exclude: Sequence[str] = ()) -> None:
         self.root = root
+        # The folders that could not be listed, with the cause.
+        self.unreadable: dict[str, str] = {}
         self._base = root.as_posix().rstrip("/") + "/"
-        self._exclude = GitIgnoreSpec.from_lines(exclude)
+        self._exclude = path_patterns(exclude)
         self._rules: dict[str, _Rules] = {}
 
     def walk(self, start: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
@@ -40,8 +45,10 @@ class FileTree:
             folder = pending.pop()
             try:
                 entries = sorted(os.scandir(self._base + folder), key=lambda entry: entry.name)
-            except OSError:
-                # A folder that cannot be listed is reported when it is read as a file.
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError as error:
+                self.unreadable[folder.rstrip("/") or "."] = error.strerror or str(error)
                 continue
             for entry in entries:
                 is_folder = entry.is_dir(follow_symlinks=False)
@@ -86,6 +93,15 @@ class FileTree:
         return self._rules[folder]
 
 
+def path_patterns(lines: Sequence[str]) -> GitIgnoreSpec:
+    """Patterns in git's syntax. As in git, a malformed one matches nothing."""
+    patterns: list[Any] = []
+    for line in lines:
+        with suppress(ValueError, re.error):
+            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
+    return GitIgnoreSpec(patterns)
+
+
 def _rules_above(root: Path) -> _Rules:
     """What the repository around the root ignores, for a root that is one of its modules."""
     folders = [root, *root.parents]
@@ -106,4 +122,4 @@ def _read_rules(folder: Path, name: str) -> _Rules:
         lines = decode((folder / name).read_bytes()).split("\n")
     except OSError:
         return ()
-    return ((folder.as_posix().rstrip("/") + "/", GitIgnoreSpec.from_lines(lines)),)
+    return ((folder.as_posix().rstrip("/") + "/", path_patterns(lines)),)

@@ -1,0 +1,110 @@
+"""All Java files of a workspace, and ways to find a declaration among them."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from reqlens.java.model import Declaration, JavaFile
+
+
+class Target(NamedTuple):
+    """The code side of a link. The name alone would not do: two modules may share it."""
+
+    path: str
+    # A declaration's full name, or "" for a file that has no type.
+    name: str
+
+    @property
+    def is_method(self) -> bool:
+        return "#" in self.name
+
+    @property
+    def short_name(self) -> str:
+        """`Type#method(ParamTypes)`, `Type` or the file's name."""
+        owner, mark, member = self.name.partition("#")
+        return owner.rpartition(".")[2] + mark + member or self.path.rpartition("/")[2]
+
+    def and_enclosing(self) -> Iterator["Target"]:
+        """Itself, and every shorter name that could be a type around it."""
+        name = self.name
+        while name:
+            yield Target(self.path, name)
+            name = name.partition("#")[0] if "#" in name else name.rpartition(".")[0]
+        yield Target(self.path, "")
+
+
+@dataclass(frozen=True, eq=False)
+class Codebase:
+    # Sorted by path, so that no result depends on the order in which files were edited.
+    files: Mapping[str, JavaFile] = field(default_factory=dict)
+    test_paths: Set[str] = frozenset()
+
+    def find(self, target: Target) -> Declaration | None:
+        file = self.files.get(target.path)
+        return file.named(target.name) if file else None
+
+    def fingerprint_of(self, target: Target) -> str | None:
+        """None if the target does not exist."""
+        if not target.name:
+            return self.files[target.path].fingerprint if target.path in self.files else None
+        declaration = self.find(target)
+        return declaration.fingerprint if declaration else None
+
+    def with_fingerprint(self, fingerprint: str) -> list[Target]:
+        return [self.target_at(number) for number in self._by_fingerprint.get(fingerprint, ())]
+
+    def main_target(self, path: str) -> Target:
+        """What a link to a whole file means."""
+        main_type = self.files[path].main_type(path.rpartition("/")[2].removesuffix(".java"))
+        return Target(path, main_type.full_name if main_type else "")
+
+    def line_of(self, target: Target) -> int:
+        declaration = self.find(target)
+        return declaration.name_at.line if declaration else 1
+
+    def __iter__(self) -> Iterator[tuple[str, Declaration]]:
+        return ((path, each) for path, file in self.files.items() for each in file.declarations)
+
+    @cached_property
+    def method_count(self) -> int:
+        return sum(declaration.is_method for declaration in self.declarations)
+
+    # Graphs and matrices know a declaration by its number: its place in `declarations`.
+
+    @cached_property
+    def declarations(self) -> list[Declaration]:
+        return [each for file in self.files.values() for each in file.declarations]
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return list(self.files)
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """The number of each file's first declaration, and then the count of all."""
+        return [0, *accumulate(len(file.declarations) for file in self.files.values())]
+
+    def numbers_in(self, path: str) -> range:
+        index = bisect_right(self.paths, path) - 1
+        if index < 0 or self.paths[index] != path:
+            return range(0)
+        return range(self.starts[index], self.starts[index + 1])
+
+    def number_of(self, target: Target) -> int | None:
+        numbers = self.numbers_in(target.path)
+        return next((n for n in numbers if self.declarations[n].full_name == target.name), None)
+
+    def target_at(self, number: int) -> Target:
+        path = self.paths[bisect_right(self.starts, number) - 1]
+        return Target(path, self.declarations[number].full_name)
+
+    @cached_property
+    def _by_fingerprint(self) -> dict[str, list[int]]:
+        numbers: dict[str, list[int]] = {}
+        for number, declaration in enumerate(self.declarations):
+            if declaration.kind != "anonymous":
+                numbers.setdefault(declaration.fingerprint, []).append(number)
+        return numbers
