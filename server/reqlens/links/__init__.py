@@ -1,0 +1,1 @@
+"""The ledger, and the state of each link that a person confirmed."""

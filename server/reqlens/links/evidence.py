@@ -1,0 +1,143 @@
+"""Joins markers, references and the ledger into links, and judges each against today's text."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import cache
+
+from reqlens.java.codebase import Codebase, Target
+from reqlens.links.following import follow, most_alike, propose, referenced
+from reqlens.links.ledger import LEDGER, Decision, Ledger, text_fingerprint
+from reqlens.links.model import Change, Evidence, Link, UnknownId
+from reqlens.problems import Problem
+from reqlens.requirements.model import RequirementSet
+
+_Links = dict[tuple[str, Target], Link]
+
+
+def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Ledger) -> Evidence:
+    links, unknown_ids = _marked(codebase, requirements)
+    broken = _add_references(links, codebase, requirements)
+    rejections, strays = {}, []
+    followed = [(each, follow(each, codebase)) for each in ledger.decisions if not each.child]
+    # Where two lines come to mean one link, the later decision stands.
+    for decision, target in sorted(followed, key=lambda pair: pair[0].at):
+        key = (decision.requirement, target or decision.target)
+        if decision.verdict == "rejected":
+            rejections[key] = decision
+        elif decision.verdict == "watched" and key not in links:
+            strays.append(decision)
+        elif target and (not decision.requirement or decision.requirement in requirements.by_id):
+            links[key] = replace(links.get(key) or _new_link(*key, codebase), decision=decision)
+        else:
+            broken.append(_broken(decision, target, codebase))
+    leftovers = [decision for decision in strays if not _adopt(decision, links, codebase)]
+    judged = [_judge(links[key], codebase, requirements) for key in sorted(links)] + broken
+    return Evidence(
+        links=[link for link in judged if link.requirement],
+        exemptions=[link for link in judged if not link.requirement],
+        rejections={key: decision for key, decision in rejections.items() if key not in links},
+        unknown_ids=unknown_ids,
+        leftovers=leftovers,
+        problems=[*ledger.problems, *map(_dispute, ledger.disputed)],
+    )
+
+
+def explain_unknown(name: str, requirements: RequirementSet) -> tuple[str, str | None]:
+    """Why a name cites no requirement, and the id that was most likely meant."""
+    if requirements.is_ambiguous(name):
+        ids = [requirement.id for requirement in requirements.cited_as(name)]
+        return f"{name} is ambiguous: write {' or '.join(ids[:4])}", None
+    by_folded = {each.casefold(): each for each in requirements.by_id}
+    nearest = [by_folded[each] for each in get_close_matches(name.casefold(), by_folded, n=1)]
+    advice = f"; did you mean {nearest[0]}?" if nearest else ""
+    return f"no requirement has the id {name}{advice}", nearest[0] if nearest else None
+
+
+def _marked(codebase: Codebase, requirements: RequirementSet) -> tuple[_Links, list[UnknownId]]:
+    links: _Links = {}
+    unknown_ids = []
+    explain = cache(lambda name: explain_unknown(name, requirements))
+    for path, file in codebase.files.items():
+        for marker in file.markers:
+            cited = requirements.cited_as(marker.requirement)
+            if not cited or requirements.is_ambiguous(marker.requirement):
+                unknown_ids.append(UnknownId(path, marker, *explain(marker.requirement)))
+                continue
+            role = marker.role or _role_of(path, codebase)
+            for requirement in cited:
+                key = (requirement.id, Target(path, marker.target))
+                link = links.get(key) or Link(*key, roles=())
+                roles = tuple(dict.fromkeys((*link.roles, role)))
+                links[key] = replace(link, roles=roles, markers=(*link.markers, marker))
+    return links, unknown_ids
+
+
+def _add_references(links: _Links, codebase: Codebase, requirements: RequirementSet) -> list[Link]:
+    """Returns the references to Java files that lead nowhere."""
+    broken = []
+    for requirement in requirements.requirements:
+        for reference in requirement.references:
+            if target := referenced(reference, codebase):
+                key = (requirement.id, target)
+                links[key] = replace(
+                    links.get(key) or _new_link(*key, codebase), is_referenced=True
+                )
+            elif reference.path.endswith(".java"):
+                target = Target(reference.path, reference.keyword)
+                broken.append(Link(requirement.id, target, "broken", ("code",), is_referenced=True))
+    return broken
+
+
+def _new_link(requirement: str, target: Target, codebase: Codebase) -> Link:
+    return Link(requirement, target, roles=(_role_of(target.path, codebase),))
+
+
+def _role_of(path: str, codebase: Codebase) -> str:
+    return "test" if path in codebase.test_paths else "impl"
+
+
+def _broken(decision: Decision, target: Target | None, codebase: Codebase) -> Link:
+    link = _new_link(decision.requirement, target or decision.target, codebase)
+    return replace(
+        link,
+        state="broken",
+        changes=("requirement",) if target else ("code",),
+        decision=decision,
+        proposal=None if target else propose(decision, codebase),
+    )
+
+
+def _adopt(stray: Decision, links: _Links, codebase: Codebase) -> bool:
+    """Keep watching marked code that was renamed and changed at once: the marker went with it."""
+    if codebase.fingerprint_of(stray.target) is not None:
+        return False
+    unwatched = [
+        target
+        for (requirement, target), link in links.items()
+        if requirement == stray.requirement
+        and not link.is_watched
+        and target.is_method == stray.target.is_method
+    ]
+    if target := most_alike(stray.target, unwatched):
+        key = (stray.requirement, target)
+        links[key] = replace(links[key], decision=stray)
+    return target is not None
+
+
+def _judge(link: Link, codebase: Codebase, requirements: RequirementSet) -> Link:
+    changes: list[Change] = []
+    requirement = requirements.by_id.get(link.requirement)
+    if link.decision and link.decision.code != codebase.fingerprint_of(link.target):
+        changes.append("code")
+    if link.decision and requirement and link.decision.text != text_fingerprint(requirement):
+        changes.append("requirement")
+    revisions = {marker.revision for marker in link.markers} - {None}
+    if requirement and requirement.revision is not None and revisions - {requirement.revision}:
+        changes.append("revision")
+    return replace(link, state="suspect", changes=tuple(changes)) if changes else link
+
+
+def _dispute(decision: Decision) -> Problem:
+    sides = filter(None, [decision.requirement, decision.child or decision.target.short_name])
+    message = f"two branches decided differently on {' and '.join(sides)}; decide it again"
+    return Problem(LEDGER.path, None, "disputed", message)

@@ -1,0 +1,129 @@
+"""Links that people made, each with its state today."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from reqlens.java.codebase import Target
+from reqlens.java.model import Marker
+from reqlens.links.ledger import Decision
+from reqlens.problems import Problem
+
+State = Literal["confirmed", "suspect", "broken"]
+# Why a link is suspect, or which side of a broken one is gone.
+Change = Literal["code", "requirement", "revision"]
+
+
+@dataclass(frozen=True)
+class Link:
+    """A confirmed link or, with no requirement, an exemption."""
+
+    requirement: str
+    # Where the code is now. For a broken link, where it was.
+    target: Target
+    state: State = "confirmed"
+    changes: tuple[Change, ...] = ()
+    # `impl` for production code and `test` for test code, unless markers say more, like `utest`.
+    roles: tuple[str, ...] = ("impl",)
+    markers: tuple[Marker, ...] = ()
+    # Whether the requirement itself points at the code.
+    is_referenced: bool = False
+    decision: Decision | None = None
+    # For a broken link: the code that it probably means now.
+    proposal: Target | None = None
+
+    @property
+    def verifies(self) -> bool:
+        return all("test" in role for role in self.roles)
+
+    @property
+    def is_watched(self) -> bool:
+        """Whether fingerprints are recorded, so that a change will be noticed."""
+        return self.decision is not None
+
+    @property
+    def origin(self) -> str:
+        """Who made the link, in a few words."""
+        if self.decision and self.decision.source:
+            return f"imported from {self.decision.source}"
+        if self.decision and self.decision.verdict != "watched":
+            return f"by {self.decision.by} on {self.decision.at[:10]}"
+        return "by a marker in the code" if self.markers else "by a reference in the requirement"
+
+    @property
+    def trouble(self) -> str:
+        """Why it is suspect or broken, in a few words."""
+        if self.state != "broken":
+            return " and ".join(_CHANGES[change] for change in self.changes)
+        if "requirement" in self.changes:
+            return f"{self.requirement} no longer exists"
+        proposal = f"; is it now {self.proposal.short_name}?" if self.proposal else ""
+        return f"{self.target.short_name} no longer exists{proposal}"
+
+
+_CHANGES = {
+    "code": "the code changed",
+    "requirement": "the requirement changed",
+    "revision": "the marker names another revision of the requirement",
+}
+
+
+@dataclass(frozen=True)
+class UnknownId:
+    """A marker that names no requirement, or several."""
+
+    path: str
+    marker: Marker
+    message: str
+    nearest: str | None
+
+    @property
+    def problem(self) -> Problem:
+        return Problem(self.path, self.marker.at.line, "unknown-requirement", self.message)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What markers, references and the ledger say about today's code. It involves no model."""
+
+    links: Sequence[Link] = ()
+    exemptions: Sequence[Link] = ()
+    # By requirement and by where the code is now.
+    rejections: Mapping[tuple[str, Target], Decision] = field(default_factory=dict)
+    unknown_ids: Sequence[UnknownId] = ()
+    # Fingerprints of markers that have since been removed.
+    leftovers: Sequence[Decision] = ()
+    problems: Sequence[Problem] = ()
+
+    @cached_property
+    def by_target(self) -> dict[Target, list[Link]]:
+        """Confirmed and suspect links. A broken one is in neither of these two tables."""
+        links: dict[Target, list[Link]] = {}
+        for link in self.links:
+            if link.state != "broken":
+                links.setdefault(link.target, []).append(link)
+        return links
+
+    @cached_property
+    def by_requirement(self) -> dict[str, list[Link]]:
+        links: dict[str, list[Link]] = {}
+        for link in self.links:
+            if link.state != "broken":
+                links.setdefault(link.requirement, []).append(link)
+        return links
+
+    @cached_property
+    def exempt(self) -> dict[Target, Link]:
+        return {each.target: each for each in self.exemptions if each.state != "broken"}
+
+    def link_between(self, requirement: str, target: Target) -> Link | None:
+        links = self.by_target.get(target, ())
+        return next((link for link in links if link.requirement == requirement), None)
+
+    def settles(self, requirement: str, target: Target) -> bool:
+        """Whether a person has decided this link. Rejecting a type rejects everything in it."""
+        return self.link_between(requirement, target) is not None or (
+            bool(self.rejections)
+            and any((requirement, each) in self.rejections for each in target.and_enclosing())
+        )
