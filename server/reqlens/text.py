@@ -41,3 +41,8 @@ def shorten(text: str, width: int) -> str:
 def count(number: int, noun: str) -> str:
     """A number with its noun, such as "1 method" or "2,000 methods"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def spreadsheet_text(text: str) -> str:
+    """A CSV cell that a spreadsheet shows as text, and never runs as a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

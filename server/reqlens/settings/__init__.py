@@ -32,8 +32,8 @@ class JavaSettings(Section, frozen=True):
 
 
 class SuggestionSettings(Section, frozen=True):
-    # 0 suggests freely, 1 only what is near certain.
-    strictness: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.5
+    # The least probability at which a link is suggested.
+    cutoff: Annotated[float, msgspec.Meta(ge=0.01, le=1)] = 0.1
     history: bool = True
 
 

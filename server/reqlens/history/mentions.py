@@ -1,0 +1,115 @@
+"""Commits that name a requirement, and what is left today of the code that they changed."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from reqlens.history.changes import Commit, FileEdit, method_changes
+from reqlens.history.git import Repository
+from reqlens.java.codebase import Codebase, Target
+from reqlens.requirements.model import RequirementSet
+
+# A commit that touches more Java files than this is a sweep, and is not even read.
+_MOST_FILES = 60
+_NAME = re.compile(r"#?\w[\w~.-]*\w|#\d")
+
+
+class Change(Struct, frozen=True, array_like=True):
+    """A method that a commit changed, as it was just after, or a file with no name."""
+
+    target: Target
+    fingerprint: str = ""
+
+
+class Mention(Struct, frozen=True):
+    # The newest commit that names the requirement and changed the code.
+    commit: str
+    # The probability of the link, on the word of such commits alone.
+    belief: float
+
+
+def commits_naming(
+    commits: Iterable[Commit], requirements: RequirementSet
+) -> dict[Commit, list[str]]:
+    """The ids in each commit's message, in any letter case. A bare number must be written `#12`."""
+    ids = {
+        ("#" + name if name.isdecimal() else name).casefold(): requirement.id
+        for requirement in requirements.requirements
+        for name in (requirement.id, *requirement.aliases)
+        # An id that is a plain word would turn up by chance.
+        if not name.isalpha() and not requirements.is_ambiguous(name)
+    }
+    named = {}
+    for commit in commits if ids else ():
+        names = (part for name in _NAME.findall(commit.message.casefold()) for part in _parts(name))
+        if found := list(dict.fromkeys(ids[name] for name in names if name in ids)):
+            named[commit] = found
+    return named
+
+
+def read_changes(
+    repository: Repository, commits: Sequence[Commit]
+) -> Iterator[tuple[Commit, list[Change]]]:
+    def unless_sweeping(edits: list[FileEdit]) -> list[FileEdit]:
+        return edits if len(edits) <= _MOST_FILES else []
+
+    for commit, files in method_changes(repository, commits, unless_sweeping):
+        changes = [Change(Target(file.path, "")) for file in files]
+        for file in files:
+            changes += [Change(Target(file.path, m.full_name), m.fingerprint) for m in file.methods]
+        yield commit, changes
+
+
+def mentions_of(
+    named: Mapping[Commit, Sequence[str]],
+    changes: Mapping[str, Sequence[Change]],
+    codebase: Codebase,
+) -> dict[str, dict[Target, Mention]]:
+    """By requirement. `named` is newest first, and `changes` is by commit hash."""
+    paths_by_name: dict[str, list[str]] = {}
+    for path in codebase.files if named else ():
+        paths_by_name.setdefault(path.rpartition("/")[2], []).append(path)
+    mentions: dict[str, dict[Target, Mention]] = {}
+    for commit, ids in named.items():
+        changed = changes.get(commit.hash, ())
+        methods = sum(change.target.is_method for change in changed)
+        for change in changed:
+            if target := _today(change, codebase, paths_by_name):
+                size = methods / 4 if target.is_method else len(changed) - methods
+                belief = _belief(size) / len(ids) ** 0.5
+                for requirement in ids:
+                    known = mentions.setdefault(requirement, {})
+                    newer = known.get(target, Mention(commit.hash, 0))
+                    known[target] = Mention(newer.commit, 1 - (1 - newer.belief) * (1 - belief))
+    return mentions
+
+
+def _parts(name: str) -> list[str]:
+    """`req-7-lock-accounts`, a branch's name, begins with an id; `dsn~a~2` has a revision."""
+    name = name if name.removeprefix("#")[:1].isdecimal() else name.removeprefix("#")
+    ends = [match.start() for match in re.finditer(r"(?<=\d)[-_.](?=[^\W\d])|~\d+$", name)]
+    return [name, *(name[:end] for end in ends)]
+
+
+def _belief(size: float) -> float:
+    """The more a commit changes, the less it says about any one place."""
+    return 0.8 / (1 + math.pow(size / 6, 1.5))
+
+
+def _today(change: Change, codebase: Codebase, paths: Mapping[str, list[str]]) -> Target | None:
+    old = change.target
+    moved_to = paths.get(old.path.rpartition("/")[2], [])
+    path = old.path if old.path in codebase.files else moved_to[0] if len(moved_to) == 1 else None
+    if not old.name:
+        return codebase.main_target(path) if path else None
+    if path:
+        here = [Target(path, each.full_name) for each in codebase.files[path].declarations]
+        same = [each for each in here if each.short_name == old.short_name]
+        bare_name = old.short_name.partition("(")[0] + "("
+        with_other_parameters = [each for each in here if each.short_name.startswith(bare_name)]
+        if len(found := same or with_other_parameters) == 1:
+            return found[0]
+    twins = codebase.with_fingerprint(change.fingerprint)
+    return twins[0] if len(twins) == 1 else None

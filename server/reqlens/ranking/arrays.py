@@ -1,0 +1,97 @@
+"""Array types, and sums and maxima over the sparse rows of chosen candidates."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array, diags_array
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+Sparse: TypeAlias = Any
+# Texts to unit vectors.
+Embed: TypeAlias = Callable[[Sequence[str]], Floats]
+
+
+def counts(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse:
+    """How often each pair occurs. A pair with a negative member is left out."""
+    rows, columns = np.asarray(rows, np.int64), np.asarray(columns, np.int64)
+    kept = (rows >= 0) & (columns >= 0)
+    index = np.int32 if max(shape) < 2**31 else np.int64
+    places = (rows[kept].astype(index), columns[kept].astype(index))
+    return csr_array((np.ones(len(places[0]), np.float32), places), shape=shape)
+
+
+def with_data(matrix: Sparse, data: Floats) -> Sparse:
+    return csr_array((data.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def scale_rows(matrix: Sparse, divisors: Floats) -> Sparse:
+    scaled = (diags_array(1 / np.maximum(divisors, 1e-9), dtype=np.float32) @ matrix).tocsr()
+    scaled.sort_indices()
+    return scaled
+
+
+def unit_rows(matrix: Sparse) -> Sparse:
+    return scale_rows(matrix, np.sqrt(with_data(matrix, matrix.data**2).sum(axis=1)))
+
+
+def row_columns(matrix: Sparse, row: int) -> Ints:
+    return np.asarray(matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]])
+
+
+def row_values(matrix: Sparse, row: int) -> dict[int, float]:
+    entries = slice(matrix.indptr[row], matrix.indptr[row + 1])
+    return dict(zip(matrix.indices[entries].tolist(), matrix.data[entries].tolist(), strict=True))
+
+
+def best_columns(scores: Floats, most: int) -> Ints:
+    """Each row's highest columns, best first. Ties go to the first column, on any machine."""
+    most = min(most, scores.shape[1])
+    best = np.empty((len(scores), most), np.int64)
+    if most:
+        for row, line, bar in zip(best, scores, np.partition(scores, -most)[:, -most], strict=True):
+            columns = np.flatnonzero(line >= bar)
+            row[:] = columns[np.argsort(-line[columns], kind="stable")[:most]]
+    return best
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(np.exp(-np.logaddexp(0, -logits)))
+
+
+class Entries:
+    """The entries in the rows of a sparse matrix that belong to each query's candidates."""
+
+    def __init__(self, matrix: Sparse, candidates: Ints) -> None:
+        rows = matrix[candidates.ravel()]
+        self._shape, self._starts = candidates.shape, rows.indptr[:-1]
+        self._sizes = np.diff(rows.indptr)
+        per_query = self._sizes.reshape(self._shape).sum(axis=1)
+        self._queries = np.repeat(np.arange(len(candidates)), per_query)
+        self.columns: Ints = rows.indices
+        self.values: Floats = rows.data
+
+    @property
+    def sizes(self) -> Ints:
+        return np.asarray(self._sizes.reshape(self._shape))
+
+    def look_up(self, table: Floats | Sparse) -> Floats:
+        """For each entry, the table's value for its query and its column."""
+        if not len(self.columns):
+            return np.zeros(0, np.float32)
+        return np.asarray(table[self._queries, self.columns])
+
+    def sum(self, values: Floats) -> Floats:
+        return self._reduce(np.add, values)
+
+    def max(self, values: Floats) -> Floats:
+        return self._reduce(np.maximum, values)
+
+    def _reduce(self, operation: np.ufunc, values: Floats) -> Floats:
+        """One value for each candidate: 0 where its row is empty."""
+        result, filled = np.zeros(len(self._sizes), np.float32), self._sizes > 0
+        result[filled] = operation.reduceat(values, self._starts[filled])
+        return result.reshape(self._shape)

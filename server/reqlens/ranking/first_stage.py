@@ -1,0 +1,95 @@
+"""Cheap scores for all code, from which each query's candidates are taken."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from reqlens.ranking.arrays import Floats
+from reqlens.ranking.corpus import LEVELS, Corpus, Level, LevelName
+from reqlens.ranking.queries import Queries
+from reqlens.ranking.vectors import CodeVectors, on_grid
+
+# Keyword scores are mostly 0, so in a large codebase their deviation alone would inflate them.
+_LEAST_SPREAD = {"keywords": 0.02, "meaning": 0.3}
+_SHARES = {"keywords": 0.45, "meaning": 0.55}
+_FAMILY_SHARE = 0.4
+_SAMPLE = 4096
+
+
+class Yardsticks:
+    """Statistics of each query over the whole codebase.
+
+    They are measured in a full pass. An edited file is then scored on its own against the same
+    ones, which is what makes that step quick.
+    """
+
+    def __init__(self, queries: int) -> None:
+        self._queries = queries
+        self._values: dict[str, Floats] = {}
+        self.is_frozen = False
+
+    def take(self, name: str, rows: slice, measure: Callable[[], Floats]) -> Floats:
+        """A column with one value for each of these queries."""
+        values = self._values.setdefault(name, np.zeros((self._queries, 1), np.float32))
+        if not self.is_frozen:
+            values[rows, 0] = measure()
+        return values[rows]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Queries x the members of one level."""
+
+    raw: dict[str, Floats]
+    # The mean and the deviation of each raw score, as columns.
+    spreads: dict[str, tuple[Floats, Floats]]
+    # Keywords and meaning together, in deviations.
+    fused: Floats
+
+
+def score_everything(
+    corpus: Corpus, vectors: CodeVectors, queries: Queries, rows: slice, sticks: Yardsticks
+) -> dict[LevelName, Scores]:
+    terms = queries.terms
+    keywords = 0.55 * terms["whole"] + 0.2 * terms["headline"] + 0.25 * terms["expanded"]
+    meanings = vectors.similarities(on_grid((3 * queries.whole + queries.headline) / 4))
+    scores = {}
+    for name in LEVELS:
+        level = corpus.levels[name]
+        raw = {"keywords": (keywords @ level.keywords).toarray(), "meaning": meanings[name]}
+        spreads = {signal: _spread(signal, raw[signal], level, rows, sticks) for signal in raw}
+        fused = np.zeros_like(raw["keywords"])
+        for signal, (mean, deviation) in spreads.items():
+            fused += (raw[signal] - mean) * (_SHARES[signal] / deviation)
+        scores[name] = Scores(raw, spreads, fused)
+    return scores
+
+
+def with_family(level: Level, scores: dict[LevelName, Scores]) -> Floats:
+    """A method's score with its type's, or a type's with that of its best method."""
+    other, family = level.neighbours["family"]
+    filled = np.flatnonzero(np.diff(family.indptr))
+    own = scores[level.name].fused
+    relatives = scores[other].fused.take(family.indices, axis=1)
+    if len(filled) < family.nnz:
+        relatives = np.maximum.reduceat(relatives, family.indptr[filled], axis=1)
+    if len(filled) < len(level):
+        relatives, found = own.copy(), relatives
+        relatives[:, filled] = found
+    relatives *= _FAMILY_SHARE
+    relatives += (1 - _FAMILY_SHARE) * own
+    return np.asarray(relatives)
+
+
+def _spread(
+    signal: str, table: Floats, level: Level, rows: slice, sticks: Yardsticks
+) -> tuple[Floats, Floats]:
+    members = np.flatnonzero(~level.is_test | level.is_test.all())
+    sample = table[:, members[:: len(members) // _SAMPLE + 1]]
+    if not sample.size:
+        sample = np.zeros((len(table), 1), np.float32)
+    name = f"{level.name} {signal}"
+    mean = sticks.take(f"{name} mean", rows, lambda: sample.mean(axis=1))
+    deviation = sticks.take(f"{name} deviation", rows, lambda: sample.std(axis=1))
+    return mean, np.hypot(deviation, np.float32(_LEAST_SPREAD[signal]))

@@ -1,0 +1,131 @@
+"""From an order to probabilities: each candidate's standing, and whether anything fits at all."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from reqlens.ranking.arrays import Entries, Floats, Ints, Sparse, best_columns, sigmoid
+from reqlens.ranking.corpus import LEVELS, LevelName
+from reqlens.ranking.shortlist import Pool, Shortlist, Shortlister
+from reqlens.ranking.weights import Weights
+
+_ALL = slice(None)
+# The share of code that is no candidate.
+_NO_SHARE = 1e-4
+_EVIDENCE = (
+    "first.keywords", "first.meaning", "first.keywords_z", "first.meaning_z",
+    "fields.name_has_like", "fields.name_headline_covered", "phrases.matched",
+)  # fmt: skip
+
+
+def as_matrix(members: Ints, values: Floats, width: int) -> Sparse:
+    """Queries x candidates as queries x all members."""
+    starts = np.arange(len(members) + 1) * members.shape[1]
+    matrix = csr_array((values.ravel(), members.ravel(), starts), (len(members), width), copy=True)
+    matrix.sort_indices()
+    return matrix
+
+
+class Judge:
+    def __init__(self, source: Shortlister, shortlists: Mapping[Pool, Shortlist]) -> None:
+        self._source, self._shortlists, self._sticks = source, shortlists, source.sticks
+        self._levels, self._queries = source.corpus.levels, source.queries
+
+    def probabilities(self, weights: Weights, has_rivals: bool) -> dict[Pool, Floats]:
+        networks = weights.judge if has_rivals else weights.judge_alone
+        gate = weights.gate if has_rivals else weights.gate_alone
+        answered = self._sticks.take("gate", _ALL, lambda: sigmoid(gate(self.gate_signals())))
+        return {
+            pool: answered * sigmoid(networks[pool.level](self.signals(pool)))
+            for pool in self._shortlists
+        }
+
+    def signals(self, pool: Pool) -> dict[str, Floats]:
+        shortlist = self._shortlists[pool]
+        signals = {**shortlist.signals, **dict(self._standing(pool)), **dict(self._rivals(pool))}
+        return {
+            name: np.broadcast_to(each, shortlist.members.shape) for name, each in signals.items()
+        }
+
+    def gate_signals(self) -> dict[str, Floats]:
+        """One value a query. All but the `rivals` are absolute, so that they can say "no match"."""
+        signals = {f"query.{name}": values for name, values in self._queries.traits.items()}
+        signals["query.codebase_size"] = np.full(
+            len(self._queries), self._size(Pool("method", False))
+        )
+        for level in LEVELS:
+            signals |= {f"{level}.{name}": values for name, values in self._evidence(level)}
+        compared = {name: each for name, each in signals.items() if "size" not in name}
+        return signals | {
+            f"rivals.{name}": each - np.median(each) for name, each in compared.items()
+        }
+
+    def _evidence(self, level: LevelName) -> Iterator[tuple[str, Floats]]:
+        """What the best three candidates have going for them."""
+        found = [self._shortlists.get(Pool(level, is_test)) for is_test in (False, True)]
+        shortlist = found[0] or found[1]
+        if shortlist is None:
+            yield from ((name, np.zeros(len(self._queries), np.float32)) for name in _EVIDENCE)
+            return
+        best = best_columns(shortlist.logits, 3)
+        for name in _EVIDENCE:
+            values = np.take_along_axis(shortlist.signals[name], best, axis=1)
+            yield name, values.mean(axis=1, dtype=np.float32)
+
+    def _standing(self, pool: Pool) -> Iterator[tuple[str, Floats]]:
+        shares, level = self._shares[pool], self._levels[pool.level]
+        log_shares = np.log(shares + _NO_SHARE)
+        yield "standing.share", log_shares
+        for name, measure in (
+            ("top", lambda: log_shares.max(axis=1)),
+            ("entropy", lambda: -(shares * log_shares).sum(axis=1)),
+            ("size", lambda: np.array(self._size(pool))),
+        ):
+            yield f"standing.{name}", self._sticks.take(f"{pool} {name}", _ALL, measure)
+        yield "standing.is_test", np.array(float(pool.is_test))
+        for name in ("length", "has_title"):
+            yield f"standing.query_{name}", self._queries.traits[name][:, None]
+        for name, (other, matrix) in level.neighbours.items():
+            entries = Entries(matrix, self._shortlists[pool].members)
+            total = entries.sum(entries.look_up(self._share_matrices[other]))
+            yield f"graph.{name}_share", np.log(total + _NO_SHARE)
+
+    def _rivals(self, pool: Pool) -> Iterator[tuple[str, Floats]]:
+        """Code that suits another requirement better, or suits them all, is a weaker match."""
+        members, shares = self._shortlists[pool].members, self._shares[pool]
+        totals = np.bincount(members.ravel(), shares.ravel())[members]
+        best = np.zeros(len(self._levels[pool.level]), np.float32)
+        np.maximum.at(best, members.ravel(), shares.ravel())
+        count = len(self._queries)
+        yield "rivals.portion", np.log((shares + _NO_SHARE) / (totals + _NO_SHARE))
+        yield "rivals.behind", np.log((shares + _NO_SHARE) / (best[members] + _NO_SHARE))
+        yield "rivals.others", np.log(np.maximum(totals - shares, 0) / count + _NO_SHARE)
+        yield "rivals.appeal", self._source.appeal[pool.level][members] / (count + 4)
+
+    def _size(self, pool: Pool) -> float:
+        return float(np.log1p((self._levels[pool.level].is_test == pool.is_test).sum()))
+
+    @cached_property
+    def _shares(self) -> dict[Pool, Floats]:
+        """Each query's candidates share 1 among them."""
+
+        def shares(pool: Pool, logits: Floats) -> Floats:
+            name = f"{pool} total"
+            total = self._sticks.take(name, _ALL, lambda: np.logaddexp.reduce(logits, axis=1))
+            # Edited code is judged against the total from before the edit, which it may exceed.
+            return np.asarray(np.exp(np.minimum(logits - total, 0)))
+
+        return {pool: shares(pool, each.logits) for pool, each in self._shortlists.items()}
+
+    @cached_property
+    def _share_matrices(self) -> dict[LevelName, Sparse]:
+        matrices = {
+            name: csr_array((len(self._queries), len(level)), dtype=np.float32)
+            for name, level in self._levels.items()
+        }
+        for pool, shortlist in self._shortlists.items():
+            width = len(self._levels[pool.level])
+            matrices[pool.level] += as_matrix(shortlist.members, self._shares[pool], width)
+        return matrices

@@ -1,0 +1,100 @@
+"""Matches text to code. It knows nothing of what people decided."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reqlens.java.codebase import Target
+from reqlens.ranking.arrays import Embed, Floats, best_columns, counts, unit_rows
+from reqlens.ranking.corpus import LEVELS, Corpus, LevelName
+from reqlens.ranking.first_stage import Yardsticks
+from reqlens.ranking.judging import Judge
+from reqlens.ranking.queries import Queries, Question, build_queries
+from reqlens.ranking.reasons import word_reasons
+from reqlens.ranking.shortlist import POOLS, Pool, Shortlist, Shortlister, order
+from reqlens.ranking.suggestions import Suggestion
+from reqlens.ranking.terms import matchable_words
+from reqlens.ranking.vectors import CodeVectors
+from reqlens.ranking.weights import Weights
+
+# In deviations above the codebase's mean.
+_CLOSE_MEANING = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    corpus: Corpus
+    vectors: CodeVectors
+    queries: Queries
+    sticks: Yardsticks
+    shortlists: dict[Pool, Shortlist]
+    probabilities: dict[Pool, Floats]
+
+    def target(self, level: LevelName, member: int) -> Target:
+        return self.corpus.codebase.target_at(int(self.corpus.levels[level].numbers[member]))
+
+    def reasons(self, pool: Pool, query: int, member: int) -> Iterator[str]:
+        yield from word_reasons(self.corpus, self.queries, query, pool.level, member)
+        shortlist = self.shortlists[pool]
+        meaning = shortlist.signals["first.meaning_z"][query, shortlist.members[query] == member]
+        if (meaning >= _CLOSE_MEANING).any():
+            yield "close in meaning"
+
+    def above(self, cutoff: float, ids: Sequence[str]) -> Iterator[Suggestion]:
+        for pool, probabilities in self.probabilities.items():
+            for query, column in np.argwhere(probabilities >= cutoff).tolist():
+                member = int(self.shortlists[pool].members[query, column])
+                target, score = self.target(pool.level, member), float(probabilities[query, column])
+                yield Suggestion(ids[query], target, score, (*self.reasons(pool, query, member),))
+
+
+def match(
+    source: Shortlister,
+    weights: Weights,
+    checkpoint: Callable[[], None] = lambda: None,
+    pools: Sequence[Pool] = POOLS,
+) -> Matches:
+    shortlists = order(source.blocks(pools, checkpoint), weights.match)
+    judge = Judge(source, shortlists)
+    probabilities = judge.probabilities(weights, len(source.queries) > 1) if shortlists else {}
+    source.sticks.is_frozen = True
+    return Matches(
+        source.corpus, source.vectors, source.queries, source.sticks, shortlists, probabilities
+    )
+
+
+def search(
+    text: str, most: int, corpus: Corpus, vectors: CodeVectors, weights: Weights, embed: Embed
+) -> list[Suggestion]:
+    """The production methods that fit a free text best."""
+    # In a search every word is meant, however common it is among the requirements.
+    distinction = np.ones(len(corpus.lexicon), np.float32)
+    queries = build_queries([Question(text)], corpus.lexicon, embed, distinction)
+    source = Shortlister(corpus, vectors, queries, Yardsticks(1))
+    found, pool = (
+        match(source, weights, pools=[Pool(n, False) for n in LEVELS]),
+        Pool("method", False),
+    )
+    if pool not in found.shortlists:
+        return []
+    best = best_columns(found.probabilities[pool], most)[0]
+    members, scores = found.shortlists[pool].members[0, best], found.probabilities[pool][0, best]
+    return [
+        Suggestion("", found.target("method", member), score, (*found.reasons(pool, 0, member),))
+        for member, score in zip(members.tolist(), scores.tolist(), strict=True)
+    ]
+
+
+def search_keywords(text: str, most: int, corpus: Corpus) -> list[Suggestion]:
+    """The same while the code has no vectors yet. The score is the TF-IDF cosine."""
+    level, lexicon = corpus.levels["method"], corpus.lexicon
+    terms = lexicon.columns(matchable_words(text))
+    query = counts(np.zeros_like(terms), terms, (1, len(lexicon))).sign() * lexicon.rarity
+    scores = (unit_rows(query.tocsr()) @ level.keywords).toarray() * ~level.is_test
+    best = [member for member in best_columns(scores, most)[0].tolist() if scores[0, member] > 0]
+    targets = (corpus.codebase.target_at(int(level.numbers[member])) for member in best)
+    return [
+        Suggestion("", target, min(float(scores[0, member]), 1))
+        for member, target in zip(best, targets, strict=True)
+    ]

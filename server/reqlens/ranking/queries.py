@@ -1,0 +1,161 @@
+"""Requirements and searches as vectors of terms and of meaning."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from reqlens.embedding.text import prose_text
+from reqlens.ranking.arrays import Embed, Floats, Sparse, counts, unit_rows, with_data
+from reqlens.ranking.corpus import phrase_columns
+from reqlens.ranking.lexicon import Lexicon
+from reqlens.ranking.terms import matchable_words
+from reqlens.requirements.model import Requirement, RequirementSet
+
+_MOST_CHARACTERS = 20_000
+_MOST_SENTENCES = 16
+_TITLE_WEIGHT = 2
+_SENTENCE_END = re.compile(r"(?<=[^\W\d][.!?;])\s+|\n\s*(?=\n|[-*•\d\[A-Z])")
+
+
+class Question(NamedTuple):
+    """What is looked for. An id is never part of it."""
+
+    title: str
+    text: str = ""
+    # The heading above a requirement, and its parents' titles.
+    context: str = ""
+
+    @property
+    def whole(self) -> str:
+        return f"{self.title}\n{self.text}"[:_MOST_CHARACTERS]
+
+    @property
+    def sentences(self) -> list[str]:
+        found = _SENTENCE_END.split(self.text[:_MOST_CHARACTERS])
+        return [each for each in found if len(each.split()) > 1][:_MOST_SENTENCES]
+
+    @property
+    def headline(self) -> str:
+        return (self.title or next(iter(self.sentences), self.text))[:_MOST_CHARACTERS]
+
+
+def question_of(requirement: Requirement, requirements: RequirementSet) -> Question:
+    parents = (requirements.by_id.get(parent) for parent in requirement.parents)
+    context = [requirement.section, *(parent.title for parent in parents if parent)]
+    return Question(requirement.title, requirement.text, " ".join(context))
+
+
+def words_in(questions: Sequence[Question]) -> Iterator[str]:
+    for question in questions:
+        yield from matchable_words(question.whole)
+
+
+@dataclass(frozen=True)
+class Queries:
+    # Queries x terms. `whole`, `headline` and `expanded` are unit TF-IDF vectors; the others say
+    # in 0..1 whether a term, or one like it, is in the query.
+    terms: dict[str, Sparse]
+    phrases: Sparse
+    # Unit vectors of the whole text, of its headline, and of the headline and each sentence.
+    whole: Floats
+    headline: Floats
+    sentences: Sequence[Floats]
+    traits: dict[str, Floats]
+    # By term: 1 for a word that sets a requirement apart, near 0 for one that they all have.
+    distinction: Floats
+
+    def __len__(self) -> int:
+        return int(self.phrases.shape[0])
+
+    def part(self, rows: slice) -> "Queries":
+        return Queries(
+            {name: table[rows] for name, table in self.terms.items()},
+            self.phrases[rows],
+            self.whole[rows],
+            self.headline[rows],
+            self.sentences[rows],
+            {name: values[rows] for name, values in self.traits.items()},
+            self.distinction,
+        )
+
+
+def build_queries(
+    questions: Sequence[Question],
+    lexicon: Lexicon,
+    embed: Embed,
+    distinction: Floats | None = None,
+) -> Queries:
+    """`distinction` is learnt from the questions themselves unless it is given."""
+    whole = [matchable_words(question.whole) for question in questions]
+    headlines = [matchable_words(question.headline) for question in questions]
+    index = {word: n for n, word in enumerate(sorted({w for words in whole for w in words}))}
+    columns = lexicon.columns(list(index))
+    term_of = counts(np.arange(len(index)), columns, (len(index), len(lexicon)))
+    whole_words, headline_words = _word_counts(whole, index), _word_counts(headlines, index)
+    whole_words += (_TITLE_WEIGHT - 1) * headline_words
+    if distinction is None:
+        holders = np.bincount((whole_words @ term_of).indices, minlength=len(lexicon))
+        # Among a handful of requirements no word can be called a template's yet.
+        distinction = np.sqrt(1 - holders / (len(questions) + 8), dtype=np.float32)
+    weights = lexicon.rarity * distinction**2
+    like = lexicon.like(list(index), embed)
+
+    def tf_idf(term_counts: Sparse) -> Sparse:
+        found = (weights * lexicon.in_code)[term_counts.indices]
+        return unit_rows(with_data(term_counts, np.log1p(term_counts.data) * found))
+
+    def presence(term_counts: Sparse) -> Sparse:
+        term_counts.sort_indices()
+        return with_data(
+            term_counts, np.minimum(term_counts.data, 1) * distinction[term_counts.indices]
+        )
+
+    contexts = [lexicon.columns(matchable_words(question.context)) for question in questions]
+    terms = {
+        "whole": tf_idf(whole_words @ term_of),
+        "headline": tf_idf(headline_words @ term_of),
+        "expanded": tf_idf(whole_words @ like),
+        "has": presence(whole_words @ term_of),
+        "has_like": presence(whole_words.sign() @ like),
+        "headline_has_like": presence(headline_words.sign() @ like),
+        "context": tf_idf(_rows(contexts, len(lexicon))),
+    }
+    sequences = [columns[[index[word] for word in words]] for words in whole]
+    pairs = [phrase_columns(each[:-1], each[1:], len(lexicon)) for each in sequences]
+    is_known = np.append(lexicon.in_code, False)[columns]
+    traits = {
+        "length": np.log1p(whole_words.sum(axis=1)),
+        "has_title": np.array([bool(each.title and each.text) for each in questions], np.float32),
+        "known_words": _share(whole_words.sign(), is_known.astype(np.float32)),
+        "known_headline": _share(headline_words.sign(), is_known.astype(np.float32)),
+    }
+    phrases = _rows(pairs, len(lexicon) ** 2).sign()
+    return Queries(terms, phrases, *_meanings(questions, embed), traits, distinction)
+
+
+def _word_counts(texts: list[list[str]], index: dict[str, int]) -> Sparse:
+    return _rows([[index.get(word, -1) for word in words] for words in texts], len(index))
+
+
+def _rows(rows: Sequence[Sequence[int] | np.ndarray], width: int) -> Sparse:
+    if not rows:
+        return csr_array((0, width), dtype=np.float32)
+    owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
+    return counts(owners, np.concatenate(rows), (len(rows), width))
+
+
+def _share(words: Sparse, values: Floats) -> Floats:
+    return np.asarray((words @ values) / np.maximum(words.sum(axis=1), 1), np.float32)
+
+
+def _meanings(questions: Sequence[Question], embed: Embed) -> tuple[Floats, Floats, list[Floats]]:
+    parts = [[each.whole, each.headline, *each.sentences] for each in questions]
+    vectors = embed([prose_text(text) for texts in parts for text in texts])
+    starts = np.cumsum([0, *map(len, parts)])
+    sentences = [vectors[start + 1 : end] for start, end in pairwise(starts)]
+    return vectors[starts[:-1]], vectors[starts[:-1] + 1], sentences
