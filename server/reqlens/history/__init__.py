@@ -1,0 +1,1 @@
+"""What git knows: commits, and the methods that they changed."""

@@ -1,0 +1,121 @@
+"""Reads a git repository, and runs nothing that the repository configures.
+
+Only plumbing commands that read objects are used. They never look at the work tree, so no filter
+or file monitor starts, and they ignore the settings for diff drivers and signatures.
+"""
+
+import os
+import subprocess
+from pathlib import Path
+from typing import Self
+
+from reqlens.problems import InputError
+from reqlens.text import shorten
+
+_GIT = (
+    "git", "--no-pager", "--no-replace-objects", "--literal-pathspecs",
+    "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}",
+)  # fmt: skip
+_ENVIRONMENT = {
+    # A partial clone would fetch what it lacks, through a command that its settings can name.
+    # Older versions of git lack the first switch, and obey the empty list of protocols.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+# Inside a hook these are set, and would lead to the hook's repository whatever the root.
+_REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitError(InputError):
+    """Git is not installed, the folder is in no repository, or git refused."""
+
+
+class Repository:
+    """The repository around a root, which may be bare, shallow, or a folder above the root.
+
+    Paths are relative to the root. Use it in a `with` block, from one thread at a time.
+    """
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._blob_reader: subprocess.Popen[bytes] | None = None
+        # The root as a path in the repository: "" or ending in `/`.
+        self.prefix = os.fsdecode(self.run("rev-parse", "--show-prefix")).removesuffix("\n")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._blob_reader:
+            self._blob_reader.communicate()
+            self._blob_reader = None
+
+    def resolve(self, revision: str) -> str | None:
+        """The hash of the commit that a revision names, if it names one."""
+        try:
+            found = self.run("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        except GitError:
+            return None
+        return found.decode().strip()
+
+    def files(self, revision: str = "HEAD") -> dict[str, str]:
+        """The blob of each plain file under the root at a revision."""
+        commit = self.resolve(revision)
+        if commit is None:
+            raise GitError(f"{self.root}: git knows no commit named {revision}")
+        entries = (row.split(b"\t", 1) for row in self.run("ls-tree", "-rz", commit).split(b"\0"))
+        return {
+            os.fsdecode(entry[1]): entry[0].split()[2].decode()
+            for entry in entries
+            if entry[0].startswith(b"100")
+        }
+
+    def read(self, blob: str) -> bytes | None:
+        """A blob's content, or None if this clone lacks it. One process serves all reads."""
+        reader = self._blob_reader = self._blob_reader or self._start("cat-file", "--batch")
+        assert reader.stdin and reader.stdout
+        reader.stdin.write(blob.encode() + b"\n")
+        reader.stdin.flush()
+        header = reader.stdout.readline().split()
+        if len(header) == 3:
+            return reader.stdout.read(int(header[2]) + 1)[:-1]
+        # In a partial clone git may exit over a missing blob. The next read starts it again.
+        if not header:
+            self.close()
+        return None
+
+    def shallow_commits(self) -> set[str]:
+        """The commits whose parents were cut off, and which so seem to add every file."""
+        path = os.fsdecode(self.run("rev-parse", "--git-path", "shallow")).removesuffix("\n")
+        try:
+            return set((self.root / path).read_text("ascii").split())
+        except OSError:
+            return set()
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        """The output of a plumbing command."""
+        process = self._start(*arguments, stderr=subprocess.PIPE)
+        output, complaint = process.communicate(stdin)
+        if process.returncode:
+            reason = complaint.decode(errors="replace").strip().partition("\n")[0]
+            raise GitError(f"{self.root}: {shorten(reason.removeprefix('fatal: '), 200)}")
+        return output
+
+    def _start(self, *arguments: str, stderr: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
+        inherited = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
+        try:
+            return subprocess.Popen(
+                [*_GIT, "-C", self.root, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                env=inherited | _ENVIRONMENT,
+            )
+        except OSError as error:
+            raise GitError(f"git is needed and cannot be run: {error.strerror}") from error
