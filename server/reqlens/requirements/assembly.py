@@ -1,13 +1,13 @@
 """Makes one set of what the readers found: unique ids, known parents, filters applied."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from reqlens.problems import Problem
 from reqlens.requirements.model import Requirement, RequirementSet
-from reqlens.requirements.source import Reading
-from reqlens.settings.reading import ReadingSettings
+from reqlens.requirements.source import Page, Reading
+from reqlens.settings.reading import Names, ReadingSettings, as_names
 from reqlens.text import count
 
 _STATUSES_WITHOUT_CODE = frozenset({
@@ -16,8 +16,9 @@ _STATUSES_WITHOUT_CODE = frozenset({
 })  # fmt: skip
 
 
-def assemble(reading: Reading, found: Iterable[Requirement]) -> RequirementSet:
-    by_id = _first_of_each_id(reading, found)
+def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
+    by_id = _first_of_each_id(reading, _qualify_clashes(_merge_examples(found)))
+    reading.problems += _partial_exports(reading.pages)
     _apply_amendments(reading, by_id)
     requirements = _resolve_parents(reading, RequirementSet(list(by_id.values())))
     kept = [
@@ -35,6 +36,51 @@ def assemble(reading: Reading, found: Iterable[Requirement]) -> RequirementSet:
         list(reading.files),
         frozenset(by_id.keys() - {requirement.id for requirement in kept}),
     )
+
+
+def _merge_examples(found: Sequence[Requirement]) -> list[Requirement]:
+    defined = {requirement.id for requirement in found if not requirement.is_example}
+    examples: dict[str, list[Requirement]] = {}
+    for requirement in found:
+        if requirement.id not in defined:
+            examples.setdefault(requirement.id, []).append(requirement)
+    merged = []
+    for requirement in found:
+        if not requirement.is_example:
+            merged.append(requirement)
+        elif group := examples.pop(requirement.id, None):
+            texts = [requirement.text, *(f"{other.title}\n{other.text}" for other in group[1:])]
+            merged.append(replace(requirement, text="\n\n".join(texts)))
+    return merged
+
+
+def _qualify_clashes(found: Sequence[Requirement]) -> list[Requirement]:
+    """Two modules may each have a requirement 12. Only then is the module part of the id."""
+    scopes: dict[str, set[str]] = {}
+    for requirement in found:
+        scopes.setdefault(requirement.id, set()).add(requirement.scope)
+    return [
+        requirement.qualified()
+        if len(known := scopes[requirement.id]) > 1 and all(known)
+        else requirement
+        for requirement in found
+    ]
+
+
+def _partial_exports(pages: Iterable[Page]) -> Iterator[Problem]:
+    exports: dict[tuple[str, int | None], list[Page]] = {}
+    for page in pages:
+        exports.setdefault((page.path.rpartition("/")[0], page.total), []).append(page)
+    for (_, total), export in exports.items():
+        size = sum(page.size for page in export)
+        if total is not None and size < total:
+            cause = f"holds {size:,} of {count(total, 'issue')}"
+        elif total is None and not any(page.is_last for page in export):
+            cause = f"seems cut off after {count(size, 'issue')}, at the end of a page"
+        else:
+            continue
+        message = f"the export {cause}; raise its limit, or save the other pages beside it"
+        yield Problem(export[0].path, None, "partial-export", message, "warning")
 
 
 def _first_of_each_id(reading: Reading, found: Iterable[Requirement]) -> dict[str, Requirement]:
@@ -71,7 +117,7 @@ def _resolve_parents(reading: Reading, known: RequirementSet) -> list[Requiremen
     for requirement in known.requirements:
         parents: dict[str, None] = {}
         for name in requirement.parents:
-            cited = known.cited_as(name)
+            cited = known.cited_as(requirement.scope + name) or known.cited_as(name)
             parents[cited[0].id if len(cited) == 1 else name] = None
             if cited:
                 files_with_known_parents.add(requirement.path)
@@ -97,13 +143,12 @@ def _passes_filters(requirement: Requirement, settings: ReadingSettings) -> bool
     )
 
 
-def _passes(value: str, wanted: Sequence[str], skipped: Sequence[str]) -> bool:
+def _passes(value: str, wanted: Names, skipped: Names) -> bool:
     # A filter meant for a tracker's export must not empty a file that has no such field.
     if not value:
         return True
-    folded = value.casefold()
-    is_wanted = not wanted or any(folded == name.casefold() for name in wanted)
-    return is_wanted and all(folded != name.casefold() for name in skipped)
+    is_wanted = not wanted or value.casefold() in map(str.casefold, as_names(wanted))
+    return is_wanted and value.casefold() not in map(str.casefold, as_names(skipped))
 
 
 def _all_filtered_out(requirements: Sequence[Requirement]) -> Problem:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from reqlens.requirements.markup import html_to_text, jira_wiki_to_text, text_of_rich_cell
-from reqlens.settings.reading import ColumnSettings
+from reqlens.settings.reading import ColumnSettings, as_names
 
 HOW_TO_NAME_COLUMNS = "name them under [reading.columns] in reqlens.toml"
 
@@ -44,6 +44,7 @@ class Columns:
     is_heading: Sequence[int]
     is_tree: bool
     is_doors: bool
+    is_jira: bool
     to_plain_text: Callable[[str], str]
 
     @property
@@ -63,7 +64,7 @@ def find_columns(header: Sequence[str], settings: ColumnSettings) -> Columns:
     levels = [positions[name][0] for name in positions if _TITLE_OF_LEVEL.fullmatch(name)]
     identifier = first(settings.id, *_ID)
     title = first(settings.title, *_TITLE) or levels
-    named_text = [index for name in _text_names(settings) for index in first(name)]
+    named_text = [index for name in text_names(settings) for index in first(name)]
     text = named_text or first(*_TEXT) + [index for name in _MORE_TEXT for index in first(name)]
     # In "ID, Requirement, Description" the second is the title.
     title = title or [index for index in first("requirement") if index not in text + identifier]
@@ -79,6 +80,7 @@ def find_columns(header: Sequence[str], settings: ColumnSettings) -> Columns:
         is_heading=first("isheading"),
         is_tree=len(levels) > 1,
         is_doors="objectheading" in positions,
+        is_jira="issuekey" in positions,
         to_plain_text=_markup_of(positions),
     )
 
@@ -87,13 +89,13 @@ def absent_names(header: Sequence[str], settings: ColumnSettings) -> Iterator[st
     """The columns that the settings name and the header lacks."""
     present = {_normalise(name) for name in header}
     names = settings.id, settings.title, settings.status, settings.type, settings.parent
-    for name in (*names, *_text_names(settings)):
+    for name in (*names, *text_names(settings)):
         if name and _normalise(name) not in present:
             yield name
 
 
-def _text_names(settings: ColumnSettings) -> Sequence[str]:
-    return [settings.text] if isinstance(settings.text, str) else settings.text
+def text_names(settings: ColumnSettings) -> Sequence[str]:
+    return as_names(settings.text)
 
 
 def _markup_of(positions: dict[str, list[int]]) -> Callable[[str], str]:

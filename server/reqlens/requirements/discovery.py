@@ -13,8 +13,6 @@ WHERE_WE_LOOK = (
 )
 
 _SUFFIXES = tuple(READERS)
-_TOOL_SUFFIXES = frozenset({".reqif", ".reqifz", ".sdoc"})
-_TOOL_FILES = frozenset({DOORSTOP_SETTINGS, "needs.json"})
 _PROSE_SUFFIXES = frozenset({".md", ".markdown", ".rst", ".docx"})
 
 _FOREIGN_FOLDER = re.compile(
@@ -23,9 +21,10 @@ _FOREIGN_FOLDER = re.compile(
     r"|changes|changelogs?|checklists|user[-_]?guide|src/(?:main|it|\w*test))/"
 )
 _FOREIGN_FILE = re.compile(
-    r"readme|change[-_]?log|changes(?![a-z])|release[-_ ]?notes|contributing|licen[cs]e"
+    r"(?:readme|change[-_]?log|release[-_ ]?notes)(?![a-z])|changes[-_.\d]*\.\w+$"
+    r"|(?:contributing|licen[cs]e|notice|(?:\w*requirements?[-_]|spec[-_])?template)\."
     # Office's lock files, and what macOS leaves on foreign disks.
-    r"|~\$|\.~|\._|.*[-_. ]template\.|template\."
+    r"|~\$|\.~|\._"
 )
 _REQUIREMENT_WORD = re.compile(
     r"(?<![a-z])(?:reqs?|srs|prd|use[-_ ]?cases|user[-_ ]?stories)(?![a-z])|requirements"
@@ -36,7 +35,7 @@ _EXPORT_WORD = re.compile(
 )
 _DOCUMENTATION_FOLDER = re.compile(r"(?:^|/)(?:docs?|documentation)/")
 # The plans and task lists beside these are full of ids that are not requirements.
-_FEATURE_FOLDER = re.compile(r"(?:^|/)(?:\.kiro/specs/[^/]+|specs/\d+-[^/]+)/")
+_FEATURE_FOLDER = re.compile(r"(?:^|/)(?:\.kiro/specs/[^/]+|specs/\d{3,}-[^/]+)/")
 # `REQ-1.txt`, `UC12.txt` or `7.txt`, but not pip's `requirements/dev.txt`.
 _NAMED_BY_ID = re.compile(r"[A-Z][A-Z\d]*[-_.A-Z\d]*\d|\d+")
 
@@ -56,8 +55,16 @@ def is_acceptance_test(path: str) -> bool:
     return path.endswith(".feature") and "src/test/resources/features/" in path
 
 
-def is_foreign_file(name: str) -> bool:
-    return _FOREIGN_FILE.match(name.lower()) is not None
+def is_foreign_file(path: str) -> bool:
+    """Whether a file is something else, even among requirements."""
+    name = path.rpartition("/")[2].lower()
+    if feature := _FEATURE_FOLDER.search(path):
+        return path[feature.end() :].lower() not in ("spec.md", "requirements.md")
+    return _FOREIGN_FILE.match(name) is not None
+
+
+def is_named_by_id(path: str) -> bool:
+    return _NAMED_BY_ID.fullmatch(PurePosixPath(path).stem) is not None
 
 
 def _expectation(path: str) -> Expectation | None:
@@ -66,14 +73,14 @@ def _expectation(path: str) -> Expectation | None:
         return None
     folder, _, name = lower.rpartition("/")
     stem, _, suffix = name.rpartition(".")
-    if is_foreign_file(name):
+    if is_foreign_file(path):
         return None
-    if "." + suffix in _TOOL_SUFFIXES or name in _TOOL_FILES:
+    if suffix in ("reqif", "reqifz") or name == "needs.json":
         return Expectation.LIKELY
-    if _FEATURE_FOLDER.search(lower):
-        return Expectation.POSSIBLE if name in ("spec.md", "requirements.md") else None
+    if suffix == "sdoc" or name == DOORSTOP_SETTINGS or _FEATURE_FOLDER.search(lower):
+        return Expectation.POSSIBLE
     if suffix == "txt":
-        is_item = _REQUIREMENT_WORD.search(folder) and _is_named_by_id(path)
+        is_item = _REQUIREMENT_WORD.search(folder) and is_named_by_id(path)
         return Expectation.POSSIBLE if is_item else None
     # Ansible and others have a `requirements.yml` or `.json` of their own.
     if stem == "requirements" and suffix not in ("yml", "yaml", "json", "rst"):
@@ -95,9 +102,5 @@ def _is_worth_a_look(folder: str, stem: str, suffix: str) -> bool:
 
 
 def _may_be_doorstop_item(path: str) -> bool:
-    is_item = path.endswith((".yml", ".md")) and _is_named_by_id(path)
+    is_item = path.endswith((".yml", ".md")) and is_named_by_id(path)
     return (is_item or path.endswith(".doorstop.skip")) and not _FOREIGN_FOLDER.search(path.lower())
-
-
-def _is_named_by_id(path: str) -> bool:
-    return _NAMED_BY_ID.fullmatch(PurePosixPath(path).stem) is not None

@@ -1,7 +1,9 @@
 """Which reader takes which file."""
 
+import re
 from collections.abc import Iterable
 from importlib import import_module
+from pathlib import Path
 
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.model import Requirement
@@ -13,10 +15,24 @@ DOORSTOP_SETTINGS = ".doorstop.yml"
 READERS = {
     ".md": "markdown",
     ".markdown": "markdown",
+    ".rst": "openfasttrace",
+    ".txt": "plain_text",
     ".csv": "delimited",
     ".tsv": "delimited",
+    ".xlsx": "workbook",
+    ".xlsm": "workbook",
+    ".xls": "workbook",
+    ".ods": "workbook",
     ".jsonl": "json_lines",
     ".ndjson": "json_lines",
+    ".json": "json_export",
+    ".reqif": "reqif",
+    ".reqifz": "reqif",
+    ".docx": "word",
+    ".feature": "gherkin",
+    ".sdoc": "strictdoc",
+    ".yml": "yaml_files",
+    ".yaml": "yaml_files",
 }
 
 
@@ -26,9 +42,13 @@ def read_any(source: Source) -> Iterable[Requirement]:
     if module is None:
         raise UnreadableError(f"its name ends in none of {', '.join(READERS)}")
     reader: Reader = import_module(f"reqlens.requirements.readers.{module}").read
-    reported = len(source.reading.problems), len(source.reading.amendments)
     requirements = list(reader(source))
-    is_silent = reported == (len(source.reading.problems), len(source.reading.amendments))
-    if not requirements and is_silent:
+    if not requirements and not source.has_had_a_say:
         raise NoRequirementsError("it has no entries")
     return requirements
+
+
+def natural_order(file: Path) -> list[str]:
+    """Sorts `UC2` before `UC10`."""
+    pieces = re.split(r"(\d+)", file.as_posix())
+    return [piece.zfill(20) if piece.isdecimal() else piece for piece in pieces]

@@ -6,6 +6,7 @@ MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 100 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_NESTING = 100
+MAX_SHEET_CELLS = 20_000_000
 
 
 class UnreadableError(InputError):
@@ -16,9 +17,9 @@ class UnreadableError(InputError):
         self.line = line
 
 
-def check_size(size: int, limit: int, what: str) -> None:
+def check_size(size: int, limit: int, state: str) -> None:
     if size > limit:
-        raise UnreadableError(f"{what} more than the limit of {limit // MEGABYTE} MB; split it")
+        raise UnreadableError(f"{state} it is over the limit of {limit // MEGABYTE} MB; split it")
 
 
 def check_nesting(depth: int, line: int | None = None) -> None:

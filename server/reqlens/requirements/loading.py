@@ -1,11 +1,10 @@
 """Finds and reads all requirements of a workspace."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from reqlens.problems import InputError
+from reqlens.problems import InputError, Problem
 from reqlens.requirements.assembly import assemble
 from reqlens.requirements.discovery import (
     WHERE_WE_LOOK,
@@ -14,7 +13,7 @@ from reqlens.requirements.discovery import (
     is_foreign_file,
     may_hold_requirements,
 )
-from reqlens.requirements.formats import DOORSTOP_SETTINGS, READERS, read_any
+from reqlens.requirements.formats import DOORSTOP_SETTINGS, READERS, natural_order, read_any
 from reqlens.requirements.model import Requirement, RequirementSet
 from reqlens.requirements.source import Expectation, Reading, Source
 from reqlens.settings import Settings
@@ -57,27 +56,23 @@ def _read_discovered(reading: Reading, paths: Sequence[str]) -> list[Requirement
 
 
 def _read_folder(reading: Reading, folder: Path) -> list[Requirement]:
-    files = [
-        file for file in _files_in(reading, folder) if reading.spell(file) not in reading.files
-    ]
-    reported = len(reading.problems)
+    files = list(_files_in(reading, folder))
+    if not files:
+        message = f"no requirements: the name of no file in it ends in {', '.join(READERS)}"
+        reading.problems.append(Problem(reading.spell(folder), None, "no-requirements", message))
+    before = dict(reading.files), list(reading.problems), list(reading.amendments)
     requirements = _read_files(reading, ((file, _expectation_in_folder(file)) for file in files))
-    if requirements:
+    if requirements or any(reading.spell(file) in before[0] for file in files):
         return requirements
     # With no ids anywhere, each file counts as named: its headings are read, or it says why not.
-    del reading.problems[reported:]
-    for file in files:
-        requirements += Source(reading, file, Expectation.NAMED).read_with(read_any)
-    if not files and not any(_files_in(reading, folder)):
-        message = f"no requirements: the name of no file in it ends in {', '.join(READERS)}"
-        Source(reading, folder, Expectation.NAMED).report(None, "no-requirements", message)
-    return requirements
+    reading.files, reading.problems, reading.amendments = before
+    return _read_files(reading, ((file, Expectation.NAMED) for file in files))
 
 
 def _expectation_in_folder(file: Path) -> Expectation:
     # Chapters of prose and tools' settings lie among requirements; a table hardly does.
-    is_table = READERS[file.suffix.lower()] in ("delimited", "workbook", "json_lines")
-    return Expectation.LIKELY if is_table else Expectation.POSSIBLE
+    may_be_other = (".md", ".markdown", ".rst", ".sdoc", ".json", ".yml", ".yaml")
+    return Expectation.POSSIBLE if file.suffix.lower() in may_be_other else Expectation.LIKELY
 
 
 def _files_in(reading: Reading, folder: Path) -> Iterator[Path]:
@@ -90,7 +85,11 @@ def _files_in(reading: Reading, folder: Path) -> Iterator[Path]:
         for name in names:
             file = Path(parent, name)
             is_hidden = name[0] == "." and name != DOORSTOP_SETTINGS
-            if file.suffix.lower() in READERS and not is_hidden and not is_foreign_file(name):
+            if (
+                file.suffix.lower() in READERS
+                and not is_hidden
+                and not is_foreign_file(file.as_posix())
+            ):
                 yield file
 
 
@@ -104,7 +103,5 @@ def _read_files(reading: Reading, files: Iterable[tuple[Path, Expectation]]) -> 
 
 
 def _reading_order(file: Path) -> tuple[bool, list[str]]:
-    """A Doorstop document before its items, and `UC2` before `UC10`."""
-    pieces = re.split(r"(\d+)", file.as_posix())
-    padded = [piece.zfill(20) if piece.isdecimal() else piece for piece in pieces]
-    return file.name != DOORSTOP_SETTINGS, padded
+    """A Doorstop document comes before its items."""
+    return file.name != DOORSTOP_SETTINGS, natural_order(file)

@@ -1,4 +1,4 @@
-"""Turns HTML and Jira's wiki markup into plain text."""
+"""Turns HTML, reStructuredText and Jira's wiki markup into plain text."""
 
 import re
 from html.parser import HTMLParser
@@ -37,6 +37,19 @@ _WIKI_RULES = [
         (r"\\([\[\]{}*_|!-])", r"\1"),
     ]
 ]
+_RST_RULES = [
+    (re.compile(pattern, re.MULTILINE), replacement)
+    for pattern, replacement in [
+        (r"^[ \t]*(?:\.\. [\w:-]+::.*|:[\w-]+:(?: .*)?|([=~^\"#*+-])\1{3,})$", ""),
+        (r"``([^`]+)``", r"\1"),
+        (r"`([^`<]+) <[^<>`]*>`__?", r"`\1`"),
+        (r"(?::[\w:-]{1,40}:)?`([^`]+)`_{0,2}", r"\1"),
+        (r"\[LINK: ([^\[\]\n]*)\]", r"\1"),
+        (r"(?<![\w*])\*\*?(?=\S)([^*\n]+)(?<=\S)\*\*?(?![\w*])", r"\1"),
+        (r"::$", ":"),
+        (r"\n{3,}", "\n\n"),
+    ]
+]
 
 
 def html_to_text(html: str) -> str:
@@ -68,6 +81,12 @@ def jira_wiki_to_text(wiki: str) -> str:
         for pattern, replacement in _WIKI_RULES:
             pieces[index] = pattern.sub(replacement, pieces[index])
     return tidy("".join(pieces))
+
+
+def rst_to_text(rst: str) -> str:
+    for pattern, replacement in _RST_RULES:
+        rst = pattern.sub(replacement, rst)
+    return rst.strip()
 
 
 def tidy(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reqlens.problems import Problem
 
@@ -47,6 +48,16 @@ class Requirement(Struct, frozen=True):
     # Other names by which markers may cite it, such as a verification case's id.
     aliases: tuple[str, ...] = ()
     references: tuple[CodeReference, ...] = ()
+    # What tells it from the same id in another feature or module, such as "001-login/".
+    scope: str = ""
+    # A tagged Gherkin scenario. Those with one id add up, and yield to any other definition.
+    is_example: bool = False
+
+    def qualified(self) -> "Requirement":
+        """The same, with the scope as part of its id."""
+        full_id = self.scope + self.id
+        aliases = (self.id, *(alias for alias in self.aliases if alias != full_id))
+        return replace(self, id=full_id, aliases=aliases)
 
 
 @dataclass(frozen=True)
@@ -75,13 +86,14 @@ class RequirementSet:
 
         A verification case that names several requirements means all of them, and is not.
         """
-        return sum(cited.id.endswith("/" + name) for cited in self.cited_as(name)) > 1
+        return sum(cited.id == cited.scope + name for cited in self.cited_as(name)) > 1
 
     @cached_property
     def _by_alias(self) -> dict[str, list[Requirement]]:
         by_alias: dict[str, list[Requirement]] = {}
         for requirement in self.requirements:
-            for alias in requirement.aliases:
+            scoped = (requirement.scope + requirement.id,) if requirement.scope else ()
+            for alias in dict.fromkeys(requirement.aliases + scoped):
                 by_alias.setdefault(alias, []).append(requirement)
         return by_alias
 

@@ -10,33 +10,41 @@ from msgspec.structs import replace
 from reqlens.requirements.blocks import Block, text_of
 from reqlens.requirements.ids import IdFinder, Labelled, slug
 from reqlens.requirements.model import Requirement
+from reqlens.requirements.outline_tables import read_document_table
 from reqlens.requirements.source import Expectation, NoRequirementsError, Source
-from reqlens.requirements.tables import Row, Table, is_header, read_table
 
-_FIELD = re.compile(r"^(status|type|parents?) ?:[ \t]*(\S.{0,200})$\n?", re.I | re.MULTILINE)
+# A line such as "Status: draft". A longer value is prose.
+_FIELD = re.compile(
+    r"^(?:(?P<name>status|type) ?:[ \t]*(?P<value>[^\W\d][\w'-]*(?: [\w'-]+){0,2})"
+    r"|parents? ?:(?P<parents>(?:[ \t,;]+[^\s,;\d]*\d[^\s,;]*)+))[ \t]*$\n?",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ID_FIELD = re.compile(r"(?:Requirement )?U?ID ?:[ \t]*(\S+)[ \t]*$\n?", re.I | re.MULTILINE)
 
 
-def read_document(source: Source, blocks: Sequence[Block]) -> list[Requirement]:
-    """Read by ids. Without any, the headings of a file that the user named will do."""
-    if requirements := read_by_ids(source, blocks):
-        return requirements
+def read_by_ids(source: Source, blocks: Sequence[Block]) -> list[Requirement]:
+    finder = IdFinder(source.settings.id_pattern)
+    blocks = [
+        part for block in _with_ids_lifted(blocks, finder) for part in _split_at_ids(block, finder)
+    ]
+    return list(_collect(source, blocks, _label_by_ids(blocks, finder), finder))
+
+
+def read_by_titles(source: Source, blocks: Sequence[Block]) -> list[Requirement]:
+    """For a document without ids. Its headings will do, if the user named it."""
+    if source.has_had_a_say:
+        return []
     if source.expectation is not Expectation.NAMED:
         raise NoRequirementsError(
             "no heading, list item or table row starts with an id such as REQ-1; set `id-pattern` "
             "under [reading], or name the file in reqlens.toml to have its headings read"
         )
     if requirements := list(_collect(source, blocks, _label_by_titles(blocks))):
-        return requirements
+        return [replace(found, scope=source.file.stem + "/") for found in requirements]
     raise NoRequirementsError(
         "it has no ids such as REQ-1, and no heading with text under it; "
         "for other ids, set `id-pattern` under [reading]"
     )
-
-
-def read_by_ids(source: Source, blocks: Sequence[Block]) -> list[Requirement]:
-    finder = IdFinder(source.settings.id_pattern)
-    blocks = [part for block in blocks for part in _split_at_ids(block, finder)]
-    return list(_collect(source, blocks, _label_by_ids(blocks, finder), finder))
 
 
 @dataclass
@@ -60,9 +68,19 @@ class _Draft:
         title, body = self.label.rest, self.body
         if self.start.kind != "heading":
             title, body = "", [self.start._replace(kind="paragraph", text=title), *body]
-        text = text_of(body)
-        fields = {name.lower().rstrip("s"): value.strip() for name, value in _FIELD.findall(text)}
-        parents = re.findall(r"[^\s,;]*\d[^\s,;]*", fields.get("parent", "")) or [self.parent]
+        fields: dict[str, str] = {}
+
+        def take(match: re.Match[str]) -> str:
+            fields[(match["name"] or "parents").lower()] = match["value"] or match["parents"]
+            return ""
+
+        text = text_of(
+            block
+            if block.kind == "verbatim"
+            else block._replace(text=_FIELD.sub(take, block.text).strip())
+            for block in body
+        )
+        parents = re.findall(r"[^\s,;]+", fields.get("parents", "")) or [self.parent]
         return Requirement(
             id=self.label.id,
             title=" ".join(title.split()),
@@ -73,7 +91,7 @@ class _Draft:
             place=self.start.place,
             section=self.section,
             parents=tuple(filter(None, parents)),
-            status=fields.get("statu", ""),
+            status=fields.get("status", ""),
             kind=fields.get("type", ""),
         )
 
@@ -98,9 +116,8 @@ def _collect(
         if label:
             drafts.append(_Draft(block, label, section, drafts[-1].label.id if drafts else ""))
             found.append(drafts[-1])
-        elif finder and block.rows and (rows := _read_rows(source, block, finder, bool(drafts))):
-            # An overview repeats what the headings define.
-            found += [replace(row, section=section) for row in rows if row.id not in defined]
+        elif finder and (rows := _new_rows(source, block, finder, drafts, defined)):
+            found += [replace(row, section=section) for row in rows]
         elif drafts:
             drafts[-1].body.append(block)
         if block.kind == "heading" and not label:
@@ -108,33 +125,24 @@ def _collect(
     return (entry.finish(source) if isinstance(entry, _Draft) else entry for entry in found)
 
 
-def _read_rows(source: Source, block: Block, finder: IdFinder, is_inner: bool) -> list[Requirement]:
-    """A table's requirements. Most tables in a document are about something else."""
-    rows = block.rows
-    with_ids = [row for row in rows if row.cells and finder.is_certain(row.cells[0].strip())]
-    header = next((row for row in rows[:3] if is_header(source, row)), None)
-    if header:
-        position = Table(source, header).columns.id[0]
-        cells = [row.cells[position].strip() for row in rows if position < len(row.cells)]
-        is_numbered = source.expectation is not Expectation.POSSIBLE and not is_inner
-        is_named_id = cells[0].lower().endswith("id") or source.settings.columns.id
-        if any(map(finder.is_id, cells)) or (is_numbered and is_named_id):
-            return read_table(source, rows)
-    elif with_ids and not is_inner and _has_prose(with_ids, finder):
-        # The header is in another language or absent, but the ids speak for themselves.
-        names = ["id", *["text"] * (max(len(row.cells) for row in rows) - 1)]
-        body = rows if rows[0] is with_ids[0] else rows[1:]
-        return read_table(source, [Row(names), *body])
-    return []
+def _new_rows(
+    source: Source, block: Block, finder: IdFinder, drafts: Sequence[_Draft], defined: set[str]
+) -> list[Requirement]:
+    rows = read_document_table(source, block.rows, finder, bool(drafts)) if block.rows else []
+    # An overview repeats what the headings define.
+    return [row for row in rows if row.id not in defined]
 
 
-def _has_prose(rows: Sequence[Row], finder: IdFinder) -> bool:
-    """A matrix of ids against ids, files or ticks defines nothing."""
-    cells = (cell for row in rows for cell in row.cells[1:])
-    return any(
-        (" " in cell or not cell.isascii()) and len(cell) > 5 and not finder.leading(cell)
-        for cell in cells
-    )
+def _with_ids_lifted(blocks: Sequence[Block], finder: IdFinder) -> list[Block]:
+    """Move a line "ID: REQ-1" into the heading above it."""
+    lifted: list[Block] = []
+    for block in blocks:
+        match = _ID_FIELD.match(block.text) if lifted and lifted[-1].kind == "heading" else None
+        if match and finder.is_id(match[1]) and not finder.in_heading(lifted[-1].text):
+            lifted[-1] = lifted[-1]._replace(text=f"{match[1]}: {lifted[-1].text}")
+            block = block._replace(text=block.text[match.end() :])
+        lifted.append(block)
+    return lifted
 
 
 def _split_at_ids(block: Block, finder: IdFinder) -> Iterator[Block]:

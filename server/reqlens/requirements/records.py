@@ -1,44 +1,35 @@
 """Turns JSON objects into requirements, by the same names as a table's columns."""
 
-import json
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from reqlens.requirements.json_tree import as_text
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.source import Source
-from reqlens.requirements.tables import Row, Table
-from reqlens.text import unify_line_ends
-
-# Numbers stay as they are written, so that the id 1.10 is not 1.1.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+from reqlens.requirements.source import NoRequirementsError, Source
+from reqlens.requirements.tables import Row, Table, explain_missing_header, is_header
 
 
-def parse_json(text: str) -> Any:  # noqa: ANN401
-    return _DECODER.decode(text)
+class Record(NamedTuple):
+    value: object
+    line: int
+    last_line: int
 
 
-def read_records(source: Source, records: Iterable[tuple[int, object]]) -> list[Requirement]:
-    """Read records, each given with its line."""
-    requirements = []
-    tables: dict[tuple[str, ...], Table] = {}
-    for line, record in records:
-        if not isinstance(record, dict):
+def read_records(source: Source, records: Sequence[Record]) -> list[Requirement]:
+    headers: dict[tuple[str, ...], Row] = {}
+    for value, line, _ in records:
+        if isinstance(value, dict):
+            headers.setdefault(tuple(value), Row([as_text(key) for key in value], line))
+    if not any(is_header(source, header) for header in headers.values()):
+        raise NoRequirementsError(
+            explain_missing_header(list(headers.values())) if headers else "it has no JSON objects"
+        )
+    tables = {keys: Table(source, header, is_exact=True) for keys, header in headers.items()}
+    requirements: list[Requirement] = []
+    for value, line, last_line in records:
+        if isinstance(value, dict):
+            row = Row([as_text(cell) for cell in value.values()], line, last_line)
+            requirements += tables[tuple(value)].read(row)
+        else:
             source.report(line, "malformed-row", "this is not a JSON object, and is left out")
-            continue
-        keys = tuple(record)
-        if keys not in tables:
-            tables[keys] = Table(source, Row(keys, line))
-        row = Row([as_text(value) for value in record.values()], line, line)
-        requirements += tables[keys].read(row)
     return requirements
-
-
-def as_text(value: object) -> str:
-    if isinstance(value, list):
-        return "\n".join(map(as_text, value))
-    if isinstance(value, dict):
-        return as_text(value.get("name"))
-    if value is None:
-        return ""
-    # JSON can spell half of a surrogate pair, which nothing downstream could write out.
-    return unify_line_ends(str(value)).encode(errors="replace").decode()

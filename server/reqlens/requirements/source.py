@@ -41,6 +41,15 @@ class Amendment(NamedTuple):
     otherwise: Problem
 
 
+class Page(NamedTuple):
+    """One page of a tracker's export. The others are expected in the same folder."""
+
+    path: str
+    size: int
+    total: int | None
+    is_last: bool
+
+
 @dataclass
 class Reading:
     """What the readers share during one pass over a workspace's requirement files."""
@@ -50,6 +59,7 @@ class Reading:
     buffers: Mapping[str, str]
     problems: list[Problem] = field(default_factory=list)
     amendments: list[Amendment] = field(default_factory=list)
+    pages: list[Page] = field(default_factory=list)
     # An ordered set.
     files: dict[str, None] = field(default_factory=dict)
 
@@ -66,6 +76,8 @@ class Source:
         self.expectation = expectation
         self.path = reading.spell(file)
         self.settings = reading.settings.reading
+        # Whether it reported or amended anything: then it owes no reason for being empty.
+        self.has_had_a_say = False
         reading.files[self.path] = None
 
     @cached_property
@@ -74,7 +86,7 @@ class Source:
         # Reading a pipe or a device might never end.
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableError("it is not a regular file")
-        check_size(status.st_size, MAX_FILE_BYTES, "it has")
+        check_size(status.st_size, MAX_FILE_BYTES, "as saved,")
         return self.file.read_bytes()
 
     @cached_property
@@ -87,6 +99,19 @@ class Source:
                 "it is binary, or UTF-16 without a byte-order mark; save it as UTF-8 text"
             )
         return text
+
+    @property
+    def last_line(self) -> int:
+        return self.text.rstrip().count("\n") + 1
+
+    def include(self, file: Path, reader: "Reader") -> list[Requirement]:
+        """Read a file that this one refers to, unless it has been read."""
+        self.has_had_a_say = True
+        if self.reading.spell(file) in self.reading.files:
+            return []
+        return Source(self.reading, Path(os.path.normpath(file)), self.expectation).read_with(
+            reader
+        )
 
     def read_with(self, reader: "Reader") -> list[Requirement]:
         """Run a reader, and turn whatever stops it into a problem of this file alone."""
@@ -102,7 +127,20 @@ class Source:
         message: str,
         severity: Literal["error", "warning"] = "error",
     ) -> None:
+        self.has_had_a_say = True
         self.reading.problems.append(Problem(self.path, line, code, message, severity))
+
+    def report_missing_id(
+        self, place: int | str | None, text: str, severity: Literal["error", "warning"] = "error"
+    ) -> None:
+        """`place` is a line or, in a file without lines, a description."""
+        message = f'"{shorten(text, 40)}" has no id, and is left out'
+        if isinstance(place, str):
+            place, message = None, f"{place}: {message}"
+        self.report(place, "missing-id", message, severity)
+
+    def note_page(self, size: int, total: int | None, is_last: bool) -> None:
+        self.reading.pages.append(Page(self.path, size, total, is_last))
 
     def amend(
         self, line: int | None, target: str, change: Callable[[Requirement], Requirement]
@@ -110,6 +148,7 @@ class Source:
         """Change a requirement, from whichever file, once all files have been read."""
         message = f"{target} is named here, but is not among the requirements"
         otherwise = Problem(self.path, line, "unknown-reference", message, "warning")
+        self.has_had_a_say = True
         self.reading.amendments.append(Amendment(target, change, otherwise))
 
     @contextmanager

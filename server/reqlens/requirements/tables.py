@@ -8,10 +8,12 @@ from typing import NamedTuple
 from reqlens.requirements.columns import HOW_TO_NAME_COLUMNS, Columns, absent_names, find_columns
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.source import NoRequirementsError, Source
+from reqlens.settings.reading import as_names
 from reqlens.text import shorten
 
 # The header is among this many filled rows.
 HEADER_SEARCH_ROWS = 30
+_JIRA_EXPORT_LIMIT = 1000
 
 _KINDS_OF_NO_REQUIREMENT = frozenset({
     "heading", "information", "folder", "test", "test case", "test plan", "test suite",
@@ -31,15 +33,20 @@ class Row(NamedTuple):
 
 
 def read_table(source: Source, rows: Iterable[Row]) -> list[Requirement]:
-    filled = (row for row in rows if row.is_filled)
-    above: list[Row] = []
-    for header in islice(filled, HEADER_SEARCH_ROWS):
-        if is_header(source, header):
-            table = Table(source, header)
-            body = (row for row in filled if not table.repeats_header(row))
-            return [requirement for row in body for requirement in table.read(row)]
-        above.append(header)
-    raise NoRequirementsError(explain_missing_header(above))
+    filled = [row for row in rows if row.is_filled]
+    header = find_header(source, filled)
+    if header is None:
+        raise NoRequirementsError(explain_missing_header(filled))
+    table = Table(source, header)
+    body = [row for row in filled[filled.index(header) :] if not table.repeats_header(row)]
+    if table.columns.is_jira:
+        source.note_page(len(body), None, is_last=len(body) != _JIRA_EXPORT_LIMIT)
+    return [requirement for row in body for requirement in table.read(row)]
+
+
+def find_header(source: Source, rows: Iterable[Row]) -> Row | None:
+    first_rows = islice((row for row in rows if row.is_filled), HEADER_SEARCH_ROWS)
+    return next((row for row in first_rows if is_header(source, row)), None)
 
 
 def is_header(source: Source, row: Row) -> bool:
@@ -49,7 +56,9 @@ def is_header(source: Source, row: Row) -> bool:
 def explain_missing_header(rows: Sequence[Row]) -> str:
     if not rows:
         return "it is empty"
-    widest = max(rows, key=lambda row: sum(bool(cell.strip()) for cell in row.cells))
+    widest = max(
+        rows[:HEADER_SEARCH_ROWS], key=lambda row: sum(bool(cell.strip()) for cell in row.cells)
+    )
     names = shorten(", ".join(cell for cell in widest.cells if cell.strip()), 100)
     return f'no columns for an id and for a title or text among "{names}"; {HOW_TO_NAME_COLUMNS}'
 
@@ -57,8 +66,10 @@ def explain_missing_header(rows: Sequence[Row]) -> str:
 class Table:
     """Reads the rows under one header, in their order."""
 
-    def __init__(self, source: Source, header: Row) -> None:
+    def __init__(self, source: Source, header: Row, is_exact: bool = False) -> None:
+        """With `is_exact`, spaces around an id or a text are part of it, as they are in JSON."""
         self.source = source
+        self._is_exact = is_exact
         self.header = header
         self.columns: Columns = find_columns(header.cells, source.settings.columns)
         self._section = ""
@@ -76,7 +87,7 @@ class Table:
         """The row's requirement, if it is one."""
         columns = self.columns
         identifier, title = self._id(row), _cell(row, columns.title)
-        texts = (columns.to_plain_text(text).strip() for text in _cells(row, columns.text))
+        texts = map(columns.to_plain_text, _cells(row, columns.text, self._is_exact))
         text = "\n\n".join(dict.fromkeys(filter(None, texts)))
         kind = _cell(row, columns.kind)
         is_heading = kind.lower() == "heading" or _cell(row, columns.is_heading).lower() == "true"
@@ -84,9 +95,8 @@ class Table:
             self._section = title or text
             self._parents_in_tree(row, "")
         elif not identifier:
-            start = shorten(title or text or " ".join(row.cells), 40)
-            message = _placed(row, f'"{start}" has no id, and is left out')
-            self.source.report(row.line, "missing-id", message)
+            source_text = title or text or " ".join(row.cells)
+            self.source.report_missing_id(row.place or row.line, source_text)
         elif kind.lower() not in _KINDS_OF_NO_REQUIREMENT or self._is_asked_for(kind):
             parents = [name for cell in _cells(row, columns.parent) for name in _split_ids(cell)]
             yield Requirement(
@@ -105,16 +115,16 @@ class Table:
             )
 
     def _id(self, row: Row) -> str:
-        ids = set(_cells(row, self.columns.id))
-        if len(ids) > 1:
+        ids = _cells(row, self.columns.id, self._is_exact)
+        if len(set(ids)) > 1:
             name = _cell(self.header, self.columns.id)
             message = f'the columns named "{name}" differ; the first is read, so rename the other'
             line = self.header.line
             self.source.report(line, "ambiguous-column", _placed(self.header, message), "warning")
-        return _cell(row, self.columns.id)
+        return ids[0] if ids else ""
 
     def _is_asked_for(self, kind: str) -> bool:
-        return kind.lower() in map(str.lower, self.source.settings.types)
+        return kind.lower() in map(str.lower, as_names(self.source.settings.types))
 
     def _parents_in_tree(self, row: Row, identifier: str) -> list[str]:
         if self.columns.is_tree:
@@ -128,9 +138,10 @@ class Table:
         return list(above.values())[-1:]
 
 
-def _cells(row: Row, positions: Sequence[int]) -> list[str]:
-    cells = row.cells
-    return [cell for index in positions if index < len(cells) and (cell := cells[index].strip())]
+def _cells(row: Row, positions: Sequence[int], is_exact: bool = False) -> list[str]:
+    """The filled cells at these positions."""
+    cells = (row.cells[index] for index in positions if index < len(row.cells))
+    return list(filter(None, cells if is_exact else map(str.strip, cells)))
 
 
 def _cell(row: Row, positions: Sequence[int]) -> str:

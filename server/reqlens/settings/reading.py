@@ -4,6 +4,13 @@ import regex
 
 from reqlens.settings.section import Section
 
+# One name, or a list of them.
+Names = tuple[str, ...] | str
+
+
+def as_names(names: Names) -> tuple[str, ...]:
+    return tuple(filter(None, [names] if isinstance(names, str) else names))
+
 
 class ColumnSettings(Section, frozen=True):
     """The names of a table's columns, a ReqIF file's attributes or a JSON record's keys."""
@@ -11,7 +18,7 @@ class ColumnSettings(Section, frozen=True):
     id: str = ""
     title: str = ""
     # Several are joined.
-    text: tuple[str, ...] | str = ()
+    text: Names = ()
     status: str = ""
     type: str = ""
     parent: str = ""
@@ -23,12 +30,12 @@ class ReadingSettings(Section, frozen=True):
     # What an id looks like in Markdown, Word and Gherkin tags.
     id_pattern: str = ""
     separator: str = ""
-    sheet: str = ""
+    sheet: Names = ()
     columns: ColumnSettings = ColumnSettings()
-    statuses: tuple[str, ...] = ()
-    skip_statuses: tuple[str, ...] = ()
-    types: tuple[str, ...] = ()
-    skip_types: tuple[str, ...] = ()
+    statuses: Names = ()
+    skip_statuses: Names = ()
+    types: Names = ()
+    skip_types: Names = ()
 
     def __post_init__(self) -> None:
         try:

@@ -1,23 +1,30 @@
 """JSON Lines: one record to a line."""
 
 import json
-from collections.abc import Iterator
 
+from reqlens.requirements.json_tree import DECODER, explain
+from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.records import parse_json, read_records
+from reqlens.requirements.readers import json_export
+from reqlens.requirements.records import Record, read_records
 from reqlens.requirements.source import Source
 
 
 def read(source: Source) -> list[Requirement]:
-    return read_records(source, _records(source))
-
-
-def _records(source: Source) -> Iterator[tuple[int, object]]:
+    if source.text.lstrip().startswith(("[", "{\n")):
+        return json_export.read(source)
+    records: list[Record] = []
+    faults: dict[int, str] = {}
     # Not `splitlines`: JSON allows U+2028 inside a string.
     for number, line in enumerate(source.text.split("\n"), 1):
         try:
-            if line.strip():
-                yield number, parse_json(line.lstrip("\ufeff"))
+            # Files that were joined keep their byte-order marks.
+            if content := line.lstrip("\ufeff").strip():
+                records.append(Record(DECODER.decode(content), number, number))
         except json.JSONDecodeError as error:
-            message = f"this line is not JSON, and is left out: {error.msg} at column {error.colno}"
-            source.report(number, "malformed-row", message)
+            faults[number] = explain(error)
+    for number, fault in faults.items():
+        if not records:
+            raise UnreadableError(f"no line is JSON: {fault}", number)
+        source.report(number, "malformed-row", f"this line is not JSON, and is left out: {fault}")
+    return read_records(source, records)

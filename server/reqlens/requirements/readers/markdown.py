@@ -1,15 +1,44 @@
 """Markdown, in whichever dialect a file is written."""
 
+from collections.abc import Sequence
+
+from reqlens.requirements.blocks import Block, text_of
+from reqlens.requirements.discovery import is_named_by_id
 from reqlens.requirements.markdown_blocks import parse_blocks
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.outline import read_document
-from reqlens.requirements.readers import openfasttrace
+from reqlens.requirements.outline import read_by_ids, read_by_titles
+from reqlens.requirements.readers import features, openfasttrace, plain_text, strictdoc_markdown
 from reqlens.requirements.source import Source
 
 
 def read(source: Source) -> list[Requirement]:
-    amendments = len(source.reading.amendments)
     items = openfasttrace.read(source)
-    if items or len(source.reading.amendments) > amendments:
+    if items or source.has_had_a_say:
         return items
-    return read_document(source, parse_blocks(source.text))
+    blocks = parse_blocks(source.text)
+    if features.is_spec_kit(source, blocks):
+        return features.read_spec_kit(source, blocks)
+    if strictdoc_markdown.MARK.search(source.text):
+        items = strictdoc_markdown.read_blocks(source, blocks)
+    return (
+        items
+        or _read_with_ids(source, blocks)
+        or _read_named_by_id(source, blocks)
+        or read_by_titles(source, blocks)
+    )
+
+
+def _read_with_ids(source: Source, blocks: Sequence[Block]) -> list[Requirement]:
+    is_in_kiro_folder = ".kiro" in source.file.parts
+    # Elsewhere, ids such as REQ-1 count for more than a heading "Requirement 1".
+    if is_in_kiro_folder:
+        return features.read_kiro(source, blocks) or read_by_ids(source, blocks)
+    return read_by_ids(source, blocks) or features.read_kiro(source, blocks)
+
+
+def _read_named_by_id(source: Source, blocks: Sequence[Block]) -> list[Requirement]:
+    if not blocks or not is_named_by_id(source.path):
+        return []
+    has_title = blocks[0].kind == "heading"
+    title = blocks[0].text if has_title else ""
+    return [plain_text.whole_file(source, title, text_of(blocks[has_title:]))]

@@ -33,7 +33,11 @@ def read(source: Source) -> list[Requirement]:
         if level > 0:
             headings = [*(entry for entry in headings if entry[0] < level), (level, line)]
             item, title_line = None, number
-        elif level == 0 and (match := _DEFINITION.fullmatch(line)):
+        elif (
+            level == 0
+            and (match := _DEFINITION.fullmatch(line))
+            and not _continues_list(item, line)
+        ):
             titles = ["", "", *(inline_to_text(text) for _, text in headings[-2:])]
             section, title = titles[-2:] if title_line else (titles[-1], "")
             item = _Item(match, title, section, title_line or number, number)
@@ -48,6 +52,10 @@ def read(source: Source) -> list[Requirement]:
         elif line.strip():
             title_line = 0
     return [item.finish(source) for item in items]
+
+
+def _continues_list(item: "_Item | None", line: str) -> bool:
+    return item is not None and item.keyword in ("Covers", "Depends") and line.startswith("  ")
 
 
 @dataclass

@@ -1,0 +1,88 @@
+"""Gherkin features. A tag that is an id names a requirement; so does a scenario without one."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import PurePath
+from typing import Any
+
+from gherkin.errors import CompositeParserException, ParserException
+from gherkin.parser import Parser
+
+from reqlens.requirements.ids import IdFinder, slug
+from reqlens.requirements.limits import UnreadableError
+from reqlens.requirements.markup import tidy
+from reqlens.requirements.model import Requirement
+from reqlens.requirements.source import Source
+
+_Node = Mapping[str, Any]
+
+
+def read(source: Source) -> Iterator[Requirement]:
+    try:
+        feature = Parser().parse(source.text).get("feature")
+    except (CompositeParserException, ParserException) as failure:
+        error = failure.errors[0] if isinstance(failure, CompositeParserException) else failure
+        cause = str(error).partition("): ")[2].replace("#", "")
+        raise UnreadableError(f"it is not Gherkin: {cause}", error.location["line"]) from failure
+    if feature:
+        yield from _walk(source, IdFinder(source.settings.id_pattern), "feature", feature, "", ())
+
+
+def _walk(
+    source: Source, finder: IdFinder, kind: str, node: _Node, section: str, above: tuple[str, ...]
+) -> Iterator[Requirement]:
+    tags = [
+        tag["name"][1:].rpartition(":")[2]
+        for holder in (node, *node.get("examples", ()))
+        for tag in holder["tags"]
+    ]
+    ids = tuple(dict.fromkeys(filter(finder.is_certain, tags)))
+    line = node["location"]["line"]
+    names = list(ids)
+    if not ids and not above and kind == "scenario":
+        first_step = "".join(step["text"] for step in node["steps"][:1])
+        if name := slug(node["name"] or first_step):
+            names = [f"{source.file.stem}/{name}"]
+        else:
+            source.report_missing_id(line, node["keyword"])
+    for name in names:
+        lines = list(_lines(node))
+        yield Requirement(
+            id=name,
+            title=node["name"],
+            text=tidy("\n".join(text for _, text in lines)),
+            path=source.path,
+            line=line,
+            last_line=max(number for number, _ in lines),
+            section=section,
+            parents=above,
+            kind=kind.capitalize(),
+            scope="" if ids else f"{PurePath(source.path).parent.name}/",
+            is_example=bool(ids),
+        )
+    for child_kind, child in _children(node):
+        if child_kind != "background":
+            yield from _walk(source, finder, child_kind, child, node["name"], ids or above)
+
+
+def _children(node: _Node) -> list[tuple[str, _Node]]:
+    return [pair for child in node.get("children", ()) for pair in child.items()]
+
+
+def _lines(node: _Node) -> Iterator[tuple[int, str]]:
+    """All that stands under a node, with line numbers."""
+    yield node["location"]["line"], node["description"]
+    for step in node.get("steps", ()):
+        yield step["location"]["line"], step["keyword"] + step["text"]
+        if block := step.get("docString"):
+            yield block["location"]["line"] + block["content"].count("\n") + 2, block["content"]
+        yield from map(_row, step.get("dataTable", {}).get("rows", ()))
+    for examples in node.get("examples", ()):
+        rows = filter(None, [examples.get("tableHeader"), *examples["tableBody"]])
+        yield from map(_row, rows)
+    for _, child in _children(node):
+        yield child["location"]["line"], child["name"]
+        yield from _lines(child)
+
+
+def _row(row: _Node) -> tuple[int, str]:
+    return row["location"]["line"], " | ".join(cell["value"] for cell in row["cells"])

@@ -1,0 +1,72 @@
+"""The `needs.json` that Sphinx-Needs builds."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from reqlens.requirements.json_tree import JsonValue, as_text
+from reqlens.requirements.markup import rst_to_text
+from reqlens.requirements.model import Requirement
+from reqlens.requirements.source import NoRequirementsError, Source
+
+# Projects name their own link types. These point upwards; `blocks` or `tests` do not.
+_PARENT_FIELD = re.compile(
+    r"(?:links|parent_needs|(?:\w+_)?(?:satisfies|implements|specifies|refines|fulfill?s|derives))"
+)
+_TEST_TYPE = re.compile(r"(?<![a-z])test(?:s|case)?(?![a-z])")
+
+
+def read_needs(source: Source, document: JsonValue) -> list[Requirement]:
+    versions = document.get("versions")
+    names = list(versions.value) if isinstance(versions.value, dict) else []
+    current = as_text(document.value.get("current_version"))
+    if current not in names and len(names) != 1:
+        raise NoRequirementsError(
+            f'its `current_version`, "{current}", is not among its `versions`'
+        )
+    version = versions.get(current if current in names else names[0])
+    schema = version.get("needs_schema").get("properties").value or {}
+    defaults = {name: field["default"] for name, field in schema.items() if field.get("default")}
+    requirements = []
+    for need in version.get("needs").items():
+        fields = {**defaults, **need.value}
+        if fields.get("id"):
+            requirements.append(_requirement(source, need, fields))
+        else:
+            source.report_missing_id(need.line, as_text(fields.get("title")))
+    return requirements
+
+
+def _requirement(source: Source, need: JsonValue, fields: Mapping[str, Any]) -> Requirement:
+    identifier, kind = as_text(fields["id"]), as_text(fields.get("type"))
+    content = as_text(fields.get("content") or fields.get("description"))
+    named = source.settings.columns.parent
+    link_fields = [named] if named in fields else filter(_PARENT_FIELD.fullmatch, fields)
+    links = "\n".join(as_text(fields[name]) for name in link_fields)
+    place = as_text(fields.get("docname"))
+    if place and fields.get("lineno"):
+        place += f"{as_text(fields.get('doctype'))}, line {as_text(fields['lineno'])}"
+    return Requirement(
+        id=identifier,
+        title=as_text(fields.get("full_title") or fields.get("title")),
+        text=_plain(content, as_text(fields.get("doctype"))),
+        path=source.path,
+        line=need.line,
+        last_line=need.last_line,
+        place=place,
+        section=as_text(fields.get("section_name")),
+        # A link can carry a condition in brackets.
+        parents=tuple(re.findall(r"^[^\[\n]+", links, re.MULTILINE)),
+        status=as_text(fields.get("status")),
+        kind=kind,
+        expects_code=not fields.get("is_external") and not _TEST_TYPE.search(kind.lower()),
+        aliases=tuple(f"{identifier}.{part}" for part in fields.get("parts") or ()),
+    )
+
+
+def _plain(content: str, suffix: str) -> str:
+    if suffix != ".md":
+        return rst_to_text(content)
+    from reqlens.requirements.markdown_blocks import markdown_to_text
+
+    return markdown_to_text(content)

@@ -1,0 +1,130 @@
+"""StrictDoc's own format, and what its Markdown form shares with it."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+from msgspec.structs import replace
+
+from reqlens.requirements.limits import UnreadableError
+from reqlens.requirements.markup import html_to_text, rst_to_text
+from reqlens.requirements.model import CodeReference, Requirement
+from reqlens.requirements.source import Source
+
+_TAG = re.compile(r"\[\[?(/?[A-Z][A-Z_\d]*)\]\]?")
+_FIELD = re.compile(r"(- |  )?([A-Z][A-Za-z_\d]*):\s*(.*)")
+_NOT_REQUIREMENTS = frozenset({"DOCUMENT", "GRAMMAR", "TEXT", "SECTION", "DOCUMENT_FROM_FILE"})
+_TEXT_FIELDS = ("STATEMENT", "DESCRIPTION", "CONTENT", "RATIONALE", "COMMENT")
+
+
+@dataclass
+class Node:
+    tag: str
+    line: int
+    last_line: int
+    section: str
+    fields: dict[str, str] = field(default_factory=dict)
+    relations: list[dict[str, str]] = field(default_factory=list)
+
+    def add(self, name: str, value: str) -> None:
+        # `COMMENT` can repeat.
+        self.fields[name] = f"{self.fields.get(name, '')}\n{value}".strip()
+
+
+def read(source: Source) -> list[Requirement]:
+    nodes = _nodes(source.text)
+    is_html = any(node.fields.get("MARKUP") == "HTML" for node in nodes[:1])
+    requirements = read_nodes(source, nodes, html_to_text if is_html else rst_to_text)
+    for node in nodes:
+        if node.tag == "DOCUMENT_FROM_FILE":
+            requirements += source.include(source.file.parent / node.fields.get("FILE", ""), read)
+    return requirements
+
+
+def read_nodes(
+    source: Source, nodes: Iterable[Node], to_plain_text: Callable[[str], str]
+) -> list[Requirement]:
+    requirements = []
+    for node in nodes:
+        fields = node.fields
+        texts = [to_plain_text(fields[name]) for name in _TEXT_FIELDS if name in fields]
+        if node.tag in _NOT_REQUIREMENTS or not (texts or "TITLE" in fields):
+            continue
+        if not (identifier := fields.get("UID") or fields.get("MID")):
+            # StrictDoc allows it.
+            source.report_missing_id(node.line, fields.get("TITLE") or texts[0], "warning")
+            continue
+        by_type: dict[str, list[dict[str, str]]] = {"Parent": [], "Child": [], "File": []}
+        for relation in node.relations:
+            by_type.setdefault(relation.get("TYPE", ""), []).append(relation)
+        for relation in by_type["Child"]:
+            source.amend(node.line, _target(relation), partial(_adopt, parent=identifier))
+        requirements.append(
+            Requirement(
+                id=identifier,
+                title=fields.get("TITLE", ""),
+                text="\n\n".join(texts),
+                path=source.path,
+                line=node.line,
+                last_line=node.last_line,
+                section=node.section,
+                parents=tuple(map(_target, by_type["Parent"])),
+                status=fields.get("STATUS", ""),
+                kind=node.tag,
+                aliases=(fields["MID"],) if "UID" in fields and "MID" in fields else (),
+                references=tuple(map(_reference, by_type["File"])),
+            )
+        )
+    return requirements
+
+
+def _nodes(text: str) -> list[Node]:
+    nodes: list[Node] = []
+    sections: list[Node] = []
+    lines = enumerate(map(str.rstrip, text.split("\n")), 1)
+    for number, line in lines:
+        if tag := _TAG.fullmatch(line):
+            if tag[1] == "/SECTION":
+                del sections[-1:]
+            section = sections[-1].fields.get("TITLE", "") if sections else ""
+            nodes.append(Node(tag[1], number, number, section))
+            if tag[1] == "SECTION":
+                sections.append(nodes[-1])
+        elif nodes and (match := _FIELD.fullmatch(line)):
+            node, (indent, name, value) = nodes[-1], match.groups()
+            node.last_line, value = _block(lines, number) if value == ">>>" else (number, value)
+            if indent == "- ":
+                node.relations.append({})
+            if indent and node.relations:
+                node.relations[-1][name] = value
+            else:
+                node.add(name, value)
+    return nodes
+
+
+def _block(lines: Iterator[tuple[int, str]], start: int) -> tuple[int, str]:
+    content: list[str] = []
+    for number, line in lines:
+        if line == "<<<":
+            return number, "\n".join(content)
+        content.append(line)
+    raise UnreadableError("no line with <<< closes the text that starts here", start)
+
+
+def _target(relation: Mapping[str, str]) -> str:
+    return relation.get("VALUE") or relation.get("ID", "")
+
+
+def _reference(relation: Mapping[str, str]) -> CodeReference:
+    line = re.match(r"\d{1,9}", relation.get("LINE_RANGE") or relation.get("LINES", ""))
+    name = relation.get("FUNCTION") or relation.get("CLASS") or relation.get("ID", "")
+    return CodeReference(
+        path=(relation.get("VALUE") or relation.get("PATH", "")).replace("\\", "/"),
+        line=int(line[0]) if line else None,
+        keyword=name.partition("(")[0].rpartition(".")[2],
+    )
+
+
+def _adopt(child: Requirement, parent: str) -> Requirement:
+    return replace(child, parents=(*child.parents, parent))
