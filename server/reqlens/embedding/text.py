@@ -3,18 +3,23 @@
 from reqlens.java.model import Declaration
 from reqlens.words import split_words
 
-_MOST_DOC_WORDS = 16
-_MOST_CODE_WORDS = 40
+# Stands between the four fields of a code text. Prose never contains it.
+FIELD_SEPARATOR = ";"
+
+_MOST_DOC_WORDS = 24
+_MOST_CODE_WORDS = 56
 
 
 def code_text(declaration: Declaration) -> str:
-    """The type's name, the declaration's own, the start of its comment, then its other words."""
-    names = split_words(f"{declaration.owner_name} {declaration.name}")
+    """The type's name; the declaration's own; the start of its comment; its other words."""
+    owner, name = split_words(declaration.owner_name), split_words(declaration.name)
     doc = split_words(declaration.doc)[:_MOST_DOC_WORDS]
-    lead = [*names, *doc]
+    lead = {*owner, *name, *doc}
     rest = dict.fromkeys(split_words(f"{declaration.identifiers} {declaration.strings}"))
-    others = [word for word in rest if len(word) > 1 and word not in lead]
-    return " ".join([*lead, *others][:_MOST_CODE_WORDS])
+    others = [word for word in rest if len(word) > 1 and word not in lead and not word.isdigit()]
+    room = max(0, _MOST_CODE_WORDS - len(owner) - len(name) - len(doc))
+    fields = (owner, name, doc, others[:room])
+    return f"{FIELD_SEPARATOR} ".join(" ".join(field) for field in fields)
 
 
 def prose_text(text: str) -> str:

@@ -44,6 +44,15 @@ class Question(NamedTuple):
         return (self.title or next(iter(self.sentences), self.text))[:_MOST_CHARACTERS]
 
 
+def ranked_requirements(requirements: RequirementSet) -> list[Requirement]:
+    """All but those whose `Needs` asks for a design, say, and for no code."""
+    return [
+        each
+        for each in requirements.requirements
+        if not each.needs or any(need == "impl" or "test" in need for need in each.needs)
+    ]
+
+
 def question_of(requirement: Requirement, requirements: RequirementSet) -> Question:
     parents = (requirements.by_id.get(parent) for parent in requirement.parents)
     context = [requirement.section, *(parent.title for parent in parents if parent)]

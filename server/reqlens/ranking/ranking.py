@@ -58,6 +58,15 @@ class Ranking:
             found.append(Suggestion(requirement, target, score))
         return found
 
+    def scores_of(self, target: Target) -> dict[str, float]:
+        """By requirement, for those that have this code among their candidates."""
+        place = self._place_of(target)
+        is_test = target.path in self.matches.corpus.codebase.test_paths
+        if not place or not (scored := self._scored.get(Pool(place[0], is_test))):
+            return {}
+        found = np.argwhere(scored.members == place[1]).tolist()
+        return {self.ids[row]: float(scored.probabilities[row, column]) for row, column in found}
+
     def _undecided(
         self, requirement: str, pool: Pool, cutoff: float
     ) -> Iterator[tuple[int, Target, float]]:
@@ -86,7 +95,8 @@ class Ranking:
         linked = {name: row_columns(self._confirmed[name], row) for name in LEVELS}
         reasons += neighbour_reasons(corpus, pool.level, member, requirement, linked)
         likeness = row_values(self._feedback.similar, row)
-        others = [self._rows[link.requirement] for link in self._evidence.by_target.get(target, ())]
+        links = self._evidence.by_target.get(target, ())
+        others = [self._rows[link.requirement] for link in links if link.requirement in self]
         nearest = max(others, key=lambda other: likeness.get(other, 0), default=-1)
         if likeness.get(nearest, 0) >= _SIMILAR_ENOUGH:
             reasons.append(f"linked to {self.ids[nearest]}, which is similar")

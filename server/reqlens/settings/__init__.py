@@ -16,6 +16,8 @@ from reqlens.text import DEFAULT_LEGACY_ENCODING, decode
 
 SETTINGS_FILE = "reqlens.toml"
 
+Severity = Literal["error", "warning", "information", "hint"]
+
 
 class JavaSettings(Section, frozen=True):
     exclude: tuple[str, ...] = ()
@@ -38,7 +40,7 @@ class SuggestionSettings(Section, frozen=True):
 
 
 class UntracedSettings(Section, frozen=True):
-    severity: Literal["error", "warning", "information", "hint"] = "information"
+    severity: Severity = "information"
     scope: Literal["workspace", "open-files", "off"] = "workspace"
     exempt: tuple[str, ...] = ()
 

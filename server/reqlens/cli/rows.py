@@ -1,0 +1,33 @@
+"""Links as rows of output."""
+
+from reqlens.cli.output import Row
+from reqlens.features.links import Trace
+from reqlens.java.codebase import Codebase, Target
+
+
+def code_fields(target: Target, codebase: Codebase) -> Row:
+    row = {"path": target.path, "line": codebase.line_of(target), "method": None}
+    return row | {"method" if target.is_method else "type": target.name or None}
+
+
+def trace_fields(trace: Trace) -> Row:
+    kind = "verifies" if trace.verifies else "implements"
+    return {"score": trace.score, "status": trace.status, "kind": kind, "reasons": trace.reasons}
+
+
+def code_cell(row: Row) -> str:
+    target = Target(row["path"], row.get("method") or row.get("type") or "")
+    name = target.short_name.partition("(")[0]
+    return name + " (test)" * (row.get("kind") == "verifies")
+
+
+def place_cell(row: Row) -> str:
+    return f"{row['path'].rpartition('/')[2]}:{row['line']}"
+
+
+def score_cell(row: Row) -> str:
+    return f"{row['score']:4.0%}"
+
+
+def reasons_cell(row: Row) -> str:
+    return "; ".join(row["reasons"])

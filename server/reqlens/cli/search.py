@@ -1,0 +1,42 @@
+"""`reqlens search`"""
+
+import argparse
+
+from reqlens.cli import rows
+from reqlens.cli.opening import open_workspace, report_problems
+from reqlens.cli.output import Columns, add_format, positive, warn, write_rows
+from reqlens.features.search import NO_GOOD_MATCH, find_code, matched_well, requirement_meant
+from reqlens.problems import InputError
+
+_KEYS = ("path", "line", "method", "type", "score", "status", "reasons")
+_TABLE: Columns = {
+    "Score": rows.score_cell,
+    "Code": rows.code_cell,
+    "Place": rows.place_cell,
+    "Why": rows.reasons_cell,
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("query", nargs="+", metavar="TEXT_OR_ID")
+    parser.add_argument("--top", type=positive, default=10, metavar="N", help="default: 10")
+    add_format(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    query = " ".join(arguments.query)
+    if not query.strip():
+        raise InputError("there is nothing to search for")
+    with open_workspace(arguments) as (workspace, progress):
+        if requirement_meant(query, workspace.reader.sources().requirements):
+            *_, snapshot = workspace.settle(progress, is_watched=False)
+        else:
+            snapshot = workspace.searchable(progress)
+    report_problems(snapshot.sources)
+    results, codebase = find_code(snapshot, query, arguments.top), snapshot.sources.codebase
+    if not matched_well(results):
+        warn(NO_GOOD_MATCH + " These are the nearest." * bool(results))
+    found = (
+        {**rows.code_fields(each.target, codebase), **rows.trace_fields(each)} for each in results
+    )
+    write_rows(found, _KEYS, _TABLE, arguments.format)

@@ -1,0 +1,122 @@
+"""Turns texts into unit vectors with an ONNX model."""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from reqlens.problems import InputError
+from reqlens.text import shorten
+
+SHIPPED_MODEL = Path(__file__).with_name("model")
+GRAPH_FILE, TOKENIZER_FILE, FACTS_FILE = "model.onnx", "tokenizer.json", "model.json"
+
+# Far more than any model's tokens cover. It spares tokenising what would be cut anyway.
+_MOST_CHARACTERS = 8000
+
+
+class ModelFacts(msgspec.Struct, frozen=True):
+    dimensions: Annotated[int, msgspec.Meta(gt=0)]
+    # The mean and the deviation of the cosine between prose and code that are unrelated.
+    similarity_floor: float
+    similarity_scale: Annotated[float, msgspec.Meta(gt=0)]
+
+
+class Encoder:
+    """The model in a folder that `reqlens-encoder` wrote. Safe to share between threads."""
+
+    def __init__(self, folder: Path | None = None, threads: int = 1) -> None:
+        self._folder, self._threads = folder or SHIPPED_MODEL, threads
+        # Read at once, so that the identity is that of the model which runs, whatever happens
+        # to the folder later.
+        files = [self._read(name) for name in (FACTS_FILE, TOKENIZER_FILE, GRAPH_FILE)]
+        try:
+            facts = msgspec.json.decode(files[0], type=ModelFacts)
+        except ValueError as error:
+            raise _unusable(self._folder, f"{FACTS_FILE}: {error}") from error
+        digests = b"".join(hashlib.sha256(data).digest() for data in files)
+        self.identity = hashlib.sha256(digests).hexdigest()[:32]
+        self.dimensions = facts.dimensions
+        self.similarity_floor = facts.similarity_floor
+        self.similarity_scale = facts.similarity_scale
+        self._runner: Runner | tuple[bytes, bytes] = (files[1], files[2])
+        self._loading = threading.Lock()
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One unit row per text. A row depends on nothing but its own text."""
+        vectors = np.empty((len(texts), self.dimensions), np.float32)
+        if not texts:
+            return vectors
+        runner, threads = self._loaded(), min(self._threads, len(texts))
+
+        def fill(first: int) -> None:
+            for index in range(first, len(texts), threads):
+                vectors[index] = runner.embed(texts[index])
+
+        if threads == 1:
+            fill(0)
+        else:
+            with ThreadPoolExecutor(threads) as pool:
+                list(pool.map(fill, range(threads)))
+        return vectors
+
+    def _loaded(self) -> "Runner":
+        with self._loading:
+            if isinstance(self._runner, tuple):
+                try:
+                    runner = Runner(*self._runner)
+                    shape = runner.embed("").shape
+                # Both libraries raise direct subclasses of Exception, or Exception itself.
+                except Exception as error:
+                    raise _unusable(self._folder, shorten(str(error), 160)) from error
+                if shape != (self.dimensions,):
+                    raise _unusable(self._folder, f"its vectors do not match {FACTS_FILE}")
+                self._runner = runner
+            return self._runner
+
+    def _read(self, name: str) -> bytes:
+        try:
+            return (self._folder / name).read_bytes()
+        except OSError as error:
+            raise _unusable(self._folder, f"{name}: {error.strerror}") from error
+
+
+class Runner:
+    """A graph from one text's token ids to its unit vector.
+
+    One text a run needs no padding, holds the least memory, and is the only way to get the same
+    bits whatever else is embedded: kernels round differently as the shape of a batch changes.
+    """
+
+    def __init__(self, tokenizer: bytes, graph: bytes) -> None:
+        self._tokenizer = Tokenizer.from_buffer(tokenizer)
+        self._session = open_session(graph)
+
+    def embed(self, text: str) -> NDArray[np.float32]:
+        # An editor can send half of a surrogate pair, which the tokenizer refuses.
+        valid = text[:_MOST_CHARACTERS].encode(errors="replace").decode()
+        ids = np.array([self._tokenizer.encode(valid).ids], np.int64)
+        vector: NDArray[np.float32] = self._session.run(["vector"], {"ids": ids})[0][0]
+        return vector
+
+
+def open_session(graph: bytes) -> onnxruntime.InferenceSession:
+    """A session that runs on its caller's thread, so that no pool is left spinning."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # A plan of memory would be kept for every length of text.
+    options.enable_mem_pattern = False
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def _unusable(folder: Path, reason: str) -> InputError:
+    return InputError(f"{folder} is not a model from reqlens-encoder ({reason})")

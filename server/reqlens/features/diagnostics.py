@@ -1,0 +1,115 @@
+"""What the editor underlines."""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, field
+
+from reqlens.features.links import traces_of_code
+from reqlens.features.overview import overview
+from reqlens.features.untraced import Gap, grouped, untraced
+from reqlens.java.codebase import Target
+from reqlens.links.ledger import LEDGER
+from reqlens.links.model import Link
+from reqlens.problems import Problem
+from reqlens.settings import Severity
+from reqlens.text import Position, count
+from reqlens.workspace.snapshot import Snapshot
+from reqlens.workspace.sources import Sources
+
+MOST_IN_CLOSED_FILES = 200
+
+
+@dataclass(frozen=True)
+class Finding:
+    path: str
+    at: Position
+    # What is underlined. None for the whole line.
+    text: str | None
+    code: str
+    message: str
+    severity: Severity
+
+
+@dataclass(frozen=True)
+class Untraced:
+    # One for each method or whole type, the weightiest first.
+    findings: list[Finding] = field(default_factory=list)
+    methods: int = 0
+    significant: int = 0
+
+
+def flaws(sources: Sources) -> Iterator[Finding]:
+    """Those of the input and of confirmed links. They need no ranking."""
+    yield from map(_of_problem, sources.problems)
+    if not sources.requirements.requirements:
+        return
+    evidence = sources.evidence
+    for unknown in evidence.unknown_ids:
+        marker, code = unknown.marker, unknown.problem.code
+        yield Finding(unknown.path, marker.at, marker.requirement, code, unknown.message, "error")
+    for link in (*evidence.links, *evidence.exemptions):
+        if link.state != "confirmed":
+            yield _of_link(link, sources)
+
+
+def unimplemented(snapshot: Snapshot) -> Iterator[Finding]:
+    for standing in overview(snapshot) if snapshot.sources.codebase.files else ():
+        each = standing.requirement
+        if standing.state == "missing" and each.line:
+            message = f"{each.id} has no confirmed or suggested implementation"
+            at = Position(each.line, 0)
+            yield Finding(each.path, at, None, "unimplemented", message, "information")
+
+
+def untraced_code(snapshot: Snapshot) -> Untraced:
+    """For a ready snapshot. Without requirements nothing counts as untraced."""
+    sources = snapshot.sources
+    if not sources.requirements.requirements or not snapshot.relations:
+        return Untraced()
+    gaps = untraced(snapshot)
+    findings = [_of_gap(gap, snapshot) for gap in grouped(gaps, sources, snapshot.relations)]
+    return Untraced(findings, len(gaps.methods), len(gaps.significant))
+
+
+def worth_showing(found: Untraced, sources: Sources, open_paths: Set[str]) -> list[Finding]:
+    """All in open files, and the weightiest elsewhere, as far as the settings allow."""
+    scope = sources.settings.untraced.scope
+    if scope == "off":
+        return []
+    shown = [each for each in found.findings if each.path in open_paths]
+    if scope == "workspace":
+        closed = [each for each in found.findings if each.path not in open_paths]
+        shown += closed[:MOST_IN_CLOSED_FILES]
+    return shown
+
+
+def _of_problem(problem: Problem) -> Finding:
+    at = Position(problem.line or 1, 0)
+    return Finding(problem.path, at, None, problem.code, problem.message, problem.severity)
+
+
+def _of_link(link: Link, sources: Sources) -> Finding:
+    subject = f"The link to {link.requirement}" if link.requirement else "The exemption"
+    message = f"{subject} is {link.state}: {link.trouble}"
+    target = link.proposal or link.target
+    if declaration := sources.codebase.find(target):
+        at, name = declaration.name_at, declaration.name
+        return Finding(target.path, at, name, link.state, message, "warning")
+    requirement = sources.requirements.by_id.get(link.requirement)
+    if requirement and requirement.line:
+        path, line = requirement.path, requirement.line
+    else:
+        path, line = target.path if target.path in sources.codebase.files else LEDGER.path, 1
+    return Finding(path, Position(line, 0), None, link.state, message, "warning")
+
+
+def _of_gap(gap: Gap, snapshot: Snapshot) -> Finding:
+    declaration, severity = gap.declaration, snapshot.sources.settings.untraced.severity
+    message = f"No requirement traces to {declaration.name}"
+    if not declaration.is_method:
+        message += f", which has {count(gap.methods, 'method')} with logic"
+    owner = Target(gap.target.path, declaration.owner) if declaration.is_method else gap.target
+    if suggested := traces_of_code(snapshot, owner):
+        message += f". Confirming {suggested[0].requirement} on {owner.short_name} would cover it"
+    return Finding(
+        gap.target.path, declaration.name_at, declaration.name, "untraced", message, severity
+    )

@@ -1,0 +1,88 @@
+"""Confirmed and suggested links in one shape, best first."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from reqlens.java.codebase import Target
+from reqlens.links.evidence import explain_unknown
+from reqlens.links.model import Link
+from reqlens.problems import InputError
+from reqlens.ranking.suggestions import Suggestion
+from reqlens.requirements.model import Requirement, RequirementSet
+from reqlens.workspace.snapshot import Snapshot
+
+# A candidate lies below the cut-off. It is listed only where more rows were asked for.
+Status = Literal["suspect", "confirmed", "suggested", "candidate"]
+
+
+@dataclass(frozen=True)
+class Trace:
+    requirement: str
+    target: Target
+    status: Status
+    score: float
+    # Whether the code tests the requirement, and does not implement it.
+    verifies: bool
+    # Why it is suggested or suspect, or who confirmed it.
+    reasons: tuple[str, ...]
+
+    @property
+    def is_evidence(self) -> bool:
+        return self.status in ("confirmed", "suspect")
+
+
+def traces_of_code(snapshot: Snapshot, target: Target) -> list[Trace]:
+    links = snapshot.sources.evidence.by_target.get(target, [])
+    return _joined(snapshot, links, snapshot.suggestions.by_target.get(target, []))
+
+
+def traces_of_requirement(snapshot: Snapshot, requirement: str) -> list[Trace]:
+    links = snapshot.sources.evidence.by_requirement.get(requirement, [])
+    return _joined(snapshot, links, snapshot.suggestions.by_requirement.get(requirement, []))
+
+
+def trace_of_link(link: Link) -> Trace:
+    status: Status = "confirmed" if link.state == "confirmed" else "suspect"
+    reasons = tuple(filter(None, (link.trouble, f"confirmed {link.origin}")))
+    return Trace(link.requirement, link.target, status, 1.0, link.verifies, reasons)
+
+
+def trace_of_suggestion(snapshot: Snapshot, suggestion: Suggestion) -> Trace:
+    sources, target = snapshot.sources, suggestion.target
+    is_suggested = suggestion.score >= sources.settings.suggestions.cutoff
+    return Trace(
+        suggestion.requirement,
+        target,
+        "suggested" if is_suggested else "candidate",
+        suggestion.score,
+        target.path in sources.codebase.test_paths,
+        suggestion.reasons,
+    )
+
+
+def requirement_named(name: str, requirements: RequirementSet) -> Requirement:
+    """For an id that a user typed."""
+    cited = requirements.cited_as(name)
+    if len(cited) != 1:
+        raise InputError(explain_unknown(name, requirements)[0])
+    return cited[0]
+
+
+def _joined(
+    snapshot: Snapshot, links: list[Link], suggestions: Iterable[Suggestion]
+) -> list[Trace]:
+    sources = snapshot.sources
+    # Between an edit and the next full pass, a suggestion can be decided or lose one of its sides.
+    open_ones = (
+        each
+        for each in suggestions
+        if each.requirement in sources.requirements.by_id
+        and sources.codebase.find(each.target)
+        and not sources.evidence.settles(each.requirement, each.target)
+    )
+    suspect_first = sorted(links, key=lambda link: link.state == "confirmed")
+    return [
+        *map(trace_of_link, suspect_first),
+        *(trace_of_suggestion(snapshot, each) for each in open_ones),
+    ]

@@ -1,0 +1,65 @@
+"""What waits for a person's decision."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reqlens.features.links import traces_of_requirement
+from reqlens.java.codebase import Target
+from reqlens.links.deciding import Decisions
+from reqlens.links.model import Link
+from reqlens.problems import InputError
+from reqlens.workspace.snapshot import Snapshot
+from reqlens.workspace.sources import Sources
+
+
+@dataclass(frozen=True)
+class ReviewItem:
+    # "" for an exemption.
+    requirement: str
+    # For a broken link the code that is proposed in its place, if there is any.
+    target: Target
+    status: Literal["suspect", "broken", "suggested"]
+    score: float
+    reasons: tuple[str, ...]
+    # None for a suggestion.
+    link: Link | None = None
+
+
+def to_review(snapshot: Snapshot) -> list[ReviewItem]:
+    """Suspect and broken links first, then the suggestions from the likeliest down."""
+    suggested = [
+        ReviewItem(each.requirement, each.target, "suggested", each.score, each.reasons)
+        for requirement in snapshot.suggestions.by_requirement
+        for each in traces_of_requirement(snapshot, requirement)
+        if not each.is_evidence
+    ]
+    return troubled(snapshot.sources) + sorted(suggested, key=lambda item: -item.score)
+
+
+def troubled(sources: Sources) -> list[ReviewItem]:
+    """The suspect and broken links and exemptions."""
+    return [
+        ReviewItem(
+            link.requirement, link.proposal or link.target, link.state, 1.0, (link.trouble,), link
+        )
+        for link in (*sources.evidence.links, *sources.evidence.exemptions)
+        if link.state != "confirmed"
+    ]
+
+
+def accept(item: ReviewItem, decisions: Decisions) -> None:
+    if item.link and "revision" in item.link.changes:
+        line = item.link.markers[0].at.line
+        raise InputError(f"change the revision in the marker at {item.target.path}:{line}")
+    if item.requirement:
+        decisions.confirm(item.requirement, item.target)
+    elif item.link and item.link.decision:
+        decisions.exempt(item.target, item.link.decision.reason)
+
+
+def dismiss(item: ReviewItem, decisions: Decisions) -> None:
+    """A broken link or an exemption is withdrawn. Any other link is rejected."""
+    if item.link and (item.status == "broken" or not item.requirement):
+        decisions.undo(item.requirement, item.link.target)
+    else:
+        decisions.reject(item.requirement, item.target)

@@ -1,0 +1,48 @@
+"""Finds the code for a requirement's id, or for any text."""
+
+from reqlens.features.links import Trace, trace_of_suggestion, traces_of_requirement
+from reqlens.features.trace import trace_one
+from reqlens.requirements.model import Requirement, RequirementSet
+from reqlens.workspace.snapshot import Snapshot
+
+DEFAULT_RESULTS = 20
+NO_GOOD_MATCH = "Nothing matched well."
+
+
+def find_code(snapshot: Snapshot, query: str, most: int = DEFAULT_RESULTS) -> list[Trace]:
+    """Best first. Where all results are candidates, nothing matched well."""
+    requirement = requirement_meant(query, snapshot.sources.requirements)
+    if requirement is None:
+        return _by_text(snapshot, query, most)
+    if snapshot.ranking and requirement.id in snapshot.ranking:
+        found = trace_one(snapshot, requirement.id, "method", include_tests=False, top=most)
+    else:
+        found = traces_of_requirement(snapshot, requirement.id)
+        evidence, listed = snapshot.sources.evidence, {each.target for each in found}
+        found += [
+            each
+            for each in _by_text(snapshot, f"{requirement.title}\n{requirement.text}", most)
+            if each.target not in listed and not evidence.settles(requirement.id, each.target)
+        ]
+    exists = snapshot.sources.codebase.fingerprint_of
+    found = [each for each in found if exists(each.target) is not None]
+    return sorted(found, key=lambda each: (-each.score, each.verifies))[:most]
+
+
+def requirement_meant(query: str, requirements: RequirementSet) -> Requirement | None:
+    """The requirement whose id the query is, in any letter case."""
+    name = query.strip()
+    cited = requirements.cited_as(name) or [
+        each for each in requirements.requirements if each.id.casefold() == name.casefold()
+    ]
+    return cited[0] if len(cited) == 1 else None
+
+
+def matched_well(results: list[Trace]) -> bool:
+    return any(each.status != "candidate" for each in results)
+
+
+def _by_text(snapshot: Snapshot, text: str, most: int) -> list[Trace]:
+    found = snapshot.search(text, most) if snapshot.search and text.strip() else []
+    codebase = snapshot.sources.codebase
+    return [trace_of_suggestion(snapshot, each) for each in found if codebase.find(each.target)]

@@ -1,0 +1,172 @@
+"""Takes a workspace's sources through the encoder and the ranker, redoing only what changed."""
+
+import os
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+
+from reqlens.embedding.text import code_text
+from reqlens.java.codebase import Codebase
+from reqlens.java.relations import Relations, relate
+from reqlens.ranking.arrays import Floats, Ints, row_columns
+from reqlens.ranking.corpus import Corpus, build_corpus
+from reqlens.ranking.first_stage import Yardsticks
+from reqlens.ranking.matching import Matches, match, search
+from reqlens.ranking.queries import (
+    Question,
+    build_queries,
+    question_of,
+    ranked_requirements,
+    words_in,
+)
+from reqlens.ranking.shortlist import Shortlister
+from reqlens.ranking.suggestions import Suggestion
+from reqlens.ranking.vectors import CodeVectors, on_grid
+from reqlens.ranking.weights import SHIPPED_WEIGHTS, Weights, load_weights
+from reqlens.workspace.cache import Cache, key_for
+from reqlens.workspace.prepared import Preparer, text_keys
+from reqlens.workspace.sources import Sources
+from reqlens.workspace.vectors import VectorStore, text_key
+from reqlens.workspace.workers import Progress, Workers, no_progress
+
+_MOST_SURROUNDING_FILES = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """Code that can be searched by keywords."""
+
+    # Differs whenever a ranking could.
+    essence: bytes
+    questions: Sequence[Question]
+    relations: Relations
+    corpus: Corpus
+    # By declaration number: the key of its encoder text, or 0.
+    keys: Ints
+
+
+class Index:
+    def __init__(self, model: Path | None, cache: Cache, workers: Workers) -> None:
+        self.model, self.stamp = model, model_stamp(model)
+        # Methods sent through the encoder.
+        self.embedded = 0
+        self._preparer = Preparer(cache, workers)
+        self._code, self._prose = (VectorStore(model, self.stamp, cache, workers) for _ in range(2))
+        self._counted: Counted | None = None
+
+    @cached_property
+    def weights(self) -> Weights:
+        return load_weights(Path(os.environ.get("REQLENS_RANKER") or SHIPPED_WEIGHTS))
+
+    def count(self, sources: Sources, progress: Progress) -> Counted:
+        codebase, requirements = sources.codebase, sources.requirements
+        prepared = self._preparer.prepare(codebase, progress)
+        self._preparer.keep_only(codebase)
+        questions = [question_of(each, requirements) for each in ranked_requirements(requirements)]
+        essence = key_for(
+            b"".join(each.essence for each in prepared),
+            repr((codebase.paths, sorted(codebase.test_paths), questions)),
+        )
+        if not self._counted or self._counted.essence != essence:
+            relations = relate(codebase, partial(progress, "Following calls", 0, 0))
+            words = [each.words for each in prepared]
+            corpus = build_corpus(codebase, words, relations, words_in(questions))
+            keys = np.array(text_keys(prepared), np.int64)
+            self._counted = Counted(essence, questions, relations, corpus, keys)
+        return self._counted
+
+    def unembedded(self, keys: Ints, progress: Progress) -> Ints:
+        """The numbers of the declarations that have no vector in memory or in the cache."""
+        missing = self._code.load(keys[keys != 0].tolist(), progress)
+        return np.flatnonzero(np.isin(keys, missing))
+
+    def embed(
+        self, codebase: Codebase, keys: Ints, numbers: Iterable[int], progress: Progress
+    ) -> None:
+        by_key = {int(keys[number]): codebase.declarations[number] for number in numbers}
+        finished = 0
+
+        def report(batch: Sequence[int]) -> None:
+            nonlocal finished
+            finished += len(batch)
+            self.embedded += sum(by_key[key].is_method for key in batch)
+            progress("Embedding code", finished, len(by_key))
+
+        self._code.embed(list(by_key), lambda key: code_text(by_key[key]), report)
+
+    def embed_all(self, counted: Counted, progress: Progress) -> None:
+        missing = self.unembedded(counted.keys, progress).tolist()
+        self.embed(counted.corpus.codebase, counted.keys, missing, progress)
+
+    def vectors(self, corpus: Corpus, keys: Ints) -> CodeVectors:
+        rows = {
+            n: self._code.rows(keys[each.numbers].tolist()) for n, each in corpus.levels.items()
+        }
+        encoder = self._code.encoder
+        return CodeVectors(
+            self._code.matrix, rows, encoder.similarity_floor, encoder.similarity_scale
+        )
+
+    def shortlister(self, counted: Counted, progress: Progress) -> Shortlister:
+        """Uses the vectors that there are so far."""
+        self._code.shed(counted.keys.tolist())
+        used: list[str] = []
+
+        def embed(texts: Sequence[str]) -> Floats:
+            used.extend(texts)
+            return self._prose.vectors_of(texts, progress)
+
+        queries = build_queries(counted.questions, counted.corpus.lexicon, embed)
+        self._prose.shed([text_key(text) for text in used])
+        vectors = self.vectors(counted.corpus, counted.keys)
+        return Shortlister(counted.corpus, vectors, queries, Yardsticks(len(queries)))
+
+    def match(self, counted: Counted, progress: Progress) -> Matches:
+        source = self.shortlister(counted, progress)
+        return match(source, self.weights, partial(progress, "Ranking", 0, 0))
+
+    def match_file(self, path: str, codebase: Codebase, earlier: Matches) -> Matches:
+        """Score one file now, among its neighbours, against the statistics of an earlier pass."""
+        paths = sorted({path, *_surroundings(path, earlier.corpus)} & codebase.files.keys())
+        few = Codebase({each: codebase.files[each] for each in paths}, codebase.test_paths)
+        prepared = self._preparer.prepare(few, no_progress)
+        keys = np.array(text_keys(prepared), np.int64)
+        missing = np.intersect1d(self.unembedded(keys, no_progress), few.numbers_in(path))
+        self.embed(few, keys, missing.astype(np.int64).tolist(), no_progress)
+        words = [each.words for each in prepared]
+        corpus = build_corpus(few, words, relate(few), earlier.corpus.lexicon)
+        vectors = self.vectors(corpus, keys)
+        return match(
+            Shortlister(corpus, vectors, earlier.queries, earlier.sticks, path), self.weights
+        )
+
+    def search(
+        self, corpus: Corpus, vectors: CodeVectors, text: str, most: int
+    ) -> list[Suggestion]:
+        """Safe to call from any thread, once a lexicon has been through `shortlister`."""
+        encoder = self._code.encoder
+        return search(
+            text, most, corpus, vectors, self.weights, lambda t: on_grid(encoder.embed(t))
+        )
+
+
+def model_stamp(model: Path | None) -> object:
+    """Changes when a model's files do."""
+    files: Collection[Path] = sorted(model.glob("*")) if model else ()
+    return tuple((file.name, file.stat().st_mtime_ns) for file in files if file.is_file())
+
+
+def _surroundings(path: str, corpus: Corpus) -> list[str]:
+    """The files of the types that a file's types use, or are used by."""
+    types, codebase = corpus.levels["type"], corpus.codebase
+    own = np.flatnonzero(np.isin(types.numbers, codebase.numbers_in(path))).tolist()
+    found = [
+        codebase.target_at(types.numbers[member]).path
+        for relation in ("supers", "callers", "callees", "tests")
+        for each in own
+        for member in row_columns(types.neighbours[relation][1], each)[:8]
+    ]
+    return list(dict.fromkeys(found))[:_MOST_SURROUNDING_FILES]

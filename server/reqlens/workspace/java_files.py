@@ -1,0 +1,186 @@
+"""Keeps the parsed Java files of a workspace up to date with the disk and with open buffers."""
+
+import stat
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from reqlens.java.codebase import Codebase
+from reqlens.java.half_typed import keep_last_good
+from reqlens.java.model import JavaFile
+from reqlens.java.parser import parse_java
+from reqlens.java.purpose import is_test_code
+from reqlens.problems import InputError, Problem
+from reqlens.settings import Settings
+from reqlens.text import decode
+from reqlens.workspace.cache import Cache, key_for
+from reqlens.workspace.files import path_patterns
+from reqlens.workspace.workers import Progress, Workers, batched
+
+MOST_FILE_BYTES = 5_000_000
+
+_FILES_PER_BATCH = 24
+_FILES_WORTH_WORKERS = 800
+# A file's parse, or why it has none.
+_Parsed = JavaFile | str
+_Signature = tuple[int, int, int]
+
+
+class JavaFiles:
+    def __init__(self, root: Path, settings: Settings, cache: Cache, workers: Workers) -> None:
+        self._root, self._cache, self._workers = root, cache, workers
+        self._encoding, self._marker = settings.encoding, settings.java.marker
+        self._tests = path_patterns(settings.java.tests)
+        self._saved: dict[str, tuple[_Signature | None, _Parsed]] = {}
+        self._buffers: dict[str, tuple[str, _Parsed]] = {}
+        self._is_test: dict[str, bool] = {}
+        self._codebase: Codebase | None = None
+
+    def set_buffer(self, path: str, text: str | None) -> None:
+        """None closes it."""
+        last_text, last = self._buffers.pop(path, ("", ""))
+        if text is not None:
+            parsed = last if last and text == last_text else _parse(text, self._marker)
+            if isinstance(parsed, JavaFile) and isinstance(last, JavaFile):
+                parsed = keep_last_good(last, last_text, parsed, text)
+            self._buffers[path] = (text, parsed)
+        self._changed(path)
+
+    def forget(self, path: str) -> None:
+        """Have the file read again even if its size and time look the same."""
+        if path in self._saved:
+            self._saved[path] = (None, self._saved[path][1])
+
+    def keep_only(self, paths: set[str]) -> None:
+        for path in self._saved.keys() - paths:
+            del self._saved[path]
+            self._changed(path)
+
+    def read(self, paths: Iterable[str], progress: Progress) -> None:
+        """Read those of the files that differ from what was read before."""
+        signatures = {path: self._signature(path) for path in paths}
+        stale = [
+            path
+            for path, signature in signatures.items()
+            if signature is None or self._saved.get(path, (None,))[0] != signature
+        ]
+        keys: dict[str, bytes] = {}
+
+        def store(path: str, parsed: _Parsed) -> None:
+            if self._saved.get(path, (None, None))[1] != parsed:
+                self._changed(path)
+            else:
+                parsed = self._saved[path][1]
+            self._saved[path] = (signatures[path], parsed)
+
+        missing = []
+        for number, batch in enumerate(batched(stale, 200)):
+            progress("Reading Java", number * 200, len(stale))
+            for path, data in self._contents(batch):
+                if isinstance(data, str):
+                    store(path, data)
+                else:
+                    keys[path] = self._key(data)
+            cached = self._cache.get_decoded([keys[p] for p in batch if p in keys], JavaFile)
+            for path in filter(keys.__contains__, batch):
+                if keys[path] in cached:
+                    store(path, cached[keys[path]])
+                else:
+                    missing.append(path)
+        for path, parsed in self._parse_all(missing, progress):
+            store(path, parsed)
+
+    @property
+    def codebase(self) -> Codebase:
+        if self._codebase is None:
+            files = {p: parsed for p, parsed in self._current() if isinstance(parsed, JavaFile)}
+            for path in files.keys() - self._is_test.keys():
+                listed = self._tests.check_file(path).include
+                self._is_test[path] = is_test_code(path, files[path]) if listed is None else listed
+            self._codebase = Codebase(files, frozenset(filter(self._is_test.get, files)))
+        return self._codebase
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [
+            Problem(path, None, "unreadable-file", parsed)
+            for path, parsed in self._current()
+            if isinstance(parsed, str)
+        ]
+
+    def _current(self) -> Iterator[tuple[str, _Parsed]]:
+        for path in sorted(self._saved.keys() | self._buffers.keys()):
+            yield path, (self._buffers.get(path) or self._saved[path])[1]
+
+    def _changed(self, path: str) -> None:
+        self._codebase = None
+        self._is_test.pop(path, None)
+
+    def _parse_all(self, paths: list[str], progress: Progress) -> Iterator[tuple[str, _Parsed]]:
+        # Files are read a second time here, so that they are never all in memory at once.
+        batches = (dict(self._contents(batch)) for batch in batched(paths, _FILES_PER_BATCH))
+        work = partial(_parse_batch, encoding=self._encoding, marker=self._marker)
+        results = self._workers.map(work, batches, len(paths) >= _FILES_WORTH_WORKERS)
+        for number, (contents, packed) in enumerate(results):
+            fresh = {}
+            for (path, data), result in zip(contents.items(), packed, strict=True):
+                if isinstance(result, str):
+                    yield path, result
+                else:
+                    fresh[self._key(data)] = result
+                    yield path, msgspec.msgpack.decode(result, type=JavaFile)
+            self._cache.put(fresh)
+            progress("Parsing Java", min((number + 1) * _FILES_PER_BATCH, len(paths)), len(paths))
+
+    def _key(self, data: bytes | str) -> bytes:
+        return key_for("java", self._encoding, self._marker, data)
+
+    def _signature(self, path: str) -> _Signature | None:
+        try:
+            status = (self._root / path).stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+    def _contents(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes | str]]:
+        """Each file's bytes, or why it cannot be read."""
+        for path in paths:
+            file = self._root / path
+            try:
+                status = file.stat()
+                if not stat.S_ISREG(status.st_mode):
+                    yield path, "is not a regular file"
+                else:
+                    yield (
+                        path,
+                        _TOO_LARGE if status.st_size > MOST_FILE_BYTES else file.read_bytes(),
+                    )
+            except OSError as error:
+                yield path, f"cannot be read: {error.strerror}"
+
+
+_TOO_LARGE = (
+    f"is larger than {MOST_FILE_BYTES // 10**6} MB and was not read; list it under `java.exclude`"
+)
+
+
+def _parse_batch(contents: dict[str, bytes | str], encoding: str, marker: str) -> list[bytes | str]:
+    """Runs in a worker. Parses are returned packed, as the cache wants them."""
+    results = (
+        data if isinstance(data, str) else _parse(decode(data, encoding), marker)
+        for data in contents.values()
+    )
+    return [each if isinstance(each, str) else msgspec.msgpack.encode(each) for each in results]
+
+
+def _parse(text: str, marker: str) -> _Parsed:
+    if len(text) > MOST_FILE_BYTES:
+        return _TOO_LARGE
+    if text.count("\0", 0, 1000) > 1:
+        return "is binary, or UTF-16 without a byte-order mark; save it as UTF-8"
+    try:
+        return parse_java(text, marker)
+    except InputError as error:
+        return str(error)

@@ -1,0 +1,105 @@
+"""Runs batches of parsing and embedding: here if they are few, else in worker processes."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from typing import TypeAlias, TypeVar
+
+# Called with a stage, and how many of how many items are done. It may raise to cancel the work.
+Progress: TypeAlias = Callable[[str, int, int], None]
+
+# Each worker holds a model, and an editor's user wants cores left over.
+_MOST_WORKERS = 6
+
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
+log = logging.getLogger(__name__)
+
+
+def no_progress(stage: str, done: int, total: int) -> None:
+    pass
+
+
+def batched(items: Sequence[Batch], size: int) -> list[Sequence[Batch]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+class Workers:
+    """The processes start with the first large job, and `stop` ends them."""
+
+    def __init__(self, executor: Executor | None = None, slots: int | None = None) -> None:
+        """`executor` stands in for local processes, and runs `slots` batches at once."""
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self._slots = slots or min(cores or 1, _MOST_WORKERS)
+        self._given, self._pool = executor, executor
+
+    def map(
+        self, function: Callable[[Batch], Result], batches: Iterable[Batch], is_large: bool
+    ) -> Iterator[tuple[Batch, Result]]:
+        """Each batch with its result, in order. Batches are drawn only as they are needed."""
+        pool = self._started() if is_large or self._given else None
+        waiting: deque[tuple[Batch, Future[Result] | None]] = deque()
+
+        def finish() -> tuple[Batch, Result]:
+            batch, future = waiting.popleft()
+            try:
+                return batch, future.result() if future else function(batch)
+            except BrokenExecutor:
+                self._give_up(pool)
+                return batch, function(batch)
+
+        try:
+            for batch in batches:
+                waiting.append((batch, self._submit(pool, function, batch)))
+                if len(waiting) > (2 * self._slots if pool else 0):
+                    yield finish()
+            while waiting:
+                yield finish()
+        finally:
+            for _, future in waiting:
+                if future:
+                    future.cancel()
+
+    def stop(self) -> None:
+        if self._pool and not self._given:
+            self._pool.shutdown(cancel_futures=True)
+            self._pool = None
+
+    def _started(self) -> Executor | None:
+        if not self._pool and self._slots > 1:
+            # A fork would copy locks that other threads hold.
+            context = multiprocessing.get_context("spawn")
+            self._pool = ProcessPoolExecutor(self._slots, context, initializer=_become_worker)
+        return self._pool
+
+    def _submit(
+        self, pool: Executor | None, function: Callable[[Batch], Result], batch: Batch
+    ) -> Future[Result] | None:
+        try:
+            return pool.submit(function, batch) if pool and pool is self._pool else None
+        except (BrokenExecutor, OSError):
+            self._give_up(pool)
+            return None
+
+    def _give_up(self, pool: Executor | None) -> None:
+        if pool is self._pool:
+            log.warning("A worker process ended unexpectedly. Its work is being done without it.")
+            self.stop()
+
+
+def _become_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

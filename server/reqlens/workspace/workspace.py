@@ -1,0 +1,143 @@
+"""One root folder, from its files to snapshots: a quick step after an edit, then a full pass."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from reqlens.java.codebase import Target
+from reqlens.java.model import JavaFile
+from reqlens.ranking.arrays import Ints
+from reqlens.ranking.matching import Matches, search_keywords
+from reqlens.ranking.queries import ranked_requirements
+from reqlens.ranking.ranking import Ranking
+from reqlens.ranking.suggestions import Suggestions
+from reqlens.workspace.cache import Cache
+from reqlens.workspace.commits import CommitReader
+from reqlens.workspace.index import Counted, Index, model_stamp
+from reqlens.workspace.remembered import Remembered
+from reqlens.workspace.snapshot import Snapshot
+from reqlens.workspace.sources import SourceReader, Sources
+from reqlens.workspace.workers import Progress, Workers
+
+# With more than this to embed, open files get a first ranking before the rest is done.
+_LONG_WAIT = 6000
+_SAMPLE = 1000
+
+
+class Workspace:
+    """Used from one thread. Its snapshots may go to any."""
+
+    def __init__(self, reader: SourceReader, cache: Cache, workers: Workers) -> None:
+        self.reader, self._cache, self._workers = reader, cache, workers
+        self.snapshot = Snapshot(Sources(reader.root))
+        self._commits = CommitReader(reader.root, cache)
+        self._index: Index | None = None
+        self._remembered: Remembered | None = None
+        self._embedded_before = 0
+        # The last matches, the requirements' ids then, and what they are final for, if anything.
+        self._matches: tuple[Matches, list[str], Counted | None] | None = None
+        # Each file as it was when its suggestions were made.
+        self._scored: dict[str, JavaFile] = {}
+
+    @property
+    def embedded(self) -> int:
+        return self._embedded_before + (self._index.embedded if self._index else 0)
+
+    def glance(self) -> Snapshot:
+        """Bring the open files up to date at once, and leave all else for `settle`."""
+        self.reader.read_all_but_java()
+        sources, last = self.reader.sources(), self.snapshot
+        suggestions = last.suggestions
+        if last.stage in ("opening", "searchable") and not self._matches:
+            self._remembered = self._remembered or Remembered(sources, self._cache)
+            suggestions = self._remembered.still_true(sources)
+        for path in self.reader.buffers.keys() & sources.codebase.files.keys():
+            suggestions = self._rescore(path, sources, suggestions)
+        stage = "edited" if last.stage == "ready" else last.stage
+        return self._publish(replace(last, sources=sources, stage=stage, suggestions=suggestions))
+
+    def settle(self, progress: Progress, is_watched: bool = True) -> Iterator[Snapshot]:
+        """Ever better snapshots, of which the last is ready. Unwatched, it is the only one."""
+        sources = self.reader.read(progress)
+        index = self.index_for(sources)
+        counted = index.count(sources, progress)
+        if is_watched and self.snapshot.stage in ("opening", "searchable"):
+            search = partial(search_keywords, corpus=counted.corpus)
+            yield self._publish(
+                replace(self.snapshot, sources=sources, stage="searchable", search=search)
+            )
+        ids = [requirement.id for requirement in ranked_requirements(sources.requirements)]
+        if not self._matches or self._matches[2] is not counted:
+            missing = index.unembedded(counted.keys, progress)
+            if is_watched and not self._matches and len(missing) > _LONG_WAIT and ids:
+                self._match_a_sample(counted, missing, ids, progress)
+                yield self.glance()
+            index.embed_all(counted, progress)
+            self._matches = (index.match(counted, progress), ids, counted)
+        matches = self._matches[0]
+        self._matches = (matches, ids, counted)
+        ranking = Ranking(ids, matches, sources.evidence, self._commits.mentions(sources, progress))
+        suggestions = Suggestions(ranking.suggestions(sources.settings.suggestions.cutoff))
+        self._scored = dict(sources.codebase.files)
+        search = partial(index.search, counted.corpus, matches.vectors)
+        yield self._publish(
+            Snapshot(sources, "ready", suggestions, counted.relations, ranking, search)
+        )
+        Remembered(sources, self._cache).store(sources, suggestions)
+        self._cache.trim()
+
+    def searchable(self, progress: Progress) -> Snapshot:
+        """All that a search by free text needs: the requirements are not ranked."""
+        sources = self.reader.read(progress)
+        index = self.index_for(sources)
+        counted = index.count(sources, progress)
+        index.embed_all(counted, progress)
+        source = index.shortlister(replace(counted, questions=[]), progress)
+        search = partial(index.search, counted.corpus, source.vectors)
+        return Snapshot(sources, "searchable", search=search)
+
+    def index_for(self, sources: Sources) -> Index:
+        """A new one whenever the model changes, so that two models' vectors never meet."""
+        named = sources.settings.model
+        model = sources.root / Path(named).expanduser() if named else None
+        if not self._index or (self._index.model, self._index.stamp) != (model, model_stamp(model)):
+            index, self._embedded_before = Index(model, self._cache, self._workers), self.embedded
+            self._index, self._matches = index, None
+        return self._index
+
+    def _publish(self, snapshot: Snapshot) -> Snapshot:
+        self.snapshot = snapshot
+        return snapshot
+
+    def _match_a_sample(
+        self, counted: Counted, missing: Ints, ids: list[str], progress: Progress
+    ) -> None:
+        """Enough vectors to know what is usual here, so that one file can be judged."""
+        assert self._index
+        sample = missing[np.linspace(0, len(missing) - 1, _SAMPLE, dtype=np.int64)]
+        self._index.embed(counted.corpus.codebase, counted.keys, sample.tolist(), progress)
+        self._matches = (self._index.match(counted, progress), ids, None)
+
+    def _rescore(self, path: str, sources: Sources, suggestions: Suggestions) -> Suggestions:
+        """New suggestions for the declarations of a file that changed. The others keep theirs."""
+        file, before = sources.codebase.files[path], self._scored.get(path)
+        if not self._matches or not self._index or file == before:
+            return suggestions
+        known = before.declarations if before else ()
+        old = {(each.full_name, each.fingerprint, each.doc) for each in known}
+        changed = {
+            Target(path, each.full_name)
+            for each in file.declarations
+            if (each.full_name, each.fingerprint, each.doc) not in old
+        }
+        self._scored[path] = file
+        earlier, ids, _ = self._matches
+        if not changed or not ids:
+            return suggestions
+        matches = self._index.match_file(path, sources.codebase, earlier)
+        fresh = matches.above(sources.settings.suggestions.cutoff, ids)
+        kept = [each for each in suggestions.items if each.target not in changed]
+        return Suggestions([*kept, *(each for each in fresh if each.target in changed)])
