@@ -1,0 +1,114 @@
+"""Code actions: every decision, offered on the method or type that it is about."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from reqlens.features.links import traces_of_code
+from reqlens.features.marking import Insertion, cited_name, marker_insertions
+from reqlens.features.review import troubled
+from reqlens.java.codebase import Target
+from reqlens.lsp.cards import as_message
+from reqlens.lsp.session import Document, Session
+
+_MOST_SUGGESTIONS = 3
+
+
+def code_actions(ls: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
+    uri, line = params.text_document.uri, params.range.start.line + 1
+    document = ls.document(uri)
+    if not document or not document.snapshot.sources.requirements.requirements:
+        return []
+    offers = _Offers(ls, document, uri)
+    actions = list(offers.marker_fixes(line))
+    file = document.snapshot.sources.codebase.files.get(document.path)
+    declaration = file.around(line) if file else None
+    # In a body they would light the bulb on every line.
+    if declaration and declaration.start.line <= line <= declaration.name_at.line:
+        target = Target(document.path, declaration.full_name)
+        actions += [*offers.repairs(target), *offers.on_suggestions(target), *offers.others(target)]
+    return actions
+
+
+class _Offers:
+    def __init__(self, ls: Session, document: Document, uri: str) -> None:
+        self._ls, self._document, self._uri = ls, document, uri
+        self._sources = document.snapshot.sources
+
+    def marker_fixes(self, line: int) -> Iterator[types.CodeAction]:
+        """For an unknown id, and for an outdated revision."""
+        evidence, by_id = self._sources.evidence, self._sources.requirements.by_id
+        meant = [(each.path, each.marker, each.nearest) for each in evidence.unknown_ids]
+        meant += [
+            (link.target.path, marker, link.requirement)
+            for link in evidence.links
+            if "revision" in link.changes
+            for marker in link.markers
+        ]
+        for path, marker, name in meant:
+            if name and path == self._document.path and marker.at.line == line:
+                span, new = (
+                    self._ls.columns.span(marker.at, marker.requirement),
+                    cited_name(by_id[name]),
+                )
+                yield self._edit(f"Change to {new}", [types.TextEdit(range=span, new_text=new)])
+
+    def repairs(self, target: Target) -> Iterator[types.CodeAction]:
+        for item in troubled(self._sources):
+            if item.target == target and item.link and "revision" not in item.link.changes:
+                what, name = item.requirement or "the exemption", item.requirement
+                if item.status == "suspect":
+                    yield self._command(f"Confirm {what} again", "confirm", target, name)
+                elif item.link.proposal:
+                    old = item.link.target.short_name
+                    yield self._command(f"Move {what} here from {old}", "confirm", target, name)
+                if item.status == "broken":
+                    yield self._command(f"Drop the broken link to {what}", "reject", target, name)
+
+    def on_suggestions(self, target: Target) -> Iterator[types.CodeAction]:
+        traces = traces_of_code(self._document.snapshot, target)
+        for name in [t.requirement for t in traces if not t.is_evidence][:_MOST_SUGGESTIONS]:
+            yield self._command(f"Confirm {name}", "confirm", target, name)
+            requirement = self._sources.requirements.by_id[name]
+            if insertions := marker_insertions(
+                self._sources, requirement, target, self._document.text
+            ):
+                yield self._edit(
+                    f"Confirm {name} with a marker", [*map(self._inserted, insertions)]
+                )
+            yield self._command(f"Reject {name}", "reject", target, name)
+
+    def others(self, target: Target) -> Iterator[types.CodeAction]:
+        evidence = self._sources.evidence
+        traces = traces_of_code(self._document.snapshot, target)
+        yield self._command(f"Link to {'another' if traces else 'a'} requirement…", "link", target)
+        for link in evidence.by_target.get(target, ()):
+            if not link.markers and not link.is_referenced:
+                name = link.requirement
+                yield self._command(f"Undo the confirmation of {name}", "undo", target, name)
+        for name in [name for name, rejected in evidence.rejections if rejected == target]:
+            yield self._command(f"Undo the rejection of {name}", "undo", target, name)
+        if target in evidence.exempt:
+            yield self._command("Undo the exemption", "undo", target)
+        elif (
+            target not in evidence.by_target
+            and target.path not in self._sources.codebase.test_paths
+        ):
+            yield self._command("Exempt from tracing…", "exempt", target)
+
+    def _command(self, title: str, verb: str, target: Target, name: str = "") -> types.CodeAction:
+        title, subject = (
+            as_message(title),
+            {"uri": self._uri, "name": target.name, "requirement": name},
+        )
+        command = types.Command(title=title, command=f"reqlens.{verb}", arguments=[subject])
+        return types.CodeAction(title=title, kind=types.CodeActionKind.QuickFix, command=command)
+
+    def _edit(self, title: str, edits: list[types.TextEdit]) -> types.CodeAction:
+        edit = types.WorkspaceEdit(changes={self._uri: edits})
+        return types.CodeAction(
+            title=as_message(title), kind=types.CodeActionKind.QuickFix, edit=edit
+        )
+
+    def _inserted(self, insertion: Insertion) -> types.TextEdit:
+        return types.TextEdit(range=self._ls.columns.span(insertion.at), new_text=insertion.text)

@@ -1,0 +1,170 @@
+"""The commands that list and show things. Each takes one object, described in docs/protocol.md."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, TypeVar
+
+from lsprotocol import types
+from msgspec import Meta, Struct
+
+from reqlens.features.lenses import label
+from reqlens.features.links import Trace
+from reqlens.features.overview import overview
+from reqlens.features.review import ReviewItem, to_review
+from reqlens.features.search import DEFAULT_RESULTS, NO_GOOD_MATCH, matched_well
+from reqlens.lsp.cards import as_message
+from reqlens.lsp.finding import find_everywhere
+from reqlens.lsp.places import uri_of
+from reqlens.lsp.reading_room import location_to_read
+from reqlens.lsp.session import Session
+from reqlens.problems import InputError
+from reqlens.text import shorten
+from reqlens.workspace.sources import Sources
+
+_MOST_CHOICES = 8
+
+Choice = TypeVar("Choice")
+Row = dict[str, Any]
+
+
+class Folder(Struct, frozen=True, kw_only=True):
+    # A folder's URI. "" means all folders.
+    root: str = ""
+
+
+class Search(Folder, frozen=True):
+    query: str
+    limit: Annotated[int, Meta(ge=1)] = DEFAULT_RESULTS
+
+
+class Chosen(Folder, frozen=True):
+    requirements: Annotated[list[str], Meta(min_length=1)]
+
+
+async def find_code(ls: Session, search: Search) -> list[Row]:
+    found = await find_everywhere(ls, search.query, search.limit, search.root)
+    return [link_row(ls, sources, trace) for sources, trace in found]
+
+
+async def open_requirement(ls: Session, chosen: Chosen) -> None:
+    options = {
+        label(requirement, 60): location_to_read(ls.columns, snapshot.sources.root, requirement)
+        for snapshot in ls.snapshots(chosen.root)
+        for name in chosen.requirements
+        for requirement in snapshot.sources.requirements.cited_as(name)
+    }
+    if not options:
+        raise InputError(f"no requirement has the id {chosen.requirements[0]}")
+    await _show(ls, await choose(ls, "Open which requirement?", options))
+
+
+async def show_code(ls: Session, chosen: Chosen) -> None:
+    """For a plain client. Ours put their own picker in its place."""
+    name = chosen.requirements[0]
+    found = await find_everywhere(ls, name, _MOST_CHOICES, chosen.root)
+    if not matched_well([trace for _, trace in found]):
+        ls.tell(NO_GOOD_MATCH)
+        return
+    options = {
+        f"{trace.target.short_name} ({trace.status})": ls.columns.of_code(sources, trace.target)
+        for sources, trace in found
+        if trace.status != "candidate"
+    }
+    await _show(ls, await choose(ls, f"Code for {name}", options))
+
+
+async def list_requirements(ls: Session, folder: Folder) -> list[Row]:
+    return [
+        {
+            "root": uri_of(snapshot.sources.root),
+            "id": standing.requirement.id,
+            "title": standing.requirement.title,
+            "text": shorten(standing.requirement.text, 600),
+            "state": standing.state,
+            "summary": standing.summary,
+            "links": [link_row(ls, snapshot.sources, trace) for trace in standing.traces],
+        }
+        for snapshot in ls.snapshots(folder.root)
+        for standing in overview(snapshot)
+    ]
+
+
+async def list_untraced(ls: Session, folder: Folder) -> list[Row]:
+    """All of it, the weightiest first, whatever diagnostics are set to show."""
+    await ls.settled()
+    return [
+        {
+            "uri": uri_of(snapshot.sources.root, finding.path),
+            "range": ls.columns.span(finding.at, finding.text),
+            "message": finding.message,
+        }
+        for snapshot in ls.snapshots(folder.root)
+        for finding in ls.views[snapshot.sources.root].untraced.findings
+    ]
+
+
+async def list_review(ls: Session, folder: Folder) -> list[Row]:
+    await ls.caught_up()
+    return [
+        link_row(ls, snapshot.sources, item) | _requirement_fields(snapshot.sources, item)
+        for snapshot in ls.snapshots(folder.root)
+        for item in to_review(snapshot)
+    ]
+
+
+async def rebuild(ls: Session, folder: Folder) -> None:
+    ls.background.clear_cache()
+    for snapshot in ls.snapshots(folder.root):
+        ls.add_folder(snapshot.sources.root)
+
+
+def link_row(ls: Session, sources: Sources, link: Trace | ReviewItem) -> Row:
+    target = link.target
+    location = ls.columns.of_code(sources, target)
+    return {
+        "uri": location.uri,
+        "range": location.range,
+        "method": target.name if target.is_method else None,
+        "score": link.score,
+        "root": uri_of(sources.root),
+        "path": target.path,
+        "name": target.name,
+        "label": target.short_name,
+        "requirement": link.requirement,
+        "status": link.status,
+        "test": target.path in sources.codebase.test_paths,
+        "reasons": list(link.reasons),
+    }
+
+
+async def choose(ls: Session, question: str, options: dict[str, Choice]) -> Choice | None:
+    """Ask with the one kind of picker that the protocol has, unless there is no choice."""
+    by_title = {as_message(title): option for title, option in options.items()}
+    if len(by_title) == 1:
+        return next(iter(by_title.values()))
+    titles: Sequence[str] = list(by_title)[:_MOST_CHOICES]
+    answer = await ls.window_show_message_request_async(
+        types.ShowMessageRequestParams(
+            type=types.MessageType.Info,
+            message=as_message(question),
+            actions=[types.MessageActionItem(title=title) for title in titles],
+        )
+    )
+    return by_title.get(answer.title) if answer else None
+
+
+def _requirement_fields(sources: Sources, item: ReviewItem) -> Row:
+    requirement = sources.requirements.by_id.get(item.requirement)
+    title, text = (requirement.title, requirement.text) if requirement else ("", "")
+    return {"title": title, "text": shorten(text, 600)}
+
+
+async def _show(ls: Session, location: types.Location | None) -> None:
+    if not location:
+        return
+    window = ls.client_capabilities.window
+    if window and window.show_document and window.show_document.support:
+        await ls.window_show_document_async(
+            types.ShowDocumentParams(uri=location.uri, take_focus=True, selection=location.range)
+        )
+    else:
+        ls.tell(f"It is at {location.uri}, line {location.range.start.line + 1}.")

@@ -1,0 +1,113 @@
+"""The commands that write to the ledger. Each returns whether it did."""
+
+import asyncio
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from reqlens.features import review
+from reqlens.features.deciding import start_deciding
+from reqlens.features.lenses import label
+from reqlens.features.links import requirement_named
+from reqlens.features.nearest import nearest_requirements
+from reqlens.java.codebase import Target
+from reqlens.links.deciding import Decisions
+from reqlens.links.ledger import LEDGER
+from reqlens.lsp.commands import choose
+from reqlens.lsp.session import Session
+from reqlens.problems import InputError
+from reqlens.text import decode
+from reqlens.workspace.snapshot import Snapshot
+
+_COMMON_REASONS = ("Infrastructure", "Logging or diagnostics", "Test support", "Third-party code")
+
+
+class Subject(Struct, frozen=True):
+    """Any row of a listing command will do."""
+
+    uri: str
+    # The full name of a method or a type.
+    name: str
+    requirement: str = ""
+    reason: str = ""
+
+
+async def confirm(ls: Session, subject: Subject) -> bool:
+    """With no requirement, this confirms an exemption again."""
+    snapshot, target = await _located(ls, subject)
+    if item := _troubled(snapshot, subject, target):
+        return await _decide(ls, snapshot, subject, lambda made: review.accept(item, made))
+    name = requirement_named(subject.requirement, snapshot.sources.requirements).id
+    return await _decide(ls, snapshot, subject, lambda made: made.confirm(name, target))
+
+
+async def reject(ls: Session, subject: Subject) -> bool:
+    snapshot, target = await _located(ls, subject)
+    if item := _troubled(snapshot, subject, target):
+        return await _decide(ls, snapshot, subject, lambda made: review.dismiss(item, made))
+    name = requirement_named(subject.requirement, snapshot.sources.requirements).id
+    return await _decide(ls, snapshot, subject, lambda made: made.reject(name, target))
+
+
+async def undo(ls: Session, subject: Subject) -> bool:
+    snapshot, target = await _located(ls, subject)
+    return await _decide(ls, snapshot, subject, lambda made: made.undo(subject.requirement, target))
+
+
+async def exempt(ls: Session, subject: Subject) -> bool:
+    """Asks for a reason if none is given."""
+    snapshot, target = await _located(ls, subject)
+    question = f"Why does {target.short_name} need no requirement?"
+    reason = subject.reason or await choose(ls, question, {each: each for each in _COMMON_REASONS})
+    return bool(reason) and await _decide(
+        ls, snapshot, subject, lambda made: made.exempt(target, reason or "")
+    )
+
+
+async def link(ls: Session, subject: Subject) -> bool:
+    """Asks which of the nearest requirements to confirm. Our clients offer all of them."""
+    snapshot, target = await _located(ls, subject)
+    options = {label(each, 60): each.id for each in nearest_requirements(snapshot, target)}
+    question = f"Link {target.short_name} to which requirement?"
+    name = await choose(ls, question, {**options, "Cancel": ""} if len(options) < 2 else options)
+    return bool(name) and await confirm(ls, Subject(subject.uri, subject.name, name or ""))
+
+
+async def _located(ls: Session, subject: Subject) -> tuple[Snapshot, Target]:
+    await ls.caught_up()
+    if not (document := ls.document(subject.uri)):
+        raise InputError(f"{subject.uri} is in none of the workspace's folders")
+    return document.snapshot, Target(document.path, subject.name)
+
+
+def _troubled(snapshot: Snapshot, subject: Subject, target: Target) -> review.ReviewItem | None:
+    key = (subject.requirement, target)
+    return next(
+        (i for i in review.troubled(snapshot.sources) if (i.requirement, i.target) == key), None
+    )
+
+
+async def _decide(
+    ls: Session, snapshot: Snapshot, subject: Subject, decide: Callable[[Decisions], object]
+) -> bool:
+    sources = snapshot.sources
+    cited = sources.requirements.cited_as(subject.requirement)
+    document = ls.document(subject.uri)
+    paths = [each.path for each in cited] + ([document.path] if document else [])
+    # A fingerprint of unsaved text would be suspect for everyone else.
+    for file in (sources.root / path for path in paths):
+        if file in ls.buffers and not (
+            file.is_file()
+            and decode(file.read_bytes(), sources.settings.encoding) == ls.buffers[file]
+        ):
+            raise InputError(f"Save {file.name} first: a decision is about the saved text.")
+
+    def write() -> None:
+        decisions = start_deciding(sources)
+        decide(decisions)
+        decisions.write(sources.root)
+
+    await asyncio.to_thread(write)
+    ls.touch(sources.root / LEDGER.path)
+    await ls.caught_up()
+    return True

@@ -1,0 +1,108 @@
+"""Which handler answers what, and the server's start and end."""
+
+import logging
+import os
+import sys
+import typing
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+import msgspec
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from reqlens.lsp import actions, commands, decisions, lifecycle, requests
+from reqlens.lsp.session import Session
+from reqlens.problems import InputError
+
+_Handler = Callable[[Session, Any], Any]
+
+_FEATURES: dict[str, _Handler] = {
+    types.INITIALIZE: lifecycle.initialize,
+    types.INITIALIZED: lifecycle.initialized,
+    types.TEXT_DOCUMENT_DID_OPEN: lifecycle.did_open,
+    types.TEXT_DOCUMENT_DID_CHANGE: lifecycle.did_change,
+    types.TEXT_DOCUMENT_DID_CLOSE: lifecycle.did_close,
+    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: lifecycle.did_change_files,
+    types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: lifecycle.did_change_folders,
+    types.WORKSPACE_DID_CHANGE_CONFIGURATION: lifecycle.did_change_settings,
+    types.TEXT_DOCUMENT_CODE_LENS: requests.code_lens,
+    types.TEXT_DOCUMENT_HOVER: requests.hover,
+    types.TEXT_DOCUMENT_DEFINITION: requests.definition,
+    types.TEXT_DOCUMENT_REFERENCES: requests.references,
+    types.TEXT_DOCUMENT_COMPLETION: requests.completion,
+    types.WORKSPACE_SYMBOL: requests.workspace_symbols,
+    types.TEXT_DOCUMENT_CODE_ACTION: actions.code_actions,
+}
+_OPTIONS = {
+    types.TEXT_DOCUMENT_CODE_LENS: types.CodeLensOptions(resolve_provider=False),
+    types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(
+        code_action_kinds=[types.CodeActionKind.QuickFix]
+    ),
+}
+_COMMANDS: dict[str, Callable[[Session, Any], Awaitable[object]]] = {
+    "findCode": commands.find_code,
+    "openRequirement": commands.open_requirement,
+    "showCode": commands.show_code,
+    "listRequirements": commands.list_requirements,
+    "listUntraced": commands.list_untraced,
+    "listReview": commands.list_review,
+    "rebuild": commands.rebuild,
+    "confirm": decisions.confirm,
+    "reject": decisions.reject,
+    "undo": decisions.undo,
+    "exempt": decisions.exempt,
+    "link": decisions.link,
+}
+
+
+def serve(default_root: Path, named: list[Path]) -> NoReturn:
+    session = Session(default_root, named)
+    for method, handler in _FEATURES.items():
+        session.feature(method, _OPTIONS.get(method))(handler)
+    for name, command in _COMMANDS.items():
+        session.command(f"reqlens.{name}")(_with_checked_argument(command))
+    logging.getLogger("reqlens").addHandler(_Messenger(session))
+    session.start_io()
+    # Indexing may be in the middle of a long step. All that it writes survives a sudden end.
+    sys.stderr.flush()
+    os._exit(0)
+
+
+def _with_checked_argument(
+    command: Callable[[Session, Any], Awaitable[object]],
+) -> Callable[..., Awaitable[object]]:
+    """pygls would coerce a bad argument, so it is taken as it comes and checked here."""
+    _, shape, *_ = typing.get_type_hints(command).values()
+
+    async def run(ls: Session, *arguments: object) -> object:
+        given = arguments[0] if arguments else None
+        try:
+            # Lua cannot tell an empty object from an empty list.
+            argument = msgspec.convert(given or {}, shape)
+        except msgspec.ValidationError as error:
+            raise JsonRpcInvalidParams(f"bad argument: {error}") from error
+        try:
+            return await command(ls, argument)
+        except (InputError, OSError) as error:
+            ls.tell(str(error), types.MessageType.Warning)
+            return False
+
+    return run
+
+
+class _Messenger(logging.Handler):
+    """Shows each of the server's own warnings to the user, once."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(logging.WARNING)
+        self._session, self._said = session, set[str]()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message, is_error = record.getMessage(), record.levelno >= logging.ERROR
+        # Errors are about settings, which can be broken again in the same way.
+        if is_error or message not in self._said:
+            self._said.add(message)
+            kind = types.MessageType.Error if is_error else types.MessageType.Warning
+            self._session.tell_soon(f"reqlens: {message}", kind)

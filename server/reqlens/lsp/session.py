@@ -1,0 +1,229 @@
+"""The server's state. The event loop owns it; the indexing thread only hands over new views."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from reqlens.features.notices import no_requirements
+from reqlens.lsp.cards import as_message
+from reqlens.lsp.places import Columns, path_of, spelt
+from reqlens.lsp.progress import ProgressBar
+from reqlens.lsp.publishing import DiagnosticsPublisher
+from reqlens.lsp.views import View, view_of
+from reqlens.text import unify_line_ends
+from reqlens.workspace.background import Background
+from reqlens.workspace.snapshot import Snapshot
+from reqlens.workspace.sources import Sources
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file as one folder's snapshot knows it."""
+
+    snapshot: Snapshot
+    path: str
+    # "" unless it is open.
+    text: str
+
+
+class Session(LanguageServer):
+    background: Background
+
+    def __init__(self, default_root: Path, named: list[Path]) -> None:
+        # pygls splits lines at characters that the protocol does not, so it may apply no edits.
+        full = types.TextDocumentSyncKind.Full
+        super().__init__("reqlens", version("reqlens"), text_document_sync_kind=full)
+        self.default_root, self.named = default_root, named
+        self.columns = Columns("utf-16")
+        self.views: dict[Path, View] = {}
+        self.buffers: dict[Path, str] = {}
+        # The editor's settings, for all folders and for single ones.
+        self.overrides: dict[Path | None, Mapping[str, Any]] = {}
+        self._diagnostics, self._progress = DiagnosticsPublisher(self), ProgressBar(self)
+        self._read = self._settled = 0
+        self._told: set[Path] = set()
+        self._advanced = asyncio.Event()
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._is_announced = False
+
+    def start(self, client_watches: bool) -> None:
+        self._loop = asyncio.get_running_loop()
+        self.background = Background(self, client_watches, self.named)
+
+    # What handlers ask.
+
+    def document(self, uri: str) -> Document | None:
+        """In the innermost folder that holds the file, or that reads it from outside."""
+        file = path_of(uri)
+        for root in sorted(self.views, key=lambda root: -len(root.parts)) if file else ():
+            assert file
+            snapshot, path = self.views[root].snapshot, spelt(file, root)
+            if file.is_relative_to(root) or path in snapshot.sources.requirements.files:
+                return Document(snapshot, path, self.buffers.get(file, ""))
+        return None
+
+    def snapshots(self, root_uri: str = "") -> list[Snapshot]:
+        """Of the folder with this URI, or of all."""
+        wanted = path_of(root_uri)
+        return [view.snapshot for root, view in self.views.items() if wanted in (None, root)]
+
+    async def caught_up(self) -> None:
+        """Wait until snapshots show all changes so far, ranked or not, and all the code."""
+        wanted = self.background.submitted
+        await self._until(lambda: self._read >= wanted and self._has_all_code(wanted))
+
+    async def settled(self) -> None:
+        await self._until(lambda: self._settled == self.background.submitted)
+
+    def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self.window_show_message(types.ShowMessageParams(type=kind, message=as_message(message)))
+
+    def tell_soon(self, message: str, kind: types.MessageType) -> None:
+        """From any thread."""
+        self._soon(self.tell, message, kind)
+
+    def keep(self, task: asyncio.Task[Any]) -> None:
+        """The loop holds only weak references to tasks."""
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    # What the client reports.
+
+    def add_folder(self, root: Path) -> None:
+        self.views.setdefault(root, View(Snapshot(Sources(root))))
+        self.background.add_folder(root)
+        self.configure(root)
+        for file, text in self.buffers.items():
+            self._hand_over(root, file, text)
+        self._changed()
+
+    def remove_folder(self, root: Path) -> None:
+        if self.views.pop(root, None):
+            self._told.discard(root)
+            self.background.remove_folder(root)
+            self._diagnostics.publish(root, (), self.columns)
+            self._changed()
+
+    def configure(self, root: Path) -> None:
+        self.background.configure(root, self.overrides.get(root) or self.overrides.get(None, {}))
+        self._changed()
+
+    def set_buffer(self, uri: str, text: str | None) -> None:
+        if not (file := path_of(uri)):
+            return
+        if text is None:
+            self.buffers.pop(file, None)
+        else:
+            text = self.buffers[file] = unify_line_ends(text).removeprefix("\ufeff")
+        for root in self.views:
+            if self._hand_over(root, file, text):
+                self._diagnostics.resend(root, spelt(file, root))
+                self._changed()
+
+    def touch(self, file: Path) -> None:
+        for root, path in self._concerned(file):
+            self.background.touch(root, path)
+            self._changed()
+
+    def send_status(self) -> None:
+        self._is_announced = self._settled != self.background.submitted
+        views = self.views.values()
+        stages = {view.snapshot.stage for view in views}
+        state = "searchable" if "searchable" in stages and "opening" not in stages else "indexing"
+        states = sum((view.states for view in views), Counter[str]())
+        status = {
+            "state": state if self._is_announced else "ready",
+            "requirements": sum(len(v.snapshot.sources.requirements.requirements) for v in views),
+            "methods": sum(view.methods for view in views),
+            "embedded": self.background.embedded,
+            "states": dict(states),
+            "untraced": sum(view.untraced.methods for view in views),
+            "significant": sum(view.untraced.significant for view in views),
+        }
+        self.protocol.notify("reqlens/status", status)
+
+    # What the indexing thread and the watcher report.
+
+    def on_snapshot(self, snapshot: Snapshot) -> None:
+        self._soon(self._show, view_of(snapshot, self.views.get(snapshot.sources.root)))
+
+    def on_read(self, changes: int) -> None:
+        self._soon(self._advance, changes, self._settled)
+
+    def on_settled(self, changes: int) -> None:
+        self._soon(self._advance, changes, changes)
+
+    def on_progress(self, stage: str, done: int, total: int) -> None:
+        self._progress.update(stage, done, total)
+
+    def on_file_event(self, path: Path) -> None:
+        # A build writes thousands of files, which are better sifted off the event loop.
+        if any(self._concerned(path)):
+            self._soon(self.touch, path)
+
+    def _concerned(self, file: Path) -> Iterator[tuple[Path, str]]:
+        paths = ((root, spelt(file, root)) for root in list(self.views))
+        return ((root, path) for root, path in paths if self.background.cares_about(root, path))
+
+    def _hand_over(self, root: Path, file: Path, text: str | None) -> bool:
+        """Which other files hold requirements may be unknown yet, so the reader gets them all."""
+        is_foreign = file.suffix == ".java" and not file.is_relative_to(root)
+        if not is_foreign:
+            self.background.set_buffer(root, spelt(file, root), text)
+        return not is_foreign
+
+    def _changed(self) -> None:
+        if not self._is_announced:
+            self.send_status()
+            self._progress.start(at_once=self._settled == 0)
+
+    def _soon(self, callback: Callable[..., object], *arguments: object) -> None:
+        # The loop is closed once the client has gone.
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(callback, *arguments)
+
+    def _show(self, view: View) -> None:
+        sources, stage = view.snapshot.sources, view.snapshot.stage
+        if sources.root not in self.views:
+            return
+        self.views[sources.root] = view
+        if stage != "edited":
+            open_paths = {spelt(file, sources.root) for file in self.buffers}
+            self._diagnostics.publish(sources.root, view.shown(open_paths), self.columns)
+        workspace = self.client_capabilities.workspace
+        if workspace and workspace.code_lens and workspace.code_lens.refresh_support:
+            self.workspace_code_lens_refresh(None)
+        if stage != "ready":
+            self.send_status()
+        self._wake()
+        lacks_requirements = sources.codebase.files and not sources.requirements.requirements
+        if stage == "ready" and lacks_requirements and sources.root not in self._told:
+            self._told.add(sources.root)
+            self.tell(no_requirements(sources))
+
+    def _advance(self, read: int, settled: int) -> None:
+        self._read, self._settled = read, max(settled, self._settled)
+        if self._settled == self.background.submitted and self._is_announced:
+            self._progress.finish()
+            self.send_status()
+        self._wake()
+
+    def _has_all_code(self, changes: int) -> bool:
+        stages = [view.snapshot.stage for view in self.views.values()]
+        return "opening" not in stages or self._settled >= changes
+
+    def _wake(self) -> None:
+        self._advanced.set()
+        self._advanced = asyncio.Event()
+
+    async def _until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
+            await self._advanced.wait()

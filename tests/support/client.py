@@ -1,0 +1,164 @@
+"""A small LSP client that talks to the real server over stdio. Benchmarks use it too."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future
+from pathlib import Path
+from urllib.parse import unquote, urlparse
+
+TIMEOUT = 120
+
+FULL_CLIENT = {
+    "window": {"workDoneProgress": True, "showDocument": {"support": True}},
+    "workspace": {"codeLens": {"refreshSupport": True}, "workspaceFolders": True},
+}
+
+
+class RequestError(Exception):
+    pass
+
+
+class Client:
+    """Paths are relative to the first root. Every wait is for an event, with a time limit."""
+
+    def __init__(self, *roots, capabilities=FULL_CLIENT, options=None, environment=None):
+        self.root = roots[0]
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "reqlens", "serve", "--stdio"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, **(environment or {})},
+        )
+        # Everything that the server sent unasked, as (method, params).
+        self.received = []
+        # Answers to the server's requests, by method: a function of the params.
+        self.answers = {"window/showDocument": lambda params: {"success": True}}
+        self.diagnostics = {}
+        self.statuses = []
+        self._arrived = threading.Condition()
+        self._writing = threading.Lock()
+        self._pending = {}
+        self._next_id = self._version = 0
+        threading.Thread(target=self._read, daemon=True).start()
+        folders = [{"uri": root.as_uri(), "name": root.name} for root in roots]
+        self.capabilities = self.request(
+            "initialize",
+            processId=os.getpid(),
+            rootUri=self.root.as_uri(),
+            workspaceFolders=folders,
+            capabilities=capabilities,
+            initializationOptions=options,
+        )["capabilities"]
+        self.notify("initialized")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def uri(self, path):
+        return (self.root / path).as_uri()
+
+    def send(self, message):
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        with self._writing:
+            self.process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+            self.process.stdin.flush()
+
+    def notify(self, method, **params):
+        self.send({"method": method, "params": params})
+
+    def start_request(self, method, **params):
+        self._next_id += 1
+        future = self._pending[self._next_id] = Future()
+        future.id = self._next_id
+        self.send({"id": self._next_id, "method": method, "params": params or None})
+        return future
+
+    def request(self, method, **params):
+        return self.start_request(method, **params).result(TIMEOUT)
+
+    def command(self, command, /, **argument):
+        return self.request(
+            "workspace/executeCommand", command=f"reqlens.{command}", arguments=[argument]
+        )
+
+    def at(self, method, path, line, character, **more):
+        position = {"line": line, "character": character}
+        return self.request(method, textDocument={"uri": self.uri(path)}, position=position, **more)
+
+    def open(self, path, text=None):
+        text = (self.root / path).read_bytes().decode() if text is None else text
+        document = {"uri": self.uri(path), "languageId": "java", "version": 0, "text": text}
+        self.notify("textDocument/didOpen", textDocument=document)
+        return text
+
+    def change(self, path, text):
+        self._version += 1
+        document = {"uri": self.uri(path), "version": self._version}
+        self.notify(
+            "textDocument/didChange", textDocument=document, contentChanges=[{"text": text}]
+        )
+
+    def close(self, path):
+        self.notify("textDocument/didClose", textDocument={"uri": self.uri(path)})
+
+    def lenses(self, path):
+        return self.request("textDocument/codeLens", textDocument={"uri": self.uri(path)})
+
+    def sent(self, method):
+        return [params for name, params in self.received if name == method]
+
+    def wait_for(self, condition, timeout=TIMEOUT):
+        """Until a condition on what was received holds."""
+        with self._arrived:
+            assert self._arrived.wait_for(condition, timeout), self.received[-5:]
+
+    def ready(self, timeout=TIMEOUT):
+        """Until everything that this client has sent is settled. Returns the status."""
+        # The server answers in order, so after this round trip it has announced all changes.
+        self.request("workspace/symbol", query="\0")
+        self.wait_for(lambda: self.statuses and self.statuses[-1]["state"] == "ready", timeout)
+        return self.statuses[-1]
+
+    def eventually(self, condition):
+        """For changes on disk: checks a condition, which may send requests, at each `ready`."""
+        while True:
+            self.ready()
+            seen = len(self.statuses)
+            if condition():
+                return
+            self.wait_for(lambda seen=seen: len(self.statuses) > seen)
+
+    def _read(self):
+        stream = self.process.stdout
+        while header := stream.readline():
+            while stream.readline().strip():
+                pass
+            self._handle(json.loads(stream.read(int(header.split(b":")[1]))))
+
+    def _handle(self, message):
+        method, params = message.get("method"), message.get("params")
+        if method is None:
+            future = self._pending.pop(message["id"])
+            if "error" in message:
+                future.set_exception(RequestError(message["error"]))
+            else:
+                future.set_result(message.get("result"))
+            return
+        with self._arrived:
+            self.received.append((method, params))
+            if method == "reqlens/status":
+                self.statuses.append(params)
+            elif method == "textDocument/publishDiagnostics":
+                file = Path(unquote(urlparse(params["uri"]).path))
+                self.diagnostics[os.path.relpath(file, self.root)] = params["diagnostics"]
+            self._arrived.notify_all()
+        if "id" in message:
+            answer = self.answers.get(method, lambda params: None)
+            self.send({"id": message["id"], "result": answer(params)})
