@@ -1,10 +1,13 @@
 """Makes one set of what the readers found: unique ids, known parents, filters applied."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from reqlens.problems import Problem
+from reqlens.requirements.columns import keyword
+from reqlens.requirements.limits import MAX_PROBLEMS
 from reqlens.requirements.model import Requirement, RequirementSet
 from reqlens.requirements.source import Page, Reading
 from reqlens.settings.reading import Names, ReadingSettings, as_names
@@ -23,7 +26,7 @@ def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
     requirements = _resolve_parents(reading, RequirementSet(list(by_id.values())))
     kept = [
         replace(requirement, expects_code=False)
-        if requirement.status.casefold() in _STATUSES_WITHOUT_CODE
+        if keyword(requirement.status) in _STATUSES_WITHOUT_CODE
         else requirement
         for requirement in requirements
         if _passes_filters(requirement, reading.settings.reading)
@@ -32,7 +35,7 @@ def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
         reading.problems.append(_all_filtered_out(requirements))
     return RequirementSet(
         kept,
-        list(dict.fromkeys(reading.problems)),
+        list(_within_limit(dict.fromkeys(reading.problems))),
         list(reading.files),
         frozenset(by_id.keys() - {requirement.id for requirement in kept}),
     )
@@ -118,6 +121,8 @@ def _resolve_parents(reading: Reading, known: RequirementSet) -> list[Requiremen
         parents: dict[str, None] = {}
         for name in requirement.parents:
             cited = known.cited_as(requirement.scope + name) or known.cited_as(name)
+            # A column of numbers with gaps is often written as 12.0.
+            cited = cited or known.cited_as(name.removesuffix(".0"))
             parents[cited[0].id if len(cited) == 1 else name] = None
             if cited:
                 files_with_known_parents.add(requirement.path)
@@ -147,8 +152,8 @@ def _passes(value: str, wanted: Names, skipped: Names) -> bool:
     # A filter meant for a tracker's export must not empty a file that has no such field.
     if not value:
         return True
-    is_wanted = not wanted or value.casefold() in map(str.casefold, as_names(wanted))
-    return is_wanted and value.casefold() not in map(str.casefold, as_names(skipped))
+    is_wanted = not wanted or keyword(value) in map(keyword, as_names(wanted))
+    return is_wanted and keyword(value) not in map(keyword, as_names(skipped))
 
 
 def _all_filtered_out(requirements: Sequence[Requirement]) -> Problem:
@@ -159,6 +164,19 @@ def _all_filtered_out(requirements: Sequence[Requirement]) -> Problem:
         f"the statuses are: {statuses or 'none'}; the types are: {types or 'none'}"
     )
     return Problem(requirements[0].path, None, "no-requirements", message)
+
+
+def _within_limit(problems: Collection[Problem]) -> Iterator[Problem]:
+    totals = Counter((problem.path, problem.code) for problem in problems)
+    seen: Counter[tuple[str, str]] = Counter()
+    for problem in problems:
+        kind = problem.path, problem.code
+        seen[kind] += 1
+        if seen[kind] == MAX_PROBLEMS < totals[kind]:
+            more = f" (and {totals[kind] - MAX_PROBLEMS:,} more like it in this file)"
+            yield replace(problem, message=problem.message + more)
+        elif seen[kind] <= MAX_PROBLEMS:
+            yield problem
 
 
 def _problem_at(requirement: Requirement, code: str, message: str) -> Problem:

@@ -1,6 +1,7 @@
 """Which of a table's columns, or a record's keys, hold which part of a requirement."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,10 @@ _ID = (
     "issuekey", "requirementid", "reqid", "objectidentifier", "id", "uid", "identifier", "key",
     "workitemid", "absolutenumber", "requirementno", "reqno", "number", "no", "nr", "ref", "#",
 )  # fmt: skip
-_TITLE = ("title", "summary", "objectheading", "name", "header", "heading", "requirementtitle")
+_TITLE = (
+    "title", "summary", "objectheading", "name", "header", "heading", "requirementtitle",
+    "requirementname",
+)  # fmt: skip
 _TEXT = (
     "text", "description", "objecttext", "primarytext", "requirementtext", "statement",
     "requirementdescription", "requirement", "body", "content", "contents", "userstory",
@@ -106,5 +110,10 @@ def _markup_of(positions: dict[str, list[int]]) -> Callable[[str], str]:
     return str if "text" in positions else text_of_rich_cell
 
 
+def keyword(typed: str) -> str:
+    """A status, a type or a column's name, however it was typed."""
+    return unicodedata.normalize("NFKC", typed).casefold().replace("’", "'").strip(" .")
+
+
 def _normalise(name: str) -> str:
-    return re.sub(r"[^\w#]|_", "", name.casefold())
+    return re.sub(r"[^\w#]|_", "", keyword(name))

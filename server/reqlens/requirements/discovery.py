@@ -13,7 +13,7 @@ WHERE_WE_LOOK = (
 )
 
 _SUFFIXES = tuple(READERS)
-_PROSE_SUFFIXES = frozenset({".md", ".markdown", ".rst", ".docx"})
+_PROSE_SUFFIXES = frozenset({"md", "markdown", "rst", "docx"})
 
 _FOREIGN_FOLDER = re.compile(
     r"(?:^|/)(?:tests?|test[-_]?(?:data|files|resources|fixtures)|__tests__|fixtures?|resources"
@@ -27,7 +27,7 @@ _FOREIGN_FILE = re.compile(
     r"|~\$|\.~|\._"
 )
 _REQUIREMENT_WORD = re.compile(
-    r"(?<![a-z])(?:reqs?|srs|prd|use[-_ ]?cases|user[-_ ]?stories)(?![a-z])|requirements"
+    r"(?<![a-z])(?:reqs?|srs|prd|use[-_ ]?cases|user[-_ ]?stories)(?!\d?[a-z])|requirements"
 )
 _SPECIFICATION_WORD = re.compile(r"(?<![a-z])(?:specs?|specifications?|design)(?![a-z])")
 _EXPORT_WORD = re.compile(
@@ -82,23 +82,28 @@ def _expectation(path: str) -> Expectation | None:
     if suffix == "txt":
         is_item = _REQUIREMENT_WORD.search(folder) and is_named_by_id(path)
         return Expectation.POSSIBLE if is_item else None
-    # Ansible and others have a `requirements.yml` or `.json` of their own.
-    if stem == "requirements" and suffix not in ("yml", "yaml", "json", "rst"):
+    # Ansible and others have a `requirements.yml` of their own.
+    if stem == "requirements" and suffix not in ("yml", "yaml", "rst"):
         return Expectation.LIKELY
-    return Expectation.POSSIBLE if _is_worth_a_look(folder + "/", stem, "." + suffix) else None
+    if _is_worth_a_look(folder + "/", stem, suffix):
+        return Expectation.POSSIBLE
+    is_design = suffix in _PROSE_SUFFIXES and _SPECIFICATION_WORD.search(lower)
+    return Expectation.DOUBTFUL if is_design else None
 
 
 def _is_worth_a_look(folder: str, stem: str, suffix: str) -> bool:
-    if suffix in (".yml", ".yaml"):
+    if suffix in ("yml", "yaml"):
         return stem in ("requirements", "software_verification_cases")
     if _REQUIREMENT_WORD.search(folder + stem):
         return True
-    if suffix == ".feature":
+    if suffix == "feature":
         return "features/" in folder or bool(_SPECIFICATION_WORD.search(folder))
-    if suffix in _PROSE_SUFFIXES:
-        return bool(_SPECIFICATION_WORD.search(folder + stem))
     is_near = folder == "/" or _DOCUMENTATION_FOLDER.search(folder)
-    return bool(is_near and _EXPORT_WORD.search(folder + stem))
+    if suffix in _PROSE_SUFFIXES or not is_near:
+        return False
+    # A JSON file in `spec` describes an API.
+    is_specification = suffix != "json" and _SPECIFICATION_WORD.search(folder + stem)
+    return bool(is_specification or _EXPORT_WORD.search(folder + stem))
 
 
 def _may_be_doorstop_item(path: str) -> bool:

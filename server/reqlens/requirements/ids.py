@@ -12,6 +12,7 @@ _NAMES_OF_OTHER_THINGS = regex.compile(
     r"(?i)(?:UTF|SHA|MD|AES|RSA|ISO|IEC|IEEE|RFC|JSR|JEP|CVE|CWE|TLS|HTTP|CRC|JDK|JAVA|BASE|IPV"
     r"|OAUTH|LOG|X|V|STEP|PHASE)[-_.]?"
 )
+_REQUIREMENT_PREFIX = regex.compile(r"(?<![A-Z])(?:REQ|RQ|R|N?FR|SRS?|SWR|SYS|UC|US)(?![A-Z])")
 
 
 class Labelled(NamedTuple):
@@ -70,6 +71,16 @@ class IdFinder:
             for name, _, is_set_apart in distinct
             if series[_prefix(name)] > 1 or is_set_apart or self.is_certain(name)
         }
+
+    def suggest_requirements(self, ids: Iterable[str]) -> bool:
+        """Whether a document with these ids is a specification, not a note on a ticket."""
+        certain = [(_prefix(name), name) for name in ids if self.is_certain(name)]
+        # A document numbers its own items from the start. Tickets have long numbers.
+        series = Counter(prefix for prefix, name in certain if len(name) - len(prefix) <= 3)
+        return any(
+            self._is_custom or series[prefix] >= 3 or _REQUIREMENT_PREFIX.search(prefix)
+            for prefix, _ in certain
+        )
 
 
 def slug(title: str) -> str:

@@ -7,6 +7,8 @@ MAX_FILE_BYTES = 100 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_NESTING = 100
 MAX_SHEET_CELLS = 20_000_000
+# Of one kind in one file. The rest are counted.
+MAX_PROBLEMS = 200
 
 
 class UnreadableError(InputError):

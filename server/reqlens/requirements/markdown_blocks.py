@@ -8,11 +8,17 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from reqlens.requirements.blocks import Block, table_block, text_of
+from reqlens.requirements.limits import MAX_NESTING, check_nesting
 from reqlens.requirements.markup import html_to_text, is_html_tag
 from reqlens.requirements.tables import Row
 
+# Past its own limit on nesting the parser drops the rest in silence, so ours has to come first.
+_BLOCK_PARSER = (
+    MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 10})
+    .enable("table")
+    .disable(["inline", "text_join"])
+)
 # Inline parsing is the slow half, so it is done apart, and only for text that needs it.
-_BLOCK_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
 _INLINE_PARSER = MarkdownIt("commonmark").enable("strikethrough")
 _INLINE_MARKUP = re.compile(r"[*`\[<&\\~]|(?<!\w)_")
 FRONT_MATTER = re.compile(r"\A---[ \t]*\n(\w.*?\n)---[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -42,12 +48,15 @@ def _text_of_inline(token: Token) -> str:
 
 
 def _blocks(tokens: Sequence[Token], links: dict[str, Any]) -> Iterator[Block]:
-    depth = 0
+    depth = nesting = 0
     rows: list[Row] = []
     cells: list[str] = []
     for index, token in enumerate(tokens):
         line, last_line = (token.map[0] + 1, token.map[1]) if token.map else (None, None)
-        depth += {"list_item_open": 1, "list_item_close": -1}.get(token.type, 0)
+        if token.type.startswith(("list_item", "blockquote")):
+            depth += token.nesting if token.tag == "li" else 0
+            nesting += token.nesting
+            check_nesting(nesting, line)
         if token.type == "tr_open":
             cells = []
             rows.append(Row(cells, line, last_line))

@@ -15,6 +15,9 @@ _OTHER_TAGS = frozenset({
 })  # fmt: skip
 _HTML_TAGS = _BLOCK_TAGS | _HIDDEN_TAGS | _OTHER_TAGS
 _TAG_NAME = re.compile(r"</?([\w:]+)")
+# The parser would search to the end for each of these, and lose the text of `a <b`.
+_LONE_BRACKET = re.compile(r"<(?![^<>]*>)")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _RICH_CELL = re.compile(r"</(?:p|div|span|li|b|strong|html)>|<br ?/?>")
 
 _WIKI_VERBATIM = re.compile(r"\{(code|noformat)(?::[^{}\n]*)?\}(.*?)\{\1\}", re.DOTALL)
@@ -57,7 +60,7 @@ def html_to_text(html: str) -> str:
     if "<" not in html and "&" not in html:
         return html
     parser = _TextCollector()
-    parser.feed(html)
+    parser.feed(_LONE_BRACKET.sub("&lt;", _COMMENT.sub("", html)))
     parser.close()
     return tidy("".join(parser.pieces))
 

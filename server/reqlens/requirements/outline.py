@@ -27,7 +27,13 @@ def read_by_ids(source: Source, blocks: Sequence[Block]) -> list[Requirement]:
     blocks = [
         part for block in _with_ids_lifted(blocks, finder) for part in _split_at_ids(block, finder)
     ]
-    return list(_collect(source, blocks, _label_by_ids(blocks, finder), finder))
+    reported = len(source.reading.problems)
+    requirements = list(_collect(source, blocks, _label_by_ids(blocks, finder), finder))
+    ids = [requirement.id for requirement in requirements]
+    if source.expectation is Expectation.DOUBTFUL and not finder.suggest_requirements(ids):
+        del source.reading.problems[reported:]
+        return []
+    return requirements
 
 
 def read_by_titles(source: Source, blocks: Sequence[Block]) -> list[Requirement]:

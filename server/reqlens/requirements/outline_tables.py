@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reqlens.requirements.columns import find_columns
 from reqlens.requirements.ids import IdFinder
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.source import Expectation, Source
+from reqlens.requirements.source import Source
 from reqlens.requirements.tables import Row, is_header, read_table
 
 
@@ -20,7 +20,7 @@ def read_document_table(
         ids = [row.cells[position].strip() for row in layout if position < len(row.cells)]
         # Bare numbers are ids only under "ID": steps and revisions are numbered too.
         says_id = header.cells[position].lower().endswith("id") or source.settings.columns.id
-        is_expected = source.expectation is not Expectation.POSSIBLE and not is_in_requirement
+        is_expected = source.expectation.is_high and not is_in_requirement
         if any(map(finder.is_id, ids)) or (says_id and is_expected):
             return read_table(source, layout)
     return [] if is_in_requirement else _read_without_header(source, rows, finder)

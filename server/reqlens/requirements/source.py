@@ -30,6 +30,12 @@ class Expectation(Enum):
     LIKELY = auto()
     # It lies where requirements do.
     POSSIBLE = auto()
+    # A design document, which may number all sorts of things.
+    DOUBTFUL = auto()
+
+    @property
+    def is_high(self) -> bool:
+        return self in (Expectation.NAMED, Expectation.LIKELY)
 
 
 class Amendment(NamedTuple):
@@ -91,10 +97,15 @@ class Source:
 
     @cached_property
     def text(self) -> str:
+        return clean(self.exact_text)
+
+    @cached_property
+    def exact_text(self) -> str:
+        """For JSON, which programs write and whose strings mean what they say."""
         if (unsaved := self.reading.buffers.get(self.path)) is not None:
             return unify_line_ends(unsaved).removeprefix("\ufeff")
         text = decode(self.data, self.reading.settings.encoding)
-        if "\0" in text:
+        if text.count("\0") > len(text) // 10 or text.startswith("PK\3\4"):
             raise UnreadableError(
                 "it is binary, or UTF-16 without a byte-order mark; save it as UTF-8 text"
             )
@@ -156,7 +167,7 @@ class Source:
         try:
             yield
         except NoRequirementsError as error:
-            if self.expectation is not Expectation.POSSIBLE:
+            if self.expectation.is_high:
                 is_named = self.expectation is Expectation.NAMED
                 message = f"no requirements: {error}"
                 self.report(None, "no-requirements", message, "error" if is_named else "warning")
@@ -167,6 +178,11 @@ class Source:
 
 
 Reader = Callable[[Source], Iterable[Requirement]]
+
+
+def clean(text: str) -> str:
+    """Remove what pasting and exporting leave in text, and nobody sees."""
+    return text.replace("\xa0", " ").replace("\u200b", "").replace("\0", "")
 
 
 def _cause(error: Exception) -> str:

@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from reqlens.requirements.columns import HOW_TO_NAME_COLUMNS, Columns, absent_names, find_columns
+from msgspec.structs import replace
+
+from reqlens.requirements.columns import (
+    HOW_TO_NAME_COLUMNS,
+    Columns,
+    absent_names,
+    find_columns,
+    keyword,
+)
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.source import NoRequirementsError, Source
 from reqlens.settings.reading import as_names
@@ -41,7 +49,11 @@ def read_table(source: Source, rows: Iterable[Row]) -> list[Requirement]:
     body = [row for row in filled[filled.index(header) :] if not table.repeats_header(row)]
     if table.columns.is_jira:
         source.note_page(len(body), None, is_last=len(body) != _JIRA_EXPORT_LIMIT)
-    return [requirement for row in body for requirement in table.read(row)]
+    requirements = [requirement for row in body for requirement in table.read(row)]
+    # Whole numbers that a program wrote as 12.0. Beside a 12.1, it would be an id of its own.
+    if all(re.fullmatch(r"\d+\.0", requirement.id) for requirement in requirements):
+        return [replace(r, id=r.id.removesuffix(".0"), aliases=(r.id,)) for r in requirements]
+    return requirements
 
 
 def find_header(source: Source, rows: Iterable[Row]) -> Row | None:
@@ -86,18 +98,25 @@ class Table:
     def read(self, row: Row) -> Iterator[Requirement]:
         """The row's requirement, if it is one."""
         columns = self.columns
-        identifier, title = self._id(row), _cell(row, columns.title)
+        identifier = self._id(row)
+        title = next(iter(_cells(row, columns.title, self._is_exact)), "")
+        title = title if self._is_exact else " ".join(title.split())
         texts = map(columns.to_plain_text, _cells(row, columns.text, self._is_exact))
         text = "\n\n".join(dict.fromkeys(filter(None, texts)))
         kind = _cell(row, columns.kind)
-        is_heading = kind.lower() == "heading" or _cell(row, columns.is_heading).lower() == "true"
+        is_heading = keyword(kind) == "heading" or _cell(row, columns.is_heading).lower() == "true"
         if is_heading or (columns.is_doors and not text):
             self._section = title or text
             self._parents_in_tree(row, "")
         elif not identifier:
             source_text = title or text or " ".join(row.cells)
             self.source.report_missing_id(row.place or row.line, source_text)
-        elif kind.lower() not in _KINDS_OF_NO_REQUIREMENT or self._is_asked_for(kind):
+        elif not (title or text or self._is_exact or re.fullmatch(r"\S*\d\S*", identifier)):
+            # A subtitle between the rows, or a note under them.
+            self._section = identifier
+            message = f'"{shorten(identifier, 40)}" has no title or text, and is left out'
+            self.source.report(row.line, "empty-requirement", _placed(row, message), "warning")
+        elif keyword(kind) not in _KINDS_OF_NO_REQUIREMENT or self._is_asked_for(kind):
             parents = [name for cell in _cells(row, columns.parent) for name in _split_ids(cell)]
             yield Requirement(
                 id=identifier,
@@ -124,7 +143,7 @@ class Table:
         return ids[0] if ids else ""
 
     def _is_asked_for(self, kind: str) -> bool:
-        return kind.lower() in map(str.lower, as_names(self.source.settings.types))
+        return keyword(kind) in map(keyword, as_names(self.source.settings.types))
 
     def _parents_in_tree(self, row: Row, identifier: str) -> list[str]:
         if self.columns.is_tree:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from reqlens.requirements.limits import MAX_FILE_BYTES
+from reqlens.requirements.limits import MAX_FILE_BYTES, UnreadableError
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.source import NoRequirementsError, Source
 from reqlens.requirements.tables import (
@@ -34,7 +34,14 @@ def read(source: Source) -> list[Requirement]:
             if is_header(source, row):
                 return read_table(source, _checked_rows(source, lines, separator, row))
             seen.append(row)
-    raise NoRequirementsError(explain_missing_header(seen) + ", or set `separator` under [reading]")
+    raise NoRequirementsError(explain_missing_header(seen) + _advice(source, seen))
+
+
+def _advice(source: Source, rows: Sequence[Row]) -> str:
+    is_split = any(len(row.cells) > 1 for row in rows)
+    if source.settings.separator and rows and not is_split:
+        return f"; `separator` under [reading] is {source.settings.separator!r}, which it lacks"
+    return "" if is_split or not rows else ", or set `separator` under [reading]"
 
 
 def _checked_rows(
@@ -58,7 +65,7 @@ def _checked_rows(
 
 def _rows(lines: Sequence[str], separator: str) -> Iterator[tuple[Row, bool]]:
     """Each row, and whether its quotation marks are in order."""
-    start = 0
+    start = lines_read = 0
     while start < len(lines):
         offset = start
         rest = (lines[index] for index in range(offset, len(lines)))
@@ -70,4 +77,7 @@ def _rows(lines: Sequence[str], separator: str) -> Iterator[tuple[Row, bool]]:
         except csv.Error:
             # A stray quotation mark must not swallow the rows after it.
             start += 1
+            lines_read += reader.line_num
+            if lines_read > 2 * HEADER_SEARCH_ROWS * len(lines):
+                raise UnreadableError("too many quotation marks are not closed", start) from None
             yield Row(lines[start - 1].split(separator), start, start), False

@@ -10,7 +10,7 @@ _LIST_KEYS = ("issues", "requirements", "items")
 
 
 def read(source: Source) -> list[Requirement]:
-    documents = parse_json(source.text)
+    documents = parse_json(source.exact_text)
     if documents and _has(documents[0], "versions"):
         return sphinx_needs.read_needs(source, documents[0])
     entries = [entry for document in documents for entry in _entries(source, document)]

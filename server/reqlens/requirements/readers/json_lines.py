@@ -11,12 +11,12 @@ from reqlens.requirements.source import Source
 
 
 def read(source: Source) -> list[Requirement]:
-    if source.text.lstrip().startswith(("[", "{\n")):
+    if source.exact_text.lstrip().startswith(("[", "{\n")):
         return json_export.read(source)
     records: list[Record] = []
     faults: dict[int, str] = {}
     # Not `splitlines`: JSON allows U+2028 inside a string.
-    for number, line in enumerate(source.text.split("\n"), 1):
+    for number, line in enumerate(source.exact_text.split("\n"), 1):
         try:
             # Files that were joined keep their byte-order marks.
             if content := line.lstrip("\ufeff").strip():

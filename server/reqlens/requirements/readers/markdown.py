@@ -8,7 +8,7 @@ from reqlens.requirements.markdown_blocks import parse_blocks
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.outline import read_by_ids, read_by_titles
 from reqlens.requirements.readers import features, openfasttrace, plain_text, strictdoc_markdown
-from reqlens.requirements.source import Source
+from reqlens.requirements.source import Expectation, Source
 
 
 def read(source: Source) -> list[Requirement]:
@@ -37,7 +37,8 @@ def _read_with_ids(source: Source, blocks: Sequence[Block]) -> list[Requirement]
 
 
 def _read_named_by_id(source: Source, blocks: Sequence[Block]) -> list[Requirement]:
-    if not blocks or not is_named_by_id(source.path):
+    is_doubtful = source.expectation is Expectation.DOUBTFUL
+    if is_doubtful or not blocks or not is_named_by_id(source.path):
         return []
     has_title = blocks[0].kind == "heading"
     title = blocks[0].text if has_title else ""

@@ -1,32 +1,45 @@
 """Measures sheets before they are loaded.
 
-The spreadsheet library allocates the whole rectangle around a sheet's values, so one stray cell
-in the far corner of a tiny file would end the process.
+The spreadsheet library allocates the whole rectangle around a sheet's values, and a copy of a
+text for each cell that shares it. So one stray cell in the far corner would end the process.
 """
 
 import re
+from collections.abc import Sequence
 from zipfile import ZipFile
 
-from reqlens.requirements.limits import MAX_SHEET_CELLS, UnreadableError
+from reqlens.requirements.limits import (
+    MAX_SHEET_CELLS,
+    MAX_UNPACKED_BYTES,
+    UnreadableError,
+    check_size,
+)
 
 # A cell that only has a style closes itself, and takes no room.
 _EXCEL_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)[^<>]*(?<!/)>(?!</)""")
+_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s/>]")
+_SHARED_TEXT_USE = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d+)""")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^<>]*)>")
 _ODS_REPEAT = re.compile(rb"""-repeated=["'](\d+)""")
 
 
 def check_sheet_sizes(archive: ZipFile) -> None:
-    for name in archive.namelist():
-        if name.endswith(".xml"):
-            measure = _ods_cells if name == "content.xml" else _excel_cells
-            if measure(archive.read(name)) > MAX_SHEET_CELLS:
-                raise UnreadableError(
-                    f"a sheet spans more than the limit of {MAX_SHEET_CELLS:,} cells; "
-                    "delete stray cells far from the table"
-                )
+    names = [name for name in archive.namelist() if name.endswith(".xml")]
+    shared = b"".join(archive.read(name) for name in names if "sharedstrings" in name.lower())
+    shared_sizes = [len(text) for text in _SHARED_TEXT.split(shared)[1:]]
+    for name in names:
+        xml = archive.read(name)
+        cells, size = _ods(xml) if name == "content.xml" else _excel(xml, shared_sizes)
+        if cells > MAX_SHEET_CELLS:
+            raise UnreadableError(
+                f"a sheet spans more than the limit of {MAX_SHEET_CELLS:,} cells; "
+                "delete stray cells far from the table"
+            )
+        check_size(size, MAX_UNPACKED_BYTES, "unpacked")
 
 
-def _excel_cells(xml: bytes) -> int:
+def _excel(xml: bytes, shared_sizes: Sequence[int]) -> tuple[int, int]:
+    """The cells that a sheet spans, and the bytes of its shared texts."""
     columns, height = set(), 0
     for match in _EXCEL_CELL.finditer(xml):
         columns.add(match[1].upper())
@@ -34,22 +47,25 @@ def _excel_cells(xml: bytes) -> int:
     width = 0
     for letter in max(columns, key=lambda letters: (len(letters), letters), default=b""):
         width = width * 26 + letter - ord("A") + 1
-    return width * height
+    uses = (int(match[1]) for match in _SHARED_TEXT_USE.finditer(xml))
+    return width * height, sum(shared_sizes[use] for use in uses if use < len(shared_sizes))
 
 
-def _ods_cells(xml: bytes) -> int:
-    """All sheets together, since the library loads them at once."""
-    total = row = column = height = width = 0
+def _ods(xml: bytes) -> tuple[int, int]:
+    """The same for all sheets together, since the library loads them at once."""
+    cells = size = row = column = height = width = rows = copies = start = 0
     for match in _ODS_TAG.finditer(xml):
         tag, attributes = match.groups()
+        size += copies * (match.start() - start)
+        copies, start = 0, match.start()
         repeat = int(found[1]) if (found := _ODS_REPEAT.search(attributes)) else 1
         if tag == b"table":
-            total += height * width
+            cells += height * width
             row = height = width = 0
         elif tag == b"table-row":
-            row, column = row + repeat, 0
+            row, rows, column = row + repeat, repeat, 0
         else:
             column += repeat
             if b"value" in attributes or b"formula" in attributes:
-                height, width = row, max(width, column)
-    return total + height * width
+                height, width, copies = row, max(width, column), rows * repeat
+    return cells + height * width, size + copies * (len(xml) - start)

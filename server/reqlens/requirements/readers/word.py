@@ -10,7 +10,7 @@ from reqlens.requirements.archives import check_office_parts, open_archive
 from reqlens.requirements.blocks import Block, table_block
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.outline import read_by_ids, read_by_titles
-from reqlens.requirements.source import Source
+from reqlens.requirements.source import Source, clean
 from reqlens.requirements.tables import Row
 from reqlens.requirements.xml_tree import parse_xml, xhtml_to_text
 from reqlens.text import shorten
@@ -29,7 +29,7 @@ def read(source: Source) -> list[Requirement]:
         include_embedded_style_map=False,
         convert_image=lambda image: [],
     ).value
-    body = parse_xml(f"<body>{html}</body>")
+    body = parse_xml(f"<body>{clean(html)}</body>")
     _drop_notes(body)
     blocks = list(_placed(_blocks(body, 0)))
     return read_by_ids(source, blocks) or read_by_titles(source, blocks)

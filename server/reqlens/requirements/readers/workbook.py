@@ -14,7 +14,7 @@ from reqlens.requirements.ids import IdFinder
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.readers.sheet_size import check_sheet_sizes
-from reqlens.requirements.source import NoRequirementsError, Source
+from reqlens.requirements.source import NoRequirementsError, Source, clean
 from reqlens.requirements.tables import Row, explain_missing_header, find_header, read_table
 from reqlens.settings.reading import as_names
 from reqlens.text import unify_line_ends
@@ -104,4 +104,4 @@ def _as_text(value: object) -> str:
     if isinstance(value, float):
         # As many digits as a spreadsheet shows: 123, not 123.0.
         return str(int(value)) if value.is_integer() else f"{value:.15g}"
-    return unify_line_ends(str(value))
+    return clean(unify_line_ends(str(value)))
