@@ -1,9 +1,12 @@
 """What waits for a person's decision."""
 
+import os
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Literal
 
-from reqlens.features.links import traces_of_requirement
+from reqlens.features.links import requirement_named, traces_of_requirement
+from reqlens.features.locating import relative_path
 from reqlens.java.codebase import Target
 from reqlens.links.deciding import Decisions
 from reqlens.links.model import Link
@@ -47,10 +50,33 @@ def troubled(sources: Sources) -> list[ReviewItem]:
     ]
 
 
+def selected(items: list[ReviewItem], choices: list[str], sources: Sources) -> list[ReviewItem]:
+    """Those of the given requirements in the given files or folders. No choice means any."""
+    ids, folders = set(), []
+    for choice in choices:
+        path = relative_path(sources, choice)
+        if not sources.requirements.cited_as(choice) and os.path.lexists(sources.root / path):
+            folders.append(PurePosixPath(path))
+        else:
+            ids.add(requirement_named(choice, sources.requirements).id)
+    return [
+        item
+        for item in items
+        if not ids or item.requirement in ids
+        if not folders or any(map(PurePosixPath(item.target.path).is_relative_to, folders))
+    ]
+
+
+def refuse_outdated_marker(link: Link) -> None:
+    """No line in the ledger can make such a link sound."""
+    if link.outdated_markers:
+        place = f"{link.target.path}:{link.outdated_markers[0].at.line}"
+        raise InputError(f"change the revision in the marker at {place}")
+
+
 def accept(item: ReviewItem, decisions: Decisions) -> None:
-    if item.link and "revision" in item.link.changes:
-        line = item.link.markers[0].at.line
-        raise InputError(f"change the revision in the marker at {item.target.path}:{line}")
+    if item.link:
+        refuse_outdated_marker(item.link)
     if item.requirement:
         decisions.confirm(item.requirement, item.target)
     elif item.link and item.link.decision:

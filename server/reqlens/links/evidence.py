@@ -9,7 +9,7 @@ from reqlens.links.following import follow, most_alike, propose, referenced
 from reqlens.links.ledger import LEDGER, Decision, Ledger, text_fingerprint
 from reqlens.links.model import Change, Evidence, Link, UnknownId
 from reqlens.problems import Problem
-from reqlens.requirements.model import RequirementSet
+from reqlens.requirements.model import Requirement, RequirementSet
 
 _Links = dict[tuple[str, Target], Link]
 
@@ -51,6 +51,11 @@ def explain_unknown(name: str, requirements: RequirementSet) -> tuple[str, str |
     nearest = [by_folded[each] for each in get_close_matches(name.casefold(), by_folded, n=1)]
     advice = f"; did you mean {nearest[0]}?" if nearest else ""
     return f"no requirement has the id {name}{advice}", nearest[0] if nearest else None
+
+
+def is_outdated(cited_revision: int | None, requirement: Requirement) -> bool:
+    revisions = (cited_revision, requirement.revision)
+    return None not in revisions and cited_revision != requirement.revision
 
 
 def _marked(codebase: Codebase, requirements: RequirementSet) -> tuple[_Links, list[UnknownId]]:
@@ -131,10 +136,14 @@ def _judge(link: Link, codebase: Codebase, requirements: RequirementSet) -> Link
         changes.append("code")
     if link.decision and requirement and link.decision.text != text_fingerprint(requirement):
         changes.append("requirement")
-    revisions = {marker.revision for marker in link.markers} - {None}
-    if requirement and requirement.revision is not None and revisions - {requirement.revision}:
+    outdated = tuple(
+        m for m in link.markers if requirement and is_outdated(m.revision, requirement)
+    )
+    if outdated:
         changes.append("revision")
-    return replace(link, state="suspect", changes=tuple(changes)) if changes else link
+    if not changes:
+        return link
+    return replace(link, state="suspect", changes=tuple(changes), outdated_markers=outdated)
 
 
 def _dispute(decision: Decision) -> Problem:

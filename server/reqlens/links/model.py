@@ -27,6 +27,8 @@ class Link:
     # `impl` for production code and `test` for test code, unless markers say more, like `utest`.
     roles: tuple[str, ...] = ("impl",)
     markers: tuple[Marker, ...] = ()
+    # Those of them that name another revision of the requirement.
+    outdated_markers: tuple[Marker, ...] = ()
     # Whether the requirement itself points at the code.
     is_referenced: bool = False
     decision: Decision | None = None

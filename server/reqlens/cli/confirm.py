@@ -1,0 +1,78 @@
+"""`reqlens confirm`"""
+
+import argparse
+from pathlib import Path
+
+from reqlens.cli.deciding import PLACE, PLACE_HELP, add_author, deciding, described
+from reqlens.cli.output import say, warn
+from reqlens.features import review
+from reqlens.features.links import requirement_named
+from reqlens.features.locating import locate
+from reqlens.features.matrix_import import import_matrix
+from reqlens.problems import InputError
+from reqlens.text import count
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", metavar="ID", help="a requirement's id")
+    parser.add_argument("place", nargs="?", metavar=PLACE, help=PLACE_HELP)
+    many = parser.add_mutually_exclusive_group()
+    many.add_argument(
+        "--from",
+        dest="matrix",
+        type=Path,
+        metavar="FILE",
+        help="import a CSV file with the columns requirement, path and, if wanted, line",
+    )
+    many.add_argument(
+        "--suspect",
+        nargs="+",
+        metavar="ID_OR_PATH",
+        help="confirm again all suspect links of these requirements, files or folders",
+    )
+    add_author(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    is_many = arguments.matrix or arguments.suspect
+    if arguments.id is not None if is_many else arguments.place is None:
+        raise InputError(f"give either ID {PLACE}, or --from FILE, or --suspect ID_OR_PATH")
+    (_import if arguments.matrix else _renew if arguments.suspect else _confirm_one)(arguments)
+
+
+def _confirm_one(arguments: argparse.Namespace) -> None:
+    with deciding(arguments) as (sources, decisions):
+        requirement = requirement_named(arguments.id, sources.requirements).id
+        target = locate(sources, arguments.place)
+        if link := sources.evidence.link_between(requirement, target):
+            review.refuse_outdated_marker(link)
+        decisions.confirm(requirement, target)
+    say(f"Confirmed {requirement} on {described(sources, target)}")
+
+
+def _import(arguments: argparse.Namespace) -> None:
+    with deciding(arguments) as (sources, decisions):
+        result = import_matrix(sources, arguments.matrix, decisions)
+        for problem in result.bad_rows:
+            warn(problem)
+        if result.bad_rows:
+            raise InputError(f"{count(len(result.bad_rows), 'bad row')}. Nothing was written.")
+    known = f", and left the {result.known:,} that the ledger had" * bool(result.known)
+    say(f"Imported {count(result.new, 'link')}{known}")
+
+
+def _renew(arguments: argparse.Namespace) -> None:
+    renewed = []
+    with deciding(arguments) as (sources, decisions):
+        for item in review.selected(review.troubled(sources), arguments.suspect, sources):
+            subject = f"{item.requirement or 'the exemption'} on {described(sources, item.target)}"
+            try:
+                # Where lost code went is a guess, which a person must judge link by link.
+                if item.status == "broken":
+                    raise InputError(f"it is broken: {item.reasons[0]}")
+                review.accept(item, decisions)
+                renewed.append(f"Confirmed {subject} ({item.reasons[0]})")
+            except InputError as error:
+                warn(f"left {subject}: {error}")
+    for line in renewed or ["No suspect link was confirmed"]:
+        say(line)

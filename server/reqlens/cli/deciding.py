@@ -1,0 +1,44 @@
+"""What the verbs that write to the ledger share."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from reqlens.cli.opening import insist_on_requirements, read_sources
+from reqlens.features.deciding import start_deciding
+from reqlens.java.codebase import Target
+from reqlens.links.deciding import Decisions
+from reqlens.problems import InputError
+from reqlens.workspace.cache import Cache, cache_folder
+from reqlens.workspace.sources import Sources
+
+PLACE = "PATH[:LINE]"
+PLACE_HELP = "the method around that line, or the file's main type; or a name like Type#method"
+
+
+def add_author(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--by", default="", metavar="NAME", help="who decides (default: git's user.name)"
+    )
+
+
+@contextmanager
+def deciding(arguments: argparse.Namespace) -> Iterator[tuple[Sources, Decisions]]:
+    """Writes the decisions when the block ends, unless it raises."""
+    sources = read_sources(arguments, Cache(cache_folder()))
+    insist_on_ledger(sources)
+    insist_on_requirements(sources)
+    decisions = start_deciding(sources, arguments.by)
+    yield sources, decisions
+    decisions.write(sources.root)
+
+
+def insist_on_ledger(sources: Sources) -> None:
+    if sources.ledger.problems:
+        raise InputError(f"{sources.ledger.problems[0]}. Nothing was written.")
+
+
+def described(sources: Sources, target: Target) -> str:
+    if sources.codebase.fingerprint_of(target) is None:
+        return target.short_name
+    return f"{target.short_name} at {target.path}:{sources.codebase.line_of(target)}"

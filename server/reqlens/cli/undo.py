@@ -1,0 +1,33 @@
+"""`reqlens undo`"""
+
+import argparse
+
+from reqlens.cli.deciding import PLACE, PLACE_HELP, add_author, deciding, described
+from reqlens.cli.output import say
+from reqlens.features.links import requirement_named
+from reqlens.features.locating import locate
+
+_NOUNS = {"rejected": "rejection", "exempt": "exemption"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "id", nargs="?", default="", metavar="ID", help="a requirement's id; none for an exemption"
+    )
+    parser.add_argument("place", metavar=PLACE, help=PLACE_HELP)
+    add_author(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    with deciding(arguments) as (sources, decisions):
+        # Either side of a decision may be gone by now, so the ledger's names count too.
+        requirement = arguments.id
+        if requirement and all(
+            each.requirement != requirement for each in sources.ledger.decisions
+        ):
+            requirement = requirement_named(requirement, sources.requirements).id
+        decided = [d.target for d in sources.ledger.decisions if d.requirement == requirement]
+        target = locate(sources, arguments.place, decided)
+        undone = decisions.undo(requirement, target)
+    subject = f"{requirement} on " * bool(requirement) + described(sources, target)
+    say(f"Withdrew the {_NOUNS.get(undone.verdict, 'confirmation')} of {subject}")

@@ -1,0 +1,23 @@
+"""`reqlens watch`"""
+
+import argparse
+
+from reqlens.cli.deciding import add_author, deciding
+from reqlens.cli.opening import report_problems
+from reqlens.cli.output import say
+from reqlens.links.ledger import LEDGER
+from reqlens.text import count
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_author(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    with deciding(arguments) as (sources, decisions):
+        report_problems(sources)
+        number = decisions.watch()
+    if number:
+        say(f"Now watching {count(number, 'more link')}. Commit {LEDGER.path}.")
+    else:
+        say("No link is left to watch")
