@@ -1,0 +1,1 @@
+"""One module per verb of `reqlens-encoder`, each with `add_arguments` and `run`."""

@@ -1,0 +1,1 @@
+"""Scores rankings against gold links."""

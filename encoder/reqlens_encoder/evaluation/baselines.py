@@ -1,0 +1,83 @@
+"""The keyword methods that the RCT paper compares with. All see the same stemmed words."""
+
+from collections.abc import Callable, Iterable
+
+import bm25s
+import numpy as np
+import Stemmer
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.preprocessing import normalize
+
+from reqlens.problems import InputError
+from reqlens_encoder.evaluation.task import Ranking, Scores, Task
+from reqlens_encoder.stop_words import content_words
+
+Terms = list[list[str]]
+
+_LSA_TOPICS = 200
+
+
+def baseline_ranking(name: str, task: Task) -> Ranking:
+    stem = Stemmer.Stemmer("english").stemWords
+    queries = [stem(content_words(f"{row.title} {row.text}")) for row in task.requirements]
+    documents = [stem(content_words(text)) for text in _documents(task)]
+    if not any(documents):
+        raise InputError(f"the code in {task.project.root} has no words to match")
+    return task.ranking(BASELINES[name](queries, documents))
+
+
+def vector_space(queries: Terms, documents: Terms) -> Iterable[Scores]:
+    weigher = TfidfVectorizer(analyzer=list, sublinear_tf=True)
+    matrix = weigher.fit_transform(documents)
+    return (matrix @ query.toarray()[0] for query in weigher.transform(queries))
+
+
+def latent_semantics(queries: Terms, documents: Terms) -> Iterable[Scores]:
+    weigher = TfidfVectorizer(analyzer=list, sublinear_tf=True)
+    matrix = weigher.fit_transform(documents)
+    if min(matrix.shape) < 2:
+        return vector_space(queries, documents)
+    topics = TruncatedSVD(min(_LSA_TOPICS, *matrix.shape), random_state=0)
+    reduced = normalize(topics.fit_transform(matrix))
+    return (reduced @ query for query in normalize(topics.transform(weigher.transform(queries))))
+
+
+def best_match(queries: Terms, documents: Terms) -> Iterable[Scores]:
+    index = bm25s.BM25()
+    index.index(documents, show_progress=False)
+    nothing = np.zeros(len(documents), np.float32)
+    return (index.get_scores(query) if query else nothing for query in queries)
+
+
+def probabilistic_network(queries: Terms, documents: Terms) -> Iterable[Scores]:
+    """Poirot: P(d|q) is the sum over terms t of P(d|t) P(q,t) / P(q).
+
+    P(d|t) is the term's share of the document. P(q,t) is its count in the query, divided by the
+    number of documents that have it.
+    """
+    counter = CountVectorizer(analyzer=list)
+    counts = counter.fit_transform(documents)
+    joint = counter.transform(queries).multiply(1 / counts.getnnz(axis=0)).tocsr()
+    shares = normalize(counts, "l1")
+    return (shares @ query.toarray()[0] for query in normalize(joint, "l1"))
+
+
+BASELINES: dict[str, Callable[[Terms, Terms], Iterable[Scores]]] = {
+    "vsm": vector_space,
+    "lsa": latent_semantics,
+    "bm25": best_match,
+    "poirot": probabilistic_network,
+}
+
+
+def _documents(task: Task) -> list[str]:
+    """Each target's source with its comments, but with no licence header or imports."""
+    texts = [""] * len(task.targets)
+    for place, declaration, lines in task.units:
+        source = " ".join(lines[declaration.first_line - 1 : declaration.last_line])
+        if task.level == "method":
+            texts[place] += f" {declaration.owner_name} {source}"
+        elif not declaration.owner:
+            texts[place] += f" {source}"
+    return texts

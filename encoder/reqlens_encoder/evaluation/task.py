@@ -1,0 +1,122 @@
+"""What is asked, among which code, and the right answers."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reqlens.java.model import Declaration
+from reqlens.java.purpose import is_test_code
+from reqlens.problems import InputError
+from reqlens.text import count, decode
+from reqlens_encoder.progress import note
+from reqlens_encoder.project import Project, RequirementRow
+
+Level = Literal["method", "file"]
+Scores = NDArray[np.float32]
+
+
+class Target(NamedTuple):
+    path: str
+    # That of the method's name, or None for a whole file.
+    line: int | None
+
+
+# By requirement id, best first.
+Ranking = dict[str, list[tuple[Target, float]]]
+Link = tuple[str, Target]
+
+
+class Unit(NamedTuple):
+    """A declaration, and the place among the task's targets of itself or of its file."""
+
+    target: int
+    declaration: Declaration
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Task:
+    project: Project
+    level: Level
+    include_tests: bool
+    gold: frozenset[Link]
+    # Only those with a gold link.
+    requirements: list[RequirementRow]
+    targets: list[Target]
+    units: list[Unit]
+    # Every ranking is cut here.
+    depth: int
+
+    def ranking(self, rows: Iterable[Scores]) -> Ranking:
+        """From one row of scores over the targets for each requirement."""
+        return {
+            requirement.id: [
+                (self.targets[place], float(row[place]))
+                for place in np.argsort(-row, kind="stable")[: self.depth]
+                if np.isfinite(row[place])
+            ]
+            for requirement, row in zip(self.requirements, rows, strict=True)
+        }
+
+    def best_per_target(self, units: list[Unit], rows: Iterable[Scores]) -> Iterator[Scores]:
+        """From scores over units: a file is as good as its best."""
+        places = np.array([unit.target for unit in units], np.intp)
+        for row in rows:
+            best = np.full(len(self.targets), -np.inf, np.float32)
+            np.maximum.at(best, places, row)
+            yield best
+
+
+def load_task(
+    project: Project, links: Path, level: Level, *, include_tests: bool, depth: int
+) -> Task:
+    gold = _read_gold(project, links, level)
+    places: dict[Target, int] = {}
+    units = []
+    for path, source in project.files.items():
+        if include_tests or not is_test_code(path, source.java):
+            for each in source.java.declarations:
+                if each.is_method or (level == "file" and each.kind != "anonymous"):
+                    target = Target(path, each.name_at.line if level == "method" else None)
+                    units.append(Unit(places.setdefault(target, len(places)), each, source.lines))
+    if not units:
+        raise InputError(f"{project.root} has no Java code to rank")
+    if unreachable := sum(target not in places for _, target in gold):
+        note(f"{count(unreachable, 'link')} to tests, or to no Java code, will count as missed")
+    linked = {requirement for requirement, _ in gold}
+    requirements = [row for row in project.requirements.values() if row.id in linked]
+    return Task(project, level, include_tests, gold, requirements, list(places), units, depth)
+
+
+def _read_gold(project: Project, links: Path, level: Level) -> frozenset[Link]:
+    rows = csv.DictReader(io.StringIO(decode(links.read_bytes() or b"\n")), restval="")
+    if not {"requirement", "path"} <= set(rows.fieldnames or ()):
+        raise InputError(f"{links} needs the columns requirement, path and optionally line")
+    gold = set()
+    for row in rows:
+        requirement, path, line = (
+            row.get(key, "").strip() for key in ("requirement", "path", "line")
+        )
+        place = f"{links}:{rows.line_num}"
+        if requirement not in project.requirements:
+            raise InputError(f"{place}: there is no requirement {requirement!r}")
+        if not (project.root / path).is_file():
+            raise InputError(f"{place}: there is no file {path!r} under {project.root}")
+        if line and not line.isdecimal():
+            raise InputError(f"{place}: {line!r} is not a line number")
+        if level == "file":
+            gold.add((requirement, Target(path, None)))
+        elif line and path in project.files:
+            method = project.files[path].java.around(int(line))
+            if method and method.is_method:
+                gold.add((requirement, Target(path, method.name_at.line)))
+    if not gold:
+        hint = ": give lines, or use --level file" if level == "method" else ""
+        raise InputError(f"{links} has no link to a {level}{hint}")
+    return frozenset(gold)

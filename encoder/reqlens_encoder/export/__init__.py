@@ -1,0 +1,1 @@
+"""Writes networks as ONNX, and as model folders that reqlens can load."""

@@ -1,0 +1,1 @@
+"""Finds pairs of prose and code to train on."""

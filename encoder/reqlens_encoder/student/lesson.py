@@ -1,0 +1,131 @@
+"""The student learns to tell a pair from its project's others, and to agree with a teacher."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+
+from reqlens_encoder.pairs import Pair
+from reqlens_encoder.student.network import Student
+from reqlens_encoder.training.batching import project_batches, signature_of
+from reqlens_encoder.training.loop import Lesson
+from reqlens_encoder.training.validation import (
+    mean_reciprocal_rank,
+    right_answers,
+    validation_groups,
+)
+
+_PAIR_TEMPERATURE = 0.05
+_TEACHER_TEMPERATURE = 0.07
+_WARM_UP_SHARE = 0.05
+_MOST_TRAINING_TOKENS = 96
+_LONE_WORDS_PER_BATCH = 128
+
+
+class Recipe(msgspec.Struct, frozen=True):
+    epochs: int = 3
+    batch: int = 256
+    rate: float = 1e-3
+    word_rate: float = 2e-3
+    # The weight of agreeing with the teacher, against 1 for the pairs.
+    distillation: float = 1.0
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Teaching:
+    """A teacher's vectors for some of the pairs' texts, and for words that stand alone."""
+
+    places: dict[str, int]
+    vectors: Tensor
+    lone_words: Sequence[str]
+
+
+class StudentLesson(Lesson):
+    def __init__(
+        self,
+        student: Student,
+        tokenizer: Tokenizer,
+        recipe: Recipe,
+        pairs: tuple[Sequence[Pair], Sequence[Pair]],
+        teaching: Teaching | None = None,
+    ) -> None:
+        """`pairs` are those to train on and those to validate on."""
+        super().__init__()
+        self.student, self._tokenizer, self._recipe = student, tokenizer, recipe
+        self._pairs, self._groups, self._teaching = pairs[0], validation_groups(pairs[1]), teaching
+        shapes = [tuple(parameter.shape) for parameter in student.parameters()]
+        taught = teaching.vectors.shape if teaching else ()
+        self.signature = signature_of((recipe, shapes, tuple(taught)), self._pairs)
+
+    def batches(self, shuffler: random.Random) -> list[list[int]]:
+        return project_batches(self._pairs, self._recipe.batch, shuffler)
+
+    def parameter_groups(self) -> list[dict[str, object]]:
+        tables = [self.student.words.weight, self.student.word_weights]
+        rest = [each for each in self.parameters() if all(each is not table for table in tables)]
+        return [
+            {"params": tables, "lr": self._recipe.word_rate, "eps": EPS},
+            {"params": rest, "lr": self._recipe.rate},
+        ]
+
+    def rate_factor(self, epochs_done: float) -> float:
+        done = epochs_done / self._recipe.epochs
+        return min(done / _WARM_UP_SHARE, (1 - done) / (1 - _WARM_UP_SHARE))
+
+    def validate(self) -> float | None:
+        def score(group: list[Pair]) -> Tensor:
+            queries, targets = self._embed(_texts(group)).chunk(2)
+            return queries @ targets.T
+
+        return mean_reciprocal_rank(self._groups, score)
+
+    def forward(self, batch: list[int]) -> Tensor:
+        pairs = [self._pairs[number] for number in batch]
+        texts = _texts(pairs)
+        if self._teaching:
+            words = self._teaching.lone_words
+            texts += [words[n] for n in torch.randint(len(words), [_LONE_WORDS_PER_BATCH]).tolist()]
+        vectors = self._embed(texts)
+        # bfloat16 is too coarse for cosines that are about to be divided by a temperature.
+        with torch.autocast(vectors.device.type, enabled=False):
+            loss = _pair_loss(vectors, pairs)
+            if self._teaching:
+                loss += self._recipe.distillation * _teacher_loss(vectors, texts, self._teaching)
+        return loss
+
+    def _embed(self, texts: list[str]) -> Tensor:
+        encodings = self._tokenizer.encode_batch_fast(texts)
+        return self.student.embed([each.ids[:_MOST_TRAINING_TOKENS] for each in encodings])
+
+
+EPS = 1e-8
+
+
+def _texts(pairs: Sequence[Pair]) -> list[str]:
+    return [pair.query for pair in pairs] + [pair.target for pair in pairs]
+
+
+def _pair_loss(vectors: Tensor, pairs: list[Pair]) -> Tensor:
+    """Each query should pick its target from the batch, and each target its query."""
+    queries, targets = vectors[: 2 * len(pairs)].chunk(2)
+    answers = torch.arange(len(pairs), device=vectors.device)
+    also_right = right_answers(pairs).fill_diagonal_(False).to(vectors.device)
+    logits = (queries @ targets.T / _PAIR_TEMPERATURE).masked_fill(also_right, -torch.inf)
+    return nn.functional.cross_entropy(torch.cat([logits, logits.T]), answers.repeat(2))
+
+
+def _teacher_loss(vectors: Tensor, texts: list[str], teaching: Teaching) -> Tensor:
+    """Each text should rank the others as the teacher does: prose against prose too."""
+    taught = {text: row for row, text in enumerate(texts) if text in teaching.places}
+    own = vectors[list(taught.values())]
+    wanted = teaching.vectors[[teaching.places[text] for text in taught]].to(own)
+    own, wanted = (
+        (each @ each.T / _TEACHER_TEMPERATURE).fill_diagonal_(-1e4).log_softmax(dim=1)
+        for each in (own, wanted)
+    )
+    return nn.functional.kl_div(own, wanted, reduction="batchmean", log_target=True)

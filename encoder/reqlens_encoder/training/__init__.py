@@ -1,0 +1,1 @@
+"""The training loop, and what every network needs around it."""
