@@ -58,7 +58,7 @@ def may_be_marked(source: bytes) -> bool:
 
 def mentions_in_comment(comment: str, own_pattern: str) -> list[Mention]:
     readers: list[Callable[[str], Iterator[Mention]]] = [
-        _lists, _openfasttrace, _strictdoc, _polarion
+        _lists, openfasttrace_tags, _strictdoc, _polarion
     ]  # fmt: skip
     found = [mention for reader in readers for mention in reader(comment)]
     if own_pattern:
@@ -89,7 +89,7 @@ def _lists(comment: str) -> Iterator[Mention]:
                 yield Mention(match[0].strip('"'), start, marker.span(), dialect)
 
 
-def _openfasttrace(comment: str) -> Iterator[Mention]:
+def openfasttrace_tags(comment: str) -> Iterator[Mention]:
     for marker in _OPENFASTTRACE.finditer(comment):
         for match in _OPENFASTTRACE_ID.finditer(comment, *marker.span(2)):
             revision = int(match[1][:9])

@@ -21,12 +21,14 @@ def read_markers(
         return [], source
     found, blanked = [], bytearray(source)
     declared = [entry for entry in entries if entry.kind != "anonymous"]
-    for node, text, mention in _mentions(root, own_pattern):
+    for node, text, mention in _mentions(source, root, own_pattern):
         offset, start, end = (
             node.start_byte + len(text[:index].encode())
             for index in (mention.offset, *mention.span)
         )
-        blanked[start:end] = re.sub(rb"[^\n]", b" ", source[start:end])
+        # A marker may take in a comment's delimiters, without which its prose would become code.
+        erased = rb"[^\n/*]" if node.is_extra else rb"[^\n]"
+        blanked[start:end] = re.sub(erased, b" ", source[start:end])
         prefix = source[source.rfind(b"\n", 0, offset) + 1 : offset].decode(errors="replace")
         line = node.start_point.row + 1 + text.count("\n", 0, mention.offset)
         target = _target(node, declared, mention.scope)
@@ -43,18 +45,38 @@ def read_markers(
     return found, bytes(blanked)
 
 
-def _mentions(root: Node, own_pattern: str) -> Iterator[tuple[Node, str, markers.Mention]]:
+def _mentions(
+    source: bytes, root: Node, own_pattern: str
+) -> Iterator[tuple[Node, str, markers.Mention]]:
     notes = QueryCursor(_NOTES).captures(root).get("note", [])
+    end = 0
     for node in sorted(notes, key=lambda node: node.start_byte):
+        if node.start_byte < end:
+            continue
         text, mentions = text_of(node), []
         if name_node := node.child_by_field_name("name"):
             name = text_of(name_node).rpartition(".")[2]
             if name in markers.ANNOTATION_ROLES:
                 mentions = markers.mentions_in_annotation(name, text)
         elif own_pattern or markers.may_be_marked(node.text or b""):
+            end = _end_of_comment(node) if markers.may_be_marked(node.text or b"") else 0
+            text = source[node.start_byte : end].decode(errors="replace") or text
             mentions = markers.mentions_in_comment(text, own_pattern)
         for mention in mentions:
             yield node, text, mention
+
+
+def _end_of_comment(comment: Node) -> int:
+    """A list of ids that ends a `//` line with a comma goes on in the next."""
+    while (
+        comment.type == "line_comment"
+        and text_of(comment).rstrip().endswith(",")
+        and (below := comment.next_sibling)
+        and below.type == "line_comment"
+        and below.start_point.row == comment.end_point.row + 1
+    ):
+        comment = below
+    return comment.end_byte
 
 
 def _target(note: Node, entries: list[Entry], scope: str) -> Entry | None:

@@ -6,7 +6,6 @@ never change one.
 
 import hashlib
 import re
-import textwrap
 
 # Raise this whenever the same code would get another fingerprint, and keep the old algorithm.
 FINGERPRINT_VERSION = 1
@@ -20,6 +19,8 @@ _LITERAL = rb'"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\''
 _OPERATOR = rb"\+\+|--|&&|\|\||::|->|\.\.\.|<<=?|[-+*/%&|^!=<]=|\S"
 _TOKEN = re.compile(rb"%b|(%b|%b|%b)" % (_COMMENT, _NAME, _LITERAL, _OPERATOR), re.DOTALL)
 _COMMENTS = re.compile(rb"%b|(%b)" % (_LITERAL, _COMMENT), re.DOTALL)
+# The compiler reads these even in a comment, so they can end one and hide code behind it.
+_ESCAPED_DELIMITER = re.compile(rb"\\\\|\\u+00(0[aAdD]|2[aAfF])")
 
 _KEYWORD_TEXT = b"""
     abstract assert boolean break byte case catch char class const continue default do double else
@@ -37,6 +38,8 @@ _QUOTE = ord('"')
 
 def tokenize(source: bytes) -> list[bytes]:
     """The tokens of UTF-8 source with LF line ends, without its comments."""
+    if b"\\u" in source:
+        source = _ESCAPED_DELIMITER.sub(_unescape, source)
     tokens = list(filter(None, _TOKEN.findall(source)))
     if b'"""' in source:
         return [_unindent(token) if token.startswith(b'"""') else token for token in tokens]
@@ -84,7 +87,14 @@ def _created_type(tokens: list[bytes], at: int) -> bytes:
     return tokens[at]
 
 
+def _unescape(escape: re.Match[bytes]) -> bytes:
+    return bytes.fromhex(escape[1].decode()).replace(b"\r", b"\n") if escape[1] else escape[0]
+
+
 def _unindent(text_block: bytes) -> bytes:
     """Drop the white space that the compiler drops, since formatters move text blocks."""
-    lines = [line.rstrip() for line in text_block.decode(errors="replace").split("\n")[1:]]
-    return ('"""\n' + textwrap.dedent("\n".join(lines))).encode()
+    lines = [line.rstrip() for line in text_block.split(b"\n")[1:]]
+    if not lines:
+        return text_block
+    indent = min(len(line) - len(line.lstrip()) for line in lines if line)
+    return b"\n".join([b'"""', *(line[indent:] for line in lines)])

@@ -3,8 +3,6 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from reqlens.java.codebase import Codebase, Target
 from reqlens.links.ledger import Decision, Verdict, record, text_fingerprint
 from reqlens.links.model import Evidence, Link
@@ -21,11 +19,13 @@ class Decisions:
         self._codebase, self._requirements, self._evidence = codebase, requirements, evidence
         self._author = author
         self._now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        self._links: dict[str, list[Link]] = {}
+        # Broken links, by the link that would mend them.
+        self._proposing: dict[tuple[str, Target], list[Link]] = {}
         for link in (*evidence.links, *evidence.exemptions):
-            self._links.setdefault(link.requirement, []).append(link)
+            if link.proposal:
+                self._proposing.setdefault((link.requirement, link.proposal), []).append(link)
         self._new: list[Decision] = []
-        self._outdated: list[Decision] = []
+        self._dropped: list[Decision] = []
 
     def confirm(self, requirement: str, target: Target, source: str = "") -> None:
         """Also confirms a suspect link again, and mends a broken one that proposes this target."""
@@ -47,16 +47,13 @@ class Decisions:
 
     def undo(self, requirement: str, target: Target) -> Decision:
         """Withdraw a confirmation or a rejection or, with no requirement, an exemption."""
-        self._refuse_if_marked(requirement, target)
         earlier = self._earlier(requirement, target)
+        if all(each.verdict == "watched" for each in earlier):
+            self._refuse_if_marked(requirement, target)
         if not earlier:
             about = f"{requirement} and {target.short_name}" if requirement else target.short_name
             raise InputError(f"the ledger has no decision on {about}")
-        withdrawal = Decision(verdict="withdrawn", by=self._author, at=self._now)
-        self._new += [
-            replace(withdrawal, requirement=requirement, name=each.name, path=each.path)
-            for each in earlier
-        ]
+        self._withdraw(earlier)
         return earlier[0]
 
     def watch(self) -> int:
@@ -65,25 +62,27 @@ class Decisions:
         unwatched = [link for link in links if not link.is_watched and link.state != "broken"]
         for link in unwatched:
             self._decide("watched", link.requirement, link.target)
-        self._outdated += self._evidence.leftovers
+        self._dropped += self._evidence.leftovers
         return len(unwatched)
 
     def write(self, root: Path) -> None:
-        if self._new or self._outdated:
-            record(root, [*self._moved(), *self._new], self._outdated)
+        """Also notes where followed code is now, so that a later change does not lose it."""
+        if self._new or self._dropped or self._evidence.followed:
+            record(root, self._new, self._dropped, self._evidence.followed)
 
     def _decide(
         self, verdict: Verdict, requirement: str, target: Target, source: str = "", reason: str = ""
     ) -> None:
         code = self._codebase.fingerprint_of(target)
-        if code is None:
+        if not code:
             raise InputError(f"{target.path} has no {target.short_name}")
         if requirement and requirement not in self._requirements.by_id:
             raise InputError(f"no requirement has the id {requirement}")
-        self._outdated += self._earlier(requirement, target)
+        if target.path.encode(errors="replace").decode() != target.path:
+            raise InputError(f"the name of {target.path} is not valid Unicode; rename the file")
         if verdict != "rejected":
-            mended = (each for each in self._links.get(requirement, ()) if each.proposal == target)
-            self._outdated += [link.decision for link in mended if link.decision]
+            mended = self._proposing.get((requirement, target), ())
+            self._withdraw([link.decision for link in mended if link.decision])
         self._new.append(
             Decision(
                 requirement=requirement,
@@ -100,25 +99,26 @@ class Decisions:
             )
         )
 
-    def _earlier(self, requirement: str, target: Target) -> list[Decision]:
-        links = [link for link in self._links.get(requirement, ()) if link.target == target]
-        rejection = self._evidence.rejections.get((requirement, target))
-        return [each for each in (*(link.decision for link in links), rejection) if each]
+    def _withdraw(self, decisions: list[Decision]) -> None:
+        for each in decisions:
+            now = self._evidence.followed.get(each, each.target)
+            self._new.append(
+                Decision(
+                    requirement=each.requirement,
+                    verdict="withdrawn",
+                    name=now.name,
+                    path=now.path,
+                    by=self._author,
+                    at=self._now,
+                )
+            )
 
-    def _moved(self) -> list[Decision]:
-        """Note where followed code is now, so that a later change to it does not lose it."""
-        evidence, settled = self._evidence, {*self._outdated}
-        decided = {decision.key for decision in self._new}
-        places = [(link.decision, link.target) for link in (*evidence.links, *evidence.exemptions)]
-        places += [(decision, target) for (_, target), decision in evidence.rejections.items()]
-        moved = {
-            decision: replace(decision, name=target.name, path=target.path)
-            for decision, target in places
-            if decision and decision.target != target
-            if decision not in settled and decision.key not in decided
-        }
-        self._outdated += moved
-        return list(moved.values())
+    def _earlier(self, requirement: str, target: Target) -> list[Decision]:
+        evidence, pair = self._evidence, (requirement, target)
+        links = (*evidence.links, *evidence.exemptions)
+        found = [link.decision for link in links if (link.requirement, link.target) == pair]
+        found += [each for each in evidence.disputed if (each.requirement, each.target) == pair]
+        return [each for each in (*found, evidence.rejections.get(pair)) if each]
 
     def _refuse_if_marked(self, requirement: str, target: Target) -> None:
         link = self._evidence.link_between(requirement, target)

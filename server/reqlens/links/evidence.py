@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from functools import cache
 
 from reqlens.java.codebase import Codebase, Target
+from reqlens.java.model import Marker
 from reqlens.links.following import follow, most_alike, propose, referenced
 from reqlens.links.ledger import LEDGER, Decision, Ledger, text_fingerprint
 from reqlens.links.model import Change, Evidence, Link, UnknownId
@@ -17,11 +18,19 @@ _Links = dict[tuple[str, Target], Link]
 def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Ledger) -> Evidence:
     links, unknown_ids = _marked(codebase, requirements)
     broken = _add_references(links, codebase, requirements)
-    rejections, strays = {}, []
-    followed = [(each, follow(each, codebase)) for each in ledger.decisions if not each.child]
+    places = {
+        decision: follow(decision, codebase)
+        for decision in ledger.decisions
+        if not decision.child and decision.requirement not in requirements.filtered_out
+    }
     # Where two lines come to mean one link, the later decision stands.
-    for decision, target in sorted(followed, key=lambda pair: pair[0].at):
-        key = (decision.requirement, target or decision.target)
+    latest = {
+        (decision.requirement, places[decision] or decision.target): decision
+        for decision in sorted(places, key=lambda each: (each.at, places[each] == each.target))
+    }
+    rejections, strays = {}, []
+    for key, decision in latest.items():
+        target = places[decision]
         if decision.verdict == "rejected":
             rejections[key] = decision
         elif decision.verdict == "watched" and key not in links:
@@ -31,13 +40,17 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
         else:
             broken.append(_broken(decision, target, codebase))
     leftovers = [decision for decision in strays if not _adopt(decision, links, codebase)]
+    places |= {link.decision: link.target for link in links.values() if link.decision}
     judged = [_judge(links[key], codebase, requirements) for key in sorted(links)] + broken
     return Evidence(
         links=[link for link in judged if link.requirement],
         exemptions=[link for link in judged if not link.requirement],
         rejections={key: decision for key, decision in rejections.items() if key not in links},
         unknown_ids=unknown_ids,
-        leftovers=leftovers,
+        # A requirement may be unknown only because this run was given fewer files.
+        leftovers=[each for each in leftovers if each.requirement in requirements.by_id],
+        followed={each: now for each, now in places.items() if now and now != each.target},
+        disputed=ledger.disputed,
         problems=[*ledger.problems, *map(_dispute, ledger.disputed)],
     )
 
@@ -53,6 +66,11 @@ def explain_unknown(name: str, requirements: RequirementSet) -> tuple[str, str |
     return f"no requirement has the id {name}{advice}", nearest[0] if nearest else None
 
 
+def is_sample(path: str) -> bool:
+    """Files among test resources are data for tests, and so are their markers."""
+    return "/src/test/resources/" in "/" + path
+
+
 def is_outdated(cited_revision: int | None, requirement: Requirement) -> bool:
     revisions = (cited_revision, requirement.revision)
     return None not in revisions and cited_revision != requirement.revision
@@ -63,8 +81,10 @@ def _marked(codebase: Codebase, requirements: RequirementSet) -> tuple[_Links, l
     unknown_ids = []
     explain = cache(lambda name: explain_unknown(name, requirements))
     for path, file in codebase.files.items():
-        for marker in file.markers:
+        for marker in () if is_sample(path) else file.markers:
             cited = requirements.cited_as(marker.requirement)
+            if not cited and _is_filtered_out(marker, requirements):
+                continue
             if not cited or requirements.is_ambiguous(marker.requirement):
                 unknown_ids.append(UnknownId(path, marker, *explain(marker.requirement)))
                 continue
@@ -75,6 +95,11 @@ def _marked(codebase: Codebase, requirements: RequirementSet) -> tuple[_Links, l
                 roles = tuple(dict.fromkeys((*link.roles, role)))
                 links[key] = replace(link, roles=roles, markers=(*link.markers, marker))
     return links, unknown_ids
+
+
+def _is_filtered_out(marker: Marker, requirements: RequirementSet) -> bool:
+    names = (marker.requirement, marker.requirement.removesuffix(f"~{marker.revision}"))
+    return not requirements.filtered_out.isdisjoint(names)
 
 
 def _add_references(links: _Links, codebase: Codebase, requirements: RequirementSet) -> list[Link]:

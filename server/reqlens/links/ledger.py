@@ -2,12 +2,13 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from reqlens.java.codebase import Target
 from reqlens.links.store import Store
@@ -17,6 +18,9 @@ from reqlens.requirements.model import Requirement
 # `watched` holds the fingerprints for a link that a marker makes. `withdrawn` undoes a decision:
 # a deleted line could come back unnoticed in a merge, while two verdicts on one link are reported.
 Verdict = Literal["confirmed", "rejected", "exempt", "watched", "withdrawn"]
+
+_TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ"
+_Fingerprint = Annotated[str, Meta(pattern=r"^1:[0-9a-f]{16}$")]
 
 
 class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -29,18 +33,40 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     child: str = ""
     reason: str = ""
     by: str
-    at: str
+    at: Annotated[str, Meta(pattern=f"^{_TIME}$")]
     # The matrix that it was imported from.
     source: str = ""
     # The fingerprints of the requirement and of the other side.
-    text: str = ""
-    code: str = ""
+    text: _Fingerprint = ""
+    code: _Fingerprint = ""
     # Other code had the same fingerprint, so that cannot tell where this code went.
     ambiguous: bool = False
+    # The other verdicts that this link had, each with its time. A merge can bring their lines
+    # back, and only this tells them from another branch's dissent.
+    overrules: tuple[Annotated[str, Meta(pattern=f"^[a-z]+ {_TIME}$")], ...] = ()
+
+    def __post_init__(self) -> None:
+        is_withdrawn = self.verdict == "withdrawn"
+        needed = {
+            "path": self.path or self.child,
+            "requirement": self.requirement or is_withdrawn or self.verdict == "exempt",
+            "reason": self.reason or self.verdict != "exempt",
+            "text": self.text or is_withdrawn or not self.requirement,
+            "code": self.code or is_withdrawn,
+        }
+        if missing := [name for name, value in needed.items() if not value]:
+            raise ValueError(f"`{missing[0]}` is missing")
+        if self.verdict == "exempt" and self.requirement:
+            raise ValueError("an exemption has no `requirement`")
 
     @property
     def target(self) -> Target:
         return Target(self.path, self.name)
+
+    @property
+    def origin(self) -> str:
+        made = f"by {self.by} on {self.at[:10]}"
+        return f"imported from {self.source} {made}" if self.source else made
 
     @property
     def key(self) -> tuple[str, str, str, str]:
@@ -61,27 +87,43 @@ class Ledger:
 
 
 def read_ledger(root: Path) -> Ledger:
-    rows, problems = LEDGER.read(root)
-    by_key: dict[tuple[str, ...], list[Decision]] = {}
-    for decision in sorted(rows, key=lambda decision: (decision.key, decision.at)):
-        by_key.setdefault(decision.key, []).append(decision)
+    return ledger_of(*LEDGER.read(root))
+
+
+def ledger_of(rows: Iterable[Decision], problems: Sequence[Problem] = ()) -> Ledger:
     decisions, disputed = [], []
-    for *earlier, latest in by_key.values():
-        verdicts = {each.verdict.replace("watched", "confirmed") for each in (*earlier, latest)}
-        if len(verdicts) > 1:
-            disputed.append(latest)
-        elif latest.verdict != "withdrawn":
-            decisions.append(latest)
+    for rivals in _by_key(rows).values():
+        standing = [row for row in rivals if not _is_overruled(row, rivals)] or rivals
+        if len({_stance(row) for row in standing}) > 1:
+            disputed.append(standing[-1])
+        elif standing[-1].verdict != "withdrawn":
+            decisions.append(standing[-1])
     return Ledger(decisions, disputed, problems)
 
 
-def record(root: Path, decisions: Iterable[Decision], replacing: Iterable[Decision] = ()) -> None:
-    """Write decisions in place of earlier ones with their keys, and of those in `replacing`."""
-    new, outdated = {decision.key: decision for decision in decisions}, set(replacing)
+def record(
+    root: Path,
+    decisions: Iterable[Decision],
+    dropping: Iterable[Decision] = (),
+    moving: Mapping[Decision, Target] = {},
+) -> None:
+    """Write decisions in place of earlier ones with their keys.
+
+    A line is dropped or moved only if it still stands: another writer may have been quicker.
+    """
 
     def change(rows: list[Decision]) -> list[Decision]:
-        kept = [row for row in dict.fromkeys(rows) if row.key not in new and row not in outdated]
-        return sorted([*kept, *new.values()], key=lambda row: (row.key, row.at))
+        by_key = _by_key(rows)
+        for old in (*dropping, *moving):
+            if by_key.get(old.key, [None])[-1] == old:
+                del by_key[old.key]
+                if target := moving.get(old):
+                    moved = replace(old, name=target.name, path=target.path)
+                    if all(row.at < moved.at for row in by_key.get(moved.key, ())):
+                        by_key[moved.key] = [moved]
+        for decision in decisions:
+            by_key[decision.key] = [_overruling(decision, by_key.get(decision.key, []))]
+        return [row for key in sorted(by_key) for row in by_key[key]]
 
     LEDGER.update(root, change)
 
@@ -90,3 +132,27 @@ def text_fingerprint(requirement: Requirement) -> str:
     """Covers the title and the text, however their lines are wrapped."""
     words = unicodedata.normalize("NFC", f"{requirement.title} {requirement.text}").split()
     return "1:" + hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:16]
+
+
+def _by_key(rows: Iterable[Decision]) -> dict[tuple[str, ...], list[Decision]]:
+    """The lines on each link, oldest first. Only a merge leaves more than one."""
+    by_key: dict[tuple[str, ...], list[Decision]] = {}
+    for row in sorted(dict.fromkeys(rows), key=lambda row: (row.key, row.at)):
+        by_key.setdefault(row.key, []).append(row)
+    return by_key
+
+
+def _stance(decision: Decision) -> str:
+    return "confirmed" if decision.verdict == "watched" else decision.verdict
+
+
+def _is_overruled(row: Decision, rivals: list[Decision]) -> bool:
+    marks = (mark.split() for rival in rivals for mark in rival.overrules)
+    return any(stance == _stance(row) and row.at <= at for stance, at in marks)
+
+
+def _overruling(decision: Decision, earlier: list[Decision]) -> Decision:
+    marks = [mark for row in earlier for mark in (*row.overrules, f"{_stance(row)} {row.at}")]
+    latest = {mark.split()[0]: mark for mark in sorted(marks)}
+    latest.pop(_stance(decision), None)
+    return replace(decision, overrules=tuple(latest.values()))

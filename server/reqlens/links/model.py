@@ -15,6 +15,11 @@ State = Literal["confirmed", "suspect", "broken"]
 Change = Literal["code", "requirement", "revision"]
 
 
+def is_test_role(role: str) -> bool:
+    """Such as `test`, `utest` or `itest`. Projects name their own."""
+    return "test" in role
+
+
 @dataclass(frozen=True)
 class Link:
     """A confirmed link or, with no requirement, an exemption."""
@@ -37,7 +42,7 @@ class Link:
 
     @property
     def verifies(self) -> bool:
-        return all("test" in role for role in self.roles)
+        return all(map(is_test_role, self.roles))
 
     @property
     def is_watched(self) -> bool:
@@ -47,10 +52,8 @@ class Link:
     @property
     def origin(self) -> str:
         """Who made the link, in a few words."""
-        if self.decision and self.decision.source:
-            return f"imported from {self.decision.source}"
         if self.decision and self.decision.verdict != "watched":
-            return f"by {self.decision.by} on {self.decision.at[:10]}"
+            return self.decision.origin
         return "by a marker in the code" if self.markers else "by a reference in the requirement"
 
     @property
@@ -96,6 +99,10 @@ class Evidence:
     unknown_ids: Sequence[UnknownId] = ()
     # Fingerprints of markers that have since been removed.
     leftovers: Sequence[Decision] = ()
+    # Decisions whose code has been renamed or moved, with where it is now.
+    followed: Mapping[Decision, Target] = field(default_factory=dict)
+    # Of each link on which two branches disagree, the later decision. Neither counts.
+    disputed: Sequence[Decision] = ()
     problems: Sequence[Problem] = ()
 
     @cached_property

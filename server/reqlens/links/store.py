@@ -1,14 +1,15 @@
 """Files that users commit: versioned JSON Lines under `.reqlens/`, written atomically."""
 
+import codecs
 import json
 import os
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
 import msgspec
-from filelock import FileLock, Timeout
 
 from reqlens.problems import InputError, Problem
 
@@ -16,6 +17,8 @@ FOLDER = ".reqlens"
 
 _LOCK_SECONDS = 30
 _CONFLICT_MARKS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
+# A later version may have more to say in its header.
+_HEADER = re.compile(rb'\s*\{\s*"reqlens-(\w+)"\s*:\s*([1-9]\d{0,8})\s*(?:,|\}\s*$)')
 _COMPANIONS = {
     # Lines stand alone, so git may keep both sides where two branches add to the same spot.
     ".gitattributes": "ledger.jsonl merge=union\n",
@@ -48,7 +51,10 @@ class Store(Generic[Row]):
         return self.parse(data)
 
     def parse(self, data: bytes) -> tuple[list[Row], list[Problem]]:
-        lines = enumerate(data.removeprefix(b"\xef\xbb\xbf").splitlines(), 1)
+        # No other encoding is tried: one wrong guess, written back, would garble every name.
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            return [], [self._problem(None, "is in UTF-16; save it as UTF-8")]
+        lines = enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1)
         rows, problems, has_header = [], [], False
         decoder = msgspec.json.Decoder(self.row_type)
         for number, line in ((number, line) for number, line in lines if line.strip()):
@@ -62,14 +68,19 @@ class Store(Generic[Row]):
                     advice = f"has version {version}, from a newer reqlens; upgrade to use it"
                     return [], [self._problem(number, advice)]
                 has_header |= version is not None
-            except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            except UnicodeDecodeError:
+                problems.append(self._problem(number, "damaged line: it is not UTF-8"))
+            except msgspec.DecodeError as error:
                 problems.append(self._problem(number, f"damaged line: {error}"))
-        if rows and not has_header:
+        if rows and not has_header and not problems:
             problems.append(self._problem(1, f"the first line is missing: {self._header}"))
         return rows, problems
 
     def update(self, root: Path, change: Callable[[list[Row]], Iterable[Row]]) -> None:
         """Replace the rows by `change(rows)`, under a lock, wholly or not at all."""
+        # It loads asyncio, which `check` should not have to wait for.
+        from filelock import FileLock, Timeout
+
         file = root / self.path
         try:
             file.parent.mkdir(exist_ok=True)
@@ -80,8 +91,8 @@ class Store(Generic[Row]):
                 lines = [self._header, *map(_line_of, change(rows)), ""]
                 for name, text in _COMPANIONS.items() if not file.exists() else ():
                     if not os.path.lexists(file.with_name(name)):
-                        _replace(file.with_name(name), text)
-                _replace(file, "\n".join(lines))
+                        write_whole(file.with_name(name), text)
+                write_whole(file, "\n".join(lines))
         except Timeout as error:
             raise InputError(f"{self.path} is locked by another reqlens; try again") from error
         except OSError as error:
@@ -92,10 +103,8 @@ class Store(Generic[Row]):
         return json.dumps({f"reqlens-{self.name}": self.version})
 
     def _version_in(self, line: bytes) -> int | None:
-        key = f"reqlens-{self.name}"
-        if not line.lstrip(b"{ \t").startswith(f'"{key}"'.encode()):
-            return None
-        return msgspec.convert(msgspec.json.decode(line)[key], int)
+        header = _HEADER.match(line)
+        return int(header[2]) if header and header[1].decode() == self.name else None
 
     def _problem(self, line: int | None, message: str) -> Problem:
         return Problem(self.path, line, f"unreadable-{self.name}", message)
@@ -105,7 +114,8 @@ def _line_of(row: object) -> str:
     return json.dumps(msgspec.to_builtins(row), ensure_ascii=False)
 
 
-def _replace(file: Path, text: str) -> None:
+def write_whole(file: Path, text: str) -> None:
+    """The file has its old text or all of the new one, whatever happens."""
     temporary = file.with_name(file.name + ".tmp")
     try:
         temporary.unlink(missing_ok=True)

@@ -1,0 +1,67 @@
+"""`reqlens report`"""
+
+import argparse
+from pathlib import Path
+
+from reqlens.cli.opening import insist_on_requirements, read_ranked, read_sources, report_problems
+from reqlens.cli.output import say, warn
+from reqlens.features.junit import Results, read_cases
+from reqlens.problems import InputError
+from reqlens.report.content import gather_content
+from reqlens.report.matrix import render_matrix
+from reqlens.report.page import render_page
+from reqlens.report.saving import save
+from reqlens.text import count
+from reqlens.workspace.cache import Cache, cache_folder
+from reqlens.workspace.snapshot import Snapshot
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("reqlens-report.html"),
+        metavar="FILE",
+        help="(default: reqlens-report.html in the current folder)",
+    )
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write the matrix as CSV too")
+    parser.add_argument(
+        "--junit",
+        type=Path,
+        nargs="+",
+        action="extend",
+        metavar="PATH",
+        help="JUnit XML files, or folders with TEST-*.xml files anywhere in them",
+    )
+    parser.add_argument(
+        "--no-suggestions", action="store_true", help="give evidence only, and load no model"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    cases = list(read_cases(arguments.junit or ()))
+    snapshot = _unranked(arguments) if arguments.no_suggestions else read_ranked(arguments)
+    sources = snapshot.sources
+    results = Results(cases, sources.codebase) if arguments.junit else None
+    if results and results.unmatched:
+        warn(f"{results.unmatched:,} of {count(len(cases), 'test result')} name no method here")
+    inputs = [*sources.requirements.files, *sources.codebase.files]
+    taken = {(sources.root / path).resolve() for path in inputs}
+    outputs = {"--output": (arguments.output, render_page), "--csv": (arguments.csv, render_matrix)}
+    for option, (file, _) in outputs.items():
+        if file and file.resolve() in taken:
+            raise InputError(f"{option} would overwrite {file}, which is in use; name another file")
+        taken |= {file.resolve()} if file else set()
+    content = gather_content(snapshot, results)
+    for file, render in outputs.values():
+        if file:
+            save(file, render(content))
+            say(f"Wrote {file}")
+
+
+def _unranked(arguments: argparse.Namespace) -> Snapshot:
+    sources = read_sources(arguments, Cache(cache_folder()))
+    insist_on_requirements(sources)
+    report_problems(sources)
+    return Snapshot(sources)

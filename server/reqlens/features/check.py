@@ -1,0 +1,147 @@
+"""The gate's rules. They rest on saved text and confirmed links alone."""
+
+import re
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+
+from reqlens.features.baseline import Gap
+from reqlens.features.coverage import Coverage, Side
+from reqlens.features.untraced import unconfirmed
+from reqlens.java.relations import relate
+from reqlens.links.ledger import LEDGER
+from reqlens.links.model import Link, is_test_role
+from reqlens.problems import Problem
+from reqlens.requirements.model import Requirement
+from reqlens.settings import CheckSettings
+from reqlens.text import count, shorten
+from reqlens.workspace.sources import Sources
+
+RULES = {
+    "suspect": "The code or the requirement changed after the link was confirmed.",
+    "broken": "The code or the requirement of a confirmed link no longer exists.",
+    "disputed": "Two branches decided differently on one link.",
+    "unknown-requirement": "A marker names no requirement, or several.",
+    "duplicate-id": "Two requirements have the same id.",
+    "unimplemented": "A requirement has no confirmed implementation.",
+    "unmet-need": "A requirement lacks coverage that its Needs asks for.",
+    "untested": "A requirement has no confirmed test.",
+    "unconfirmed-code": "A method with logic is tied to no requirement.",
+}
+# These are no debts from the past: each asks for a person's look now.
+_NEVER_IN_BASELINE = ("suspect", "broken", "disputed")
+_DUPLICATE = re.compile(r"the id (.+) is already used at ")
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Failure:
+    gap: Gap
+    path: str
+    line: int | None
+    message: str
+
+    @property
+    def may_be_accepted(self) -> bool:
+        return self.gap.rule not in _NEVER_IN_BASELINE
+
+    def is_accepted(self, baseline: Set[Gap]) -> bool:
+        return self.may_be_accepted and self.gap in baseline
+
+    def __str__(self) -> str:
+        place = self.path if self.line is None else f"{self.path}:{self.line}"
+        return f"{place}: {self.gap.rule}: {self.message}"
+
+
+def obstacles(sources: Sources) -> list[Problem]:
+    """What keeps part of the input from being read, so that no verdict can be trusted."""
+    return [
+        each for each in sources.problems if each.severity == "error" and each.code not in RULES
+    ]
+
+
+def failures(sources: Sources, rules: CheckSettings, coverage: Coverage) -> list[Failure]:
+    evidence = sources.evidence
+    troubled = [
+        each for each in (*evidence.links, *evidence.exemptions) if each.state != "confirmed"
+    ]
+    found = [*(_of_link(link, sources) for link in troubled), *_of_ids(sources)]
+    for requirement in sources.requirements.requirements:
+        found += _of_requirement(requirement, coverage, rules)
+    if rules.require_confirmed_code:
+        found += _of_unconfirmed_code(sources)
+    return found
+
+
+def unwatched_notice(sources: Sources) -> str:
+    """Empty if every link is watched."""
+    number = sum(not each.is_watched and each.state != "broken" for each in sources.evidence.links)
+    if not number:
+        return ""
+    return (
+        f"{count(number, 'link')} {'is' if number == 1 else 'are'} not watched for changes; "
+        "`reqlens watch` records the fingerprints"
+    )
+
+
+def _of_link(link: Link, sources: Sources) -> Failure:
+    gap = Gap(
+        rule=link.state, requirement=link.requirement, name=link.target.name, path=link.target.path
+    )
+    message = f"{link.requirement or 'the exemption'} on {link.target.short_name}: {link.trouble}"
+    target, requirement = (
+        link.proposal or link.target,
+        sources.requirements.by_id.get(link.requirement),
+    )
+    if link.outdated_markers:
+        return Failure(gap, target.path, link.outdated_markers[0].at.line, message)
+    if target.path in sources.codebase.files:
+        return Failure(gap, target.path, sources.codebase.line_of(target), message)
+    if requirement and link.is_referenced:
+        return Failure(gap, requirement.path, requirement.line, message)
+    return Failure(gap, LEDGER.path, None, message)
+
+
+def _of_ids(sources: Sources) -> Iterator[Failure]:
+    for unknown in sources.evidence.unknown_ids:
+        marker, rule = unknown.marker, unknown.problem.code
+        gap = Gap(rule=rule, requirement=marker.requirement, name=marker.target, path=unknown.path)
+        yield Failure(gap, unknown.path, marker.at.line, unknown.message)
+    for problem in sources.problems:
+        if problem.code in RULES:
+            named = _DUPLICATE.search(problem.message) if problem.code == "duplicate-id" else None
+            gap = Gap(rule=problem.code, requirement=named[1] if named else "", path=problem.path)
+            yield Failure(gap, problem.path, problem.line, problem.message)
+
+
+def _of_requirement(
+    requirement: Requirement, coverage: Coverage, rules: CheckSettings
+) -> Iterator[Failure]:
+    name, title = requirement.id, shorten(requirement.title, 50)
+    label = f"{name} ({title})" if title else name
+
+    def failure(rule: str, complaint: str, need: str = "") -> Failure:
+        gap = Gap(rule=rule, requirement=name, need=need)
+        return Failure(gap, requirement.path, requirement.line, f"{label} {complaint}")
+
+    def missing(rule: str, side: Side) -> Iterator[Failure]:
+        if coverage.cover(name, side) == "missing":
+            children = coverage.lacking_children(name, side)
+            names = ", ".join(children[:_MOST_NAMED]) + ", …" * (len(children) > _MOST_NAMED)
+            through = f"; children that lack one: {names}" * bool(children)
+            yield failure(rule, f"has no confirmed {side}{through}")
+
+    for need in coverage.unmet_needs(name):
+        yield failure("unmet-need", f"needs {need}, and has none", need)
+    # Where `Needs` speaks, a gap further down is reported there and not again on every level.
+    if not requirement.needs:
+        yield from missing("unimplemented", "implementation")
+    if rules.require_tests and not any(map(is_test_role, requirement.needs or ())):
+        yield from missing("untested", "test")
+
+
+def _of_unconfirmed_code(sources: Sources) -> Iterator[Failure]:
+    codebase = sources.codebase
+    for number in unconfirmed(sources, relate(codebase)).methods:
+        target, line = codebase.target_at(number), codebase.declarations[number].name_at.line
+        gap = Gap(rule="unconfirmed-code", name=target.name, path=target.path)
+        yield Failure(gap, target.path, line, f"{target.short_name} has no confirmed requirement")

@@ -1,0 +1,133 @@
+"""How far confirmed links cover each requirement. The gate, impact and the report all ask here."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Literal
+
+from reqlens.features.foreign_tags import ForeignTag, foreign_tags
+from reqlens.links.model import Link, is_test_role
+from reqlens.requirements.model import Requirement
+from reqlens.workspace.sources import Sources
+
+Side = Literal["implementation", "test"]
+# `suspect`: covered only as long as suspect links count.
+Cover = Literal["covered", "suspect", "missing", "not-needed"]
+
+
+def refinements(sources: Sources) -> list[tuple[str, str]]:
+    """Every pair of a parent and a child, by id."""
+    by_id = sources.requirements.by_id
+    return [(up, each.id) for each in by_id.values() for up in each.parents if up in by_id]
+
+
+class Coverage:
+    def __init__(self, sources: Sources) -> None:
+        self._sources, self._by_id = sources, sources.requirements.by_id
+        self.children: dict[str, list[str]] = {name: [] for name in self._by_id}
+        self.parents: dict[str, list[str]] = {name: [] for name in self._by_id}
+        for parent, child in refinements(sources):
+            self.children[parent].append(child)
+            self.parents[child].append(parent)
+        self._covered: dict[tuple[Side, bool], set[str]] = {}
+
+    def cover(self, name: str, side: Side) -> Cover:
+        """Whether a requirement is implemented or tested, directly or through all its children."""
+        if name in self._closure(side, with_suspect=False):
+            return "covered"
+        if name in self._closure(side, with_suspect=True):
+            return "suspect"
+        return "missing" if _expects(self._by_id[name], side) else "not-needed"
+
+    def links(self, name: str, side: Side) -> list[Link]:
+        """Its own confirmed and suspect links."""
+        links = self._sources.evidence.by_requirement.get(name, ())
+        return [link for link in links if _is_on(side, link.roles)]
+
+    def unmet_needs(self, name: str) -> list[str]:
+        """What its `Needs` asks for, and no link, child or tag gives."""
+        return self._unmet(self._by_id[name], True, self.tags.get(name, ()))
+
+    def lacking_children(self, name: str, side: Side) -> list[str]:
+        return [each for each in self.children[name] if self.cover(each, side) == "missing"]
+
+    def below(self, name: str) -> list[str]:
+        return _reachable(name, self.children)
+
+    def above(self, name: str) -> list[str]:
+        return _reachable(name, self.parents)
+
+    @cached_property
+    def tags(self) -> dict[str, list[ForeignTag]]:
+        """Those in other files than Java's that meet a need which nothing else meets."""
+        unmet = {name: self._unmet(each, True, ()) for name, each in self._by_id.items()}
+        tags: dict[str, list[ForeignTag]] = {}
+        for tag in foreign_tags(self._sources) if any(unmet.values()) else ():
+            if tag.role in unmet[tag.requirement]:
+                tags.setdefault(tag.requirement, []).append(tag)
+        return tags
+
+    def _unmet(
+        self, requirement: Requirement, with_suspect: bool, tags: Iterable[ForeignTag]
+    ) -> list[str]:
+        if not requirement.needs or not requirement.expects_code:
+            return []
+        links = self._sources.evidence.by_requirement.get(requirement.id, ())
+        children = (self._by_id[child] for child in self.children[requirement.id])
+        given = {role for link in _counting(links, with_suspect) for role in link.roles}
+        given |= {child.kind for child in children if child.status.casefold() != "rejected"}
+        given |= {tag.role for tag in tags}
+        # A link to test code that names no level of testing does for any.
+        return [
+            need
+            for need in requirement.needs
+            if need not in given and not (is_test_role(need) and "test" in given)
+        ]
+
+    def _closure(self, side: Side, with_suspect: bool) -> set[str]:
+        """Built up from the links, so requirements that refine each other cover nothing."""
+        if (side, with_suspect) not in self._covered:
+            covered: set[str] = set()
+            waiting = list(self._by_id)
+            while waiting:
+                name = waiting.pop()
+                if name not in covered and self._holds(name, side, with_suspect, covered):
+                    covered.add(name)
+                    waiting += self.parents[name]
+            self._covered[side, with_suspect] = covered
+        return self._covered[side, with_suspect]
+
+    def _holds(self, name: str, side: Side, with_suspect: bool, covered: set[str]) -> bool:
+        requirement = self._by_id[name]
+        children = [self._by_id[child] for child in self.children[name]]
+        children = [child for child in children if _expects(child, side)]
+        needs = [need for need in requirement.needs or () if _is_on(side, [need])]
+        if needs and requirement.expects_code:
+            unmet = self._unmet(requirement, with_suspect, self.tags.get(name, ()))
+            needed = (child.id for child in children if child.kind in needs)
+            return set(needs).isdisjoint(unmet) and covered.issuperset(needed)
+        if _counting(self.links(name, side), with_suspect):
+            return True
+        return bool(children) and covered.issuperset(child.id for child in children)
+
+
+def _expects(requirement: Requirement, side: Side) -> bool:
+    """An item whose `Needs` lists only tests asks for no implementation."""
+    is_excused = side == "implementation" and not _is_on(side, requirement.needs or ["impl"])
+    return requirement.expects_code and not is_excused
+
+
+def _is_on(side: Side, roles: Iterable[str]) -> bool:
+    return any(is_test_role(role) == (side == "test") for role in roles)
+
+
+def _counting(links: Iterable[Link], with_suspect: bool) -> list[Link]:
+    return [link for link in links if with_suspect or link.state == "confirmed"]
+
+
+def _reachable(start: str, edges: Mapping[str, Sequence[str]]) -> list[str]:
+    found, seen = [start], {start}
+    for name in found:
+        fresh = [other for other in edges.get(name, ()) if other not in seen]
+        seen.update(fresh)
+        found += fresh
+    return found[1:]

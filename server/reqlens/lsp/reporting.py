@@ -1,0 +1,56 @@
+"""The command that writes the report for an editor to open."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from reqlens.features.notices import no_requirements
+from reqlens.lsp.commands import Folder, choose
+from reqlens.lsp.session import Session
+from reqlens.problems import InputError
+from reqlens.report.content import gather_content
+from reqlens.report.page import render_page
+from reqlens.report.saving import save
+from reqlens.workspace.cache import Cache, cache_folder, key_for
+from reqlens.workspace.snapshot import Snapshot
+from reqlens.workspace.sources import SourceReader
+from reqlens.workspace.workers import Workers
+
+
+async def report(ls: Session, folder: Folder) -> dict[str, str] | bool:
+    """Does not wait for a first ranking: without one, the report has no suggestions."""
+    await ls.caught_up()
+    snapshots = ls.snapshots(folder.root)
+    if not snapshots:
+        raise InputError("open a folder to report on")
+    with_requirements = [each for each in snapshots if each.sources.requirements.requirements]
+    options = {str(each.sources.root): each for each in with_requirements or snapshots[:1]}
+    if not (snapshot := await choose(ls, "Report on which folder?", options)):
+        return False
+    overrides = ls.overrides.get(snapshot.sources.root) or ls.overrides.get(None, {})
+    file = await asyncio.to_thread(_write, snapshot, ls.named, overrides)
+    return {"uri": file.as_uri()}
+
+
+def _write(snapshot: Snapshot, named: Sequence[Path], overrides: Mapping[str, Any]) -> Path:
+    root, workers = snapshot.sources.root, Workers()
+    # The snapshot shows unsaved buffers, so the saved files are read once more.
+    with closing(Cache(cache_folder())) as cache:
+        reader = SourceReader(root, named, cache, workers)
+        reader.configure(overrides)
+        try:
+            saved = reader.read()
+        finally:
+            workers.stop()
+    if reader.settings_error:
+        raise reader.settings_error
+    if not saved.requirements.requirements:
+        raise InputError(no_requirements(saved))
+    folder = cache_folder().absolute() / "reports"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file = folder / f"{key_for(root.as_uri()).hex()[:12]}.html"
+    save(file, render_page(gather_content(replace(snapshot, sources=saved))))
+    return file

@@ -1,0 +1,1 @@
+"""The traceability report. This is the only code that knows HTML."""

@@ -1,0 +1,36 @@
+"""One HTML file that holds its data, its style and its script."""
+
+import base64
+import hashlib
+import html
+import json
+from importlib.resources import files
+from string import Template
+
+import msgspec
+
+from reqlens.report.content import Content
+
+
+def render_page(content: Content) -> str:
+    """Users' text is there only as JSON, which the script puts into text nodes."""
+    style = _asset("report.css")
+    script = "".join(map(_asset, ["elements.js", "tables.js", "report.js"]))
+    data = json.dumps(msgspec.to_builtins(content), ensure_ascii=False, separators=(",", ":"))
+    return Template(_asset("report.html")).substitute(
+        project=html.escape(content.project),
+        style=style,
+        style_hash=_hash(style),
+        script=script,
+        script_hash=_hash(script),
+        data=data.replace("<", "\\u003c"),
+    )
+
+
+def _asset(name: str) -> str:
+    return (files("reqlens.report") / name).read_text("utf-8")
+
+
+def _hash(text: str) -> str:
+    """For the policy that lets nothing else run or load."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
