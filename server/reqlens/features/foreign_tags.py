@@ -37,9 +37,10 @@ def foreign_tags(sources: Sources) -> Iterator[ForeignTag]:
 
 def _paths(sources: Sources) -> set[str]:
     tree = FileTree(sources.root, sources.settings.java.exclude)
-    folders = ["", *(path + "/" for path, entry in tree.walk() if entry.is_dir())]
-    hidden = (tree.walk(folder + name) for folder in folders for name in _CI_FOLDERS)
-    return {*sources.paths, *(path for walk in hidden for path, _ in walk)}
+    folders = ["", *(path + "/" for path, is_folder in tree.walk() if is_folder)]
+    hidden = (folder + name for folder in folders for name in _CI_FOLDERS)
+    inside = (f"{each}/{path}" for each in hidden for path, _ in FileTree(tree.root / each).walk())
+    return {*sources.paths, *inside}
 
 
 def _marked_text(sources: Sources, path: str) -> str:

@@ -1,0 +1,142 @@
+"""`reqlens impact`"""
+
+import argparse
+import re
+from collections.abc import Iterator
+
+from reqlens.cli import rows
+from reqlens.cli.opening import insist_on_requirements, read_sources, report_problems
+from reqlens.cli.output import Row, say, write_rows
+from reqlens.features.impact import Impact, impact
+from reqlens.features.past import sources_at
+from reqlens.history.earlier import Earlier, fork_point
+from reqlens.history.git import Repository
+from reqlens.java.codebase import Codebase, Target
+from reqlens.problems import InputError
+from reqlens.text import count, shorten
+from reqlens.workspace.cache import Cache, cache_folder
+
+_KEYS = ("requirement", "kind", "path", "line", "method", "type", "note")
+# A comment on a pull request has a limit on its length.
+_MOST_IN_A_CELL = 5
+_MOST_IN_A_LINE = 50
+_MOST_ROWS = 30
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "revision",
+        nargs="?",
+        default="HEAD",
+        metavar="REV",
+        help="compare the saved files with the commit where HEAD forked from this (default: HEAD)",
+    )
+    parser.add_argument("--format", choices=("table", "markdown", "jsonl", "csv"), default="table")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    revision = re.sub(r"\.{2,3}(?:HEAD)?$", "", arguments.revision)
+    if ".." in revision:
+        raise InputError("a range must end at HEAD; check out its end, and name its start")
+    after = read_sources(arguments, Cache(cache_folder()))
+    insist_on_requirements(after)
+    with Repository(after.root) as repository:
+        earlier = Earlier(repository, fork_point(repository, revision))
+        found = impact(sources_at(earlier, after, arguments.requirements), after)
+    report_problems(after)
+    since = earlier.commit[:10]
+    if arguments.format in ("jsonl", "csv"):
+        write_rows(_rows(found, after.codebase), _KEYS, {}, arguments.format)
+        return
+    for line in (_markdown if arguments.format == "markdown" else _text)(found, since):
+        say(line)
+
+
+def _rows(found: Impact, codebase: Codebase) -> Iterator[Row]:
+    def row(requirement: str | None, kind: str, target: Target, note: str = "") -> Row:
+        code = dict(rows.code_fields(target, codebase))
+        code |= {"line": None} if codebase.fingerprint_of(target) is None else {}
+        return {"requirement": requirement, "kind": kind, **code, "note": note}
+
+    for each in found.touched:
+        name = each.requirement
+        if each.change:
+            yield {"requirement": name, "kind": "requirement", "note": each.change}
+        yield from (row(name, "changed", target, how) for target, how in each.changed.items())
+        yield from (row(name, "affected", target) for target in each.affected)
+        yield from (row(name, "test", target) for target in each.tests)
+    yield from (row(None, "unlinked", target) for target in found.unlinked)
+
+
+def _summary(found: Impact, since: str) -> str:
+    touched = count(len(found.touched), "requirement") if found.touched else "no requirement"
+    return f"The changes since {since} touch {touched}."
+
+
+def _text(found: Impact, since: str) -> Iterator[str]:
+    yield _summary(found, since)
+    for each in found.touched:
+        change = f" ({each.change})" * bool(each.change)
+        yield f"\n{each.requirement} {shorten(each.title, 70)}".rstrip() + change
+        yield from (f"  code     {code.short_name}: {how}" for code, how in each.changed.items())
+        yield from (f"  affects  {code.short_name}" for code in each.affected)
+        yield from (f"  test     {code.short_name}" for code in each.tests)
+    if found.unlinked:
+        yield "\nChanged, and linked to no requirement:"
+        yield from (f"  {target.short_name}" for target in found.unlinked)
+    if found.tests:
+        yield f"\nTest classes to run: {','.join(_test_classes(found))}"
+
+
+def _markdown(found: Impact, since: str) -> Iterator[str]:
+    yield f"### Impact on requirements\n\n{_summary(found, since)}"
+    if found.touched:
+        yield "\n| Requirement | Changed code | Code to review | Tests |\n|---|---|---|---|"
+    for each in found.touched[:_MOST_ROWS]:
+        change = f" **({each.change})**" * bool(each.change)
+        cells = (
+            f"{_code(each.requirement)} {_prose(shorten(each.title, 70))}{change}",
+            _listed([f"{_name(code)} {_prose(how)}" for code, how in each.changed.items()]),
+            _listed([*map(_name, each.affected)]),
+            _listed([*map(_name, each.tests)]),
+        )
+        yield f"| {' | '.join(cells)} |"
+    if len(found.touched) > _MOST_ROWS:
+        yield f"\nAnd {len(found.touched) - _MOST_ROWS:,} more, which `reqlens impact` lists."
+    if found.unlinked:
+        names = _listed([*map(_name, found.unlinked)], ", ", _MOST_IN_A_LINE)
+        yield f"\n**Changed, and linked to no requirement:** {names}"
+    if found.tests:
+        names = _listed([*map(_code, _test_classes(found))], ", ", _MOST_IN_A_LINE)
+        yield f"\n**Test classes to run:** {names}"
+
+
+def _test_classes(found: Impact) -> list[str]:
+    """By their files' names, which Maven and Gradle both take as a filter."""
+    return sorted({test.path.rpartition("/")[2].removesuffix(".java") for test in found.tests})
+
+
+def _listed(items: list[str], separator: str = "<br>", most: int = _MOST_IN_A_CELL) -> str:
+    distinct = list(dict.fromkeys(items))
+    rest = len(distinct) - most
+    return separator.join(distinct[:most] + [f"and {rest:,} more"] * (rest > 0))
+
+
+def _name(target: Target) -> str:
+    return _code(target.short_name.partition("(")[0])
+
+
+def _code(text: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    flat, gap = " ".join(text.split()).replace("|", "\\|"), " " * ("`" in text)
+    return f"{fence}{gap}{flat}{gap}{fence}"
+
+
+def _prose(text: str) -> str:
+    """Escapes do not stop a forge from linking `@name`, `#12` or an address, but code does."""
+    return " ".join(
+        _code(word)
+        if re.search(r"[@#]|://|www\.", word)
+        else re.sub(r"[\\`*_~\[\]<>|&$]", r"\\\g<0>", word)
+        for word in text.split()
+    )

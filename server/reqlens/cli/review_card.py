@@ -1,0 +1,103 @@
+"""Shows one link that waits for a decision, fitted to the terminal."""
+
+import difflib
+import re
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from reqlens.cli.output import plain
+from reqlens.features import what_changed
+from reqlens.features.review import ReviewItem
+from reqlens.features.what_changed import Version
+from reqlens.text import count
+from reqlens.workspace.sources import Sources
+
+_TONES = {"suspect": "yellow", "broken": "red", "suggested": "magenta"}
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
+_NO_VERSION = "Git has no commit with the version that was confirmed, so this is today's."
+# The heading, the blank lines and the keys.
+_FRAME_LINES = 8
+
+
+class Card:
+    def __init__(self, item: ReviewItem, sources: Sources, named: list[Path]) -> None:
+        self._item = item
+        self._requirement = _requirement_part(item, sources, named)
+        self._code = _code_part(item, sources)
+
+    def show(self, console: Console, position: str, is_whole: bool = False) -> None:
+        item = self._item
+        score = f" {item.score:.0%}" * (item.status == "suggested")
+        status = Text(f"{item.status}{score}", f"bold {_TONES[item.status]}")
+        console.print(Text.assemble(position, "  ", status, "  ", plain("; ".join(item.reasons))))
+        requirement, code = (
+            [row for line in part for row in line.wrap(console, console.width)]
+            for part in (self._requirement, self._code)
+        )
+        room = 10**9 if is_whole else max(console.height - _FRAME_LINES, 8)
+        share = min(len(requirement), max(room // 3, room - len(code)))
+        for rows, most in ((requirement, share), (code, room - share)):
+            console.print()
+            for row in rows if len(rows) <= most else rows[: most - 1]:
+                console.print(row)
+            if len(rows) > most:
+                console.print(Text(f"… {count(len(rows) - most + 1, 'more line')}", "dim"))
+
+
+def _requirement_part(item: ReviewItem, sources: Sources, named: list[Path]) -> list[Text]:
+    decision = item.link.decision if item.link else None
+    if not item.requirement:
+        return [_text(f"Exempt {decision.origin}: {decision.reason}" if decision else "", "bold")]
+    requirement = sources.requirements.by_id.get(item.requirement)
+    if not requirement:
+        return [_text(item.requirement, "bold")]
+    heading = _text(f"{requirement.id}  ", "bold")
+    if not (item.link and decision and "requirement" in item.link.changes):
+        return [heading + _text(requirement.title, "bold"), _text(requirement.text)]
+    today = what_changed.wording(requirement)
+    if then := what_changed.requirement_as_decided(sources, decision, named):
+        return [heading + _since(then), _word_diff(then.text, today)]
+    return [heading + Text(_NO_VERSION, "dim"), _text(today)]
+
+
+def _code_part(item: ReviewItem, sources: Sources) -> list[Text]:
+    target, link = item.target, item.link
+    place = f"{target.path}:{sources.codebase.line_of(target)}"
+    heading = [_text(target.short_name, "bold"), _text(place, "dim")]
+    today = what_changed.code_today(sources, target)
+    if not (link and link.decision and "code" in link.changes):
+        return [*heading, _text(today)]
+    then = what_changed.code_as_decided(sources, link.decision)
+    if not then:
+        return [*heading, Text(_NO_VERSION, "dim"), _text(today)] if today else heading
+    lines = list(difflib.unified_diff(then.text.split("\n"), today.split("\n"), lineterm=""))
+    diff = [
+        _text("…" if line[0] == "@" else line, _DIFF_STYLES.get(line[0], "")) for line in lines[3:]
+    ]
+    return [*heading, _since(then), *(diff or [_text(today)])]
+
+
+def _word_diff(old: str, new: str) -> Text:
+    """Marked as git does it, so that it reads without colour too."""
+    before, after = (re.findall(r"\S+", text) for text in (old, new))
+    pieces = []
+    for tag, start, end, new_start, new_end in difflib.SequenceMatcher(
+        None, before, after, autojunk=False
+    ).get_opcodes():
+        gone, fresh = " ".join(before[start:end]), " ".join(after[new_start:new_end])
+        if tag == "equal":
+            pieces.append(_text(fresh))
+        else:
+            pieces += [_text(f"[-{gone}-]", "red")] * bool(gone)
+            pieces += [_text(f"{{+{fresh}+}}", "green")] * bool(fresh)
+    return Text(" ").join(pieces)
+
+
+def _since(version: Version) -> Text:
+    return Text(f"Changes since {version.commit[:10]}:", "dim")
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(plain(text.expandtabs(4)), style)
