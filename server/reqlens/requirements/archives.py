@@ -15,7 +15,7 @@ _ODF_EXTRA = re.compile(r"META-INF/|Configurations2/|Basic/|Dialogs/")
 def open_archive(data: bytes) -> ZipFile:
     """An archive in memory. `ZipFile` never gives more of a member than its declared size."""
     if data.startswith(_OLD_OFFICE_FILE):
-        raise UnreadableError("it has a password or an old Office format; save it anew without")
+        raise UnreadableError("it has a password or an old Office format; save a plain copy")
     try:
         archive = ZipFile(BytesIO(data))
     except BadZipFile as error:

@@ -33,11 +33,17 @@ def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
     ]
     if requirements and not kept:
         reading.problems.append(_all_filtered_out(requirements))
+    kept_ids = {requirement.id for requirement in kept}
     return RequirementSet(
         kept,
         list(_within_limit(dict.fromkeys(reading.problems))),
         list(reading.files),
-        frozenset(by_id.keys() - {requirement.id for requirement in kept}),
+        frozenset(
+            name
+            for each in requirements
+            if each.id not in kept_ids
+            for name in (each.id, *each.aliases)
+        ),
     )
 
 

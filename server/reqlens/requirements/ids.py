@@ -9,8 +9,9 @@ import regex
 _TOKEN = r"\p{L}[\p{L}\p{M}\d]*+(?:[-_.][\p{L}\p{M}\d]++)*+"
 _ENDS_IN_NUMBER = regex.compile(r"(.*?\D)\d+(?:[-.]\d+)*(?:\.?[a-z])?")
 _NAMES_OF_OTHER_THINGS = regex.compile(
-    r"(?i)(?:UTF|SHA|MD|AES|RSA|ISO|IEC|IEEE|RFC|JSR|JEP|CVE|CWE|TLS|HTTP|CRC|JDK|JAVA|BASE|IPV"
-    r"|OAUTH|LOG|X|V|STEP|PHASE)[-_.]?"
+    r"(?i)UTF-?(?:8|16|32)|SHA-?\d|MD5|CRC-?(?:16|32)|BASE-?64|IPV[46]|OAUTH-?2|X\.509|TLS-?1\.\d"
+    r"|(?:SHA|AES|RSA|ISO|IEC|IEEE|RFC|JSR|JEP|CVE)-?[1-9]\d\d[-.\d]*"
+    r"|(?:JAVA|JDK|STEP|PHASE)-?[1-9]\d?|V\d[.\d]*"
 )
 _REQUIREMENT_PREFIX = regex.compile(r"(?<![A-Z])(?:REQ|RQ|R|N?FR|SRS?|SWR|SYS|UC|US)(?![A-Z])")
 
@@ -62,14 +63,20 @@ class IdFinder:
             return Labelled(match["id"], text[: match.start()].strip(), True)
         return None
 
-    def believable(self, candidates: Iterable[Labelled]) -> set[str]:
-        """The ids among a file's candidates: a doubtful one needs a colon, or others like it."""
-        distinct = set(candidates)
-        series = Counter(_prefix(name) for name in {candidate.id for candidate in distinct})
+    def believable(self, in_headings: Iterable[Labelled], others: Iterable[Labelled]) -> set[str]:
+        """A doubtful id needs others like it, or a colon and a telling place or prefix."""
+        headings = set(in_headings)
+        labels = headings.union(others)
+        series = Counter(map(_prefix, {label.id for label in labels}))
         return {
-            name
-            for name, _, is_set_apart in distinct
-            if series[_prefix(name)] > 1 or is_set_apart or self.is_certain(name)
+            label.id
+            for label in labels
+            if series[prefix := _prefix(label.id)] > 1
+            or self.is_certain(label.id)
+            or (
+                label.is_set_apart
+                and (label in headings or _REQUIREMENT_PREFIX.search(prefix.upper()))
+            )
         }
 
     def suggest_requirements(self, ids: Iterable[str]) -> bool:
@@ -92,4 +99,4 @@ def slug(title: str) -> str:
 def _prefix(name: str) -> str:
     """What stands before an id's number, or "" if this is no id."""
     match = _ENDS_IN_NUMBER.fullmatch(name) if len(name) <= 80 else None
-    return match[1] if match and not _NAMES_OF_OTHER_THINGS.fullmatch(match[1]) else ""
+    return match[1] if match and not _NAMES_OF_OTHER_THINGS.fullmatch(name) else ""

@@ -21,7 +21,12 @@ _BLOCK_PARSER = (
 # Inline parsing is the slow half, so it is done apart, and only for text that needs it.
 _INLINE_PARSER = MarkdownIt("commonmark").enable("strikethrough")
 _INLINE_MARKUP = re.compile(r"[*`\[<&\\~]|(?<!\w)_")
+# An empty line would end a table and hide the rows after it. A new table has its rule.
+_GAP_IN_TABLE = re.compile(
+    r"^(\|.*\n)((?:[ \t]*\n)++)(?=\|.*+(?!\n[|: \t]*+-[|: \t-]*+$))", re.MULTILINE
+)
 FRONT_MATTER = re.compile(r"\A---[ \t]*\n(\w.*?\n)---[ \t]*$", re.DOTALL | re.MULTILINE)
+UNCLOSED_BLOCK = "this code block or comment is never closed, which hides the requirements after it"
 
 
 def markdown_to_text(markdown: str) -> str:
@@ -30,6 +35,7 @@ def markdown_to_text(markdown: str) -> str:
 
 def parse_blocks(markdown: str) -> list[Block]:
     markdown = FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), markdown)
+    markdown = _GAP_IN_TABLE.sub(lambda match: match[1] + "| |\n" * match[2].count("\n"), markdown)
     links: dict[str, Any] = {}
     return list(_blocks(_BLOCK_PARSER.parse(markdown, links), links))
 

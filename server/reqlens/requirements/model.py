@@ -68,7 +68,7 @@ class RequirementSet:
     problems: Sequence[Problem] = ()
     # The files that were read, spelt like `Requirement.path`.
     files: Sequence[str] = ()
-    # The ids that a status or type filter removed. A marker that cites one is no typing error.
+    # The ids and aliases that a status or type filter removed. Citing one is no typing error.
     filtered_out: frozenset[str] = frozenset()
 
     @cached_property

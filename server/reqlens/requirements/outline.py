@@ -170,20 +170,22 @@ def _split_at_ids(block: Block, finder: IdFinder) -> Iterator[Block]:
 
 def _label_by_ids(blocks: Sequence[Block], finder: IdFinder) -> dict[int, Labelled]:
     found = {i: label for i, block in enumerate(blocks) if (label := _label(block, finder))}
-    believable = finder.believable(found.values())
-    in_headings = {label.id for i, label in found.items() if blocks[i].kind == "heading"}
+    headings = [label for index, label in found.items() if blocks[index].kind == "heading"]
+    believable = finder.believable(headings, found.values())
+    in_headings = {label.id for label in headings}
     uses = Counter(label.id for label in found.values())
     labels = {}
-    is_in_requirement, depth = False, 0
+    # The depth of the outermost heading with an id that we are under.
+    depth = 0
     for index, block in enumerate(blocks):
-        label = found.get(index)
-        label = label if label and label.id in believable else None
+        label = found[index] if index in found and found[index].id in believable else None
         if block.kind == "heading":
-            is_in_requirement = label is not None or (is_in_requirement and block.depth > depth)
-            depth = block.depth if label else depth if is_in_requirement else 0
-        # Contents and cross-references repeat a heading's id, and each requirement has an `AC-1`.
-        elif label and (label.id in in_headings or (is_in_requirement and uses[label.id] > 1)):
-            continue
+            if not depth or block.depth <= depth:
+                depth = block.depth if label else 0
+        elif label:
+            # Contents repeat a heading's id, and each requirement may have an `AC-1` or a `P1`.
+            is_detail = depth and (uses[label.id] > 1 or not finder.is_certain(label.id))
+            label = None if is_detail or label.id in in_headings else label
         if label:
             labels[index] = label
     return labels

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -182,7 +183,8 @@ Reader = Callable[[Source], Iterable[Requirement]]
 
 def clean(text: str) -> str:
     """Remove what pasting and exporting leave in text, and nobody sees."""
-    return text.replace("\xa0", " ").replace("\u200b", "").replace("\0", "")
+    visible = text.replace("\xa0", " ").replace("\u200b", "").replace("\0", "")
+    return unicodedata.normalize("NFC", visible)
 
 
 def _cause(error: Exception) -> str:

@@ -34,14 +34,8 @@ def read(source: Source) -> list[Requirement]:
             if is_header(source, row):
                 return read_table(source, _checked_rows(source, lines, separator, row))
             seen.append(row)
-    raise NoRequirementsError(explain_missing_header(seen) + _advice(source, seen))
-
-
-def _advice(source: Source, rows: Sequence[Row]) -> str:
-    is_split = any(len(row.cells) > 1 for row in rows)
-    if source.settings.separator and rows and not is_split:
-        return f"; `separator` under [reading] is {source.settings.separator!r}, which it lacks"
-    return "" if is_split or not rows else ", or set `separator` under [reading]"
+    advice = ", or set `separator` under [reading]" if seen else ""
+    raise NoRequirementsError(explain_missing_header(seen) + advice)
 
 
 def _checked_rows(

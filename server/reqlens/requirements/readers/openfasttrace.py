@@ -7,12 +7,13 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from reqlens.requirements.markdown_blocks import inline_to_text, markdown_to_text
+from reqlens.requirements.markdown_blocks import UNCLOSED_BLOCK, inline_to_text, markdown_to_text
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.source import Source
 
 _ID = re.compile(r"(?<![A-Za-z])([A-Za-z]+)~([^\W\d_][\w-]*(?:\.[\w-]+)*)~(\d{1,9})")
-_DEFINITION = re.compile(rf" {{0,3}}`{{0,2}}{_ID.pattern}`{{0,2}}\s*(?:<a .*)?")
+# A sentence that goes on after an id only mentions it.
+_DEFINITION = re.compile(rf" {{0,3}}`{{0,2}}{_ID.pattern}(?!\w)`{{0,2}}+\s*+(?![a-z,.;)]).*")
 _FORWARD = re.compile(rf"[\s*+`-]*([A-Za-z]+)\s*-->([A-Za-z,\s]+):\s*{_ID.pattern}")
 _HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
 _UNDERLINE = re.compile(r"([=~^\"#*+-])\1{2,}\s*")
@@ -29,7 +30,7 @@ def read(source: Source) -> list[Requirement]:
     item: _Item | None = None
     headings: list[tuple[int, str]] = []
     title_line = 0
-    for number, level, line in _lines(source.text):
+    for number, level, line in _lines(source):
         if level > 0:
             headings = [*(entry for entry in headings if entry[0] < level), (level, line)]
             item, title_line = None, number
@@ -83,7 +84,7 @@ class _Item:
                 self.prose += ["", match[2] if self.keyword == "Description" else line]
         elif self.keyword in _LISTS and (match := _BULLET.match(line)):
             self.values[self.keyword].append(match[1])
-        else:
+        elif not _continues_list(self, line):
             self.keyword = "Description" if line.strip() else self.keyword
             self.prose.append(line)
 
@@ -108,10 +109,10 @@ class _Item:
         )
 
 
-def _lines(text: str) -> Iterator[tuple[int, int, str]]:
+def _lines(source: Source) -> Iterator[tuple[int, int, str]]:
     """The lines that count, each with its number and its heading level: 0 if none, -1 in code."""
-    lines = text.split("\n")
-    fence = ""
+    lines = source.text.split("\n")
+    fence, fence_line = "", 0
     is_off = False
     underline = -1
     for index, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True)):
@@ -123,7 +124,7 @@ def _lines(text: str) -> Iterator[tuple[int, int, str]]:
         elif is_off or re.match(r"\s*(?:<!--|\.\.)\s*oft:off", line):
             is_off = "oft:on" not in line
         elif match := _FENCE.match(line):
-            fence = match[1]
+            fence, fence_line = match[1], index + 1
             yield index + 1, -1, line
         elif match := _HEADING.match(line):
             yield index + 1, len(match[1]), match[2].rstrip("# \t")
@@ -132,6 +133,8 @@ def _lines(text: str) -> Iterator[tuple[int, int, str]]:
             yield index + 1, {"=": 1, "-": 2}.get(following[0], 3), line.strip()
         else:
             yield index + 1, 0, line
+    if fence and any(map(_DEFINITION.fullmatch, lines[fence_line:])):
+        source.report(fence_line, "malformed-row", UNCLOSED_BLOCK)
 
 
 def _may_be_title(line: str, underline: str) -> bool:

@@ -91,7 +91,7 @@ class _Document:
                 self._warn(line_of(element), "duplicate-id", message)
         self._nesting: list[tuple[str, str]] = []
         self._text_names = text_names(source.settings.columns)
-        if not any(self._title(key) or self._text(key) for key in self._values):
+        if not any(map(self._text, self._values)):
             self._text_names = self._guess_text_attribute()
 
     def requirements(self) -> Iterator[tuple[str, Requirement]]:
@@ -159,12 +159,17 @@ class _Document:
     def _guess_text_attribute(self) -> list[str]:
         """Where no attribute has a known name, the one with the most words, said aloud."""
         words: Counter[str] = Counter()
+        known = {name.casefold() for name in (*_ID, *_TITLE, *_STATUS, *_TYPE)}
         for values in self._values.values():
-            words.update({name: len(value.split()) for name, value in values.items()})
-        guess = [name for name, _ in words.most_common(1)]
+            for name in values:
+                if name not in known and not name.startswith("reqif."):
+                    words[name] += len(values[name].split())
+        # Objects that all have titles may well have no text.
+        least = 4 * len(self._values) if all(map(self._title, self._values)) else 1
+        guess = [name for name, number in words.most_common(1) if number >= least]
         if guess:
             message = (
-                f'no attribute has a usual name, so "{guess[0]}" is read as the text; there are '
+                f'no text has a usual name, so "{guess[0]}" is read as the text; there are '
                 f'"{shorten(", ".join(words), 200)}"; {HOW_TO_NAME_COLUMNS}'
             )
             self._warn(None, "ambiguous-column", message)

@@ -91,7 +91,7 @@ def _load(source: Source) -> list[_Sheet]:
 
 
 def _rows(book: CalamineWorkbook, index: int) -> Iterator[Row]:
-    sheet = book.get_sheet_by_index(index)
+    sheet = book.get_sheet_by_index(index, load_merged_cells=False)
     first_row = sheet.start[0] + 1 if sheet.start else 1
     for number, values in enumerate(sheet.to_python(), first_row):
         if values.count("") < len(values):

@@ -1,0 +1,94 @@
+"""`reqlens init`"""
+
+import argparse
+import json
+import os
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from reqlens.cli.output import say, warn
+from reqlens.features.notices import no_requirements
+from reqlens.problems import InputError
+from reqlens.requirements.model import Requirement
+from reqlens.settings import SETTINGS_FILE
+from reqlens.text import count
+from reqlens.workspace.cache import Cache
+from reqlens.workspace.sources import open_reader
+from reqlens.workspace.workers import Workers
+
+# A folder with more files than this is listed as one entry.
+_FILES_LISTED = 5
+
+_TEMPLATE = """\
+# Settings for reqlens. Each is optional: remove the `#` before one to use it.
+version = 1
+
+# Files and folders of requirements. Without this, they are discovered.
+{requirements}
+
+[reading]
+# Leave requirements out by their status or type.
+# skip-statuses = ["Rejected"]
+# skip-types = ["Bug"]
+# For ids in Markdown or Word that do not look like REQ-1.
+# id-pattern = '[A-Z]+\\.[a-z]+'
+# For a table whose columns are not recognised.
+# columns = {{ id = "Number", title = "Topic", text = "Details" }}
+
+[java]
+# Code that is not to be read, written as in .gitignore.
+# exclude = ["legacy/"]
+
+[untraced]
+# Where code that serves no requirement is marked: "workspace", "open-files" or "off".
+# scope = "open-files"
+
+[check]
+# Make `reqlens check` demand a test for each requirement.
+# require-tests = true
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = f"An existing {SETTINGS_FILE} is never overwritten."
+
+
+def run(arguments: argparse.Namespace) -> None:
+    sources = open_reader(arguments.root, arguments.requirements, Cache(None), Workers()).sources()
+    places = _count_by_place(sources.requirements.requirements)
+    for place, number in places.items():
+        say(f"{place}: {count(number, 'requirement')}")
+    for problem in sources.requirements.problems:
+        warn(problem)
+    if not places:
+        warn(no_requirements(sources))
+    named = [_relative(path, arguments.root) for path in arguments.requirements]
+    # What was discovered stays a comment, so that files added later are found too.
+    line = _setting(named) if named else "# " + _setting(list(places) or ["docs/requirements.md"])
+    try:
+        with (arguments.root / SETTINGS_FILE).open("x", encoding="utf-8", errors="replace") as file:
+            file.write(_TEMPLATE.format(requirements=line))
+    except FileExistsError as error:
+        raise InputError(f"{SETTINGS_FILE} exists already, and is left as it is") from error
+    say(f"Wrote {SETTINGS_FILE}.")
+
+
+def _count_by_place(requirements: Sequence[Requirement]) -> Counter[str]:
+    by_file = Counter(requirement.path for requirement in requirements)
+    files_in = Counter(path.rpartition("/")[0] for path in by_file)
+    places: Counter[str] = Counter()
+    for path, number in by_file.items():
+        folder = path.rpartition("/")[0]
+        places[folder if folder and files_in[folder] > _FILES_LISTED else path] += number
+    return places
+
+
+def _relative(path: Path, root: Path) -> str:
+    """So that the file works in another checkout. On another drive, there is no such path."""
+    return Path(os.path.relpath(path, root) if path.drive == root.drive else path).as_posix()
+
+
+def _setting(paths: Sequence[str]) -> str:
+    # JSON's strings and lists are valid TOML.
+    return f"requirements = {json.dumps(paths, ensure_ascii=False)}"

@@ -1,0 +1,215 @@
+import datetime
+
+import pytest
+from odf import opendocument, table, text
+
+from requirements.results import contents, fields, only_message, problems, saved, workbook
+
+CLEAN = 'id,title,text\n1,Café,"Keeps a List<String>, sorted.\nAlways."\n20,Fees,Shown\n'
+EXPECTED = [("1", "Café", "Keeps a List<String>, sorted.\nAlways."), ("20", "Fees", "Shown")]
+ROWS = [["ID", "Title", "Text"], [1, *EXPECTED[0][1:]], [20.0, "Fees", "Shown"]]
+
+
+def separated(separator):
+    return CLEAN.replace(",", separator).replace(f"{separator} ", ", ")
+
+
+RESAVED = {
+    "semicolons": separated(";").encode(),
+    "tabs in UTF-16": separated("\t").encode("utf-16"),
+    "separator line": ("sep=|\n" + separated("|")).encode(),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "accents apart": CLEAN.replace("é", "e\u0301").encode(),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "CRLF": CLEAN.replace("\n", "\r\n").encode(),
+    "header's case": CLEAN.replace("id,title,text", " ID , TITLE ,Text").encode(),
+    "title and empty rows": ("Export, May\n,,\n\n" + CLEAN + ",,\n").encode(),
+    "header again": CLEAN.replace("\n20", "\nid,title,text\n20").encode(),
+    "numbers with a point": CLEAN.replace("1,", "1.0,").replace("20,", "20.0,").encode(),
+    "no-break spaces and NUL": CLEAN.replace(" a ", "\xa0a\xa0").replace("n\n", "n\0\n").encode(),
+}
+
+
+@pytest.mark.parametrize("form", RESAVED)
+def test_resaved_csv_reads_like_a_clean_one(read, form):
+    assert contents(read({"a.csv": RESAVED[form]})) == EXPECTED
+
+
+def test_a_row_knows_its_lines(read):
+    assert fields(read({"a.csv": CLEAN}), "line", "last_line") == [(2, 3), (4, 4)]
+
+
+def test_each_flawed_row_is_reported_and_the_rest_is_read(read):
+    found = read(
+        {
+            "a.csv": """
+        id,title,text
+        R1,One,first
+        ,Lost,no id
+        R1,Again,second
+        R2,Two,with, a comma
+        R3,"Three,unclosed
+        R4,Four,fine
+        Exported in May
+    """
+        }
+    )
+    assert fields(found, "id") == ["R1", "R2", "R3", "R4"]
+    assert found.by_id["R1"].title == "One"
+    assert sorted((line, code) for _, line, code in problems(found)) == [
+        (3, "missing-id"),
+        (4, "duplicate-id"),
+        (5, "malformed-row"),
+        (6, "malformed-row"),
+        (8, "empty-requirement"),
+    ]
+
+
+def test_unknown_columns_are_named_and_can_be_mapped(read):
+    files = {"a.csv": "Kennung;Thema;Teil 1;Teil 2\nA1;Sperre;Erst;Dann\n"}
+    message = only_message(read(files))
+    assert "Kennung, Thema" in message
+    assert "[reading.columns]" in message
+    columns = {"id": "kennung", "title": "Thema", "text": ["Teil 1", "Teil 2"]}
+    assert contents(read(files, columns=columns)) == [("A1", "Sperre", "Erst\n\nDann")]
+
+
+def test_a_mapped_column_that_is_absent_is_reported(read):
+    assert '"Titel"' in only_message(read({"a.csv": CLEAN}, columns={"title": "Titel"}))
+
+
+def test_two_id_columns_that_differ_are_reported(read):
+    assert problems(read({"a.csv": "ID,Text,ID\n1,a,7\n"})) == [("a.csv", 1, "ambiguous-column")]
+
+
+def test_own_separator(read):
+    files = {"a.csv": "id^text\nR1^a,b\n"}
+    assert "`separator`" in only_message(read(files))
+    assert contents(read(files, separator="^")) == [("R1", "", "a,b")]
+
+
+JIRA = """
+    Summary,Issue key,Issue id,Issue Type,Status,Labels,Labels,Description,Parent
+    Login,APP-1,10001,Epic,Open,a,b,,
+    Lockout,APP-2,10002,Story,Done,a,,"h2. Goal
+    * lock the *account* after [five|https://example.com] tries
+    {code:java}a_b_ * c *d*{code}",10001
+    Crash,APP-3,10003,Bug,Won't Do,,,,
+"""
+
+
+def test_jira(read):
+    found = read({"a.csv": JIRA})
+    text = "Goal\n- lock the account after five tries\na_b_ * c *d*"
+    assert contents(found)[1] == ("APP-2", "Lockout", text)
+    assert fields(found, "kind", "parents", "expects_code")[1:] == [
+        ("Story", ("APP-1",), True),
+        ("Bug", (), False),
+    ]
+
+
+def test_jira_export_at_its_limit_is_reported(read):
+    rows = "".join(f"APP-{number},Title\n" for number in range(1000))
+    found = read({"a.csv": "Issue key,Summary\n" + rows})
+    assert problems(found) == [("a.csv", None, "partial-export")]
+
+
+def test_filters(read):
+    files = {"a.csv": JIRA, "b.md": "## REQ-1: Has neither status nor type"}
+    found = read(files, skip_types="bug", statuses=["DONE", "won't do"])
+    assert [row[0] for row in contents(found)] == ["APP-2", "REQ-1"]
+    assert found.filtered_out == {"APP-1", "10001", "APP-3", "10003"}
+    assert "Bug, Epic, Story" in only_message(read({"a.csv": JIRA}, types=["Storie"]))
+
+
+def test_azure_devops(read):
+    found = read(
+        {
+            "a.csv": """
+        ID,Work Item Type,Title 1,Title 2,Description,Acceptance Criteria
+        7,Feature,Login,,,
+        8,User Story,,Lockout,<div>Lock&nbsp;it if n <b</div><ul><li>soon</li></ul>,<p>Locked</p>
+        9,Test Case,,Try it,,
+    """
+        }
+    )
+    text = "Lock it if n <b\n- soon\n\nLocked"
+    assert contents(found) == [("7", "Login", ""), ("8", "Lockout", text)]
+    assert found.by_id["8"].parents == ("7",)
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        "Object Identifier,Object Heading,Object Text,Object Level\nS1,Login,,1\nS2,,Lock it,2",
+        "id,Name,Primary Text,Artifact Type,isHeading\nS1,Login,,Text,true\nS2,,Lock it,Req,false",
+        "ID,Title,Description,Type\nS1,Login,,Heading\nS2,,<p>Lock it</p>,Requirement",
+    ],
+    ids=["DOORS", "DOORS Next", "Polarion"],
+)
+def test_headings_become_sections(read, export):
+    found = read({"a.csv": export})
+    assert contents(found) == [("S2", "", "Lock it")]
+    assert fields(found, "section", "parents") == [("Login", ())]
+
+
+def test_excel(read):
+    book = workbook(Cover=[["Bank"]], Backlog=[[], [None, "Export"], *([None, *r] for r in ROWS)])
+    found = read({"a.xlsx": saved(book)})
+    assert contents(found) == EXPECTED
+    assert fields(found, "line", "place")[0] == (None, "sheet Backlog, row 4")
+
+
+def test_a_sheet_that_is_left_out_is_named_and_can_be_chosen(read):
+    history = [["No", "Description"], [1, "First draft"]]
+    files = {"a.xlsx": saved(workbook(History=history, A=ROWS, B=[ROWS[0], [30, "More", ""]]))}
+    found = read(files)
+    assert fields(found, "id") == ["1", "20", "30"]
+    assert 'sheet "History"' in only_message(found)
+    assert contents(read(files, sheet="a")) == EXPECTED
+    assert "History, A, B" in only_message(read(files, sheet="C"))
+
+
+def test_problems_in_a_workbook_name_the_row(read):
+    rows = [*ROWS, [None, "Lost", ""], [1, "Again", ""], [datetime.date(2024, 1, 2), "Was 1-2", ""]]
+    found = read({"a.xlsx": saved(workbook(A=rows))})
+    assert sorted((p.message.partition(":")[0], p.code) for p in found.problems) == [
+        ("sheet A, row 4", "missing-id"),
+        ("sheet A, row 5", "duplicate-id"),
+        ("sheet A, row 6", "ambiguous-id"),
+    ]
+
+
+def opendocument_of(rows, repeat=1):
+    sheet = table.Table(name="Backlog")
+    for values in rows:
+        row = table.TableRow(numberrowsrepeated=repeat)
+        for value in values:
+            kind = (
+                {"valuetype": "string"}
+                if isinstance(value, str)
+                else {"valuetype": "float", "value": value}
+            )
+            cell = table.TableCell(numbercolumnsrepeated=repeat, **kind)
+            for line in str(value).split("\n"):
+                cell.addElement(text.P(text=line))
+            row.addElement(cell)
+        sheet.addElement(row)
+    # LibreOffice fills the rest of a sheet like this.
+    filler = table.TableRow(numberrowsrepeated=1_000_000)
+    filler.addElement(table.TableCell(numbercolumnsrepeated=1024))
+    sheet.addElement(filler)
+    document = opendocument.OpenDocumentSpreadsheet()
+    document.spreadsheet.addElement(sheet)
+    return saved(document)
+
+
+def test_opendocument(read):
+    assert contents(read({"a.ods": opendocument_of(ROWS)})) == EXPECTED
+
+
+def test_sheets_that_span_too_many_cells_are_refused(read):
+    book = workbook(A=ROWS)
+    book["A"]["XFD1048576"] = "stray"
+    for files in ({"a.xlsx": saved(book)}, {"a.ods": opendocument_of(ROWS, repeat=10_000)}):
+        assert "limit of 20,000,000 cells" in only_message(read(files))
