@@ -48,6 +48,8 @@ def _confirm_one(arguments: argparse.Namespace) -> None:
             review.refuse_outdated_marker(link)
         decisions.confirm(requirement, target)
     say(f"Confirmed {requirement} on {described(sources, target)}")
+    for lost in decisions.mended_by(requirement, target):
+        say(f"It replaces the broken link to {lost.target.short_name}")
 
 
 def _import(arguments: argparse.Namespace) -> None:

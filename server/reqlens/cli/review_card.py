@@ -17,8 +17,8 @@ from reqlens.workspace.sources import Sources
 _TONES = {"suspect": "yellow", "broken": "red", "suggested": "magenta"}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 _NO_VERSION = "Git has no commit with the version that was confirmed, so this is today's."
-# The heading, the blank lines and the keys.
-_FRAME_LINES = 8
+# The blank lines, a complaint and the keys.
+_FRAME_LINES = 5
 
 
 class Card:
@@ -31,12 +31,13 @@ class Card:
         item = self._item
         score = f" {item.score:.0%}" * (item.status == "suggested")
         status = Text(f"{item.status}{score}", f"bold {_TONES[item.status]}")
-        console.print(Text.assemble(position, "  ", status, "  ", plain("; ".join(item.reasons))))
-        requirement, code = (
+        title = Text.assemble(position, "  ", status, "  ", plain("; ".join(item.reasons)))
+        console.print(title)
+        heading, requirement, code = (
             [row for line in part for row in line.wrap(console, console.width)]
-            for part in (self._requirement, self._code)
+            for part in ([title], self._requirement, self._code)
         )
-        room = 10**9 if is_whole else max(console.height - _FRAME_LINES, 8)
+        room = 10**9 if is_whole else max(console.height - len(heading) - _FRAME_LINES, 8)
         share = min(len(requirement), max(room // 3, room - len(code)))
         for rows, most in ((requirement, share), (code, room - share)):
             console.print()
@@ -81,18 +82,18 @@ def _code_part(item: ReviewItem, sources: Sources) -> list[Text]:
 
 def _word_diff(old: str, new: str) -> Text:
     """Marked as git does it, so that it reads without colour too."""
-    before, after = (re.findall(r"\S+", text) for text in (old, new))
-    pieces = []
-    for tag, start, end, new_start, new_end in difflib.SequenceMatcher(
-        None, before, after, autojunk=False
-    ).get_opcodes():
-        gone, fresh = " ".join(before[start:end]), " ".join(after[new_start:new_end])
-        if tag == "equal":
-            pieces.append(_text(fresh))
+    before, after = old.split(), re.findall(r"\S+\s*", new + " ")
+    matcher = difflib.SequenceMatcher(None, before, new.split(), autojunk=False)
+    marked = Text()
+    for tag, start, end, new_start, new_end in matcher.get_opcodes():
+        gone, fresh = " ".join(before[start:end]), "".join(after[new_start:new_end])
+        if tag != "equal" and gone:
+            marked += _text(f"[-{gone}-] ", "red")
+        if tag != "equal" and (words := fresh.rstrip()):
+            marked += _text(f"{{+{words}+}}{fresh.removeprefix(words)}", "green")
         else:
-            pieces += [_text(f"[-{gone}-]", "red")] * bool(gone)
-            pieces += [_text(f"{{+{fresh}+}}", "green")] * bool(fresh)
-    return Text(" ").join(pieces)
+            marked += _text(fresh)
+    return marked
 
 
 def _since(version: Version) -> Text:

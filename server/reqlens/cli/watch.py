@@ -6,6 +6,7 @@ from reqlens.cli.deciding import add_author, deciding
 from reqlens.cli.opening import report_problems
 from reqlens.cli.output import say
 from reqlens.links.ledger import LEDGER
+from reqlens.problems import InputError
 from reqlens.text import count
 
 
@@ -16,6 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     with deciding(arguments) as (sources, decisions):
         report_problems(sources)
+        # The markers in such a file would seem to be gone, and their fingerprints with them.
+        if sources.file_problems:
+            raise InputError("not every Java file could be read. Nothing was written.")
         number = decisions.watch()
     if number:
         say(f"Now watching {count(number, 'more link')}. Commit {LEDGER.path}.")

@@ -16,8 +16,9 @@ _MOST_NAMED = 4
 
 def locate(sources: Sources, place: str, lost: Iterable[Target] = ()) -> Target:
     """For `PATH`, `PATH:LINE`, `Type` or `Type#method`. `lost` is code that no longer exists."""
-    if match := _PLACE.fullmatch(place):
-        return code_at(sources, match[1], int(match[2]))
+    path, line = split_place(place)
+    if line is not None:
+        return code_at(sources, path, line)
     if place.endswith(".java"):
         path = relative_path(sources, place)
         gone = {each for each in lost if each.path == path and path not in sources.codebase.files}
@@ -27,6 +28,12 @@ def locate(sources: Sources, place: str, lost: Iterable[Target] = ()) -> Target:
     if not named:
         raise InputError(f"{place} is no Java file, type or method under {sources.root}")
     return _only(place, named)
+
+
+def split_place(place: str) -> tuple[str, int | None]:
+    """A column after the line, as compilers print it, is ignored."""
+    match = _PLACE.fullmatch(place)
+    return (match[1], int(match[2])) if match else (place, None)
 
 
 def code_at(sources: Sources, spelt: str, line: int | None) -> Target:

@@ -8,7 +8,7 @@ from io import StringIO
 from pathlib import Path
 
 from reqlens.features.links import requirement_named
-from reqlens.features.locating import code_at, relative_path
+from reqlens.features.locating import code_at, relative_path, split_place
 from reqlens.java.codebase import Target
 from reqlens.links.deciding import Decisions
 from reqlens.problems import InputError, Problem
@@ -17,6 +17,8 @@ from reqlens.workspace.sources import Sources
 
 _SEPARATORS = ",;\t|"
 _COLUMNS = ("requirement", "path", "line")
+# The key of what stands to the right of the last column.
+_SURPLUS = "\n"
 # Spreadsheets write 12 as 12.0 in a column with gaps.
 _LINE = re.compile(r"0*([1-9]\d{0,8})(?:[.,]0{1,2})?")
 
@@ -57,13 +59,15 @@ def import_matrix(sources: Sources, file: Path, decisions: Decisions) -> Importe
 
 def _link_in(cells: dict[str, str], sources: Sources) -> tuple[str, Target]:
     name, path, line = (_unguarded(cells.get(column, "")) for column in _COLUMNS)
+    if cells[_SURPLUS]:
+        raise InputError("the row has more cells than the header")
     if not name or not path:
         raise InputError(f"the {'path' if name else 'requirement'} is missing")
     number = _LINE.fullmatch(line)
     if line and not number:
         raise InputError(f"{line} is no line number")
     requirement = requirement_named(name, sources.requirements).id
-    target = code_at(sources, path, int(number[1]) if number else None)
+    target = code_at(sources, *((path, int(number[1])) if number else split_place(path)))
     if rejection := sources.evidence.rejections.get((requirement, target)):
         raise InputError(f"{rejection.by} rejected this link; drop the row, or undo that first")
     return requirement, target
@@ -85,7 +89,8 @@ def _rows(text: str, name: str) -> Iterator[tuple[int, dict[str, str]]]:
         for row in reader:
             cells = [cell.strip() for cell in row]
             if any(cells) and [cell.casefold() for cell in cells] != header:
-                yield number, dict(zip(header, cells, strict=False))
+                surplus = {_SURPLUS: "".join(cells[len(header) :])}
+                yield number, dict(zip(header, cells, strict=False)) | surplus
             number = start + reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{name}:{number}: a quotation mark is out of place") from error

@@ -32,7 +32,7 @@ _OPENFASTTRACE = re.compile(
     r"\[\s*([A-Za-z]+)(?:~[\w.-]*~\d+)?\s*->\s*([A-Za-z]+~[^\]>]*)(?:>>[^\]]*)?\]"
 )
 _STRICTDOC = re.compile(r"@relation[({]([^)}]*)[)}]")
-_STRICTDOC_ID = re.compile(r"(?<![^\s,({])[^\W\d][\w/.\\-]+(?=\s*(?:,|$))")
+_STRICTDOC_ID = re.compile(r"(?<![^\s,({])[^\W\d][\w/.\\-]+(?=[\s*]*(?:,|$))")
 _POLARION = re.compile(r"@wi(?:\.\w+)?[\s*]+(?:[\w.-]+/)?(\w+(?:[._]\w+)*-\d+)(?::\d+)?")
 
 
@@ -65,6 +65,12 @@ def mentions_in_comment(comment: str, own_pattern: str) -> list[Mention]:
         taken = {mention.offset for mention in found}
         found += [each for each in _own(comment, own_pattern) if each.offset not in taken]
     return sorted(found, key=lambda mention: mention.offset)
+
+
+def switched_on(mention: Mention, was_on: bool) -> bool:
+    """StrictDoc ignores the markers within a range named `skip`."""
+    is_switch = (mention.dialect, mention.requirement) == ("strictdoc", "skip")
+    return mention.scope != "range_start" if is_switch else was_on
 
 
 def mentions_in_annotation(name: str, annotation: str) -> list[Mention]:
@@ -100,10 +106,11 @@ def openfasttrace_tags(comment: str) -> Iterator[Mention]:
 
 def _strictdoc(comment: str) -> Iterator[Mention]:
     for marker in _STRICTDOC.finditer(comment):
-        scope = option[1] if (option := re.search(r"scope=(\w+)", marker[1])) else ""
-        for match in _STRICTDOC_ID.finditer(comment, *marker.span(1)):
-            if match[0] != "skip" and scope != "range_end":
-                yield Mention(match[0], match.start(), marker.span(), "strictdoc", scope=scope)
+        scope = option[1] if (option := re.search(r"scope\s*=\s*(\w+)", marker[1])) else ""
+        options = re.search(r"\w+\s*=|$", marker[1])
+        end = marker.start(1) + (options.start() if options else 0)
+        for match in _STRICTDOC_ID.finditer(comment, marker.start(1), end):
+            yield Mention(match[0], match.start(), marker.span(), "strictdoc", scope=scope)
 
 
 def _polarion(comment: str) -> Iterator[Mention]:
@@ -117,5 +124,6 @@ def _own(comment: str, pattern: str) -> Iterator[Mention]:
     except TimeoutError as error:
         raise InputError("the `marker` pattern takes too long on a comment; simplify it") from error
     for marker in filter(lambda marker: marker[1], markers):
-        for match in regex.finditer(r"[^\s,]+", comment, pos=marker.start(1), endpos=marker.end(1)):
+        end = min(marker.end(1), len(comment.removesuffix("*/")))
+        for match in regex.finditer(r"[^\s,*]+", comment, pos=marker.start(1), endpos=end):
             yield Mention(match[0], match.start(), marker.span(), "own")

@@ -49,7 +49,7 @@ def _mentions(
     source: bytes, root: Node, own_pattern: str
 ) -> Iterator[tuple[Node, str, markers.Mention]]:
     notes = QueryCursor(_NOTES).captures(root).get("note", [])
-    end = 0
+    end, is_on = 0, True
     for node in sorted(notes, key=lambda node: node.start_byte):
         if node.start_byte < end:
             continue
@@ -63,7 +63,9 @@ def _mentions(
             text = source[node.start_byte : end].decode(errors="replace") or text
             mentions = markers.mentions_in_comment(text, own_pattern)
         for mention in mentions:
-            yield node, text, mention
+            is_on = markers.switched_on(mention, is_on)
+            if mention.dialect != "strictdoc" or (is_on and mention.scope != "range_end"):
+                yield node, text, mention
 
 
 def _end_of_comment(comment: Node) -> int:

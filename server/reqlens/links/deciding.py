@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reqlens.java.codebase import Codebase, Target
 from reqlens.links.ledger import Decision, Verdict, record, text_fingerprint
-from reqlens.links.model import Evidence, Link
+from reqlens.links.model import Evidence
 from reqlens.problems import InputError
 from reqlens.requirements.model import RequirementSet
 
@@ -19,11 +19,11 @@ class Decisions:
         self._codebase, self._requirements, self._evidence = codebase, requirements, evidence
         self._author = author
         self._now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        # Broken links, by the link that would mend them.
-        self._proposing: dict[tuple[str, Target], list[Link]] = {}
+        self._proposing: dict[tuple[str, Target], list[Decision]] = {}
         for link in (*evidence.links, *evidence.exemptions):
-            if link.proposal:
-                self._proposing.setdefault((link.requirement, link.proposal), []).append(link)
+            if link.proposal and link.decision:
+                pair = (link.requirement, link.proposal)
+                self._proposing.setdefault(pair, []).append(link.decision)
         self._new: list[Decision] = []
         self._dropped: list[Decision] = []
 
@@ -35,6 +35,8 @@ class Decisions:
         was_confirmed = link and link.decision and link.decision.verdict == "confirmed"
         verdict: Verdict = "watched" if rests_on_text and not was_confirmed else "confirmed"
         self._decide(verdict, requirement, target, source=source)
+        if not source:
+            self._withdraw(self.mended_by(requirement, target))
 
     def reject(self, requirement: str, target: Target, reason: str = "") -> None:
         self._refuse_if_marked(requirement, target)
@@ -44,6 +46,11 @@ class Decisions:
         if not reason.strip():
             raise InputError("an exemption needs a reason")
         self._decide("exempt", "", target, reason=reason.strip())
+        self._withdraw(self.mended_by("", target))
+
+    def mended_by(self, requirement: str, target: Target) -> list[Decision]:
+        """The broken links that propose this one in their place."""
+        return self._proposing.get((requirement, target), [])
 
     def undo(self, requirement: str, target: Target) -> Decision:
         """Withdraw a confirmation or a rejection or, with no requirement, an exemption."""
@@ -80,9 +87,6 @@ class Decisions:
             raise InputError(f"no requirement has the id {requirement}")
         if target.path.encode(errors="replace").decode() != target.path:
             raise InputError(f"the name of {target.path} is not valid Unicode; rename the file")
-        if verdict != "rejected":
-            mended = self._proposing.get((requirement, target), ())
-            self._withdraw([link.decision for link in mended if link.decision])
         self._new.append(
             Decision(
                 requirement=requirement,

@@ -38,7 +38,8 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
         elif target and (not decision.requirement or decision.requirement in requirements.by_id):
             links[key] = replace(links.get(key) or _new_link(*key, codebase), decision=decision)
         else:
-            broken.append(_broken(decision, target, codebase))
+            decided = {other for name, other in latest if name == decision.requirement}
+            broken.append(_broken(decision, target, codebase, decided))
     leftovers = [decision for decision in strays if not _adopt(decision, links, codebase)]
     places |= {link.decision: link.target for link in links.values() if link.decision}
     judged = [_judge(links[key], codebase, requirements) for key in sorted(links)] + broken
@@ -126,27 +127,30 @@ def _role_of(path: str, codebase: Codebase) -> str:
     return "test" if path in codebase.test_paths else "impl"
 
 
-def _broken(decision: Decision, target: Target | None, codebase: Codebase) -> Link:
+def _broken(
+    decision: Decision, target: Target | None, codebase: Codebase, decided: set[Target]
+) -> Link:
     link = _new_link(decision.requirement, target or decision.target, codebase)
     return replace(
         link,
         state="broken",
         changes=("requirement",) if target else ("code",),
         decision=decision,
-        proposal=None if target else propose(decision, codebase),
+        proposal=None if target else propose(decision, codebase, decided),
     )
 
 
 def _adopt(stray: Decision, links: _Links, codebase: Codebase) -> bool:
     """Keep watching marked code that was renamed and changed at once: the marker went with it."""
-    if codebase.fingerprint_of(stray.target) is not None:
-        return False
+    # While code of the old name exists, a marker elsewhere is a new link, unless it marks a twin.
+    is_gone = codebase.fingerprint_of(stray.target) is None
     unwatched = [
         target
         for (requirement, target), link in links.items()
         if requirement == stray.requirement
         and not link.is_watched
         and target.is_method == stray.target.is_method
+        and (is_gone or codebase.fingerprint_of(target) == stray.code)
     ]
     if target := most_alike(stray.target, unwatched):
         key = (stray.requirement, target)

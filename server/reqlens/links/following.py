@@ -1,5 +1,6 @@
 """Finds the code that a decision or a reference means, after renames and moves too."""
 
+from collections.abc import Set
 from difflib import SequenceMatcher
 
 from reqlens.java.codebase import Codebase, Target
@@ -17,10 +18,11 @@ def follow(decision: Decision, codebase: Codebase) -> Target | None:
     return twins[0] if len(twins) == 1 and not decision.ambiguous else None
 
 
-def propose(decision: Decision, codebase: Codebase) -> Target | None:
-    """A guess at where lost code went, for a person to judge."""
+def propose(decision: Decision, codebase: Codebase, decided: Set[Target]) -> Target | None:
+    """A guess at where lost code went, for a person to judge. It is none of the `decided`."""
     lost = decision.target
-    if twins := [] if decision.ambiguous else _twins(decision, codebase):
+    twins = [each for each in _twins(decision, codebase) if each not in decided]
+    if twins and not decision.ambiguous:
         return most_alike(lost, twins)
     file_name = "/" + lost.path.rpartition("/")[2]
     paths = [path for path in codebase.paths if ("/" + path).endswith(file_name)]
@@ -30,7 +32,7 @@ def propose(decision: Decision, codebase: Codebase) -> Target | None:
         for declaration in codebase.files[path].declarations
         if declaration.is_method == lost.is_method and declaration.kind != "anonymous"
     ]
-    best = most_alike(lost, [*nearby, *_twins(decision, codebase)])
+    best = most_alike(lost, [each for each in (*nearby, *twins) if each not in decided])
     return best if best and _likeness(lost, best)[0] >= _LEAST_LIKENESS else None
 
 

@@ -20,8 +20,8 @@ const requirementCell = (row) =>
     ? [requirementLink(row.requirement), " ", titles.get(row.requirement)]
     : row.requirement || "(an exemption)";
 const flags = (link) => [
-  link.status !== "confirmed" && [" ", badge(link.status)],
-  link.outcome && [" ", badge(link.outcome)],
+  link.status !== "confirmed" && [" ", badge(link.status), " "],
+  link.outcome && [" ", badge(link.outcome), " "],
 ];
 
 function shortened(rows, show) {

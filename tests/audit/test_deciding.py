@@ -1,0 +1,144 @@
+import json
+
+import pytest
+
+
+def lines_of(project):
+    return [json.loads(line) for line in project.ledger.read_text("utf-8").splitlines()[1:]]
+
+
+@pytest.mark.parametrize(
+    ("place", "name"),
+    [
+        ("src/Bank.java:4", "Bank#lock(int)"),
+        ("src/Bank.java:6", "Bank#lock(int)"),
+        ("./src\\Bank.java:9:12", "Bank#fine(int)"),
+        ("project/src/Bank.java:9", "Bank#fine(int)"),
+        ("{root}/src/Bank.java", "Bank"),
+        ("src/Bank.java:3", "Bank"),
+        ("bank.Bank#rate(int)", "Bank#rate(int)"),
+        ("src/package-info.java", "package-info.java"),
+    ],
+)
+def test_places(bank, place, name):
+    bank.write("src/package-info.java", "package bank;")
+    bank.do("confirm", "REQ-1", place.format(root=bank.root))
+    assert bank.links() == [f"REQ-1 {name} confirmed"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["confirm", "REQ-11", "src/Bank.java"], "did you mean REQ-1?"),
+        (["confirm", "REQ-1", "Bank.java"], "did you mean src/Bank.java?"),
+        (["confirm", "REQ-1", "src/Bank.java:99"], "line 99 of src/Bank.java is in no method"),
+        (["confirm", "REQ-1", "requirements.md:1"], "is no Java file"),
+        (["confirm", "REQ-1", "../Out.java"], "lies outside"),
+        (["confirm", "REQ-1", "Two#m"], "write Two#m() or Two#m(int)"),
+        (["confirm", "REQ-1"], "give either"),
+        (["confirm", "REQ-1", "Bank", "--from", "m.csv"], "give either"),
+        (["confirm", "--from", "absent.csv"], "absent.csv: No such file"),
+        (["confirm", "--suspect", "nothing"], "no requirement has the id nothing"),
+        (["exempt", "Bank", "--reason", " "], "needs a reason"),
+        (["undo", "REQ-1", "Bank"], "no decision on REQ-1 and Bank"),
+        (["review"], "needs a terminal"),
+    ],
+)
+def test_bad_input_gets_one_line(bank, arguments, complaint):
+    bank.write("Two.java", "class Two { void m() {} void m(int n) {} }")
+    [line] = bank.refuses(*arguments).splitlines()
+    assert complaint in line
+
+
+def test_who_decides(bank):
+    bank.commit()
+    bank.do("confirm", "REQ-1", "Bank#lock")
+    bank.do("reject", "REQ-2", "Bank#lock", "--by", "Zoë", "--reason", 'Not "it"\nat all')
+    assert [(line["by"], line.get("reason")) for line in lines_of(bank)] == [
+        ("Ada", None),
+        ("Zoë", 'Not "it"\nat all'),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("decision", "undoing", "noun"),
+    [
+        (["confirm", "REQ-1", "Bank#lock"], ["REQ-1", "src/Bank.java:4"], "confirmation"),
+        (["reject", "REQ-1", "Bank#lock"], ["REQ-1", "Bank#lock"], "rejection"),
+        (["exempt", "Bank#lock", "--reason", "Plumbing"], ["Bank#lock"], "exemption"),
+    ],
+)
+def test_each_decision_can_be_undone(bank, decision, undoing, noun):
+    bank.do(*decision)
+    assert f"Withdrew the {noun}" in bank.do("undo", *undoing).out
+    assert not bank.sources().ledger.decisions
+
+
+def test_a_rejected_link_is_never_listed_again(bank):
+    def listed():
+        rows = bank.do("trace", "--top", "9", "--format", "jsonl").rows
+        return {row["method"] for row in rows if row["requirement"] == "REQ-1"}
+
+    assert "bank.Bank#lock(int)" in listed()
+    bank.do("reject", "REQ-1", "Bank#lock")
+    bank.edit("src/Bank.java", ">= 5", "> 5")
+    assert "bank.Bank#lock(int)" not in listed()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "requirement,path,line\nREQ-1,src/Bank.java,5\nREQ-2,src/Bank.java,\nREQ-1,src/Bank.java,4",
+        "\ufeffOur matrix\r\n\r\nLine;Note; Path ;Requirement\r\n"
+        '5.0;"a;\r\nb";src\\Bank.java;REQ-1\r\n;;;\r\n;;src/Bank.java;REQ-2 \r\n',
+        '"requirement"\t"path"\t"line"\nREQ-1\tsrc/Bank.java\t5\nREQ-2\tsrc/Bank.java\n',
+        "requirement,path\nREQ-1,src/Bank.java:5\nREQ-2,src/Bank.java\n",
+    ],
+)
+def test_importing_a_matrix(bank, text):
+    bank.write("docs/old matrix.csv", text)
+    assert (
+        bank.do("confirm", "--from", bank.root / "docs/old matrix.csv").out == "Imported 2 links\n"
+    )
+    assert bank.links() == ["REQ-1 Bank#lock(int) confirmed", "REQ-2 Bank confirmed"]
+    assert bank.sources().evidence.links[0].origin.startswith("imported from docs/old matrix.csv")
+
+
+def test_an_import_is_all_or_nothing_and_names_each_bad_row(bank, tmp_path):
+    bank.do("reject", "REQ-2", "Bank#lock", "--by", "Ada")
+    rows = ["REQ-1,src/Bank.java,4", "NO,src/Bank.java,", "REQ-1,No.java,", "REQ-1,,", ""]
+    rows += ["REQ-1,src/Bank.java,x", "REQ-2,src/Bank.java,4", "REQ-1,src/Bank.java,1,004"]
+    (tmp_path / "m.csv").write_text("\n".join(["requirement,path,line", *rows]))
+    assert bank.refuses("confirm", "--from", "m.csv").splitlines() == [
+        "reqlens: m.csv:3: no requirement has the id NO",
+        "reqlens: m.csv:4: No.java does not exist",
+        "reqlens: m.csv:5: the path is missing",
+        "reqlens: m.csv:7: x is no line number",
+        "reqlens: m.csv:8: Ada rejected this link; drop the row, or undo that first",
+        "reqlens: m.csv:9: the row has more cells than the header",
+        "reqlens: 6 bad rows. Nothing was written.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("", "must be CSV with the columns"),
+        ("source,target\nREQ-1,src/Bank.java", "must be CSV with the columns"),
+        ("requirement,path\n", "has no rows"),
+        ("requirement,path,path\n", "two columns are named path"),
+        ('requirement,path\n"REQ-1,src/Bank.java\nREQ-2,src/Bank.java', "m.csv:2: a quotation"),
+    ],
+)
+def test_files_that_are_no_matrix(bank, tmp_path, text, complaint):
+    (tmp_path / "m.csv").write_text(text)
+    assert complaint in bank.refuses("confirm", "--from", "m.csv")
+
+
+def test_importing_again_clears_no_suspicion_and_names_no_outside_folder(bank, tmp_path):
+    (tmp_path / "m.csv").write_text("requirement,path\nREQ-1,src/Bank.java")
+    bank.do("confirm", "--from", tmp_path / "m.csv")
+    bank.edit("src/Bank.java", ">= 5", "> 5")
+    bank.do("confirm", "--from", "m.csv")
+    assert bank.links() == ["REQ-1 Bank suspect code"]
+    assert lines_of(bank)[0]["source"] == "m.csv"

@@ -1,0 +1,159 @@
+import json
+
+import pytest
+from markdown_it import MarkdownIt
+
+JAVA = "src/Bank.java"
+TESTS = """\
+class BankTest {
+    // @req REQ-1
+    void locks() { check(1); }
+    // @req REQ-2
+    void fines() { check(2); }
+}
+"""
+
+
+@pytest.fixture
+def repository(linked):
+    linked.write("src/test/java/BankTest.java", TESTS)
+    linked.commit()
+    return linked
+
+
+def impact(project, *arguments):
+    rows = project.do("impact", "--format", "jsonl", *arguments).rows
+    keys = ("requirement", "kind", "method", "type", "note")
+    return [" ".join(filter(None, map(row.get, keys))).replace("bank.", "") for row in rows]
+
+
+def test_layout_touches_nothing(repository):
+    repository.edit(JAVA, "\n", " // Note.\r\n")
+    repository.edit("requirements.md", "ten cents", "ten\ncents")
+    assert impact(repository) == []
+    assert "touch no requirement" in repository.do("impact").out
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "expected"),
+    [
+        (
+            JAVA,
+            ">= 5",
+            "> 5",
+            ["REQ-1 changed Bank#lock(int) changed", "REQ-1 test BankTest#locks()"],
+        ),
+        (
+            JAVA,
+            "? 10",
+            "? 20",
+            [
+                "REQ-2 changed Bank#rate(int) changed; used by Bank#fine",
+                "REQ-2 test BankTest#fines()",
+            ],
+        ),
+        (
+            JAVA,
+            "boolean lock(int failures) {\n        return failures >= 5;\n    }",
+            "",
+            ["REQ-1 changed Bank#lock(int) removed", "REQ-1 test BankTest#locks()"],
+        ),
+        (
+            JAVA,
+            "    private",
+            "int roll(int n) { return n * 7 % 6; }\nprivate",
+            ["unlinked Bank#roll(int)"],
+        ),
+        (
+            JAVA,
+            "    private",
+            "// @req REQ-1\nprivate",
+            ["REQ-1 changed Bank#rate(int) link added", "REQ-1 test BankTest#locks()"],
+        ),
+        ("src/test/java/BankTest.java", "check(1)", "check(3)", ["REQ-1 test BankTest#locks()"]),
+        (
+            "requirements.md",
+            "Five",
+            "Three",
+            [
+                "REQ-1 requirement changed",
+                "REQ-1 affected Bank#lock(int)",
+                "REQ-1 test BankTest#locks()",
+            ],
+        ),
+        (
+            "requirements.md",
+            "REQ-2",
+            "REQ-3",
+            [
+                "REQ-3 requirement added",
+                "REQ-2 requirement removed",
+                "REQ-2 affected Bank#fine(int)",
+                "REQ-2 test BankTest#fines()",
+            ],
+        ),
+    ],
+)
+def test_edits(repository, path, old, new, expected):
+    repository.edit(path, old, new)
+    assert impact(repository) == expected
+
+
+def test_a_field_of_a_linked_type(bank):
+    bank.edit(JAVA, "class Bank {", "// @req REQ-1\nclass Bank { int most = 5;")
+    bank.commit()
+    bank.edit(JAVA, "most = 5", "most = 6")
+    assert impact(bank) == ["REQ-1 changed Bank changed"]
+
+
+def test_parents_and_children(project):
+    project.write("requirements.csv", "id,title,parent\nP-1,Safe,\nC-1,Lock,P-1\n")
+    project.write("A.java", "class A {\n// @req C-1\nint m() { return 1; } }")
+    project.write("src/test/java/T.java", "// @req P-1\nclass T {}")
+    project.commit()
+    project.edit("A.java", "return 1", "return 2")
+    assert impact(project) == ["C-1 changed A#m() changed", "C-1 test T"]
+    project.commit()
+    project.edit("requirements.csv", "Safe", "Secure")
+    assert impact(project) == ["P-1 requirement changed", "P-1 affected A#m()", "P-1 test T"]
+
+
+@pytest.mark.parametrize("revision", ["main", "main...HEAD", "HEAD~1"])
+def test_a_branch_is_compared_with_where_it_forked(repository, revision):
+    repository.git("branch", "feature")
+    repository.edit("requirements.md", "ten", "twenty")
+    repository.commit()
+    repository.git("switch", "feature")
+    repository.edit(JAVA, ">= 5", "> 5")
+    repository.commit()
+    assert {row.split()[0] for row in impact(repository, revision)} == {"REQ-1"}
+
+
+def test_a_root_inside_a_repository_with_named_requirements(project):
+    project.write("module/spec/all.md", "## R-1: Lock\n\nIt locks.\n")
+    project.write("module/A.java", "// @req R-1\nclass A {}")
+    project.commit()
+    project.root /= "module"
+    project.edit("spec/all.md", "locks", "bars")
+    found = impact(project, "--requirements", project.root / "spec")
+    assert found == ["R-1 requirement changed", "R-1 affected A"]
+
+
+def test_bad_revisions(bank):
+    assert "not a git repository" in bank.refuses("impact")
+    bank.commit()
+    assert "git knows no commit named nowhere" in bank.refuses("impact", "nowhere")
+    assert "must end at HEAD" in bank.refuses("impact", "a..b")
+
+
+def test_markdown_keeps_text_as_text(bank):
+    bank.commit()
+    title = "<img src=x> [a](b) *c* | @someone"
+    bank.write("requirements.jsonl", json.dumps({"id": "`X|1", "title": title}))
+    html = MarkdownIt("js-default", {"html": True}).render(
+        bank.do("impact", "--format=markdown").out
+    )
+    assert (
+        "<td><code>`X|1</code> &lt;img src=x&gt; [a](b) *c* | <code>@someone</code> "
+        "<strong>(added)</strong></td>"
+    ) in html

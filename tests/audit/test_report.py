@@ -1,0 +1,147 @@
+import csv
+import json
+
+import pytest
+
+TESTS = """\
+class BankTest {
+    // @req REQ-1
+    void locks() {}
+    // @req REQ-2
+    void fines() {}
+}
+"""
+RESULTS = """<testsuite name="BankTest">
+  <testcase classname="BankTest" name="locks"/>
+  <testcase classname="BankTest" name="fines"><failure/></testcase>
+</testsuite>"""
+HOSTILE = '=1+1</script><!--<script><img src=x onerror="document.title=1"> $data'
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Writes a project's report and opens it. It may raise nothing and load nothing."""
+    page, complaints = browser.new_page(), []
+    page.set_default_timeout(20_000)
+    page.on("pageerror", lambda error: complaints.append(str(error)))
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("request", lambda r: r.is_navigation_request() or complaints.append(r.url))
+
+    def run(project, *options):
+        project.do("report", *options)
+        page.goto((tmp_path / "reqlens-report.html").as_uri())
+        return page
+
+    yield run
+    page.close()
+    assert complaints == []
+
+
+def rows(page):
+    return page.evaluate(
+        """() => [...document.querySelectorAll("tbody tr")].map((row) =>
+            [...row.cells].map((cell) => cell.innerText.replace(/\\s+/g, " ").trim()))"""
+    )
+
+
+def go(page, tab):
+    page.locator("nav a", has_text=tab).first.click()
+    page.locator("nav a[aria-current]", has_text=tab).wait_for()
+    return rows(page)
+
+
+def test_the_matrix_with_test_results(linked, show):
+    linked.write("src/test/java/BankTest.java", TESTS)
+    linked.write("results/TEST-BankTest.xml", RESULTS)
+    linked.edit("requirements.md", "a day.\n", "a day.\n\n## REQ-10: Rooms\n\nBook a room.\n")
+    linked.commit()
+    page = show(linked, "--no-suggestions", "--junit", linked.root / "results")
+    assert page.locator("th").all_inner_texts()[1:4] == ["Implemented", "Tested", "Passing"]
+    assert rows(page) == [
+        ["REQ-1 Lockout", "Yes", "Yes", "Passed", "Bank#lock", "Passed BankTest#locks"],
+        ["REQ-2 Fines", "Yes", "Yes", "Failed", "Bank#fine", "Failed BankTest#fines"],
+        ["REQ-10 Rooms", "No", "No", "–", "", ""],
+    ]
+    assert page.locator("figure strong").all_inner_texts() == ["66%", "66%", "50%", "100%"]
+    assert f"Commit {linked.git('rev-parse', 'HEAD').strip()} ·" in page.inner_text("header")
+    assert "2 links are not watched for changes; reqlens watch" in page.inner_text("#notices")
+
+    page.fill("#search", "CENTS late")
+    assert [row[0] for row in rows(page)] == ["REQ-2 Fines"]
+    page.get_by_role("button", name="1 not implemented").click()
+    page.locator("tbody", has_text="Rooms").wait_for()
+    assert len(rows(page)) == 1
+
+    assert go(page, "Code")[1][:2] == ["Bank#lock(int) src/Bank.java:4", "implements"]
+    page.get_by_role("link", name="REQ-1").first.click()
+    page.get_by_text("Five wrong PINs").wait_for()
+    assert len(rows(page)) == 1
+
+
+def test_suspect_links_exemptions_and_unconfirmed_code(linked, show):
+    linked.write("Game.java", "package toy; class Game { int roll(int n) { return n * 7 % 6; } }")
+    linked.do("exempt", "Bank#rate", "--reason", "Arithmetic", "--by", "Ada")
+    linked.commit()
+    linked.edit("src/Bank.java", ">= 5", "> 5")
+    page = show(linked, "--no-suggestions")
+    assert "with uncommitted changes" in page.inner_text("header")
+    assert "fails, with 1 finding." in page.inner_text("#notices")
+    assert rows(page)[0][:3] == ["REQ-1 Lockout", "Suspect", "No"]
+    [suspect] = go(page, "Suspect links")
+    assert suspect[3].startswith("the code changed")
+    assert go(page, "Exemptions")[0][2].startswith("Arithmetic by Ada on 2")
+    assert [row[:2] for row in go(page, "Unconfirmed")] == [["toy", "1 of 1"], ["bank", "0 of 2"]]
+    page.click("summary")
+    page.get_by_text("Game#roll(int)").wait_for()
+
+
+def test_suggestions_are_set_apart(project, library, show):
+    project.root = library
+    page = show(project, "--csv", "matrix.csv")
+    assert page.locator("figure strong").first.inner_text() == "0%"
+    assert "Suggested" not in page.inner_text("table")
+    assert "Suggested" in go(page, "Suggestions")[0][2]
+    with open("matrix.csv", encoding="utf-8-sig") as stream:  # noqa: PTH123
+        assert {row["path"] for row in csv.DictReader(stream)} == {""}
+
+
+def test_text_stays_text(bank, show, tmp_path):
+    bank.root = bank.root.rename(tmp_path / "<b>$style")
+    bank.write("requirements.jsonl", json.dumps(dict.fromkeys(["id", "title", "text"], HOSTILE)))
+    bank.do("confirm", HOSTILE, "Bank#lock", "--by", HOSTILE)
+    bank.do("reject", HOSTILE, "Bank#fine", "--reason", HOSTILE)
+    bank.do("exempt", "Bank#rate", "--reason", HOSTILE)
+    page = show(bank, "--no-suggestions", "--csv", "matrix.csv")
+    for tab in ("Code", "Exemptions", "Rejections", "Requirements"):
+        assert any(HOSTILE in cell for row in go(page, tab) for cell in row)
+    assert page.title() == "<b>$style: traceability report"
+    assert page.locator("img").count() == 0
+    with (tmp_path / "matrix.csv").open(encoding="utf-8-sig") as stream:
+        [row] = [row for row in csv.DictReader(stream) if row["path"]]
+    assert row["requirement"] == row["title"] == "'" + HOSTILE
+    assert (row["line"], row["name"], row["status"]) == ("4", "bank.Bank#lock(int)", "confirmed")
+
+
+def test_2000_requirements_and_50000_methods_are_drawn_a_page_at_a_time(project, show):
+    lines = (json.dumps({"id": f"R-{n}", "title": f"Rule {n}"}) for n in range(2000))
+    project.write("requirements.jsonl", "\n".join(lines))
+    for file in range(500):
+        marks = (f"// @req R-{file * 4 + n}\n" if n < 4 else "" for n in range(100))
+        body = "".join(f"{mark}int m{n}() {{ return x * 2; }}\n" for n, mark in enumerate(marks))
+        project.write(f"C{file}.java", f"package p{file // 10}; class C{file} {{\n{body}}}")
+    page = show(project, "--no-suggestions")
+    assert page.inner_text("#count") == "100 of 2,000 rows"
+    page.click("#next")
+    assert len(rows(page)) == 200
+    page.fill("#search", "rule 1999")
+    assert [row[3] for row in rows(page)] == ["C499#m3"]
+    assert go(page, "Unconfirmed code")[0][1] == "960 of 1,000"
+    assert page.locator("*").count() < 2000
+
+
+def test_no_input_is_overwritten(bank):
+    before = (bank.root / "requirements.md").read_text()
+    run = bank.refuses("report", "--no-suggestions", "--csv", bank.root / "requirements.md")
+    assert "would overwrite" in run
+    assert (bank.root / "requirements.md").read_text() == before
+    assert "cannot be written" in bank.refuses("report", "--no-suggestions", "-o", ".")
