@@ -1,5 +1,6 @@
 """Keeps what was known of a method while it is being typed and does not parse."""
 
+import re
 from os.path import commonprefix
 
 from msgspec.structs import replace
@@ -14,23 +15,31 @@ def keep_last_good(last: JavaFile, last_text: str, current: JavaFile, text: str)
         return current
     lines = _LineMap(last_text, text)
     found = {declaration.full_name: declaration for declaration in current.declarations}
+    # A sound method under the same name, at the same place, only has new parameters.
+    sound = {_place(each) for each in current.declarations if not each.is_damaged}
     kept = []
     for old in last.declarations:
         new = found.get(old.full_name)
         if old.is_damaged or (new and not new.is_damaged):
             continue
-        if moved := lines.follow(old, new):
+        if (moved := lines.follow(old, new)) and _place(moved) not in sound:
             kept.append(moved)
     # After an unclosed brace the same method may turn up under another name.
     places = {(each.name_at.line, each.name) for each in kept}
     fresh = [each for each in current.declarations if (each.name_at.line, each.name) not in places]
     declarations = sorted([*kept, *fresh], key=lambda each: (each.start.line, each.start.column))
-    targets = {(old.requirement, lines.moved(old.at.line)): old.target for old in last.markers}
-    markers = [
-        replace(marker, target=targets.get((marker.requirement, marker.at.line), marker.target))
-        for marker in current.markers
-    ]
-    return replace(current, declarations=tuple(declarations), markers=tuple(markers))
+    # An error can give a marker another target, and an unclosed quote can hide it.
+    names = {each.full_name for each in declarations}
+    markers = {marker.at: marker for marker in current.markers}
+    for marker in last.markers:
+        if marker.target in names and (at := lines.find(marker.requirement, marker.at)):
+            markers[at] = replace(marker, at=at)
+    in_order = sorted(markers.values(), key=lambda each: (each.at.line, each.at.column))
+    return replace(current, declarations=tuple(declarations), markers=tuple(in_order))
+
+
+def _place(declaration: Declaration) -> tuple[int, str, str]:
+    return declaration.name_at.line, declaration.owner, declaration.name
 
 
 class _LineMap:
@@ -50,18 +59,23 @@ class _LineMap:
         if new:
             place = {"name_at": new.name_at, "start": new.start, "first_line": new.first_line}
             return replace(old, **place, last_line=max(last_line, new.name_at.line))
-        for line in (self.moved(old.name_at.line), old.name_at.line):
-            if line <= len(self._lines) and self._lines[line - 1].startswith(
-                old.name, old.name_at.column
-            ):
-                shift = line - old.name_at.line
-                return replace(
-                    old,
-                    name_at=_shifted(old.name_at, shift),
-                    start=_shifted(old.start, shift),
-                    first_line=old.first_line + shift,
-                    last_line=max(last_line, line),
-                )
+        if not (name_at := self.find(old.name, old.name_at)):
+            return None
+        shift = name_at.line - old.name_at.line
+        return replace(
+            old,
+            name_at=name_at,
+            start=_shifted(old.start, shift),
+            first_line=old.first_line + shift,
+            last_line=max(last_line, name_at.line),
+        )
+
+    def find(self, word: str, was_at: Position) -> Position | None:
+        """Where a name or an id stands now, if it still stands in its column."""
+        whole_word = re.compile(rf"{re.escape(word)}(?![\w$])")
+        for line in (self.moved(was_at.line), was_at.line):
+            if line <= len(self._lines) and whole_word.match(self._lines[line - 1], was_at.column):
+                return replace(was_at, line=line)
         return None
 
 

@@ -13,7 +13,7 @@ _TEST_FOLDER = re.compile(
 def is_test_code(path: str, file: JavaFile) -> bool:
     """Judge by the source root, so that a package named `test` decides nothing."""
     folder = path.rpartition("/")[0] + "/"
-    source_root = folder.removesuffix(file.package.replace(".", "/") + "/")
+    source_root = folder.removesuffix(file.package and file.package.replace(".", "/") + "/")
     main = _MAIN_FOLDER.search(source_root)
     # A sample project among test resources has its own src/main, so the first such folder counts.
     if _TEST_FOLDER.search(source_root[: main.start() + 1] if main else source_root):

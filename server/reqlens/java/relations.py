@@ -151,8 +151,17 @@ def _relate_file(names: _Names, numbers: range, relations: Relations) -> None:
             if not callees and call not in elsewhere:
                 elsewhere[call] = names.other_method(call.removeprefix("."), in_reach)
             relations.calls.add(number, callees or elsewhere[call])
+        relations.calls.add(number, _super_constructors(names, number))
         relations.calls.add(number, _declared_inside(names, number, numbers))
         relations.overrides.add(number, _overridden(names, number))
+
+
+def _super_constructors(names: _Names, number: int) -> Iterator[int]:
+    """Every constructor runs one of its superclass, whether or not it says `super(...)`."""
+    if names.declarations[number].kind == "constructor" and names.owners[number] >= 0:
+        for supertype in names.supertypes(names.owners[number]):
+            name = "+" + names.declarations[supertype].name
+            yield from names.methods.get(name, {}).get(supertype, ())
 
 
 def _declared_inside(names: _Names, number: int, numbers: range) -> Iterator[int]:

@@ -1,0 +1,86 @@
+import pytest
+
+from reqlens.java.codebase import Codebase
+from reqlens.java.parser import parse_java
+from reqlens.java.relations import relate
+
+
+def edges(kind, sources):
+    codebase = Codebase({f"{n}.java": parse_java(text) for n, text in enumerate(sources)})
+    names = [each.full_name for each in codebase.declarations]
+    return sorted({f"{names[a]} > {names[b]}" for a, b in getattr(relate(codebase), kind)})
+
+
+CALLS = {
+    "its own method before another's": (
+        ["class A { B b; void m() { go(); } void go() {} }", "class B { void go() {} }"],
+        ["A#m() > A#go()"],
+    ),
+    "inherited and enclosing methods": (
+        ["class A { void a() {} class I extends B { void m() { a(); b(); } } }",
+         "class B { void b() {} }"],
+        ["A.I#m() > A#a()", "A.I#m() > B#b()"],
+    ),
+    "a common name only where the type is in reach": (
+        ["class A { void m(B b) { b.run(); } }", "class B { void run() {} }",
+         "class C { void run() {} }"],
+        ["A#m(B) > B#run()"],
+    ),
+    "a particular name anywhere": (
+        ["class A { void m() { x().waiveFines(); } }", "class B { void waiveFines() {} }"],
+        ["A#m() > B#waiveFines()"],
+    ),
+    "constructors, and references from a field": (
+        ["class A { F f = B::make; void m() { new B(); } }",
+         "class B { B() {} static B make() {} }"],
+        ["A > B#make()", "A#m() > B#B()"],
+    ),
+    "the superclass's constructor": (
+        ["class A extends B { A() { super(1); } }", "class B { B(int a) {} }"],
+        ["A#A() > B#B(int)"],
+    ),
+    "the nearer of two types with one name": (
+        ["package p; class B { void run() {} }", "package q; class A { void m(B b) { b.run(); } }",
+         "package q; class B { void run() {} }"],
+        ["q.A#m(B) > q.B#run()"],
+    ),
+    "the methods of an anonymous class": (
+        ["class A { void m() { new Job() { void go() {} }; } }"],
+        ["A#m() > A.m.$Job#go()"],
+    ),
+    "not itself": (["class A { void m() { m(); } }"], []),
+}  # fmt: skip
+OVERRIDES = {
+    "through a type between": (
+        ["interface I { void m(); }", "class A implements I {}",
+         "class B extends A { void m() {} }"],
+        ["A > I", "B > A", "B#m() > I#m()"],
+    ),
+    "a generic method": (
+        ["interface I<T> { void m(T t); }", "class A implements I<X> { void m(X x) {} }"],
+        ["A > I", "A#m(X) > I#m(T)"],
+    ),
+    "the right overload": (
+        ["class A { void m(int a) {} void m(long a) {} }",
+         "class B extends A { void m(long a) {} }"],
+        ["B > A", "B#m(long) > A#m(long)"],
+    ),
+    "an enum constant": (
+        ["enum E { A { void m() {} }; void m() {} }"],
+        ["E.A > E", "E.A#m() > E#m()"],
+    ),
+    "no static method, and no endless cycle": (
+        ["class A extends B { static void m() {} }", "class B extends A { static void m() {} }"],
+        ["A > B", "B > A"],
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("sources", "expected"), CALLS.values(), ids=CALLS)
+def test_calls(sources, expected):
+    assert edges("calls", sources) == expected
+
+
+@pytest.mark.parametrize(("sources", "expected"), OVERRIDES.values(), ids=OVERRIDES)
+def test_overrides(sources, expected):
+    assert edges("overrides", sources) == expected
