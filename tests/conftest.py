@@ -1,9 +1,15 @@
-import shutil
-from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
-EXAMPLE = Path(__file__).parent.parent / "examples" / "library"
+from reqlens.cli.main import main
+from support.projects import copy_example
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
 
 
 @pytest.fixture(autouse=True)
@@ -17,7 +23,19 @@ def cache_folder(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def library(tmp_path):
     """A copy of the example."""
-    return Path(shutil.copytree(EXAMPLE, tmp_path / "library"))
+    return copy_example(tmp_path / "library")
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs the command line in this process."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = main([str(each) for each in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return run
 
 
 def pytest_addoption(parser):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
@@ -15,6 +16,7 @@ FULL_CLIENT = {
     "window": {"workDoneProgress": True, "showDocument": {"support": True}},
     "workspace": {"codeLens": {"refreshSupport": True}, "workspaceFolders": True},
 }
+WATCHING_CLIENT = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
 
 
 class RequestError(Exception):
@@ -24,10 +26,19 @@ class RequestError(Exception):
 class Client:
     """Paths are relative to the first root. Every wait is for an event, with a time limit."""
 
-    def __init__(self, *roots, capabilities=FULL_CLIENT, options=None, environment=None):
+    def __init__(
+        self,
+        *roots,
+        capabilities=FULL_CLIENT,
+        options=None,
+        environment=None,
+        launcher=(),
+        answers=None,
+    ):
+        """`launcher` is a command that runs the server's command, such as `nice`."""
         self.root = roots[0]
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "reqlens", "serve", "--stdio"],
+            [*launcher, sys.executable, "-m", "reqlens", "serve", "--stdio"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, **(environment or {})},
@@ -36,6 +47,7 @@ class Client:
         self.received = []
         # Answers to the server's requests, by method: a function of the params.
         self.answers = {"window/showDocument": lambda params: {"success": True}}
+        self.answers |= answers or {}
         self.diagnostics = {}
         self.statuses = []
         self._arrived = threading.Condition()
@@ -60,12 +72,16 @@ class Client:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
+        with suppress(BrokenPipeError):
+            self.process.stdin.close()
 
     def uri(self, path):
         return (self.root / path).as_uri()
 
     def send(self, message):
-        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.send_bytes(json.dumps({"jsonrpc": "2.0", **message}).encode())
+
+    def send_bytes(self, body):
         with self._writing:
             self.process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
             self.process.stdin.flush()
@@ -111,6 +127,29 @@ class Client:
     def lenses(self, path):
         return self.request("textDocument/codeLens", textDocument={"uri": self.uri(path)})
 
+    def titles(self, path):
+        """Of a file's lenses."""
+        return [lens["command"]["title"] for lens in self.lenses(path)]
+
+    def actions(self, path, line):
+        """The code actions on a line, by title."""
+        point = {"line": line, "character": 0}
+        found = self.request(
+            "textDocument/codeAction",
+            textDocument={"uri": self.uri(path)},
+            range={"start": point, "end": point},
+            context={"diagnostics": []},
+        )
+        return {action["title"]: action for action in found}
+
+    def flagged(self, path, code):
+        """The messages of a file's diagnostics with this code."""
+        return [each["message"] for each in self.diagnostics.get(path, ()) if each["code"] == code]
+
+    @property
+    def messages(self):
+        return [params["message"] for params in self.sent("window/showMessage")]
+
     def sent(self, method):
         return [params for name, params in self.received if name == method]
 
@@ -136,11 +175,12 @@ class Client:
             self.wait_for(lambda seen=seen: len(self.statuses) > seen)
 
     def _read(self):
-        stream = self.process.stdout
-        while header := stream.readline():
-            while stream.readline().strip():
-                pass
-            self._handle(json.loads(stream.read(int(header.split(b":")[1]))))
+        # A server that is killed leaves half a message, or a question that cannot be answered.
+        with self.process.stdout as stream, suppress(ValueError, BrokenPipeError):
+            while header := stream.readline():
+                while stream.readline().strip():
+                    pass
+                self._handle(json.loads(stream.read(int(header.split(b":")[1]))))
 
     def _handle(self, message):
         method, params = message.get("method"), message.get("params")

@@ -79,7 +79,20 @@ def worth_showing(found: Untraced, sources: Sources, open_paths: Set[str]) -> li
     if scope == "workspace":
         closed = [each for each in found.findings if each.path not in open_paths]
         shown += closed[:MOST_IN_CLOSED_FILES]
+        if len(closed) > MOST_IN_CLOSED_FILES:
+            shown.append(_total(found, sources))
     return shown
+
+
+def _total(found: Untraced, sources: Sources) -> Finding:
+    """For editors that show nothing of the server's status."""
+    message = (
+        f"{found.methods:,} of {count(found.significant, 'method')} with logic are untraced. "
+        f"Outside open files only the {MOST_IN_CLOSED_FILES} weightiest places are marked; "
+        "`reqlens untraced` lists all"
+    )
+    path, severity = sources.requirements.requirements[0].path, sources.settings.untraced.severity
+    return Finding(path, Position(1, 0), None, "more-untraced", message, severity)
 
 
 def _of_problem(problem: Problem) -> Finding:

@@ -31,9 +31,9 @@ class Insertion:
 def marker_insertions(
     sources: Sources, requirement: Requirement, target: Target, text: str
 ) -> list[Insertion]:
-    """`text` is the file's. Empty if no marker can hold the id."""
+    """`text` is the file's. Empty without it, or if no marker can hold the id."""
     declaration = sources.codebase.find(target)
-    if declaration is None or not _QUOTABLE_ID.fullmatch(requirement.id):
+    if declaration is None or not text or not _QUOTABLE_ID.fullmatch(requirement.id):
         return []
     is_test, lines = target.path in sources.codebase.test_paths, text.split("\n")
     dialect = _dialect(sources, requirement, is_test)

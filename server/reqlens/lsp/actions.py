@@ -14,7 +14,9 @@ from reqlens.lsp.session import Document, Session
 _MOST_SUGGESTIONS = 3
 
 
-def code_actions(ls: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
+async def code_actions(ls: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
+    # An edit that was worked out for older text would land in the wrong place.
+    await ls.buffers_read()
     uri, line = params.text_document.uri, params.range.start.line + 1
     document = ls.document(uri)
     if not document or not document.snapshot.sources.requirements.requirements:
@@ -111,4 +113,6 @@ class _Offers:
         )
 
     def _inserted(self, insertion: Insertion) -> types.TextEdit:
-        return types.TextEdit(range=self._ls.columns.span(insertion.at), new_text=insertion.text)
+        is_crlf = "\r\n" in self._ls.workspace.get_text_document(self._uri).source
+        text = insertion.text.replace("\n", "\r\n") if is_crlf else insertion.text
+        return types.TextEdit(range=self._ls.columns.span(insertion.at), new_text=text)

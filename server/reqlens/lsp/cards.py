@@ -61,10 +61,10 @@ def _quoted(word: str) -> str:
 
 
 def _paragraphs(text: str) -> str:
-    if len(text) > _MOST_CHARACTERS:
+    if len(text := text.strip()) > _MOST_CHARACTERS:
         text = text[:_MOST_CHARACTERS].rsplit(maxsplit=1)[0] + " …"
     paragraphs = []
-    for paragraph in re.split(r"\n\s*\n", text.strip()):
+    for paragraph in re.split(r"\n\s*\n", text):
         items = re.split(rf"\n\s*(?={_ITEM.pattern})", paragraph.strip())
         bulleted = (_BULLET.sub("• ", item, 1) if _BULLET.match(item) else item for item in items)
         paragraphs.append("  \n".join(map(as_text, bulleted)))

@@ -17,6 +17,7 @@ from reqlens.lsp.places import uri_of
 from reqlens.lsp.reading_room import location_to_read
 from reqlens.lsp.session import Session
 from reqlens.problems import InputError
+from reqlens.requirements.model import Requirement
 from reqlens.text import shorten
 from reqlens.workspace.sources import Sources
 
@@ -77,8 +78,7 @@ async def list_requirements(ls: Session, folder: Folder) -> list[Row]:
         {
             "root": uri_of(snapshot.sources.root),
             "id": standing.requirement.id,
-            "title": standing.requirement.title,
-            "text": shorten(standing.requirement.text, 600),
+            **requirement_fields(standing.requirement),
             "state": standing.state,
             "summary": standing.summary,
             "links": [link_row(ls, snapshot.sources, trace) for trace in standing.traces],
@@ -105,7 +105,8 @@ async def list_untraced(ls: Session, folder: Folder) -> list[Row]:
 async def list_review(ls: Session, folder: Folder) -> list[Row]:
     await ls.caught_up()
     return [
-        link_row(ls, snapshot.sources, item) | _requirement_fields(snapshot.sources, item)
+        link_row(ls, snapshot.sources, item)
+        | requirement_fields(snapshot.sources.requirements.by_id.get(item.requirement))
         for snapshot in ls.snapshots(folder.root)
         for item in to_review(snapshot)
     ]
@@ -152,8 +153,7 @@ async def choose(ls: Session, question: str, options: dict[str, Choice]) -> Choi
     return by_title.get(answer.title) if answer else None
 
 
-def _requirement_fields(sources: Sources, item: ReviewItem) -> Row:
-    requirement = sources.requirements.by_id.get(item.requirement)
+def requirement_fields(requirement: Requirement | None) -> Row:
     title, text = (requirement.title, requirement.text) if requirement else ("", "")
     return {"title": title, "text": shorten(text, 600)}
 

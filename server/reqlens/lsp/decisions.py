@@ -1,7 +1,9 @@
-"""The commands that write to the ledger. Each returns whether it did."""
+"""The commands that write to the ledger, and those that help a client to ask for a decision."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -13,7 +15,8 @@ from reqlens.features.nearest import nearest_requirements
 from reqlens.java.codebase import Target
 from reqlens.links.deciding import Decisions
 from reqlens.links.ledger import LEDGER
-from reqlens.lsp.commands import choose
+from reqlens.lsp.commands import Folder, Row, choose, requirement_fields
+from reqlens.lsp.places import uri_of
 from reqlens.lsp.session import Session
 from reqlens.problems import InputError
 from reqlens.text import decode
@@ -58,7 +61,9 @@ async def exempt(ls: Session, subject: Subject) -> bool:
     """Asks for a reason if none is given."""
     snapshot, target = await _located(ls, subject)
     question = f"Why does {target.short_name} need no requirement?"
-    reason = subject.reason or await choose(ls, question, {each: each for each in _COMMON_REASONS})
+    reason = subject.reason or await choose(
+        ls, question, {each: each for each in await list_reasons(ls, Folder())}
+    )
     return bool(reason) and await _decide(
         ls, snapshot, subject, lambda made: made.exempt(target, reason or "")
     )
@@ -71,6 +76,28 @@ async def link(ls: Session, subject: Subject) -> bool:
     question = f"Link {target.short_name} to which requirement?"
     name = await choose(ls, question, {**options, "Cancel": ""} if len(options) < 2 else options)
     return bool(name) and await confirm(ls, Subject(subject.uri, subject.name, name or ""))
+
+
+async def list_nearest(ls: Session, subject: Subject) -> list[Row]:
+    snapshot, target = await _located(ls, subject)
+    nearest = nearest_requirements(snapshot, target)
+    return [{"id": each.id, **requirement_fields(each)} for each in nearest]
+
+
+async def list_reasons(ls: Session, folder: Folder) -> list[str]:
+    """For an exemption: those in use, the most used first, and then common ones."""
+    used = Counter(
+        link.decision.reason
+        for snapshot in ls.snapshots(folder.root)
+        for link in snapshot.sources.evidence.exemptions
+        if link.decision and link.decision.reason
+    )
+    return list(dict.fromkeys([*(reason for reason, _ in used.most_common()), *_COMMON_REASONS]))
+
+
+async def list_unsaved(ls: Session, subject: Subject) -> list[str]:
+    snapshot, _ = await _located(ls, subject)
+    return [uri_of(file) for file in _unsaved(ls, snapshot, subject)]
 
 
 async def _located(ls: Session, subject: Subject) -> tuple[Snapshot, Target]:
@@ -87,20 +114,28 @@ def _troubled(snapshot: Snapshot, subject: Subject, target: Target) -> review.Re
     )
 
 
-async def _decide(
-    ls: Session, snapshot: Snapshot, subject: Subject, decide: Callable[[Decisions], object]
-) -> bool:
+def _unsaved(ls: Session, snapshot: Snapshot, subject: Subject) -> list[Path]:
+    """A fingerprint of unsaved text would be suspect for everyone else."""
     sources = snapshot.sources
     cited = sources.requirements.cited_as(subject.requirement)
     document = ls.document(subject.uri)
     paths = [each.path for each in cited] + ([document.path] if document else [])
-    # A fingerprint of unsaved text would be suspect for everyone else.
-    for file in (sources.root / path for path in paths):
-        if file in ls.buffers and not (
-            file.is_file()
-            and decode(file.read_bytes(), sources.settings.encoding) == ls.buffers[file]
-        ):
-            raise InputError(f"Save {file.name} first: a decision is about the saved text.")
+
+    def is_saved(file: Path) -> bool:
+        saved = decode(file.read_bytes(), sources.settings.encoding) if file.is_file() else None
+        # Some editors add a last line end to the buffer only.
+        return saved is not None and saved.rstrip("\n") == ls.buffers[file].rstrip("\n")
+
+    files = dict.fromkeys(sources.root / path for path in paths)
+    return [file for file in files if file in ls.buffers and not is_saved(file)]
+
+
+async def _decide(
+    ls: Session, snapshot: Snapshot, subject: Subject, decide: Callable[[Decisions], object]
+) -> bool:
+    sources = snapshot.sources
+    if unsaved := _unsaved(ls, snapshot, subject):
+        raise InputError(f"Save {unsaved[0].name} first: a decision is about the saved text.")
 
     def write() -> None:
         decisions = start_deciding(sources)

@@ -1,6 +1,7 @@
 """Searches all folders, off the event loop."""
 
 import asyncio
+from pathlib import Path
 
 from reqlens.features.links import Trace
 from reqlens.features.search import DEFAULT_RESULTS, find_code, requirement_meant
@@ -24,4 +25,8 @@ async def find_everywhere(
             for trace in find_code(snapshot, query, most)
         ]
 
-    return sorted(await asyncio.to_thread(search), key=lambda found: -found[1].score)[:most]
+    # Folders may lie inside each other, and then both find the same code.
+    distinct: dict[tuple[Path, str], tuple[Sources, Trace]] = {}
+    for sources, trace in sorted(await asyncio.to_thread(search), key=lambda each: -each[1].score):
+        distinct.setdefault((sources.root / trace.target.path, trace.target.name), (sources, trace))
+    return list(distinct.values())[:most]

@@ -11,6 +11,7 @@ from pygls.exceptions import JsonRpcException
 
 from reqlens.lsp.places import Columns, path_of, uri_of
 from reqlens.lsp.session import Session
+from reqlens.workspace.files import is_folder
 
 _SECTION = "reqlens"
 # These belong to a client, and would be unknown settings to the server.
@@ -60,7 +61,7 @@ def did_change_files(ls: Session, params: types.DidChangeWatchedFilesParams) -> 
     for change in params.changes:
         file = path_of(change.uri)
         # A folder "changes" whenever a file in it does.
-        if file and not (change.type == types.FileChangeType.Changed and file.is_dir()):
+        if file and not (change.type == types.FileChangeType.Changed and is_folder(file)):
             ls.touch(file)
 
 

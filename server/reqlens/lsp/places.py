@@ -14,9 +14,12 @@ from reqlens.workspace.sources import Sources
 
 
 def path_of(uri: str) -> Path | None:
-    """None for anything but a file."""
-    path = uris.to_fs_path(uri) if uri.startswith("file:") else None
-    return Path(os.path.normpath(path)) if path else None
+    """None for anything but a file of this machine: a drive letter means nothing on Linux."""
+    try:
+        file = Path(os.path.normpath(uris.to_fs_path(uri) or ""))
+    except ValueError:
+        return None
+    return file if file.is_absolute() and "\0" not in str(file) else None
 
 
 def spelt(file: Path, root: Path) -> str:

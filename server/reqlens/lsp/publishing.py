@@ -1,6 +1,6 @@
 """Pushes diagnostics, for the files whose diagnostics changed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from lsprotocol import types
@@ -10,34 +10,46 @@ from reqlens.features.diagnostics import Finding
 from reqlens.lsp.places import Columns, uri_of
 
 _SEVERITIES = {each.name.lower(): each for each in types.DiagnosticSeverity}
+_ByFile = dict[Path, list[Finding]]
 
 
 class DiagnosticsPublisher:
     """Every client takes pushed diagnostics, for closed files too, so none is asked to pull."""
 
-    def __init__(self, server: LanguageServer) -> None:
+    def __init__(self, server: LanguageServer, owner: Callable[[Path], Path | None]) -> None:
+        """`owner` gives the folder that speaks for a file."""
         self._server = server
-        self._sent: dict[Path, dict[str, list[Finding]]] = {}
+        self._owner = owner
+        self._found: dict[Path, _ByFile] = {}
+        self._sent: _ByFile = {}
 
     def publish(self, root: Path, findings: Iterable[Finding], columns: Columns) -> None:
-        by_path: dict[str, list[Finding]] = {}
+        """Replace what one folder found."""
+        self._found[root] = {}
         for finding in findings:
-            by_path.setdefault(finding.path, []).append(finding)
-        sent, self._sent[root] = self._sent.get(root, {}), by_path
-        for path in sorted(sent.keys() | by_path.keys()):
-            if sent.get(path) != by_path.get(path):
-                diagnostics = [as_diagnostic(each, columns) for each in by_path.get(path, ())]
+            self._found[root].setdefault(root / finding.path, []).append(finding)
+        # The client keeps one list for each file, however many folders read that file.
+        current = {
+            file: found
+            for folder, by_file in self._found.items()
+            for file, found in by_file.items()
+            if len(self._found) == 1 or self._owner(file) in (folder, None)
+        }
+        sent, self._sent = self._sent, current
+        for file in sorted(sent.keys() | current.keys()):
+            if sent.get(file) != current.get(file):
+                diagnostics = [_as_diagnostic(each, columns) for each in current.get(file, ())]
                 self._server.text_document_publish_diagnostics(
-                    types.PublishDiagnosticsParams(uri=uri_of(root, path), diagnostics=diagnostics)
+                    types.PublishDiagnosticsParams(uri=uri_of(file), diagnostics=diagnostics)
                 )
 
-    def resend(self, root: Path, path: str) -> None:
+    def resend(self, file: Path) -> None:
         """An edit moves or drops the client's underlines, even where ours stay the same."""
-        if self._sent.get(root, {}).get(path):
-            self._sent[root] = {**self._sent[root], path: []}
+        if file in self._sent:
+            self._sent[file] = []
 
 
-def as_diagnostic(finding: Finding, columns: Columns) -> types.Diagnostic:
+def _as_diagnostic(finding: Finding, columns: Columns) -> types.Diagnostic:
     return types.Diagnostic(
         range=columns.span(finding.at, finding.text),
         message=finding.message,

@@ -9,7 +9,7 @@ from lsprotocol import types
 from reqlens.lsp.places import Columns
 from reqlens.requirements.model import Requirement
 from reqlens.text import Position
-from reqlens.workspace.cache import cache_folder, key_for
+from reqlens.workspace.cache import copies_folder, key_for
 
 
 def location_to_read(columns: Columns, root: Path, requirement: Requirement) -> types.Location:
@@ -19,9 +19,10 @@ def location_to_read(columns: Columns, root: Path, requirement: Requirement) -> 
         source = f"From {requirement.path}, {requirement.place}. Edit it there."
         text = f"{heading}\n\n{requirement.text}\n\n{source}\n"
         name = re.sub(r"[^\w.-]", "_", requirement.id)[:60]
-        file = cache_folder().absolute() / "texts" / key_for(text).hex()[:12] / f"{name}.txt"
+        file = copies_folder() / key_for(text).hex()[:12] / f"{name}.txt"
         with suppress(OSError):
-            if not file.exists():
+            # A full disk leaves an empty file behind.
+            if not file.exists() or not file.stat().st_size:
                 file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 file.write_text(text, "utf-8", errors="replace")
                 file.chmod(0o400)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 import typing
 from collections.abc import Awaitable, Callable
@@ -12,8 +13,9 @@ import msgspec
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from reqlens.lsp import actions, commands, decisions, lifecycle, requests
+from reqlens.lsp import actions, commands, decisions, lifecycle, reporting, requests
 from reqlens.lsp.session import Session
+from reqlens.lsp.wire import quieten_pygls
 from reqlens.problems import InputError
 
 _Handler = Callable[[Session, Any], Any]
@@ -48,6 +50,10 @@ _COMMANDS: dict[str, Callable[[Session, Any], Awaitable[object]]] = {
     "listRequirements": commands.list_requirements,
     "listUntraced": commands.list_untraced,
     "listReview": commands.list_review,
+    "listNearest": decisions.list_nearest,
+    "listReasons": decisions.list_reasons,
+    "listUnsaved": decisions.list_unsaved,
+    "report": reporting.report,
     "rebuild": commands.rebuild,
     "confirm": decisions.confirm,
     "reject": decisions.reject,
@@ -64,10 +70,13 @@ def serve(default_root: Path, named: list[Path]) -> NoReturn:
     for name, command in _COMMANDS.items():
         session.command(f"reqlens.{name}")(_with_checked_argument(command))
     logging.getLogger("reqlens").addHandler(_Messenger(session))
+    quieten_pygls()
+    # After an interrupt, pygls would wait for one more line of input.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     session.start_io()
     # Indexing may be in the middle of a long step. All that it writes survives a sudden end.
     sys.stderr.flush()
-    os._exit(0)
+    os._exit(session.protocol.exit_status)
 
 
 def _with_checked_argument(

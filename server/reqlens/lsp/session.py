@@ -1,6 +1,7 @@
 """The server's state. The event loop owns it; the indexing thread only hands over new views."""
 
 import asyncio
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import FeatureNotificationError
 from pygls.lsp.server import LanguageServer
 
 from reqlens.features.notices import no_requirements
@@ -18,6 +20,7 @@ from reqlens.lsp.places import Columns, path_of, spelt
 from reqlens.lsp.progress import ProgressBar
 from reqlens.lsp.publishing import DiagnosticsPublisher
 from reqlens.lsp.views import View, view_of
+from reqlens.lsp.wire import Wire
 from reqlens.text import unify_line_ends
 from reqlens.workspace.background import Background
 from reqlens.workspace.snapshot import Snapshot
@@ -36,18 +39,20 @@ class Document:
 
 class Session(LanguageServer):
     background: Background
+    protocol: Wire
 
     def __init__(self, default_root: Path, named: list[Path]) -> None:
         # pygls splits lines at characters that the protocol does not, so it may apply no edits.
         full = types.TextDocumentSyncKind.Full
-        super().__init__("reqlens", version("reqlens"), text_document_sync_kind=full)
+        super().__init__("reqlens", version("reqlens"), full, protocol_cls=Wire)
         self.default_root, self.named = default_root, named
         self.columns = Columns("utf-16")
         self.views: dict[Path, View] = {}
         self.buffers: dict[Path, str] = {}
         # The editor's settings, for all folders and for single ones.
         self.overrides: dict[Path | None, Mapping[str, Any]] = {}
-        self._diagnostics, self._progress = DiagnosticsPublisher(self), ProgressBar(self)
+        self._diagnostics = DiagnosticsPublisher(self, self._owner)
+        self._progress = ProgressBar(self)
         self._read = self._settled = 0
         self._told: set[Path] = set()
         self._advanced = asyncio.Event()
@@ -58,22 +63,29 @@ class Session(LanguageServer):
         self._loop = asyncio.get_running_loop()
         self.background = Background(self, client_watches, self.named)
 
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """pygls would show a pop-up for each, though the user can do nothing about them."""
+        if source is FeatureNotificationError:
+            logging.getLogger("pygls").error("A notification failed: %s", error)
+
     # What handlers ask.
 
     def document(self, uri: str) -> Document | None:
-        """In the innermost folder that holds the file, or that reads it from outside."""
-        file = path_of(uri)
-        for root in sorted(self.views, key=lambda root: -len(root.parts)) if file else ():
-            assert file
-            snapshot, path = self.views[root].snapshot, spelt(file, root)
-            if file.is_relative_to(root) or path in snapshot.sources.requirements.files:
-                return Document(snapshot, path, self.buffers.get(file, ""))
+        if (file := path_of(uri)) and (root := self._owner(file)):
+            return Document(
+                self.views[root].snapshot, spelt(file, root), self.buffers.get(file, "")
+            )
         return None
 
     def snapshots(self, root_uri: str = "") -> list[Snapshot]:
         """Of the folder with this URI, or of all."""
         wanted = path_of(root_uri)
         return [view.snapshot for root, view in self.views.items() if wanted in (None, root)]
+
+    async def buffers_read(self) -> None:
+        """Wait until snapshots show the open files as they are now."""
+        wanted = self.background.submitted
+        await self._until(lambda: self._read >= wanted)
 
     async def caught_up(self) -> None:
         """Wait until snapshots show all changes so far, ranked or not, and all the code."""
@@ -125,7 +137,7 @@ class Session(LanguageServer):
             text = self.buffers[file] = unify_line_ends(text).removeprefix("\ufeff")
         for root in self.views:
             if self._hand_over(root, file, text):
-                self._diagnostics.resend(root, spelt(file, root))
+                self._diagnostics.resend(file)
                 self._changed()
 
     def touch(self, file: Path) -> None:
@@ -168,6 +180,16 @@ class Session(LanguageServer):
         # A build writes thousands of files, which are better sifted off the event loop.
         if any(self._concerned(path)):
             self._soon(self.touch, path)
+
+    def _owner(self, file: Path) -> Path | None:
+        """Of the folders that hold or read a file, the innermost that has requirements."""
+        claims = []
+        for root, view in self.views.items():
+            read, holds_it = view.snapshot.sources.requirements, file.is_relative_to(root)
+            reads_it = spelt(file, root) in read.files
+            if holds_it or reads_it:
+                claims.append((reads_it, bool(read.requirements), holds_it, len(root.parts), root))
+        return max(claims)[-1] if claims else None
 
     def _concerned(self, file: Path) -> Iterator[tuple[Path, str]]:
         paths = ((root, spelt(file, root)) for root in list(self.views))

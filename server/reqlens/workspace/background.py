@@ -15,6 +15,7 @@ from typing import Any, Protocol
 from reqlens.links.store import FOLDER
 from reqlens.problems import InputError
 from reqlens.workspace.cache import Cache, cache_folder
+from reqlens.workspace.files import is_folder
 from reqlens.workspace.snapshot import Snapshot
 from reqlens.workspace.sources import SourceReader
 from reqlens.workspace.watcher import Watcher
@@ -101,9 +102,10 @@ class Background:
         self._submit(root, lambda: reader.configure(overrides))
 
     def _submit(self, root: Path | None, change: Callable[[], object]) -> None:
+        """A change returns False if it turns out to need no work."""
+
         def apply() -> None:
-            change()
-            if root in self._workspaces:
+            if change() is not False and root in self._workspaces:
                 # The folder that was touched last goes first.
                 self._unsettled = {root: None} | self._unsettled
 
@@ -196,10 +198,10 @@ class Background:
             folders[(root / _COMMIT_LOG).parent] = False
             for path in (Path(os.path.normpath(each)) for each in reader.requirement_paths):
                 if not path.is_relative_to(root) or not reader.tree.includes(_relative(path, root)):
-                    folders |= {path: True} if path.is_dir() else {path.parent: False}
+                    folders |= {path: True} if is_folder(path) else {path.parent: False}
             if not self._client_watches:
                 # A watch on the whole root would also cover `.git` and `node_modules`.
-                inside = [each for each in root.glob("*/") if reader.tree.includes(each.name, True)]
+                inside = [root / name for name in reader.top_folders]
                 few = len(inside) <= _MOST_WATCHED_FOLDERS
                 folders |= {root: not few} | dict.fromkeys([*inside, root / FOLDER] * few, True)
         return folders

@@ -3,9 +3,11 @@
 import hashlib
 import logging
 import os
+import shutil
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import zlib
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -17,8 +19,10 @@ import platformdirs
 
 MOST_BYTES = 2 * 1024**3
 _KEYS_PER_QUERY = 900
+_COPIES = "cache.copies"
 # Everything that a cached value can depend on, apart from its input and the model.
 _PRODUCERS = ("java", "history", "words.py", "text.py", "embedding", "ranking")
+_SIGNS_OF_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
 Value = TypeVar("Value")
 log = logging.getLogger(__name__)
@@ -26,6 +30,11 @@ log = logging.getLogger(__name__)
 
 def cache_folder() -> Path:
     return Path(os.environ.get("REQLENS_CACHE_DIR") or platformdirs.user_cache_path("reqlens"))
+
+
+def copies_folder() -> Path:
+    """For files that are made only to be shown."""
+    return cache_folder().absolute() / _COPIES
 
 
 def key_for(*parts: str | bytes) -> bytes:
@@ -57,6 +66,7 @@ class Cache:
     def __init__(self, folder: Path | None) -> None:
         self.file = folder / "cache.sqlite" if folder else None
         self._connection: sqlite3.Connection | None = None
+        self._inode: int | None = None
         self._is_off = folder is None
         self._today = int(time.time() // 86400)
 
@@ -68,11 +78,13 @@ class Cache:
             for start in range(0, len(keys), _KEYS_PER_QUERY):
                 some = keys[start : start + _KEYS_PER_QUERY]
                 places = ",".join("?" * len(some))
-                query = f"SELECT key, value, day FROM entries WHERE key IN ({places})"
-                for key, value, day in database.execute(query, some):
-                    found[key] = value
-                    # Marking an entry as used rewrites it, so once a week must do.
-                    if day < self._today - 7:
+                # Marking an entry as used rewrites it, so once a week must do.
+                columns = f"key, CAST(value AS BLOB), day < {self._today - 7}"
+                query = f"SELECT {columns} FROM entries WHERE key IN ({places})"
+                for key, sealed, is_old in database.execute(query, some):
+                    if sealed and sealed[-4:] == _checksum(value := sealed[:-4]):
+                        found[key] = value
+                    if is_old:
                         stale.append((self._today, key))
             database.executemany("UPDATE entries SET day = ? WHERE key = ?", stale)
 
@@ -89,9 +101,7 @@ class Cache:
         return found
 
     def put(self, values: Mapping[bytes, bytes]) -> None:
-        rows: Iterable[tuple[bytes, int, bytes]] = (
-            (key, self._today, value) for key, value in values.items()
-        )
+        rows = [(key, self._today, value + _checksum(value)) for key, value in values.items()]
         query = "INSERT OR REPLACE INTO entries VALUES (?, ?, ?)"
         if values:
             self._attempt(lambda database: database.executemany(query, rows))
@@ -118,6 +128,8 @@ class Cache:
         self.close()
         for file in self._files():
             file.unlink(missing_ok=True)
+        if self.file:
+            shutil.rmtree(self.file.with_name(_COPIES), ignore_errors=True)
 
     def close(self) -> None:
         if self._connection:
@@ -137,7 +149,7 @@ class Cache:
                 name = getattr(error, "sqlite_errorname", "")
                 if name.startswith("SQLITE_BUSY"):
                     return
-                if is_retry or name not in ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR"):
+                if is_retry or not name.startswith(_SIGNS_OF_DAMAGE):
                     log.warning(
                         "The cache %s cannot be used (%s). Working without it.", self.file, error
                     )
@@ -148,18 +160,31 @@ class Cache:
 
     def _open(self) -> sqlite3.Connection:
         assert self.file
-        if self._connection and not self.file.exists():
+        # Another process may have cleared the cache, and begun a new one.
+        if self._inode != _inode_of(self.file):
             self.close()
         if not self._connection:
             # It holds the words of the user's code.
             self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._connection = sqlite3.connect(self.file, timeout=10)
+            self._inode = None
             self._connection.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                 "PRAGMA temp_store = MEMORY;"
                 "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, day INTEGER, value BLOB)"
             )
+            # Only now is it fit for use: a busy file may have kept the table from being made.
+            self._inode = _inode_of(self.file)
         return self._connection
+
+
+def _checksum(value: bytes) -> bytes:
+    """SQLite notices no damage inside a value, and a damaged vector would look like any other."""
+    return zlib.crc32(value).to_bytes(4)
+
+
+def _inode_of(file: Path) -> int:
+    return file.stat().st_ino if file.exists() else -1
 
 
 def _used_bytes(database: sqlite3.Connection) -> int:

@@ -11,8 +11,7 @@ from pathspec import GitIgnoreSpec
 
 from reqlens.text import decode
 
-IGNORE_FILE = ".gitignore"
-
+_IGNORE_FILE = ".gitignore"
 _SKIPPED_FOLDERS = frozenset({"node_modules", "__pycache__"})
 # Requirements live in these, unlike in other hidden folders.
 _READ_HIDDEN_FOLDERS = frozenset({".kiro"})
@@ -68,7 +67,7 @@ class FileTree:
         return not self._skips(parent, name, is_folder)
 
     def _skips(self, folder: str, name: str, is_folder: bool) -> bool:
-        if is_folder and self._is_foreign(folder, name):
+        if self._is_foreign(folder, name) if is_folder else _is_leftover(name):
             return True
         path = folder + name + ("/" if is_folder else "")
         if self._exclude.patterns and self._exclude.match_file(path):
@@ -82,15 +81,25 @@ class FileTree:
 
     def _is_foreign(self, folder: str, name: str) -> bool:
         if name in _OUTPUT_FOLDERS:
-            return any((self.root / folder / file).exists() for file in _BUILD_FILES)
+            return any(os.path.lexists(self._base + folder + file) for file in _BUILD_FILES)
         return name in _SKIPPED_FOLDERS or (name[0] == "." and name not in _READ_HIDDEN_FOLDERS)
 
     def _rules_in(self, folder: str) -> _Rules:
         if folder not in self._rules:
             parent = folder[: folder.rfind("/", 0, -1) + 1]
             inherited = self._rules_in(parent) if folder else _rules_above(self.root)
-            self._rules[folder] = inherited + _read_rules(self.root / folder, IGNORE_FILE)
+            self._rules[folder] = inherited + _read_rules(self.root / folder, _IGNORE_FILE)
         return self._rules[folder]
+
+
+def shapes_the_tree(path: str) -> bool:
+    """Whether this file has a say in which others belong to the workspace."""
+    return path.rpartition("/")[2] in (_IGNORE_FILE, *_BUILD_FILES)
+
+
+def is_folder(path: Path) -> bool:
+    """False also where that cannot be found out."""
+    return os.path.isdir(path)  # noqa: PTH112 - unlike Path's, it raises nothing
 
 
 def path_patterns(lines: Sequence[str]) -> GitIgnoreSpec:
@@ -102,15 +111,20 @@ def path_patterns(lines: Sequence[str]) -> GitIgnoreSpec:
     return GitIgnoreSpec(patterns)
 
 
+def _is_leftover(name: str) -> bool:
+    """Such as Emacs's lock `.#Loan.java`, and what macOS writes beside a file on foreign disks."""
+    return name.startswith(".") and name.endswith(".java")
+
+
 def _rules_above(root: Path) -> _Rules:
     """What the repository around the root ignores, for a root that is one of its modules."""
     folders = [root, *root.parents]
-    top = next((index for index, folder in enumerate(folders) if (folder / ".git").exists()), None)
+    top = next((n for n, folder in enumerate(folders) if os.path.lexists(folder / ".git")), None)
     if top is None:
         return ()
     rules = _read_rules(folders[top], ".git/info/exclude")
     for folder in reversed(folders[1 : top + 1]):
-        rules += _read_rules(folder, IGNORE_FILE)
+        rules += _read_rules(folder, _IGNORE_FILE)
     # Whoever opens an ignored folder wants to see it.
     inside = root.as_posix() + "/"
     is_ignored = any(patterns.match_file(inside.removeprefix(base)) for base, patterns in rules)

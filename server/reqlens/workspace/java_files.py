@@ -1,9 +1,11 @@
 """Keeps the parsed Java files of a workspace up to date with the disk and with open buffers."""
 
+import os
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -28,24 +30,35 @@ _Parsed = JavaFile | str
 _Signature = tuple[int, int, int]
 
 
+class _Buffer(NamedTuple):
+    text: str
+    parsed: _Parsed
+    # The same, with what a syntax error hides taken from the text before.
+    mended: _Parsed
+
+
 class JavaFiles:
     def __init__(self, root: Path, settings: Settings, cache: Cache, workers: Workers) -> None:
         self._root, self._cache, self._workers = root, cache, workers
         self._encoding, self._marker = settings.encoding, settings.java.marker
         self._tests = path_patterns(settings.java.tests)
         self._saved: dict[str, tuple[_Signature | None, _Parsed]] = {}
-        self._buffers: dict[str, tuple[str, _Parsed]] = {}
+        self._buffers: dict[str, _Buffer] = {}
         self._is_test: dict[str, bool] = {}
         self._codebase: Codebase | None = None
 
     def set_buffer(self, path: str, text: str | None) -> None:
         """None closes it."""
-        last_text, last = self._buffers.pop(path, ("", ""))
-        if text is not None:
-            parsed = last if last and text == last_text else _parse(text, self._marker)
-            if isinstance(parsed, JavaFile) and isinstance(last, JavaFile):
-                parsed = keep_last_good(last, last_text, parsed, text)
-            self._buffers[path] = (text, parsed)
+        last = self._buffers.get(path)
+        if text == (last.text if last else None):
+            return
+        if text is None:
+            del self._buffers[path]
+        else:
+            mended = parsed = _parse(text, self._marker)
+            if last and isinstance(parsed, JavaFile) and isinstance(last.mended, JavaFile):
+                mended = keep_last_good(last.mended, last.text, parsed, text)
+            self._buffers[path] = _Buffer(text, parsed, mended)
         self._changed(path)
 
     def forget(self, path: str) -> None:
@@ -91,6 +104,10 @@ class JavaFiles:
                     missing.append(path)
         for path, parsed in self._parse_all(missing, progress):
             store(path, parsed)
+        # A file that was deleted since it was listed is no flaw.
+        unread = (path for path in stale if isinstance(self._saved[path][1], str))
+        gone = {path for path in unread if not os.path.lexists(self._root / path)}
+        self.keep_only(self._saved.keys() - gone)
 
     @property
     def codebase(self) -> Codebase:
@@ -112,7 +129,9 @@ class JavaFiles:
 
     def _current(self) -> Iterator[tuple[str, _Parsed]]:
         for path in sorted(self._saved.keys() | self._buffers.keys()):
-            yield path, (self._buffers.get(path) or self._saved[path])[1]
+            buffer, (_, saved) = self._buffers.get(path), self._saved.get(path, (None, ""))
+            # Saved text counts as it stands, since decisions record its fingerprints.
+            yield path, buffer.mended if buffer and buffer.parsed != saved else saved
 
     def _changed(self, path: str) -> None:
         self._codebase = None
@@ -178,7 +197,7 @@ def _parse_batch(contents: dict[str, bytes | str], encoding: str, marker: str) -
 def _parse(text: str, marker: str) -> _Parsed:
     if len(text) > MOST_FILE_BYTES:
         return _TOO_LARGE
-    if text.count("\0", 0, 1000) > 1:
+    if text.count("\0", 0, 8000) > 1:
         return "is binary, or UTF-16 without a byte-order mark; save it as UTF-8"
     try:
         return parse_java(text, marker)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from reqlens.java.codebase import Codebase
@@ -16,7 +16,7 @@ from reqlens.requirements.loading import may_hold_requirements, read_requirement
 from reqlens.requirements.model import RequirementSet
 from reqlens.settings import SETTINGS_FILE, Settings, load_settings
 from reqlens.workspace.cache import Cache
-from reqlens.workspace.files import IGNORE_FILE, FileTree
+from reqlens.workspace.files import FileTree, is_folder, shapes_the_tree
 from reqlens.workspace.java_files import JavaFiles
 from reqlens.workspace.workers import Progress, Workers, no_progress
 
@@ -52,8 +52,8 @@ class SourceReader:
         self.settings = Settings()
         self.tree = FileTree(root)
         self.buffers: dict[str, str] = {}
-        # What is wrong with the settings. The last good ones stay in force.
-        self.settings_error: InputError | None = None
+        # By step of reading.
+        self._errors: dict[str, InputError] = {}
         self._overrides: Mapping[str, Any] = {}
         self._java = JavaFiles(root, self.settings, cache, workers)
         self._paths: set[str] = set()
@@ -63,9 +63,18 @@ class SourceReader:
         self._stale = {"settings", "tree", "requirements", "ledger"}
 
     @property
+    def settings_error(self) -> InputError | None:
+        """What is wrong with the settings. The last good ones stay in force."""
+        return self._errors.get("settings") or self._errors.get("requirements")
+
+    @property
     def requirement_paths(self) -> list[Path]:
         named = (self.root / Path(each).expanduser() for each in self.settings.requirement_paths)
         return [*self._named] or [*named]
+
+    @property
+    def top_folders(self) -> list[str]:
+        return [path for path in self._folders if "/" not in path]
 
     def cares_about(self, path: str) -> bool:
         """Whether a change to this file or folder can matter. Safe to call from any thread."""
@@ -75,37 +84,42 @@ class SourceReader:
             return True
         if Path(path).is_absolute():
             return False
-        is_folder = (self.root / path).is_dir()
-        is_wanted = is_folder or path.endswith((".java", IGNORE_FILE))
-        return is_wanted and self.tree.includes(path, is_folder)
+        if is_folder(self.root / path):
+            return self.tree.includes(path, is_folder=True)
+        return (path.endswith(".java") or shapes_the_tree(path)) and self.tree.includes(path)
 
     def touch(self, path: str) -> None:
         """Note that a file or folder may have changed on disk. "" is the whole workspace."""
-        if path.endswith(".java") and path not in self._folders:
+        is_file = path not in self._folders and not is_folder(self.root / path)
+        if path.endswith(".java") and is_file and not Path(path).is_absolute():
             self._java.forget(path)
             self._unread.add(path)
+            # A client may report a new file without its folder, and later only the folder's end.
+            self._folders.update(map(str, PurePosixPath(path).parents[:-1]))
             if os.path.lexists(self.root / path) and self.tree.includes(path):
                 self._paths.add(path)
             else:
                 self._paths.discard(path)
         elif path == LEDGER.path:
             self._stale.add("ledger")
-        elif path in self._requirements.files and (self.root / path).is_file():
+        elif path in self._requirements.files and is_file and os.path.lexists(self.root / path):
             self._stale.add("requirements")
         else:
             self._stale |= {"settings", "tree", "requirements", "ledger"}
 
-    def set_buffer(self, path: str, text: str | None) -> None:
-        """Unsaved text wins over the disk until it is None."""
+    def set_buffer(self, path: str, text: str | None) -> bool:
+        """Unsaved text wins over the disk until it is None. False if that changes nothing."""
         if text is None:
             self.buffers.pop(path, None)
         else:
             self.buffers[path] = text
-        if not path.endswith(".java"):
-            if self._holds_requirements(path):
-                self._stale.add("requirements")
-        elif text is None or self.tree.includes(path):
+        if path.endswith(".java") and (text is None or self.tree.includes(path)):
             self._java.set_buffer(path, text)
+        elif self._holds_requirements(path):
+            self._stale.add("requirements")
+        else:
+            return False
+        return True
 
     def configure(self, overrides: Mapping[str, Any]) -> None:
         self._overrides = overrides
@@ -127,7 +141,11 @@ class SourceReader:
         }
         for name, step in steps.items():
             if name in self._stale:
-                step()
+                self._errors.pop(name, None)
+                try:
+                    step()
+                except InputError as error:
+                    self._errors[name] = error
                 self._stale.remove(name)
 
     def sources(self) -> Sources:
@@ -157,11 +175,7 @@ class SourceReader:
         return is_inside and may_hold_requirements(path) and self.tree.includes(path)
 
     def _read_settings(self) -> None:
-        old, self.settings_error = self.settings, None
-        try:
-            self.settings = load_settings(self.root, self._overrides)
-        except InputError as error:
-            self.settings_error = error
+        old, self.settings = self.settings, load_settings(self.root, self._overrides)
         if self.settings != old:
             self._stale |= {"tree", "requirements"}
         if (self.settings.java, self.settings.encoding) != (old.java, old.encoding):
@@ -184,8 +198,9 @@ class SourceReader:
             self._requirements = read_requirements(
                 self.root, self.requirement_paths, sorted(self._paths), self.settings, self.buffers
             )
-        except InputError as error:
-            self._requirements, self.settings_error = RequirementSet(), error
+        except InputError:
+            self._requirements = RequirementSet()
+            raise
 
     def _read_ledger(self) -> None:
         self._ledger = read_ledger(self.root)

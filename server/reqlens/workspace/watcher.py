@@ -11,11 +11,14 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver, ObservedWatch
 from watchdog.observers.polling import PollingObserver
 
+from reqlens.workspace.files import is_folder
+
 _POLLING_SECONDS = 3
 # Reading a file raises events too, and indexing would answer its own.
 _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent, events.FileDeletedEvent, events.FileModifiedEvent,
     events.FileMovedEvent, events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent,
+    events.EventsLostEvent,
 ]  # fmt: skip
 
 log = logging.getLogger(__name__)
@@ -33,7 +36,7 @@ class Watcher(events.FileSystemEventHandler):
 
     def watch(self, folders: Mapping[Path, bool]) -> bool:
         """Watch just these folders, each with or without all below it. True if any is new."""
-        wanted = {entry for entry in folders.items() if entry[0].is_dir()}
+        wanted = {entry for entry in folders.items() if is_folder(entry[0])}
         deleted, self._deleted = self._deleted, set()
         for key in [key for key in self._watches if key not in wanted or key[0] in deleted]:
             with suppress(KeyError):

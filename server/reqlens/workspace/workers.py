@@ -7,7 +7,8 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from contextlib import suppress
 from typing import TypeAlias, TypeVar
 
 # Called with a stage, and how many of how many items are done. It may raise to cancel the work.
@@ -32,24 +33,24 @@ def batched(items: Sequence[Batch], size: int) -> list[Sequence[Batch]]:
 class Workers:
     """The processes start with the first large job, and `stop` ends them."""
 
-    def __init__(self, executor: Executor | None = None, slots: int | None = None) -> None:
-        """`executor` stands in for local processes, and runs `slots` batches at once."""
+    def __init__(self, slots: int | None = None) -> None:
+        """`slots` is how many batches run at once."""
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self._slots = slots or min(cores or 1, _MOST_WORKERS)
-        self._given, self._pool = executor, executor
+        self._pool: Executor | None = None
 
     def map(
         self, function: Callable[[Batch], Result], batches: Iterable[Batch], is_large: bool
     ) -> Iterator[tuple[Batch, Result]]:
         """Each batch with its result, in order. Batches are drawn only as they are needed."""
-        pool = self._started() if is_large or self._given else None
+        pool = self._pool_for(is_large)
         waiting: deque[tuple[Batch, Future[Result] | None]] = deque()
 
         def finish() -> tuple[Batch, Result]:
             batch, future = waiting.popleft()
             try:
-                return batch, future.result() if future else function(batch)
-            except BrokenExecutor:
+                return batch, self._result(future) if future else function(batch)
+            except (BrokenExecutor, CancelledError):
                 self._give_up(pool)
                 return batch, function(batch)
 
@@ -66,16 +67,22 @@ class Workers:
                     future.cancel()
 
     def stop(self) -> None:
-        if self._pool and not self._given:
+        if self._pool:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
 
-    def _started(self) -> Executor | None:
-        if not self._pool and self._slots > 1:
+    def _pool_for(self, is_large: bool) -> Executor | None:
+        if is_large and not self._pool and self._slots > 1:
             # A fork would copy locks that other threads hold.
             context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(self._slots, context, initializer=_become_worker)
-        return self._pool
+            # Some containers have no shared memory for its locks.
+            with suppress(OSError, NotImplementedError):
+                self._pool = ProcessPoolExecutor(self._slots, context, initializer=_become_worker)
+        return self._pool if is_large else None
+
+    def _result(self, future: Future[Result]) -> Result:
+        """Raises `BrokenExecutor` if it will never come."""
+        return future.result()
 
     def _submit(
         self, pool: Executor | None, function: Callable[[Batch], Result], batch: Batch
@@ -88,7 +95,7 @@ class Workers:
 
     def _give_up(self, pool: Executor | None) -> None:
         if pool is self._pool:
-            log.warning("A worker process ended unexpectedly. Its work is being done without it.")
+            log.warning("A worker ended unexpectedly. Its work is being done without it.")
             self.stop()
 
 

@@ -9,11 +9,13 @@ import numpy as np
 
 from reqlens.java.codebase import Target
 from reqlens.java.model import JavaFile
+from reqlens.problems import InputError
 from reqlens.ranking.arrays import Ints
 from reqlens.ranking.matching import Matches, search_keywords
 from reqlens.ranking.queries import ranked_requirements
 from reqlens.ranking.ranking import Ranking
 from reqlens.ranking.suggestions import Suggestions
+from reqlens.settings import Settings
 from reqlens.workspace.cache import Cache
 from reqlens.workspace.commits import CommitReader
 from reqlens.workspace.index import Counted, Index, model_stamp
@@ -25,6 +27,11 @@ from reqlens.workspace.workers import Progress, Workers
 # With more than this to embed, open files get a first ranking before the rest is done.
 _LONG_WAIT = 6000
 _SAMPLE = 1000
+
+
+def model_folder(root: Path, settings: Settings) -> Path | None:
+    """None for the shipped model."""
+    return root / Path(settings.model).expanduser() if settings.model else None
 
 
 class Workspace:
@@ -62,6 +69,15 @@ class Workspace:
     def settle(self, progress: Progress, is_watched: bool = True) -> Iterator[Snapshot]:
         """Ever better snapshots, of which the last is ready. Unwatched, it is the only one."""
         sources = self.reader.read(progress)
+        try:
+            yield from self._rank(sources, progress, is_watched)
+        except InputError:
+            # What people confirmed needs no model, and is shown although the model is unusable.
+            self._matches = None
+            yield self._publish(Snapshot(sources, "searchable"))
+            raise
+
+    def _rank(self, sources: Sources, progress: Progress, is_watched: bool) -> Iterator[Snapshot]:
         index = self.index_for(sources)
         counted = index.count(sources, progress)
         if is_watched and self.snapshot.stage in ("opening", "searchable"):
@@ -101,8 +117,7 @@ class Workspace:
 
     def index_for(self, sources: Sources) -> Index:
         """A new one whenever the model changes, so that two models' vectors never meet."""
-        named = sources.settings.model
-        model = sources.root / Path(named).expanduser() if named else None
+        model = model_folder(sources.root, sources.settings)
         if not self._index or (self._index.model, self._index.stamp) != (model, model_stamp(model)):
             index, self._embedded_before = Index(model, self._cache, self._workers), self.embedded
             self._index, self._matches = index, None

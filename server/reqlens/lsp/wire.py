@@ -1,0 +1,62 @@
+"""Where pygls's handling of messages falls short: every request gets its answer, quietly."""
+
+import logging
+from typing import Any
+
+from lsprotocol import types
+from pygls import exceptions
+from pygls.protocol import LanguageServerProtocol
+
+log = logging.getLogger(__name__)
+
+
+class Wire(LanguageServerProtocol):
+    # The protocol wants 1 from an `exit` that no `shutdown` came before.
+    exit_status = 0
+
+    def structure_message(self, data: dict[str, Any]) -> dict[str, Any]:
+        """pygls calls this for every object inside a message too, so the work is done below."""
+        return data
+
+    def handle_message(self, message: Any) -> None:  # noqa: ANN401
+        # pygls keeps the finished future of each notification and command.
+        for key in [key for key, future in self._request_futures.items() if future.done()]:
+            del self._request_futures[key]
+        if not isinstance(message, dict) or not isinstance(message.get("id", 0), int | str):
+            log.info("Ignored what is no JSON-RPC message.")
+            return
+        try:
+            structured = self._structured(message)
+        except exceptions.JsonRpcException as error:
+            self._refuse(message, error)
+            return
+        if message.get("method") == types.EXIT:
+            self.exit_status = 0 if self._shutdown else 1
+        super().handle_message(structured)
+
+    def _structured(self, message: dict[str, Any]) -> Any:  # noqa: ANN401
+        method = message.get("method")
+        if message.get("jsonrpc") != self.VERSION:
+            raise exceptions.JsonRpcInvalidRequest("not JSON-RPC 2.0")
+        if self._shutdown and method != types.EXIT:
+            raise exceptions.JsonRpcInvalidRequest("the server has shut down")
+        if self._workspace is None and method not in (types.INITIALIZE, types.EXIT):
+            raise exceptions.JsonRpcServerNotInitialized
+        return super().structure_message(message)
+
+    def _refuse(self, message: dict[str, Any], error: exceptions.JsonRpcException) -> None:
+        if "id" in message and "method" in message:
+            self._send_response(message["id"], error=error.to_response_error())
+        elif "id" in message:
+            # An answer that cannot be read must still end the wait for it.
+            self._handle_response(message["id"], error=error.to_response_error())
+
+
+def quieten_pygls() -> None:
+    """Only our own faults belong in the log. The client hears of its mistakes in the answer."""
+
+    def is_our_fault(record: logging.LogRecord) -> bool:
+        error = record.exc_info[1] if record.exc_info else None
+        return bool(error) and not isinstance(error, exceptions.JsonRpcException)
+
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(is_our_fault)
