@@ -10,7 +10,7 @@ import numpy as np
 from reqlens.java.codebase import Codebase
 from reqlens.java.model import Declaration
 from reqlens.java.relations import Edges, Relations
-from reqlens.ranking.arrays import Flags, Floats, Ints, Sparse, counts, unit_rows, with_data
+from reqlens.ranking.arrays import Flags, Floats, Ints, Sparse, counts, with_data
 from reqlens.ranking.fields import FIELDS, FileWords
 from reqlens.ranking.lexicon import Lexicon
 from reqlens.ranking.traits import method_traits, type_traits
@@ -19,6 +19,8 @@ LevelName = Literal["method", "type"]
 LEVELS: tuple[LevelName, ...] = ("method", "type")
 
 _FIELD_WEIGHTS = {"name": 3, "owner": 1, "doc": 1, "body": 1, "strings": 1}
+# Lower than BM25's usual 0.75: a requirement's code is more often long than short.
+_LENGTH_PENALTY = {"method": 0.3, "type": 0.75}
 
 
 def is_ranked(declaration: Declaration) -> bool:
@@ -36,7 +38,7 @@ class Level:
     # Members x terms: each field's counts, and each pair of neighbouring terms.
     fields: dict[str, Sparse]
     phrases: Sparse
-    # Terms x members: everything in one unit TF-IDF vector.
+    # Terms x members: all fields together, saturated as in BM25.
     keywords: Sparse = None
     traits: dict[str, Floats] = field(default_factory=dict)
     # Members x the members of the level named.
@@ -89,12 +91,13 @@ def build_corpus(
         level("type", np.flatnonzero(is_type)),
     )
     types.fields["owner"] = members @ fields["name"]
-    totals = [weighted[methods.numbers], members @ weighted]
+    methods.fields["all"], types.fields["all"] = weighted[methods.numbers], members @ weighted
     if lexicon is not known:
-        lexicon.count(totals, np.unique(fields["name"].indices))
-    for each, total in zip((methods, types), totals, strict=True):
-        weights = np.log1p(total.data) * lexicon.rarity[total.indices]
-        each.keywords = unit_rows(with_data(total, weights)).T.tocsr()
+        lexicon.count([methods.fields["all"], types.fields["all"]], fields["name"])
+    for each, usual_length in zip((methods, types), lexicon.usual_lengths, strict=True):
+        each.keywords = _saturated(
+            each.fields["all"], usual_length, _LENGTH_PENALTY[each.name]
+        ).T.tocsr()
     methods.traits = method_traits([declarations[number] for number in methods.numbers])
     types.traits = type_traits([declarations[number] for number in types.numbers])
     _link(methods, types, relations, np.where(is_method, indices, -1), type_of)
@@ -105,6 +108,13 @@ def phrase_columns(first: Ints, second: Ints, terms: int) -> Ints:
     """Order is ignored: `lockAccount` matches "account is locked"."""
     low, high = np.minimum(first, second).astype(np.int64), np.maximum(first, second)
     return np.where((low < 0) | (low == high), -1, low * terms + high)
+
+
+def _saturated(totals: Sparse, usual_length: float, penalty: float) -> Sparse:
+    """BM25's term frequencies, in 0..1."""
+    lengths = np.diff(totals.indptr)
+    damping = 1.2 * (1 - penalty + penalty * lengths / usual_length)
+    return with_data(totals, totals.data / (totals.data + np.repeat(damping, lengths)))
 
 
 def _count_terms(

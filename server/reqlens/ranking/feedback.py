@@ -14,6 +14,7 @@ from scipy.sparse import csr_array, vstack
 from reqlens.ranking.arrays import Floats, Ints, Sparse, best_columns, scale_rows, with_data
 from reqlens.ranking.corpus import Corpus, LevelName
 from reqlens.ranking.judging import as_matrix
+from reqlens.ranking.newton import fit_order
 from reqlens.ranking.queries import Queries
 from reqlens.ranking.shortlist import Pool, Shortlist
 
@@ -171,34 +172,12 @@ def _similar_requirements(queries: Queries, known: Ints) -> Sparse:
 
 
 def _fit(table: Floats, labels: Floats, is_real: np.ndarray, priors: Floats) -> Floats:
-    """Newton's method on how well each requirement's links stand out among its candidates."""
     start, firmness = priors.T
     rows = np.flatnonzero(labels.any(axis=1))
     rows = rows[:: len(rows) // _MOST_TRAINING_REQUIREMENTS + 1]
-    table, labels, is_real = table[rows].astype(np.float64), labels[rows], is_real[rows]
     # A requirement with fifty links is not fifty independent lessons.
-    links = labels.sum(axis=1, keepdims=True)
-    labels, mass = labels / np.sqrt(links), np.sqrt(links)
-
-    def loss_and_shares(weights: Floats) -> tuple[float, Floats]:
-        logits = np.where(is_real, table @ weights, -1e9)
-        log_shares = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
-        penalty = (firmness * (weights - start) ** 2).sum() / 2
-        return float(penalty - (labels * log_shares).sum()), np.exp(log_shares)
-
-    weights, flat = start, table.reshape(-1, len(start))
-    loss, shares = loss_and_shares(weights)
-    for _ in range(8 if len(rows) else 0):
-        gradient = (shares * mass - labels).ravel() @ flat + firmness * (weights - start)
-        means = np.einsum("qc,qcs->qs", shares, table)
-        curvature = flat.T @ (flat * (shares * mass).reshape(-1, 1)) - means.T @ (means * mass)
-        step = np.linalg.solve(curvature + np.diag(firmness), gradient)
-        while (trial := loss_and_shares(weights - step))[0] > loss + 1e-6:
-            step /= 2
-        weights, (loss, shares) = weights - step, trial
-        if np.abs(step).max() < 0.01:
-            break
-    return np.asarray(weights, np.float32)
+    lessons = labels[rows] / np.sqrt(labels[rows].sum(axis=1, keepdims=True))
+    return fit_order(table[rows], lessons, is_real[rows], start, firmness)
 
 
 def _with_total(logits: Floats, totals: Floats) -> Floats:

@@ -11,7 +11,7 @@ from reqlens.ranking.queries import Queries
 from reqlens.ranking.vectors import CodeVectors, on_grid
 
 # Keyword scores are mostly 0, so in a large codebase their deviation alone would inflate them.
-_LEAST_SPREAD = {"keywords": 0.02, "meaning": 0.3}
+_LEAST_SPREAD = {"keywords": 0.04, "meaning": 0.3}
 _SHARES = {"keywords": 0.45, "meaning": 0.55}
 _FAMILY_SHARE = 0.4
 _SAMPLE = 4096

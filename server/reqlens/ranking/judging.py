@@ -16,7 +16,8 @@ _ALL = slice(None)
 _NO_SHARE = 1e-4
 _EVIDENCE = (
     "first.keywords", "first.meaning", "first.keywords_z", "first.meaning_z",
-    "fields.name_has_like", "fields.name_headline_covered", "phrases.matched",
+    "fields.name_has_like", "fields.name_headline_covered", "fields.all_whole_cosine",
+    "fields.all_whole_covered", "phrases.matched",
 )  # fmt: skip
 
 
@@ -34,17 +35,17 @@ class Judge:
         self._levels, self._queries = source.corpus.levels, source.queries
 
     def probabilities(self, weights: Weights, has_rivals: bool) -> dict[Pool, Floats]:
-        networks = weights.judge if has_rivals else weights.judge_alone
+        formulas = weights.judge if has_rivals else weights.judge_alone
         gate = weights.gate if has_rivals else weights.gate_alone
         answered = self._sticks.take("gate", _ALL, lambda: sigmoid(gate(self.gate_signals())))
         return {
-            pool: answered * sigmoid(networks[pool.level](self.signals(pool)))
+            pool: answered * sigmoid(formulas[pool.level](self.signals(pool)))
             for pool in self._shortlists
         }
 
     def signals(self, pool: Pool) -> dict[str, Floats]:
         shortlist = self._shortlists[pool]
-        signals = {**shortlist.signals, **dict(self._standing(pool)), **dict(self._rivals(pool))}
+        signals = dict((*self._standing(pool), *self._rivals(pool)))
         return {
             name: np.broadcast_to(each, shortlist.members.shape) for name, each in signals.items()
         }

@@ -31,6 +31,8 @@ class Lexicon:
         # These are filled in once the code has been counted.
         self.rarity: Floats = np.ones(len(self.terms), np.float32)
         self.in_code = np.zeros(len(self.terms), np.bool_)
+        # For each level, how many distinct terms a member has on average.
+        self.usual_lengths: list[float] = []
         self._named: Ints = np.zeros(0, np.int64)
         self._named_vectors: Floats | None = None
 
@@ -44,8 +46,8 @@ class Lexicon:
         columns[unknown] = [self._by_term.get(t, -1) for t in stems([words[i] for i in unknown])]
         return columns
 
-    def count(self, levels: Sequence[Sparse], named: Ints) -> None:
-        """Learn from each level's term counts. `named` are the terms in declarations' names."""
+    def count(self, levels: Sequence[Sparse], names: Sparse) -> None:
+        """Learn from each level's term counts. `names` counts the terms in names."""
         holders = [np.bincount(level.indices, minlength=len(self)) for level in levels]
         rarities = [
             np.log((level.shape[0] + 2) / (holding + 1))
@@ -53,7 +55,8 @@ class Lexicon:
         ]
         self.rarity = np.mean(rarities, axis=0, dtype=np.float32)
         self.in_code = np.sum(holders, axis=0) > 0
-        self._named = named
+        self.usual_lengths = [(level.nnz + 1) / (level.shape[0] + 1) for level in levels]
+        self._named = np.unique(names.indices)
 
     def like(self, words: Sequence[str], embed: Embed) -> Sparse:
         """For each word, how much each term is like it: by meaning, or as its abbreviation."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reqlens.java.codebase import Target
-from reqlens.ranking.arrays import Embed, Floats, best_columns, counts, unit_rows
+from reqlens.ranking.arrays import Embed, Floats, best_columns, counts
 from reqlens.ranking.corpus import LEVELS, Corpus, LevelName
 from reqlens.ranking.first_stage import Yardsticks
 from reqlens.ranking.judging import Judge
@@ -87,14 +87,14 @@ def search(
 
 
 def search_keywords(text: str, most: int, corpus: Corpus) -> list[Suggestion]:
-    """The same while the code has no vectors yet. The score is the TF-IDF cosine."""
+    """The same while the code has no vectors yet. The score is how much of the text is found."""
     level, lexicon = corpus.levels["method"], corpus.lexicon
     terms = lexicon.columns(matchable_words(text))
     query = counts(np.zeros_like(terms), terms, (1, len(lexicon))).sign() * lexicon.rarity
-    scores = (unit_rows(query.tocsr()) @ level.keywords).toarray() * ~level.is_test
+    scores = (query.tocsr() @ level.keywords).toarray() / (query.sum() + 1e-9) * ~level.is_test
     best = [member for member in best_columns(scores, most)[0].tolist() if scores[0, member] > 0]
     targets = (corpus.codebase.target_at(int(level.numbers[member])) for member in best)
     return [
-        Suggestion("", target, min(float(scores[0, member]), 1))
+        Suggestion("", target, float(scores[0, member]))
         for member, target in zip(best, targets, strict=True)
     ]

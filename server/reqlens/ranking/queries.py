@@ -27,8 +27,6 @@ class Question(NamedTuple):
 
     title: str
     text: str = ""
-    # The heading above a requirement, and its parents' titles.
-    context: str = ""
 
     @property
     def whole(self) -> str:
@@ -51,12 +49,6 @@ def ranked_requirements(requirements: RequirementSet) -> list[Requirement]:
         for each in requirements.requirements
         if not each.needs or any(need == "impl" or "test" in need for need in each.needs)
     ]
-
-
-def question_of(requirement: Requirement, requirements: RequirementSet) -> Question:
-    parents = (requirements.by_id.get(parent) for parent in requirement.parents)
-    context = [requirement.section, *(parent.title for parent in parents if parent)]
-    return Question(requirement.title, requirement.text, " ".join(context))
 
 
 def words_in(questions: Sequence[Question]) -> Iterator[str]:
@@ -110,7 +102,7 @@ def build_queries(
     if distinction is None:
         holders = np.bincount((whole_words @ term_of).indices, minlength=len(lexicon))
         # Among a handful of requirements no word can be called a template's yet.
-        distinction = np.sqrt(1 - holders / (len(questions) + 8), dtype=np.float32)
+        distinction = (1 - holders / (len(questions) + 8)).astype(np.float32)
     weights = lexicon.rarity * distinction**2
     like = lexicon.like(list(index), embed)
 
@@ -124,7 +116,6 @@ def build_queries(
             term_counts, np.minimum(term_counts.data, 1) * distinction[term_counts.indices]
         )
 
-    contexts = [lexicon.columns(matchable_words(question.context)) for question in questions]
     terms = {
         "whole": tf_idf(whole_words @ term_of),
         "headline": tf_idf(headline_words @ term_of),
@@ -132,7 +123,6 @@ def build_queries(
         "has": presence(whole_words @ term_of),
         "has_like": presence(whole_words.sign() @ like),
         "headline_has_like": presence(headline_words.sign() @ like),
-        "context": tf_idf(_rows(contexts, len(lexicon))),
     }
     sequences = [columns[[index[word] for word in words]] for words in whole]
     pairs = [phrase_columns(each[:-1], each[1:], len(lexicon)) for each in sequences]

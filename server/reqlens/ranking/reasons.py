@@ -27,7 +27,9 @@ def word_reasons(
     """The query's words that the code has, the telling ones first, and words like them."""
     weights: dict[int, float] = {}
     for field, matrix in corpus.levels[level].fields.items():
-        for term in row_columns(matrix, member).tolist() if field != "package" else ():
+        for term in (
+            row_columns(matrix, member).tolist() if field not in ("package", "owner") else ()
+        ):
             weights[term] = weights.get(term, 0) + (3 if field == "name" else 1)
     has, has_like = (row_values(queries.terms[name], query) for name in ("has", "has_like"))
     lexicon = corpus.lexicon

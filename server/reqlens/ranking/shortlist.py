@@ -12,7 +12,7 @@ from reqlens.ranking.first_stage import Yardsticks, score_everything, with_famil
 from reqlens.ranking.queries import Queries
 from reqlens.ranking.signals import Candidates, signals_of
 from reqlens.ranking.vectors import CodeVectors
-from reqlens.ranking.weights import Network
+from reqlens.ranking.weights import Formula
 
 # Nothing holds requirements x methods: a block has at most this many scores.
 _BLOCK_SCORES = 4_000_000
@@ -21,8 +21,8 @@ _MOST_BLOCK_ROWS = 128
 _KEPT = (
     "first.keywords", "first.keywords_z", "first.meaning", "first.meaning_z",
     "fields.name_has_like", "fields.name_headline_covered", "fields.owner_has_like",
-    "fields.doc_whole_cosine", "fields.body_whole_covered", "phrases.matched", "sentences.best",
-    "graph.callers_best", "graph.callees_best", "graph.callers_count", "graph.callees_count",
+    "fields.all_whole_cosine", "fields.all_whole_covered", "phrases.matched", "sentences.best",
+    "graph.family_best", "graph.callers_best", "graph.callees_best", "graph.callers_count", "graph.callees_count",
     "traits.size", "traits.is_public",
 )  # fmt: skip
 
@@ -104,10 +104,10 @@ class Shortlister:
         return np.flatnonzero(is_eligible)
 
 
-def order(blocks: Iterable[Block], networks: Mapping[str, Network]) -> dict[Pool, Shortlist]:
+def order(blocks: Iterable[Block], formulas: Mapping[str, Formula]) -> dict[Pool, Shortlist]:
     parts: dict[Pool, list[Shortlist]] = {}
     for block in blocks:
-        logits = networks[block.pool.level](block.signals)
+        logits = formulas[block.pool.level](block.signals)
         kept = {name: block.signals[name].astype(np.float16) for name in _KEPT}
         parts.setdefault(block.pool, []).append(Shortlist(block.members, logits, kept))
     return {

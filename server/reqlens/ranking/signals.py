@@ -60,13 +60,18 @@ def _fields(candidates: Candidates) -> Signals:
     for name, matrix in candidates.level.fields.items():
         entries = Entries(matrix, candidates.members)
         weights = rarity[entries.columns]
-        total, length = entries.sum(weights) + 1, np.sqrt(entries.sum(weights**2)) + 1
+        total = entries.sum(weights) + 1
         for table in ("has", "has_like", "headline_has_like"):
             yield f"{name}_{table}", entries.sum(weights * entries.look_up(terms[table])) / total
-        for table in ("whole", "headline"):
-            matched = entries.look_up(terms[table])
-            yield f"{name}_{table}_cosine", entries.sum(weights * matched) / length
-            yield f"{name}_{table}_covered", entries.sum(matched**2)
+        matched = {
+            table: entries.look_up(terms[table]) for table in ("whole", "headline", "expanded")
+        }
+        for table, values in matched.items():
+            yield f"{name}_{table}_covered", entries.sum(values**2)
+        if name == "all":
+            counted = weights * np.log1p(entries.values)
+            length = np.sqrt(entries.sum(counted**2)) + 1
+            yield "all_whole_cosine", entries.sum(counted * matched["whole"]) / length
 
 
 def _phrases(candidates: Candidates) -> Signals:
@@ -105,5 +110,3 @@ def _traits(candidates: Candidates) -> Signals:
     yield "is_test", candidates.level.is_test[candidates.members].astype(np.float32)
     for name, values in candidates.level.traits.items():
         yield name, values[candidates.members]
-    for name, values in candidates.queries.traits.items():
-        yield f"query_{name}", values[:, None]

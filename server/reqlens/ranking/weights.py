@@ -1,7 +1,6 @@
 """The ranker's learnt numbers. `reqlens-encoder fit-ranker` writes them."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -13,37 +12,27 @@ from reqlens.ranking.arrays import Floats
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 
 
-class Network(msgspec.Struct, frozen=True, dict=True):
-    """A weighted sum of named signals, plus one hidden layer of rectified units."""
+class Formula(msgspec.Struct, frozen=True):
+    """A weighted sum of named signals. Hidden layers and trees did no better on new projects."""
 
-    inputs: list[str]
-    # One row an input and a last row of biases. The first column is the plain sum.
-    first: list[list[float]]
-    # One weight a hidden unit.
-    second: list[float]
+    weights: dict[str, float]
+    bias: float = 0
 
     def __call__(self, signals: Mapping[str, Floats]) -> Floats:
-        table = np.stack([signals[name] for name in self.inputs], axis=-1, dtype=np.float32)
-        first, second = self._arrays
-        hidden = table.reshape(-1, len(self.inputs)) @ first[:-1] + first[-1]
-        logits = hidden[:, 0] + np.maximum(hidden[:, 1:], 0) @ second
-        return np.asarray(logits.reshape(table.shape[:-1]))
-
-    @cached_property
-    def _arrays(self) -> tuple[Floats, Floats]:
-        return np.array(self.first, np.float32), np.array(self.second, np.float32)
+        terms = (np.float32(weight) * signals[name] for name, weight in self.weights.items())
+        return np.asarray(sum(terms, np.float32(self.bias)), np.float32)
 
 
 class Weights(msgspec.Struct, frozen=True):
     # By level: orders one query's candidates.
-    match: dict[str, Network]
+    match: dict[str, Formula]
     # By level: turns that order into probabilities, knowing what the other requirements match.
-    judge: dict[str, Network]
+    judge: dict[str, Formula]
     # The same for a search, which has no rivals.
-    judge_alone: dict[str, Network]
+    judge_alone: dict[str, Formula]
     # Whether anything in this codebase answers the query at all.
-    gate: Network
-    gate_alone: Network
+    gate: Formula
+    gate_alone: Formula
 
 
 def load_weights(file: Path = SHIPPED_WEIGHTS) -> Weights:

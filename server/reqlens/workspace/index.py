@@ -18,7 +18,6 @@ from reqlens.ranking.matching import Matches, match, search
 from reqlens.ranking.queries import (
     Question,
     build_queries,
-    question_of,
     ranked_requirements,
     words_in,
 )
@@ -65,7 +64,7 @@ class Index:
         codebase, requirements = sources.codebase, sources.requirements
         prepared = self._preparer.prepare(codebase, progress)
         self._preparer.keep_only(codebase)
-        questions = [question_of(each, requirements) for each in ranked_requirements(requirements)]
+        questions = [Question(each.title, each.text) for each in ranked_requirements(requirements)]
         essence = key_for(
             b"".join(each.essence for each in prepared),
             repr((codebase.paths, sorted(codebase.test_paths), questions)),
