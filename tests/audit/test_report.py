@@ -1,7 +1,10 @@
 import csv
 import json
+import re
 
 import pytest
+
+from support.client import Client
 
 TESTS = """\
 class BankTest {
@@ -95,13 +98,13 @@ def test_suspect_links_exemptions_and_unconfirmed_code(linked, show):
     page.get_by_text("Game#roll(int)").wait_for()
 
 
-def test_suggestions_are_set_apart(project, library, show):
+def test_suggestions_are_set_apart(project, library, show, tmp_path):
     project.root = library
     page = show(project, "--csv", "matrix.csv")
     assert page.locator("figure strong").first.inner_text() == "0%"
     assert "Suggested" not in page.inner_text("table")
     assert "Suggested" in go(page, "Suggestions")[0][2]
-    with open("matrix.csv", encoding="utf-8-sig") as stream:  # noqa: PTH123
+    with (tmp_path / "matrix.csv").open(encoding="utf-8-sig") as stream:
         assert {row["path"] for row in csv.DictReader(stream)} == {""}
 
 
@@ -139,9 +142,29 @@ def test_2000_requirements_and_50000_methods_are_drawn_a_page_at_a_time(project,
     assert page.locator("*").count() < 2000
 
 
+def test_the_report_does_not_pass_what_check_cannot_judge(project, show):
+    project.write("requirements.csv", "id,title,status\nR-1,Later,draft\n")
+    page = show(project, "--no-suggestions")
+    assert "fails" in page.inner_text("#notices")
+    assert go(page, "Findings") == [["Not checked", "no Java files in project"]]
+
+
 def test_no_input_is_overwritten(bank):
     before = (bank.root / "requirements.md").read_text()
     run = bank.refuses("report", "--no-suggestions", "--csv", bank.root / "requirements.md")
     assert "would overwrite" in run
     assert (bank.root / "requirements.md").read_text() == before
     assert "cannot be written" in bank.refuses("report", "--no-suggestions", "-o", ".")
+
+
+def test_an_editors_report_is_about_the_saved_text(linked, cache_folder):
+    with Client(linked.root) as client:
+        client.ready()
+        text = (linked.root / "src/Bank.java").read_text()
+        client.open("src/Bank.java", text.replace(">= 5", "> 5"))
+        client.eventually(lambda: client.flagged("src/Bank.java", "suspect"))
+        uri = client.command("report")["uri"]
+    [file] = cache_folder.rglob("*.html")
+    assert uri == file.as_uri()
+    data = json.loads(re.search(r'type="application/json">(.*?)</script>', file.read_text())[1])
+    assert [link["status"] for link in data["links"]] == ["confirmed", "confirmed"]

@@ -74,21 +74,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _insist_on_input(sources: Sources) -> None:
-    """A check that checked nothing, or not everything, never passes."""
     insist_on_requirements(sources)
     for problem in sources.problems:
         if problem.severity == "warning":
             warn(problem)
-    if unread := obstacles(sources):
-        for problem in unread[:-1]:
-            warn(problem)
-        raise InputError(str(unread[-1]))
-    if not sources.codebase.files:
-        raise InputError(f"no Java files under {sources.root}")
-    evidence, requirements = sources.evidence, sources.requirements.requirements
-    has_links = evidence.links or evidence.unknown_ids or evidence.disputed
-    if not has_links and not any(each.expects_code for each in requirements):
-        raise InputError("nothing to check: there is no link, and no requirement asks for code")
+    if causes := obstacles(sources):
+        for cause in causes[:-1]:
+            warn(cause)
+        raise InputError(causes[-1])
 
 
 def _write(found: list[Failure], form: str, sources: Sources) -> None:

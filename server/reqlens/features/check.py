@@ -10,7 +10,6 @@ from reqlens.features.untraced import unconfirmed
 from reqlens.java.relations import relate
 from reqlens.links.ledger import LEDGER
 from reqlens.links.model import Link, is_test_role
-from reqlens.problems import Problem
 from reqlens.requirements.model import Requirement
 from reqlens.settings import CheckSettings
 from reqlens.text import count, shorten
@@ -52,11 +51,18 @@ class Failure:
         return f"{place}: {self.gap.rule}: {self.message}"
 
 
-def obstacles(sources: Sources) -> list[Problem]:
-    """What keeps part of the input from being read, so that no verdict can be trusted."""
-    return [
-        each for each in sources.problems if each.severity == "error" and each.code not in RULES
-    ]
+def obstacles(sources: Sources) -> list[str]:
+    """Why there can be no verdict. A check that checked nothing, or not all, never passes."""
+    errors = (each for each in sources.problems if each.severity == "error")
+    if unread := [str(each) for each in errors if each.code not in RULES]:
+        return unread
+    if not sources.codebase.files:
+        return [f"no Java files in {sources.root.name}"]
+    evidence, requirements = sources.evidence, sources.requirements.requirements
+    has_links = evidence.links or evidence.unknown_ids or evidence.disputed
+    if not has_links and not any(each.expects_code for each in requirements):
+        return ["nothing to check: there is no link, and no requirement asks for code"]
+    return []
 
 
 def failures(sources: Sources, rules: CheckSettings, coverage: Coverage) -> list[Failure]:

@@ -1,5 +1,6 @@
 """Joins markers, references and the ledger into links, and judges each against today's text."""
 
+from collections.abc import Container
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
@@ -38,8 +39,7 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
         elif target and (not decision.requirement or decision.requirement in requirements.by_id):
             links[key] = replace(links.get(key) or _new_link(*key, codebase), decision=decision)
         else:
-            decided = {other for name, other in latest if name == decision.requirement}
-            broken.append(_broken(decision, target, codebase, decided))
+            broken.append(_broken(decision, target, codebase, latest))
     leftovers = [decision for decision in strays if not _adopt(decision, links, codebase)]
     places |= {link.decision: link.target for link in links.values() if link.decision}
     judged = [_judge(links[key], codebase, requirements) for key in sorted(links)] + broken
@@ -128,7 +128,10 @@ def _role_of(path: str, codebase: Codebase) -> str:
 
 
 def _broken(
-    decision: Decision, target: Target | None, codebase: Codebase, decided: set[Target]
+    decision: Decision,
+    target: Target | None,
+    codebase: Codebase,
+    decided: Container[tuple[str, Target]],
 ) -> Link:
     link = _new_link(decision.requirement, target or decision.target, codebase)
     return replace(

@@ -1,6 +1,6 @@
 """Finds the code that a decision or a reference means, after renames and moves too."""
 
-from collections.abc import Set
+from collections.abc import Container
 from difflib import SequenceMatcher
 
 from reqlens.java.codebase import Codebase, Target
@@ -18,26 +18,39 @@ def follow(decision: Decision, codebase: Codebase) -> Target | None:
     return twins[0] if len(twins) == 1 and not decision.ambiguous else None
 
 
-def propose(decision: Decision, codebase: Codebase, decided: Set[Target]) -> Target | None:
-    """A guess at where lost code went, for a person to judge. It is none of the `decided`."""
-    lost = decision.target
-    twins = [each for each in _twins(decision, codebase) if each not in decided]
+def propose(
+    decision: Decision, codebase: Codebase, decided: Container[tuple[str, Target]]
+) -> Target | None:
+    """A guess at where lost code went, for a person to judge. It is no link that is `decided`."""
+
+    def open_ones(targets: list[Target]) -> list[Target]:
+        return [each for each in targets if (decision.requirement, each) not in decided]
+
+    lost, twins = decision.target, open_ones(_twins(decision, codebase))
     if twins and not decision.ambiguous:
         return most_alike(lost, twins)
     file_name = "/" + lost.path.rpartition("/")[2]
-    paths = [path for path in codebase.paths if ("/" + path).endswith(file_name)]
+    paths = [lost.path]
+    if lost.path not in codebase.files:
+        paths = [path for path in codebase.paths if ("/" + path).endswith(file_name)]
     nearby = [
         Target(path, declaration.full_name)
         for path in paths
         for declaration in codebase.files[path].declarations
         if declaration.is_method == lost.is_method and declaration.kind != "anonymous"
     ]
-    best = most_alike(lost, [each for each in (*nearby, *twins) if each not in decided])
-    return best if best and _likeness(lost, best)[0] >= _LEAST_LIKENESS else None
+    best = most_alike(lost, [*open_ones(nearby), *twins])
+    return best if best and _name_likeness(lost, best) >= _LEAST_LIKENESS else None
 
 
 def most_alike(lost: Target, targets: list[Target]) -> Target | None:
-    return max(targets, key=lambda target: _likeness(lost, target), default=None)
+    """By their own names and, where those tie, by where they are."""
+    likeness = {target: _name_likeness(lost, target) for target in targets}
+    most = max(likeness.values(), default=0)
+    best = [target for target in likeness if likeness[target] == most]
+    if len(best) == 1:
+        return best[0]
+    return max(best, key=lambda each: _likeness("".join(lost), "".join(each)), default=None)
 
 
 def referenced(reference: CodeReference, codebase: Codebase) -> Target | None:
@@ -73,10 +86,9 @@ def _twins(decision: Decision, codebase: Codebase) -> list[Target]:
     return [twin for twin in twins if twin.is_method == decision.target.is_method]
 
 
-def _likeness(lost: Target, other: Target) -> tuple[float, float]:
-    """How alike their own names are, and then their whole names."""
-    old, new = (each.short_name.rpartition("#")[2] for each in (lost, other))
-    return (
-        SequenceMatcher(None, old, new).ratio(),
-        SequenceMatcher(None, lost.path + lost.name, other.path + other.name).ratio(),
-    )
+def _name_likeness(one: Target, other: Target) -> float:
+    return _likeness(*(each.short_name.rpartition("#")[2] for each in (one, other)))
+
+
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one, other).ratio()

@@ -1,6 +1,7 @@
 """The ledger: who decided what about which link, and how both sides looked then."""
 
 import hashlib
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,7 +21,12 @@ from reqlens.requirements.model import Requirement
 Verdict = Literal["confirmed", "rejected", "exempt", "watched", "withdrawn"]
 
 _TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ"
-_Fingerprint = Annotated[str, Meta(pattern=r"^1:[0-9a-f]{16}$")]
+_FINGERPRINT = (re.compile("(?:1:[0-9a-f]{16})?"), "1:0123456789abcdef")
+_FORMS = {
+    "at": (re.compile(_TIME), "2027-01-31T09:30:00Z"),
+    "text": _FINGERPRINT,
+    "code": _FINGERPRINT,
+}
 
 
 class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -33,12 +39,12 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     child: str = ""
     reason: str = ""
     by: str
-    at: Annotated[str, Meta(pattern=f"^{_TIME}$")]
+    at: str
     # The matrix that it was imported from.
     source: str = ""
     # The fingerprints of the requirement and of the other side.
-    text: _Fingerprint = ""
-    code: _Fingerprint = ""
+    text: str = ""
+    code: str = ""
     # Other code had the same fingerprint, so that cannot tell where this code went.
     ambiguous: bool = False
     # The other verdicts that this link had, each with its time. A merge can bring their lines
@@ -56,6 +62,9 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
         }
         if missing := [name for name, value in needed.items() if not value]:
             raise ValueError(f"`{missing[0]}` is missing")
+        for name, (form, example) in _FORMS.items():
+            if not form.fullmatch(getattr(self, name)):
+                raise ValueError(f"`{name}` must look like {example}")
         if self.verdict == "exempt" and self.requirement:
             raise ValueError("an exemption has no `requirement`")
 

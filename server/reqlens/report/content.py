@@ -172,7 +172,7 @@ def _findings(sources: Sources, coverage: Coverage) -> Iterator[tuple[str, str]]
     baseline, problems = BASELINE.read(sources.root)
     accepted = set(baseline)
     for problem in (*obstacles(sources), *problems):
-        yield "unreadable", str(problem)
+        yield "unchecked", str(problem)
     for failure in failures(sources, sources.settings.check, coverage):
         yield "accepted" if failure.is_accepted(accepted) else "failed", str(failure)
 

@@ -14,7 +14,7 @@ const STATES = {
   broken: ["Broken", "bad"],
   suggested: ["Suggested", "guess"],
   accepted: ["In the baseline", "doubt"],
-  unreadable: ["Unreadable", "bad"],
+  unchecked: ["Not checked", "bad"],
 };
 
 const number = (value) => value.toLocaleString("en");
@@ -30,7 +30,9 @@ const small = (...children) => element("small", {}, children);
 const joined = (parts) => parts.map((part, index) => [index ? ", " : "", part]);
 
 function badge(state) {
-  return state ? element("span", { className: `badge ${STATES[state][1]}` }, STATES[state][0]) : "–";
+  return state
+    ? element("span", { className: `badge ${STATES[state][1]}` }, STATES[state][0])
+    : "–";
 }
 
 /** `content` is called when it is first opened, so that closed rows cost nothing. */
@@ -61,7 +63,8 @@ function codeName(name, title = "") {
   return element("code", { title }, parts);
 }
 
-const codeCell = (code) => [codeName(shortName(code), code[2]), small(placeOf(code))];
+const placeCell = (place) => small(place.split(/(?<=\/)/).map((part) => [part, element("wbr")]));
+const codeCell = (code) => [codeName(shortName(code), code[2]), placeCell(placeOf(code))];
 
 /** Each part is a count and a tone. */
 function bar(parts) {

@@ -1,10 +1,10 @@
-
 // Draws the page. The address holds the tab and its filter, so that Back and bookmarks work.
 
 const PAGE_ROWS = 100;
 const part = (id) => document.getElementById(id);
 // Our own sentences mark commands with backticks.
-const sentence = (text) => text.split("`").map((piece, at) => (at % 2 ? element("code", {}, piece) : piece));
+const sentence = (text) =>
+  text.split("`").map((piece, at) => (at % 2 ? element("code", {}, piece) : piece));
 const searchable = new WeakMap();
 let tab, found, shown, query;
 
@@ -14,10 +14,17 @@ function drawHead() {
   const failed = data.findings.filter(([status]) => status !== "accepted").length;
   const accepted = data.findings.length - failed;
   const findings = (count, rest) =>
-    element("a", { href: address("findings") }, `${number(count)} finding${count === 1 ? "" : "s"}${rest}`);
+    element(
+      "a",
+      { href: address("findings") },
+      `${number(count)} finding${count === 1 ? "" : "s"}${rest}`,
+    );
   const verdict = failed
     ? [sentence("`reqlens check` fails, with "), findings(failed, "")]
-    : [sentence("`reqlens check` passes"), accepted && [", with ", findings(accepted, " in the baseline")]];
+    : [
+        sentence("`reqlens check` passes"),
+        accepted && [", with ", findings(accepted, " in the baseline")],
+      ];
   part("notices").append(
     element("p", { className: failed ? "bad" : "good" }, verdict, "."),
     ...data.notices.map((text) => element("p", { className: "doubt" }, sentence(text), ".")),
@@ -27,12 +34,15 @@ function drawHead() {
 function drawCharts() {
   const { rows, filters } = TABS.requirements;
   const share = (tone, label, filter) => [
-    rows.filter(filters[filter]).length, tone, label, address("requirements", { filter }),
+    rows.filter(filters[filter]).length,
+    tone,
+    label,
+    address("requirements", { filter }),
   ];
   const unconfirmed = TABS.unconfirmed.count;
   const significant = packages.reduce((sum, pack) => sum + pack.significant, 0);
   const charts = [
-    chart("Implemented", "requirements that need code", [
+    chart("Implemented", "requirements", [
       share("good", "implemented", "Implemented"),
       share("doubt", "suspect", "Implementation suspect"),
       share("bad", "not implemented", "Not implemented"),
@@ -49,8 +59,18 @@ function drawCharts() {
         share("bad", "failed", "Failed"),
       ]),
     chart("Code accounted for", "methods with logic", [
-      [significant - unconfirmed, "good", "confirmed", address("unconfirmed", { filter: "With confirmed methods" })],
-      [unconfirmed, "none", "unconfirmed", address("unconfirmed", { filter: "With unconfirmed methods" })],
+      [
+        significant - unconfirmed,
+        "good",
+        "confirmed",
+        address("unconfirmed", { filter: "With confirmed methods" }),
+      ],
+      [
+        unconfirmed,
+        "none",
+        "unconfirmed",
+        address("unconfirmed", { filter: "With unconfirmed methods" }),
+      ],
     ]),
   ];
   part("charts").append(...charts.filter(Boolean));
@@ -62,8 +82,17 @@ function openTab() {
   tab = TABS[name];
   part("tabs").replaceChildren(
     ...Object.entries(TABS).map(([key, each]) => {
-      const properties = { href: address(key), className: each.tone ?? "", ariaCurrent: key === name ? "page" : null };
-      return element("a", properties, each.label, element("b", {}, number(each.count ?? each.rows.length)));
+      const properties = {
+        href: address(key),
+        className: each.tone ?? "",
+        ariaCurrent: key === name ? "page" : null,
+      };
+      return element(
+        "a",
+        properties,
+        each.label,
+        element("b", {}, number(each.count ?? each.rows.length)),
+      );
     }),
   );
   part("about").replaceChildren(...sentence(tab.about));
@@ -84,8 +113,13 @@ function find(id = null) {
   const fits = (row, at) => (id ? row.id === id : matches(searchable.get(tab)?.[at], query.words));
   found = tab.rows.filter((row, at) => passes(row) && fits(row, at));
   shown = 0;
-  const headings = tab.columns.filter(Boolean).map(({ heading }) => element("th", { scope: "col" }, heading));
-  part("table").replaceChildren(element("thead", {}, element("tr", {}, headings)), element("tbody"));
+  const headings = tab.columns
+    .filter(Boolean)
+    .map(({ heading }) => element("th", { scope: "col" }, heading));
+  part("table").replaceChildren(
+    element("thead", {}, element("tr", {}, headings)),
+    element("tbody"),
+  );
   showMore(PAGE_ROWS);
 }
 
@@ -93,11 +127,13 @@ function showMore(most) {
   const columns = tab.columns.filter(Boolean);
   const body = part("table").tBodies[0];
   for (const row of found.slice(shown, shown + most)) {
-    const cells = columns.map(({ cell, className }) => element("td", { className }, cell(row, query)));
+    const cells = columns.map(({ cell, className }) =>
+      element("td", { className }, cell(row, query)),
+    );
     body.append(element("tr", {}, cells));
   }
   shown = body.rows.length;
-  const total = `${number(found.length)} ${tab.noun ?? "rows"}`;
+  const total = `${number(found.length)} ${tab.noun ?? "row"}${found.length === 1 ? "" : "s"}`;
   const none = tab.rows.length ? "Nothing matches" : "None";
   part("count").textContent = found.length ? `${number(shown)} of ${total}` : none;
   part("table").parentElement.hidden = !found.length;

@@ -1,4 +1,3 @@
-
 // What each tab lists. `words` is what a search looks through, and a wide column may wrap.
 
 const data = JSON.parse(document.getElementById("data").textContent);
@@ -13,7 +12,14 @@ const methodsOf = (pack) =>
 const packages = data.packages.map((pack) => ({ ...pack, methods: methodsOf(pack) }));
 
 const rowWords = (row) =>
-  [row.requirement, titles.get(row.requirement), row.code[0], row.code[2], row.origin, row.note].join(" ");
+  [
+    row.requirement,
+    titles.get(row.requirement),
+    row.code[0],
+    row.code[2],
+    row.origin,
+    row.note,
+  ].join(" ");
 const originOf = (row) => `${row.origin}${row.unwatched ? "; not watched" : ""}`;
 const requirementCell = (row) =>
   titles.has(row.requirement)
@@ -61,7 +67,7 @@ function itemCell(item, { id }) {
 
 function packageCell(pack, { words }) {
   const fits = (method) => matches(`${pack.name} ${method.name} ${method.place}`, words);
-  const show = (method) => line(codeName(method.name), small(method.place));
+  const show = (method) => line(codeName(method.name), placeCell(method.place));
   const name = pack.name || "(no package)";
   return pack.methods.length ? expandable(name, () => pack.methods.filter(fits).map(show)) : name;
 }
@@ -83,7 +89,8 @@ const TABS = {
     label: "Requirements",
     about: "From each requirement to its code. Only links that a person confirmed count.",
     rows: data.requirements,
-    words: (item) => [item.id, item.title, item.text, (linksOf.get(item.id) ?? []).map(rowWords)].join(" "),
+    words: (item) =>
+      [item.id, item.title, item.text, (linksOf.get(item.id) ?? []).map(rowWords)].join(" "),
     filters: {
       Implemented: is("implemented", "covered"),
       "Implementation suspect": is("implemented", "suspect"),
@@ -130,28 +137,42 @@ const TABS = {
   },
   suspect: {
     label: "Suspect links",
-    about: "Confirmed once, but one side has changed or gone since. `reqlens review` walks through them.",
+    about:
+      "Confirmed once, but one side has changed or gone since. `reqlens review` walks through them.",
     rows: [...data.links, ...data.exemptions].filter((row) => row.status !== "confirmed"),
     words: rowWords,
     filters: { Suspect: is("status", "suspect"), Broken: is("status", "broken") },
-    columns: [REQUIREMENT, CODE, STATUS, wide("Why", (row) => [row.note, small(row.origin)])],
+    columns: [
+      REQUIREMENT,
+      CODE,
+      STATUS,
+      wide("Why", (row) => [row.note, small(`Confirmed ${row.origin}`)]),
+    ],
   },
   unconfirmed: {
     label: "Unconfirmed code",
-    about: "Methods with logic that no confirmed link accounts for, directly or through their type or callers.",
+    about:
+      "Methods with logic that no confirmed link accounts for, directly or through their type or callers.",
     rows: packages.sort((one, other) => other.methods.length - one.methods.length),
     count: packages.reduce((sum, pack) => sum + pack.methods.length, 0),
-    noun: "packages",
-    words: (pack) => [pack.name, pack.methods.map(({ name, place }) => `${name} ${place}`)].join(" "),
+    noun: "package",
+    words: (pack) =>
+      [pack.name, pack.methods.map(({ name, place }) => `${name} ${place}`)].join(" "),
     filters: {
       "With unconfirmed methods": (pack) => pack.methods.length > 0,
       "With confirmed methods": (pack) => pack.methods.length < pack.significant,
     },
     columns: [
       wide("Package", packageCell),
-      narrow("Unconfirmed", (pack) => `${number(pack.methods.length)} of ${number(pack.significant)}`),
-      narrow("Share", ({ methods, significant }) =>
-        bar([[significant - methods.length, "good"], [methods.length, "none"]]),
+      narrow(
+        "Unconfirmed",
+        (pack) => `${number(pack.methods.length)} of ${number(pack.significant)}`,
+      ),
+      narrow("Share confirmed", ({ methods, significant }) =>
+        bar([
+          [significant - methods.length, "good"],
+          [methods.length, "none"],
+        ]),
       ),
     ],
   },
@@ -180,14 +201,18 @@ const TABS = {
     suggestions: {
       label: "Suggestions",
       tone: "guess",
-      about: "Guesses by a model, which nobody has reviewed. They are no evidence, and count nowhere in this report.",
+      about:
+        "Guesses by a model, which nobody has reviewed. They are no evidence, and count nowhere in this report.",
       rows: data.suggestions,
       words: rowWords,
       filters: { "Production code": (row) => !row.verifies, Tests: (row) => row.verifies },
       columns: [
         REQUIREMENT,
         CODE,
-        narrow("Status", (row) => [badge(row.status), small(`${Math.round(100 * row.score)}% likely`)]),
+        narrow("Status", (row) => [
+          badge(row.status),
+          small(`${Math.round(100 * row.score)}% likely`),
+        ]),
         wide("Why", (row) => row.note),
       ],
     },
