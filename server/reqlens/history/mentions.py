@@ -37,7 +37,8 @@ def commits_naming(
     ids = {
         ("#" + name if name.isdecimal() else name).casefold(): requirement.id
         for requirement in requirements.requirements
-        for name in (requirement.id, *requirement.aliases)
+        # An alias that is a number is a position in a list, or a tracker's inner key.
+        for name in (requirement.id, *(each for each in requirement.aliases if each[:1].isalpha()))
         # An id that is a plain word would turn up by chance.
         if not name.isalpha() and not requirements.is_ambiguous(name)
     }

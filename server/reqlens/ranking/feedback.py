@@ -42,7 +42,8 @@ _PRIORS = {
     "rejected_similar": (-1.5, 5.0),
     "rejected_family": (-0.5, 5.0),
 }
-_SIGNAL_PRIOR = (0.0, 60.0)
+_SIGNAL_PRIOR = (0.0, 100.0)
+_MOST_GROWTH = 4
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,11 @@ class Feedback:
         priors = np.array([_PRIORS.get(name, _SIGNAL_PRIOR) for name in signals])
         labels = _look_up(self._linked(pool.level), members).clip(0, 1)
         logits = np.where(members >= 0, table @ _fit(table, labels, members >= 0, priors), -np.inf)
-        return Scored(members, _with_total(logits, before.sum(axis=1, keepdims=True)))
+        totals, links = before.sum(axis=1, keepdims=True), labels.sum(axis=1, keepdims=True)
+        # A team that confirms more links than were expected gets more suggestions. Fewer says
+        # nothing: they may just not have finished.
+        growth = (links.sum() + 10) / (totals[links > 0].sum() + 10)
+        return Scored(members, _with_total(logits, totals * np.clip(growth, 1, _MOST_GROWTH)))
 
     @property
     def _decisions(self) -> list[Sparse]:
@@ -181,8 +186,9 @@ def _fit(table: Floats, labels: Floats, is_real: np.ndarray, priors: Floats) -> 
 
 
 def _with_total(logits: Floats, totals: Floats) -> Floats:
-    """Probabilities in this order with these sums: feedback moves belief and adds none."""
+    """Probabilities in this order, with these sums."""
     odds = np.exp(logits - logits.max(axis=1, keepdims=True), dtype=np.float64)
+    totals = np.minimum(totals, (odds > 0).sum(axis=1, keepdims=True) / 2)
     scale = totals / odds.sum(axis=1, keepdims=True)
     for _ in range(12):
         scale *= (totals + 1e-12) / (

@@ -1,7 +1,7 @@
 """From an order to probabilities: each candidate's standing, and whether anything fits at all."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -27,6 +27,11 @@ def as_matrix(members: Ints, values: Floats, width: int) -> Sparse:
     matrix = csr_array((values.ravel(), members.ravel(), starts), (len(members), width), copy=True)
     matrix.sort_indices()
     return matrix
+
+
+def _log_total(logits: Floats) -> Floats:
+    top = logits.max(axis=1)
+    return np.asarray(top + np.log(np.exp(logits - top[:, None]).sum(axis=1)))
 
 
 class Judge:
@@ -110,15 +115,15 @@ class Judge:
 
     @cached_property
     def _shares(self) -> dict[Pool, Floats]:
-        """Each query's candidates share 1 among them."""
-
-        def shares(pool: Pool, logits: Floats) -> Floats:
-            name = f"{pool} total"
-            total = self._sticks.take(name, _ALL, lambda: np.logaddexp.reduce(logits, axis=1))
+        """Production code shares 1 for each query. Tests get what they would win against it."""
+        shares = {}
+        for pool, shortlist in self._shortlists.items():
+            competing = {pool, Pool(pool.level, False)} & self._shortlists.keys()
+            logits = np.hstack([self._shortlists[each].logits for each in sorted(competing)])
+            total = self._sticks.take(f"{pool} total", _ALL, partial(_log_total, logits))
             # Edited code is judged against the total from before the edit, which it may exceed.
-            return np.asarray(np.exp(np.minimum(logits - total, 0)))
-
-        return {pool: shares(pool, each.logits) for pool, each in self._shortlists.items()}
+            shares[pool] = np.exp(np.minimum(shortlist.logits - total, 0))
+        return shares
 
     @cached_property
     def _share_matrices(self) -> dict[LevelName, Sparse]:

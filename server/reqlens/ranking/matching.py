@@ -13,7 +13,7 @@ from reqlens.ranking.judging import Judge
 from reqlens.ranking.queries import Queries, Question, build_queries
 from reqlens.ranking.reasons import word_reasons
 from reqlens.ranking.shortlist import POOLS, Pool, Shortlist, Shortlister, order
-from reqlens.ranking.suggestions import Suggestion
+from reqlens.ranking.suggestions import Suggestion, cutoff_for
 from reqlens.ranking.terms import matchable_words
 from reqlens.ranking.vectors import CodeVectors
 from reqlens.ranking.weights import Weights
@@ -43,7 +43,8 @@ class Matches:
 
     def above(self, cutoff: float, ids: Sequence[str]) -> Iterator[Suggestion]:
         for pool, probabilities in self.probabilities.items():
-            for query, column in np.argwhere(probabilities >= cutoff).tolist():
+            passing = probabilities >= cutoff_for(pool.level == "method", cutoff)
+            for query, column in np.argwhere(passing).tolist():
                 member = int(self.shortlists[pool].members[query, column])
                 target, score = self.target(pool.level, member), float(probabilities[query, column])
                 yield Suggestion(ids[query], target, score, (*self.reasons(pool, query, member),))

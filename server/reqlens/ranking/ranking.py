@@ -14,7 +14,7 @@ from reqlens.ranking.feedback import Feedback, Scored, Tables
 from reqlens.ranking.matching import Matches
 from reqlens.ranking.reasons import neighbour_reasons
 from reqlens.ranking.shortlist import POOLS, Pool
-from reqlens.ranking.suggestions import Suggestion
+from reqlens.ranking.suggestions import Suggestion, cutoff_for
 
 _SIMILAR_ENOUGH = 0.25
 
@@ -46,7 +46,9 @@ class Ranking:
             Suggestion(requirement, target, score, self._reasons(requirement, pool, member, target))
             for requirement in self.ids
             for pool in POOLS
-            for member, target, score in self._undecided(requirement, pool, cutoff)
+            for member, target, score in self._undecided(
+                requirement, pool, cutoff_for(pool.level == "method", cutoff)
+            )
         ]
 
     def best(self, requirement: str, pool: Pool, most: int) -> list[Suggestion]:

@@ -17,6 +17,14 @@ class Suggestion(Struct, frozen=True, array_like=True):
     score: float
     reasons: tuple[str, ...] = ()
 
+    def passes(self, cutoff: float) -> bool:
+        return self.score >= cutoff_for(self.target.is_method, cutoff)
+
+
+def cutoff_for(is_method: bool, cutoff: float) -> float:
+    """A type gathers the chances of all its methods, so it needs two and a half times the odds."""
+    return cutoff if is_method else 2.5 * cutoff / (1 + 1.5 * cutoff)
+
 
 @dataclass(frozen=True)
 class Suggestions:

@@ -35,7 +35,7 @@ class JavaSettings(Section, frozen=True):
 
 class SuggestionSettings(Section, frozen=True):
     # The least probability at which a link is suggested.
-    cutoff: Annotated[float, msgspec.Meta(ge=0.01, le=1)] = 0.1
+    cutoff: Annotated[float, msgspec.Meta(ge=0.01, le=1)] = 0.08
     history: bool = True
 
 

@@ -1,0 +1,1 @@
+"""Fits the ranker that turns the encoder, keywords and structure into probabilities."""

@@ -1,0 +1,108 @@
+"""`reqlens-encoder fit-ranker`"""
+
+import sys
+import tempfile
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import mean
+
+import msgspec
+
+from reqlens.problems import InputError
+from reqlens.ranking.weights import Weights
+from reqlens_encoder.progress import tracked
+from reqlens_encoder.ranker.commit_sets import lay_out_commits
+from reqlens_encoder.ranker.examples import Examples, examples_of
+from reqlens_encoder.ranker.fitting import Fitter
+from reqlens_encoder.ranker.gold import GoldSet, read_gold_set
+from reqlens_encoder.ranker.measuring import Outcome, outcomes, plot_calibration
+
+_ABLATIONS = {
+    "nothing": (),
+    "the encoder": ("first.meaning", "sentences."),
+    "sentences": ("sentences.",),
+    "fields": ("fields.",),
+    "phrases": ("phrases.",),
+    "neighbours": ("graph.",),
+    "traits": ("traits.",),
+    "rivals": ("rivals.",),
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "sets", nargs="+", metavar="[FAMILY=]FOLDER", help="a project with known links"
+    )
+    parser.add_argument(
+        "--commits",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="CLONE",
+        help="also learn from a git repository's commits; repeatable",
+    )
+    parser.add_argument("--model", type=Path, help="default: the shipped one")
+    parser.add_argument("--out", type=Path, required=True, help="folder for weights.json")
+    parser.add_argument(
+        "--leave-out",
+        nargs="+",
+        default=[],
+        metavar="FAMILY",
+        help="also fit without each of these, score it with that fit, and plot the calibration",
+    )
+    parser.add_argument("--ablate", action="store_true", help="repeat that without each signal")
+
+
+def run(arguments: Namespace) -> None:
+    golds = list(_gold_sets(arguments))
+    if unknown := set(arguments.leave_out) - {gold.family for gold in golds}:
+        raise InputError(f"no set is of the family {min(unknown)}")
+    if len({gold.family for gold in golds}) < 2 + bool(arguments.leave_out):
+        raise InputError("too few families: each is taught to say no with another's requirements")
+    examples = [each for gold in tracked(golds, "Signals") for each in examples_of(gold, golds)]
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    _write(Fitter(examples).fit(), arguments.out / "weights.json")
+    ablations = _ABLATIONS if arguments.ablate else {"nothing": ()}
+    for name, without in ablations.items() if arguments.leave_out else ():
+        held_out: list[Outcome] = []
+        for family in tracked(arguments.leave_out, f"Without {name}"):
+            weights = Fitter(examples, family, without).fit()
+            held_out += _outcomes(examples, family, weights)
+            if not without:
+                _write(weights, arguments.out / f"without-{family}.json")
+        if not without:
+            plot_calibration(held_out, arguments.out / "calibration.png")
+        sys.stdout.write(f"without {name}: {_summary(held_out)}\n")
+
+
+def _gold_sets(arguments: Namespace) -> Iterator[GoldSet]:
+    for named in tracked(arguments.sets, "Indexing"):
+        family, _, folder = named.rpartition("=")
+        yield read_gold_set(Path(folder).absolute(), family or Path(folder).name, arguments.model)
+    for clone in tracked(arguments.commits, "Reading commits"):
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = lay_out_commits(clone, Path(scratch))
+            yield read_gold_set(folder, folder.name, arguments.model)
+
+
+def _outcomes(examples: Sequence[Examples], family: str, weights: Weights) -> list[Outcome]:
+    chosen = (each for each in examples if each.gold.family == family and each.kind == "mixed")
+    return [
+        found for each in chosen for found in outcomes(each, weights) if found.link_counts.any()
+    ]
+
+
+def _summary(held_out: Sequence[Outcome]) -> str:
+    by_pool: dict[str, list[Outcome]] = {}
+    for outcome in held_out:
+        by_pool.setdefault(outcome.pool, []).append(outcome)
+    return "; ".join(
+        f"{pool} MRR {mean(each.mean_reciprocal_rank for each in found):.3f}"
+        f" MAP {mean(each.mean_average_precision for each in found):.3f} ({len(found)} sets)"
+        for pool, found in by_pool.items()
+    )
+
+
+def _write(weights: Weights, file: Path) -> None:
+    file.write_bytes(msgspec.json.format(msgspec.json.encode(weights), indent=1) + b"\n")

@@ -1,0 +1,59 @@
+"""Makes a gold set of a git repository: commit messages, linked to the code that they changed."""
+
+import csv
+import json
+from pathlib import Path
+
+from reqlens.history.changes import list_commits
+from reqlens.history.git import Repository
+from reqlens.history.mentions import mentions_of, read_changes
+from reqlens.workspace.cache import Cache
+from reqlens.workspace.sources import open_reader
+from reqlens.workspace.workers import Workers
+from reqlens_encoder.mining.cleaning import Cleaner
+from reqlens_encoder.mining.repositories import _CHORE, project_name
+from reqlens_encoder.mining.repositories import _may_be_production as may_be_production
+
+_COMMITS_READ = 400
+_MOST_REQUIREMENTS = 120
+_MOST_METHODS = 12
+
+
+def is_telling(summary: str) -> bool:
+    return len(summary.split()) >= 4 and not _CHORE.search(summary)
+
+
+def lay_out_commits(root: Path, parent: Path) -> Path:
+    """Takes the newest commits, because the encoder learns from the oldest."""
+    folder = parent / project_name(root)
+    with Repository(root) as repository:
+        for path, blob in repository.files().items():
+            file = folder / "code" / path
+            if may_be_production(path) and ".." not in Path(path).parts:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(repository.read(blob) or b"")
+        commits = list_commits(repository, most=10 * _COMMITS_READ)
+        cleaner = Cleaner(commit.author for commit in commits)
+        messages = {commit: cleaner.split(commit.message[:2000]) for commit in commits}
+        telling = [commit for commit in commits if is_telling(messages[commit][0])][:_COMMITS_READ]
+        changes = {commit.hash: changed for commit, changed in read_changes(repository, telling)}
+    codebase = open_reader(folder / "code", [], Cache(None), Workers(slots=1)).read().codebase
+    mentions = mentions_of({commit: [commit.hash] for commit in telling}, changes, codebase)
+    chosen = [
+        commit
+        for commit in telling
+        if 0 < sum(target.is_method for target in mentions.get(commit.hash, ())) <= _MOST_METHODS
+    ][:_MOST_REQUIREMENTS]
+    rows = (
+        {"id": each.hash, "title": messages[each][0], "text": messages[each][1]} for each in chosen
+    )
+    (folder / "requirements.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    with (folder / "links.csv").open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.writer(stream)
+        writer.writerow(("source", "target", "line"))
+        writer.writerows(
+            (commit.hash, target.path, codebase.line_of(target) if target.is_method else "")
+            for commit in chosen
+            for target in mentions[commit.hash]
+        )
+    return folder

@@ -1,0 +1,60 @@
+"""A project with known links, read from a folder.
+
+The folder holds `code/`, `requirements.jsonl` and `links.csv` (`source,target[,line]`). It may
+also hold `test-links.csv` in the same form, and `method_links.csv` (`source,target,method`).
+"""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from reqlens.java.codebase import Codebase, Target
+from reqlens.problems import InputError
+from reqlens.workspace.cache import Cache, cache_folder
+from reqlens.workspace.index import Counted, Index
+from reqlens.workspace.sources import Sources, open_reader
+from reqlens.workspace.workers import Workers, no_progress
+
+
+@dataclass(frozen=True)
+class GoldSet:
+    name: str
+    # Sets of one family share authors or code, so they are left out of a fit together.
+    family: str
+    index: Index
+    sources: Sources
+    counted: Counted
+    # For each requirement, in order: its methods, and the main types of their files.
+    links: list[set[Target]]
+
+
+def read_gold_set(folder: Path, family: str, model: Path | None) -> GoldSet:
+    if not (folder / "links.csv").is_file():
+        raise InputError(f"{folder} has no links.csv")
+    cache, workers = Cache(cache_folder()), Workers(slots=1)
+    sources = open_reader(folder / "code", [folder / "requirements.jsonl"], cache, workers).read()
+    index = Index(model, cache, workers)
+    counted = index.count(sources, no_progress)
+    index.embed_all(counted, no_progress)
+    links: dict[str, set[Target]] = defaultdict(set)
+    for name in ("links.csv", "test-links.csv", "method_links.csv"):
+        for row in _rows(folder / name):
+            links[row["source"]].update(_targets(row, sources.codebase))
+    ordered = [links[each.id] for each in sources.requirements.requirements]
+    return GoldSet(folder.name, family, index, sources, counted, ordered)
+
+
+def _rows(file: Path) -> list[dict[str, str]]:
+    return list(csv.DictReader(file.read_text("utf-8").splitlines())) if file.exists() else []
+
+
+def _targets(row: dict[str, str], codebase: Codebase) -> Iterator[Target]:
+    path = row["target"]
+    if path in codebase.files:
+        yield codebase.main_target(path)
+        for each in codebase.files[path].declarations:
+            is_meant = str(each.name_at.line) == row.get("line") or each.name == row.get("method")
+            if each.is_method and is_meant:
+                yield Target(path, each.full_name)

@@ -1,0 +1,83 @@
+"""How well weights do on sets that their fit has not seen."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from reqlens.ranking.arrays import Flags, Floats, Ints
+from reqlens.ranking.corpus import LEVELS
+from reqlens.ranking.weights import Weights
+from reqlens_encoder.ranker.examples import Examples
+from reqlens_encoder.ranker.fitting import judge_of
+
+_BINS = (0.01, 0.02, 0.04, 0.08, 0.15, 0.25, 0.4, 0.6)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One level of one set. Queries x candidates, the likeliest first."""
+
+    examples: Examples
+    # `method`, `type`, `test method` or `test type`.
+    pool: str
+    probabilities: Floats
+    labels: Flags
+    link_counts: Ints
+
+    @property
+    def mean_average_precision(self) -> float:
+        labels, counts = self.labels[self.link_counts > 0], self.link_counts[self.link_counts > 0]
+        precision = labels.cumsum(axis=1) / np.arange(1, labels.shape[1] + 1)
+        return float(((precision * labels).sum(axis=1) / counts).mean())
+
+    @property
+    def mean_reciprocal_rank(self) -> float:
+        labels = self.labels[self.link_counts > 0]
+        return float((labels.any(axis=1) / (labels.argmax(axis=1) + 1)).mean())
+
+    def hits(self, within: int, cutoff: float = 0) -> float:
+        """The share of linked queries with a right link among their first suggestions."""
+        right = self.labels & (self.probabilities >= cutoff)
+        return float(right[self.link_counts > 0, :within].any(axis=1).mean())
+
+
+def outcomes(examples: Examples, weights: Weights) -> Iterator[Outcome]:
+    has_rivals = examples.kind != "searches"
+    found = judge_of(examples, weights.match).probabilities(weights, has_rivals)
+    for pool in sorted(found, key=lambda pool: (pool.is_test, LEVELS.index(pool.level))):
+        order = np.argsort(-found[pool], axis=1, kind="stable")
+        yield Outcome(
+            examples,
+            "test " * pool.is_test + pool.level,
+            np.take_along_axis(found[pool], order, axis=1),
+            np.take_along_axis(examples.labels[pool], order, axis=1),
+            examples.link_counts[pool],
+        )
+
+
+def plot_calibration(found: Sequence[Outcome], file: Path) -> None:
+    """Of the links given some probability, how many are in the gold."""
+    figure = Figure(figsize=(4.6, 4.2), dpi=110, layout="constrained")
+    axes = figure.subplots()
+    axes.plot([0.01, 1], [0.01, 1], color="0.7", linestyle=":", label="perfect")
+    for pool in ("method", "type"):
+        chosen = [each for each in found if each.pool == pool]
+        if not chosen:
+            continue
+        rows = [(each.link_counts > 0) | each.examples.is_unanswered for each in chosen]
+        said = np.concatenate(
+            [e.probabilities[r].ravel() for e, r in zip(chosen, rows, strict=True)]
+        )
+        right = np.concatenate([e.labels[r].ravel() for e, r in zip(chosen, rows, strict=True)])
+        bins = np.digitize(said, _BINS)
+        filled = [each for each in range(1, len(_BINS) + 1) if (bins == each).sum() >= 10]
+        points = [(said[bins == each].mean(), right[bins == each].mean()) for each in filled]
+        axes.plot(*zip(*points, strict=True), marker="o", label=f"{pool}s")
+    axes.set(xscale="log", yscale="log", xlabel="Score", ylabel="Share that developers linked")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_ticks([0.01, 0.03, 0.1, 0.3, 1], ["1%", "3%", "10%", "30%", "100%"])
+    axes.legend(frameon=False)
+    figure.savefig(file)
