@@ -1,0 +1,68 @@
+--- Lists code in the quickfix window.
+local labels = require("reqlens.labels")
+local server = require("reqlens.server")
+
+local M = {}
+
+local NAME_WIDTH = 36
+
+local function fill_quickfix(client, title, rows, describe)
+  local items = vim.tbl_map(function(row)
+    -- One at a time, since a whole list would come back sorted by file.
+    local item = vim.lsp.util.locations_to_items({ row }, client.offset_encoding)[1]
+    -- A name in the place of the path, which in Java would fill the window.
+    local name = row.label and row.label:gsub("%(.*", "") or vim.fs.basename(item.filename)
+    item.module = name .. (" "):rep(NAME_WIDTH - vim.fn.strdisplaywidth(name))
+    item.text, item.end_lnum, item.end_col = describe(row), nil, nil
+    return item
+  end, rows)
+  vim.fn.setqflist({}, " ", { title = labels.plain(title, 70), items = items })
+  vim.cmd("botright copen " .. math.min(#items, 10))
+end
+
+--- Returns the id of the one that the user picks.
+function M.pick_requirement(requirements, prompt)
+  local chosen = server.await(vim.ui.select, requirements, {
+    prompt = prompt,
+    kind = "reqlens.requirement",
+    format_item = function(each)
+      return labels.requirement(each.id, each)
+    end,
+  })
+  return chosen and chosen.id
+end
+
+--- Takes an id or any text. With neither, it asks for a requirement.
+function M.code(client, query)
+  if query == "" then
+    local requirements = server.run(client, "listRequirements")
+    if #requirements == 0 then
+      return server.tell("no requirements found. See :help reqlens-settings")
+    end
+    query = M.pick_requirement(requirements, "Find code for:")
+  end
+  local links = query and server.run(client, "findCode", { query = query, limit = 10 })
+  if not links then
+    return
+  elseif #links == 0 then
+    return server.tell("no code found")
+  end
+  fill_quickfix(client, "Code for " .. query, links, labels.verdict)
+  if links[1].status == "candidate" then
+    server.tell("nothing matched well; these are the nearest")
+  else
+    vim.cmd("silent cfirst")
+  end
+end
+
+function M.untraced(client)
+  local rows = server.run(client, "listUntraced")
+  if #rows == 0 then
+    return server.tell("no untraced code")
+  end
+  fill_quickfix(client, "Untraced code", rows, function(row)
+    return labels.plain(row.message)
+  end)
+end
+
+return M

@@ -1,0 +1,99 @@
+/** The Requirements view: each requirement with its state and its code. */
+
+import {
+  EventEmitter,
+  ThemeIcon,
+  type TreeDataProvider,
+  TreeItem,
+  TreeItemCollapsibleState,
+  Uri,
+  workspace,
+} from "vscode";
+import { explain, iconOf, nameOf, STATE_NAMES, verdictOf } from "./labels";
+import { cursorAt } from "./preview";
+import type { Link, Requirement } from "./protocol";
+import type { Server } from "./server";
+
+interface FolderNode {
+  root: string;
+  requirements: Requirement[];
+}
+
+type Node = FolderNode | Requirement | Link;
+
+export class RequirementsTree implements TreeDataProvider<Node> {
+  private readonly changed = new EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private requirements: Requirement[] = [];
+  private isRanked = false;
+  private shown = "";
+
+  constructor(private readonly server: Server) {
+    server.onDidChange(() => {
+      // Typing makes the server work again and again. The last settled list stays meanwhile.
+      if (!this.isRanked || server.phase === "ready" || !server.status) void this.reload();
+    });
+  }
+
+  async reload(): Promise<void> {
+    const { status, phase } = this.server;
+    this.isRanked = status !== undefined && (this.isRanked || phase === "ready");
+    const listing = status && this.server.run("listRequirements", {});
+    this.requirements = (await listing?.catch(() => undefined)) ?? [];
+    // The buttons of a tree do nothing while it is rebuilt, so that must be rare.
+    const latest = JSON.stringify([this.isRanked, this.requirements]);
+    if (latest !== this.shown) this.changed.fire();
+    this.shown = latest;
+  }
+
+  getChildren(node?: Node): Node[] {
+    if (node) return "requirements" in node ? node.requirements : "links" in node ? node.links : [];
+    const all = this.requirements;
+    const roots = [...new Set(all.map((each) => each.root))];
+    if (roots.length < 2) return all;
+    return roots.map((root) => ({ root, requirements: all.filter((each) => each.root === root) }));
+  }
+
+  /** Tooltips are strings, which VS Code never reads as Markdown. */
+  getTreeItem(node: Node): TreeItem {
+    if ("requirements" in node) return folderItem(node);
+    return "links" in node ? this.requirementItem(node) : linkItem(node);
+  }
+
+  private requirementItem(requirement: Requirement): TreeItem {
+    const { Collapsed, None } = TreeItemCollapsibleState;
+    // Until the ranking is done, "no code" may only mean "not yet".
+    const isPending = requirement.state === "missing" && !this.isRanked;
+    const state = isPending ? "indexing" : STATE_NAMES[requirement.state];
+    const standing = requirement.summary || state;
+    return {
+      id: JSON.stringify([requirement.root, requirement.id]),
+      label: nameOf(requirement),
+      description: standing,
+      tooltip: [nameOf(requirement), requirement.text, standing].filter(Boolean).join("\n\n"),
+      iconPath: iconOf(isPending ? "candidate" : requirement.state),
+      collapsibleState: requirement.links.length ? Collapsed : None,
+      contextValue: "requirement",
+    };
+  }
+}
+
+function folderItem({ root }: FolderNode): TreeItem {
+  const name = workspace.getWorkspaceFolder(Uri.parse(root))?.name ?? root;
+  const item = new TreeItem(name, TreeItemCollapsibleState.Expanded);
+  return { ...item, id: root, iconPath: new ThemeIcon("root-folder") };
+}
+
+function linkItem(link: Link): TreeItem {
+  const where = [Uri.parse(link.uri), { selection: cursorAt(link) }];
+  return {
+    id: JSON.stringify([link.root, link.requirement, link.path, link.name]),
+    // Parameters would push the verdict out of a side bar.
+    label: link.label.replace(/\(.*/, ""),
+    description: verdictOf(link),
+    tooltip: `${link.name}\n${link.path}\n\n${explain(link)}`,
+    iconPath: iconOf(link.status),
+    contextValue: link.status,
+    command: { title: "Go to Code", command: "vscode.open", arguments: where },
+  };
+}
