@@ -16,6 +16,7 @@ from reqlens_encoder.ranker.commit_sets import lay_out_commits
 from reqlens_encoder.ranker.examples import Examples, examples_of
 from reqlens_encoder.ranker.fitting import Fitter
 from reqlens_encoder.ranker.gold import GoldSet, read_gold_set
+from reqlens_encoder.ranker.level_sets import fit_levels, has_levels, read_level_set
 from reqlens_encoder.ranker.measuring import Outcome, outcomes, plot_calibration
 
 _ABLATIONS = {
@@ -55,19 +56,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    golds = list(_gold_sets(arguments))
-    if unknown := set(arguments.leave_out) - {gold.family for gold in golds}:
+    folders = [
+        (Path(folder).absolute(), family or Path(folder).name)
+        for family, _, folder in (each.rpartition("=") for each in arguments.sets)
+    ]
+    level_sets = [read_level_set(*each, arguments.model) for each in folders if has_levels(each[0])]
+    golds = list(_gold_sets([each for each in folders if not has_levels(each[0])], arguments))
+    if unknown := set(arguments.leave_out) - {family for _, family in folders}:
         raise InputError(f"no set is of the family {min(unknown)}")
     if len({gold.family for gold in golds}) < 2 + bool(arguments.leave_out):
         raise InputError("too few families: each is taught to say no with another's requirements")
     examples = [each for gold in tracked(golds, "Signals") for each in examples_of(gold, golds)]
     arguments.out.mkdir(parents=True, exist_ok=True)
-    _write(Fitter(examples).fit(), arguments.out / "weights.json")
+    _write(Fitter(examples).fit(fit_levels(level_sets)), arguments.out / "weights.json")
     ablations = _ABLATIONS if arguments.ablate else {"nothing": ()}
     for name, without in ablations.items() if arguments.leave_out else ():
         held_out: list[Outcome] = []
         for family in tracked(arguments.leave_out, f"Without {name}"):
-            weights = Fitter(examples, family, without).fit()
+            weights = Fitter(examples, family, without).fit(fit_levels(level_sets, family))
             held_out += _outcomes(examples, family, weights)
             if not without:
                 _write(weights, arguments.out / f"without-{family}.json")
@@ -76,10 +82,9 @@ def run(arguments: Namespace) -> None:
         sys.stdout.write(f"without {name}: {_summary(held_out)}\n")
 
 
-def _gold_sets(arguments: Namespace) -> Iterator[GoldSet]:
-    for named in tracked(arguments.sets, "Indexing"):
-        family, _, folder = named.rpartition("=")
-        yield read_gold_set(Path(folder).absolute(), family or Path(folder).name, arguments.model)
+def _gold_sets(folders: list[tuple[Path, str]], arguments: Namespace) -> Iterator[GoldSet]:
+    for folder, family in tracked(folders, "Indexing"):
+        yield read_gold_set(folder, family, arguments.model)
     for clone in tracked(arguments.commits, "Reading commits"):
         with tempfile.TemporaryDirectory() as scratch:
             folder = lay_out_commits(clone, Path(scratch))

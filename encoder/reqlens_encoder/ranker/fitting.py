@@ -31,8 +31,9 @@ class Fitter:
         self._examples = [each for each in everything if each.gold.family != left_out]
         self._sizes = Counter(each.gold.family for each in self._examples if each.kind == "mixed")
 
-    def fit(self, match: dict[str, Formula] | None = None) -> Weights:
-        match = match or self.match()
+    def fit(self, levels: Formula) -> Weights:
+        """`levels` is fitted apart, on other sets."""
+        match = self._match()
         judged = [(each, judge_of(each, match)) for each in self._examples]
         requirements = [pair for pair in judged if pair[0].kind != "searches"]
         searches = [pair for pair in judged if pair[0].kind == "searches"]
@@ -42,9 +43,10 @@ class Fitter:
             judge_alone={level: self._judge(searches, level, "rivals.") for level in LEVELS},
             gate=self._gate(requirements),
             gate_alone=self._gate(searches, "rivals."),
+            levels=levels,
         )
 
-    def match(self) -> dict[str, Formula]:
+    def _match(self) -> dict[str, Formula]:
         formulas: dict[str, Formula] = {}
         for level in LEVELS:
             lessons = [

@@ -40,13 +40,13 @@ def read_gold_set(folder: Path, family: str, model: Path | None) -> GoldSet:
     index.embed_all(counted, no_progress)
     links: dict[str, set[Target]] = defaultdict(set)
     for name in ("links.csv", "test-links.csv", "method_links.csv"):
-        for row in _rows(folder / name):
+        for row in read_rows(folder / name):
             links[row["source"]].update(_targets(row, sources.codebase))
     ordered = [links[each.id] for each in sources.requirements.requirements]
     return GoldSet(folder.name, family, index, sources, counted, ordered)
 
 
-def _rows(file: Path) -> list[dict[str, str]]:
+def read_rows(file: Path) -> list[dict[str, str]]:
     return list(csv.DictReader(file.read_text("utf-8").splitlines())) if file.exists() else []
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from reqlens.java.model import Declaration, JavaFile
 
@@ -18,8 +18,13 @@ class Target(NamedTuple):
     name: str
 
     @property
+    def level(self) -> Literal["method", "type", "requirement"]:
+        """With no path, the name is the id of a lower-level requirement."""
+        return "requirement" if not self.path else "method" if "#" in self.name else "type"
+
+    @property
     def is_method(self) -> bool:
-        return "#" in self.name
+        return self.level == "method"
 
     @property
     def short_name(self) -> str:

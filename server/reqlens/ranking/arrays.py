@@ -24,6 +24,14 @@ def counts(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Spars
     return csr_array((np.ones(len(places[0]), np.float32), places), shape=shape)
 
 
+def counts_by_row(rows: Sequence[Sequence[int] | Ints], width: int) -> Sparse:
+    """How often each column is listed in each row."""
+    if not rows:
+        return csr_array((0, width), dtype=np.float32)
+    owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
+    return counts(owners, np.concatenate(rows), (len(rows), width))
+
+
 def with_data(matrix: Sparse, data: Floats) -> Sparse:
     return csr_array((data.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
 
@@ -47,6 +55,25 @@ def row_values(matrix: Sparse, row: int) -> dict[int, float]:
     return dict(zip(matrix.indices[entries].tolist(), matrix.data[entries].tolist(), strict=True))
 
 
+def as_matrix(members: Ints, values: Floats, width: int) -> Sparse:
+    """Queries x candidates as queries x all members."""
+    starts = np.arange(len(members) + 1) * members.shape[1]
+    matrix = csr_array((values.ravel(), members.ravel(), starts), (len(members), width), copy=True)
+    matrix.sort_indices()
+    return matrix
+
+
+def look_up(table: Sparse, members: Ints) -> Floats:
+    """The reverse of `as_matrix`. A member of -1 gets 0."""
+    if not table.nnz:
+        return np.zeros(members.shape, np.float32)
+    rows = np.repeat(np.arange(len(members)), members.shape[1])
+    table = table.tocsr()
+    table.sum_duplicates()
+    values = table[rows, np.maximum(members, 0).ravel()].reshape(members.shape)
+    return np.asarray(values * (members >= 0), np.float32)
+
+
 def best_columns(scores: Floats, most: int) -> Ints:
     """Each row's highest columns, best first. Ties go to the first column, on any machine."""
     most = min(most, scores.shape[1])
@@ -56,6 +83,12 @@ def best_columns(scores: Floats, most: int) -> Ints:
             columns = np.flatnonzero(line >= bar)
             row[:] = columns[np.argsort(-line[columns], kind="stable")[:most]]
     return best
+
+
+def log_total(logits: Floats) -> Floats:
+    """The logarithm of each row's sum of exponentials."""
+    top = logits.max(axis=1)
+    return np.asarray(top + np.log(np.exp(logits - top[:, None]).sum(axis=1)))
 
 
 def sigmoid(logits: Floats) -> Floats:

@@ -95,7 +95,7 @@ def build_corpus(
     if lexicon is not known:
         lexicon.count([methods.fields["all"], types.fields["all"]], fields["name"])
     for each, usual_length in zip((methods, types), lexicon.usual_lengths, strict=True):
-        each.keywords = _saturated(
+        each.keywords = saturated(
             each.fields["all"], usual_length, _LENGTH_PENALTY[each.name]
         ).T.tocsr()
     methods.traits = method_traits([declarations[number] for number in methods.numbers])
@@ -110,7 +110,7 @@ def phrase_columns(first: Ints, second: Ints, terms: int) -> Ints:
     return np.where((low < 0) | (low == high), -1, low * terms + high)
 
 
-def _saturated(totals: Sparse, usual_length: float, penalty: float) -> Sparse:
+def saturated(totals: Sparse, usual_length: float, penalty: float) -> Sparse:
     """BM25's term frequencies, in 0..1."""
     lengths = np.diff(totals.indptr)
     damping = 1.2 * (1 - penalty + penalty * lengths / usual_length)

@@ -11,9 +11,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from reqlens.ranking.arrays import Floats, Ints, Sparse, best_columns, scale_rows, with_data
+from reqlens.ranking.arrays import (
+    Floats,
+    Ints,
+    Sparse,
+    as_matrix,
+    best_columns,
+    look_up,
+    scale_rows,
+    with_data,
+)
 from reqlens.ranking.corpus import Corpus, LevelName
-from reqlens.ranking.judging import as_matrix
 from reqlens.ranking.newton import fit_order
 from reqlens.ranking.queries import Queries
 from reqlens.ranking.shortlist import Pool, Shortlist
@@ -77,7 +85,7 @@ class Feedback:
             signals[name] = np.pad((wide - wide.mean()) / (wide.std() + 0.01), extra)
         table = np.stack(list(signals.values()), axis=-1, dtype=np.float32)
         priors = np.array([_PRIORS.get(name, _SIGNAL_PRIOR) for name in signals])
-        labels = _look_up(self._linked(pool.level), members).clip(0, 1)
+        labels = look_up(self._linked(pool.level), members).clip(0, 1)
         logits = np.where(members >= 0, table @ _fit(table, labels, members >= 0, priors), -np.inf)
         totals, links = before.sum(axis=1, keepdims=True), labels.sum(axis=1, keepdims=True)
         # A team that confirms more links than were expected gets more suggestions. Fewer says
@@ -121,39 +129,29 @@ class Feedback:
 
     def _signals(self, name: LevelName, members: Ints) -> Iterator[tuple[str, Floats]]:
         level, linked = self._corpus.levels[name], self._linked(name)
-        own = _look_up(linked, members)
+        own = look_up(linked, members)
         votes = scale_rows(self.similar, self.similar.sum(axis=1) + 0.2)
-        yield "similar", np.sqrt(_look_up(votes @ linked, members))
+        yield "similar", np.sqrt(look_up(votes @ linked, members))
         sharp = with_data(self.similar, self.similar.data**3)
-        yield "most_similar", np.cbrt(_look_up(sharp @ linked, members))
+        yield "most_similar", np.cbrt(look_up(sharp @ linked, members))
         others = linked.sum(axis=0)[members] - own
         yield "popular", np.log1p(np.maximum(others, 0))
         yield "taken", (others > 0).astype(np.float32)
-        yield "rejected_similar", _look_up(self.similar @ self._rejected[name], members).clip(0, 1)
+        yield "rejected_similar", look_up(self.similar @ self._rejected[name], members).clip(0, 1)
         for relation, (other, matrix) in level.neighbours.items():
             if other == name:
-                yield relation, _look_up(linked @ matrix.T, members).clip(0, 1)
+                yield relation, look_up(linked @ matrix.T, members).clip(0, 1)
         if name == "method":
             owners = np.where(members >= 0, self._owners[members], -1)
             in_type = self._confirmed["type"] + self._to_family(name, linked)
-            yield "family", (_look_up(in_type, owners) - own).clip(0, 1)
-            yield "similar_family", np.sqrt(_look_up(votes @ self._linked("type"), owners))
-            yield "rejected_family", _look_up(self._to_family(name, self._rejected[name]), owners)
+            yield "family", (look_up(in_type, owners) - own).clip(0, 1)
+            yield "similar_family", np.sqrt(look_up(votes @ self._linked("type"), owners))
+            yield "rejected_family", look_up(self._to_family(name, self._rejected[name]), owners)
 
     @property
     def _owners(self) -> Ints:
         family = self._corpus.levels["method"].neighbours["family"][1]
         return np.asarray(family @ np.arange(1, family.shape[1] + 1), np.int64) - 1
-
-
-def _look_up(table: Sparse, members: Ints) -> Floats:
-    if not table.nnz:
-        return np.zeros(members.shape, np.float32)
-    rows = np.repeat(np.arange(len(members)), members.shape[1])
-    table = table.tocsr()
-    table.sum_duplicates()
-    values = table[rows, np.maximum(members, 0).ravel()].reshape(members.shape)
-    return np.asarray(values * (members >= 0), np.float32)
 
 
 def _similar_requirements(queries: Queries, known: Ints) -> Sparse:

@@ -6,7 +6,15 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from reqlens.ranking.arrays import Entries, Floats, Ints, Sparse, best_columns, sigmoid
+from reqlens.ranking.arrays import (
+    Entries,
+    Floats,
+    Sparse,
+    as_matrix,
+    best_columns,
+    log_total,
+    sigmoid,
+)
 from reqlens.ranking.corpus import LEVELS, LevelName
 from reqlens.ranking.shortlist import Pool, Shortlist, Shortlister
 from reqlens.ranking.weights import Weights
@@ -19,19 +27,6 @@ _EVIDENCE = (
     "fields.name_has_like", "fields.name_headline_covered", "fields.all_whole_cosine",
     "fields.all_whole_covered", "phrases.matched",
 )  # fmt: skip
-
-
-def as_matrix(members: Ints, values: Floats, width: int) -> Sparse:
-    """Queries x candidates as queries x all members."""
-    starts = np.arange(len(members) + 1) * members.shape[1]
-    matrix = csr_array((values.ravel(), members.ravel(), starts), (len(members), width), copy=True)
-    matrix.sort_indices()
-    return matrix
-
-
-def _log_total(logits: Floats) -> Floats:
-    top = logits.max(axis=1)
-    return np.asarray(top + np.log(np.exp(logits - top[:, None]).sum(axis=1)))
 
 
 class Judge:
@@ -120,7 +115,7 @@ class Judge:
         for pool, shortlist in self._shortlists.items():
             competing = {pool, Pool(pool.level, False)} & self._shortlists.keys()
             logits = np.hstack([self._shortlists[each].logits for each in sorted(competing)])
-            total = self._sticks.take(f"{pool} total", _ALL, partial(_log_total, logits))
+            total = self._sticks.take(f"{pool} total", _ALL, partial(log_total, logits))
             # Edited code is judged against the total from before the edit, which it may exceed.
             shares[pool] = np.exp(np.minimum(shortlist.logits - total, 0))
         return shares

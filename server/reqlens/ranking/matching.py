@@ -43,7 +43,7 @@ class Matches:
 
     def above(self, cutoff: float, ids: Sequence[str]) -> Iterator[Suggestion]:
         for pool, probabilities in self.probabilities.items():
-            passing = probabilities >= cutoff_for(pool.level == "method", cutoff)
+            passing = probabilities >= cutoff_for(pool.level, cutoff)
             for query, column in np.argwhere(passing).tolist():
                 member = int(self.shortlists[pool].members[query, column])
                 target, score = self.target(pool.level, member), float(probabilities[query, column])

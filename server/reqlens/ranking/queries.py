@@ -7,10 +7,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from reqlens.embedding.text import prose_text
-from reqlens.ranking.arrays import Embed, Floats, Sparse, counts, unit_rows, with_data
+from reqlens.ranking.arrays import (
+    Embed,
+    Floats,
+    Sparse,
+    counts,
+    counts_by_row,
+    unit_rows,
+    with_data,
+)
 from reqlens.ranking.corpus import phrase_columns
 from reqlens.ranking.lexicon import Lexicon
 from reqlens.ranking.terms import matchable_words
@@ -133,19 +140,12 @@ def build_queries(
         "known_words": _share(whole_words.sign(), is_known.astype(np.float32)),
         "known_headline": _share(headline_words.sign(), is_known.astype(np.float32)),
     }
-    phrases = _rows(pairs, len(lexicon) ** 2).sign()
+    phrases = counts_by_row(pairs, len(lexicon) ** 2).sign()
     return Queries(terms, phrases, *_meanings(questions, embed), traits, distinction)
 
 
 def _word_counts(texts: list[list[str]], index: dict[str, int]) -> Sparse:
-    return _rows([[index.get(word, -1) for word in words] for words in texts], len(index))
-
-
-def _rows(rows: Sequence[Sequence[int] | np.ndarray], width: int) -> Sparse:
-    if not rows:
-        return csr_array((0, width), dtype=np.float32)
-    owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
-    return counts(owners, np.concatenate(rows), (len(rows), width))
+    return counts_by_row([[index.get(word, -1) for word in words] for words in texts], len(index))
 
 
 def _share(words: Sparse, values: Floats) -> Floats:

@@ -47,7 +47,7 @@ class Ranking:
             for requirement in self.ids
             for pool in POOLS
             for member, target, score in self._undecided(
-                requirement, pool, cutoff_for(pool.level == "method", cutoff)
+                requirement, pool, cutoff_for(pool.level, cutoff)
             )
         ]
 

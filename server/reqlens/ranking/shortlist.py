@@ -19,12 +19,25 @@ _BLOCK_SCORES = 4_000_000
 _MOST_BLOCK_ROWS = 128
 # What the later steps still need of the signals.
 _KEPT = (
-    "first.keywords", "first.keywords_z", "first.meaning", "first.meaning_z",
-    "fields.name_has_like", "fields.name_headline_covered", "fields.owner_has_like",
-    "fields.all_whole_cosine", "fields.all_whole_covered", "phrases.matched", "sentences.best",
-    "graph.family_best", "graph.callers_best", "graph.callees_best", "graph.callers_count", "graph.callees_count",
-    "traits.size", "traits.is_public",
-)  # fmt: skip
+    "first.keywords",
+    "first.keywords_z",
+    "first.meaning",
+    "first.meaning_z",
+    "fields.name_has_like",
+    "fields.name_headline_covered",
+    "fields.owner_has_like",
+    "fields.all_whole_cosine",
+    "fields.all_whole_covered",
+    "phrases.matched",
+    "sentences.best",
+    "graph.family_best",
+    "graph.callers_best",
+    "graph.callees_best",
+    "graph.callers_count",
+    "graph.callees_count",
+    "traits.size",
+    "traits.is_public",
+)
 
 
 class Pool(NamedTuple):

@@ -8,6 +8,9 @@ from msgspec import Struct
 
 from reqlens.java.codebase import Target
 
+# Right links are far rarer among methods than among types or requirements, and so is confidence.
+_ODDS_NEEDED = {"method": 1, "type": 2.5, "requirement": 4.2}
+
 
 class Suggestion(Struct, frozen=True, array_like=True):
     # "" in the results of a search.
@@ -18,12 +21,13 @@ class Suggestion(Struct, frozen=True, array_like=True):
     reasons: tuple[str, ...] = ()
 
     def passes(self, cutoff: float) -> bool:
-        return self.score >= cutoff_for(self.target.is_method, cutoff)
+        return self.score >= cutoff_for(self.target.level, cutoff)
 
 
-def cutoff_for(is_method: bool, cutoff: float) -> float:
-    """A type gathers the chances of all its methods, so it needs two and a half times the odds."""
-    return cutoff if is_method else 2.5 * cutoff / (1 + 1.5 * cutoff)
+def cutoff_for(level: str, cutoff: float) -> float:
+    """The cut-off setting is the one for methods. The other levels' move with it."""
+    odds = _ODDS_NEEDED[level]
+    return odds * cutoff / (1 + (odds - 1) * cutoff)
 
 
 @dataclass(frozen=True)

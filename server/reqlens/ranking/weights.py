@@ -33,6 +33,8 @@ class Weights(msgspec.Struct, frozen=True):
     # Whether anything in this codebase answers the query at all.
     gate: Formula
     gate_alone: Formula
+    # Whether a requirement refines a higher one.
+    levels: Formula
 
 
 def load_weights(file: Path = SHIPPED_WEIGHTS) -> Weights:

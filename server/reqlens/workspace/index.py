@@ -14,6 +14,7 @@ from reqlens.java.relations import Relations, relate
 from reqlens.ranking.arrays import Floats, Ints, row_columns
 from reqlens.ranking.corpus import Corpus, build_corpus
 from reqlens.ranking.first_stage import Yardsticks
+from reqlens.ranking.levels.refining import suggest_children
 from reqlens.ranking.matching import Matches, match, search
 from reqlens.ranking.queries import (
     Question,
@@ -25,6 +26,7 @@ from reqlens.ranking.shortlist import Shortlister
 from reqlens.ranking.suggestions import Suggestion
 from reqlens.ranking.vectors import CodeVectors, on_grid
 from reqlens.ranking.weights import SHIPPED_WEIGHTS, Weights, load_weights
+from reqlens.requirements.model import Requirement
 from reqlens.workspace.cache import Cache, key_for
 from reqlens.workspace.prepared import Preparer, text_keys
 from reqlens.workspace.sources import Sources
@@ -141,6 +143,21 @@ class Index:
         return match(
             Shortlister(corpus, vectors, earlier.queries, earlier.sticks, path), self.weights
         )
+
+    def suggest_children(
+        self,
+        upper: Sequence[Requirement],
+        lower: Sequence[Requirement],
+        cutoff: float,
+        most: int,
+        progress: Progress,
+    ) -> list[Suggestion]:
+        embed, checkpoint = (
+            partial(self._prose.vectors_of, progress=progress),
+            partial(progress, "Ranking", 0, 0),
+        )
+        formula = self.weights.levels
+        return list(suggest_children(upper, lower, embed, formula, cutoff, most, checkpoint))
 
     def search(
         self, corpus: Corpus, vectors: CodeVectors, text: str, most: int

@@ -1,0 +1,1 @@
+"""Matches requirements to the lower-level requirements that refine them."""

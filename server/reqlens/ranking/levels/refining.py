@@ -1,0 +1,134 @@
+"""For each higher requirement, the probability that each lower one refines it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array
+
+from reqlens.java.codebase import Target
+from reqlens.ranking.arrays import (
+    Embed,
+    Floats,
+    Ints,
+    Sparse,
+    as_matrix,
+    best_columns,
+    log_total,
+    look_up,
+    sigmoid,
+)
+from reqlens.ranking.levels.comparing import Comparison
+from reqlens.ranking.queries import Question
+from reqlens.ranking.suggestions import Suggestion, cutoff_for
+from reqlens.ranking.weights import Formula
+from reqlens.requirements.model import Requirement
+
+_DEPTH = 200
+_CLOSE_MEANING = 0.4
+_BLOCK_SCORES = 1_000_000
+# How much each measure counts in the score that picks the candidates.
+_SHARES = {
+    "enhanced": 0.25,
+    "covered": 0.2,
+    "covering": 0.2,
+    "phrases": 0.2,
+    "titles": 0.05,
+    "meaning": 0.2,
+}
+# Scores a deviation apart differ by this much in their logarithm of odds.
+_SHARPNESS = 1.5
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Higher requirements x their candidates among the lower ones."""
+
+    members: Ints
+    signals: dict[str, Floats]
+
+
+def suggest_children(
+    upper: Sequence[Requirement],
+    lower: Sequence[Requirement],
+    embed: Embed,
+    formula: Formula,
+    cutoff: float,
+    most: int = 0,
+    checkpoint: Callable[[], None] = lambda: None,
+) -> Iterator[Suggestion]:
+    """For each of `upper`, best first: all that pass the cut-off, filled up to `most`."""
+    if not upper or not lower:
+        return
+    questions = [[Question(each.title, each.text) for each in side] for side in (upper, lower)]
+    comparison = Comparison(questions[0], questions[1], embed)
+    pairs = pair_up(comparison, checkpoint)
+    probabilities, least = sigmoid(formula(pairs.signals)), cutoff_for("requirement", cutoff)
+    for row, parent in enumerate(upper):
+        passing = int((probabilities[row] >= least).sum())
+        for column in np.argsort(-probabilities[row], kind="stable")[: max(passing, most)]:
+            member, score = pairs.members[row, column], float(probabilities[row, column])
+            reasons = _reasons(comparison, pairs, row, column) if score >= least else ()
+            yield Suggestion(parent.id, Target("", lower[member].id), score, tuple(reasons))
+
+
+def pair_up(comparison: Comparison, checkpoint: Callable[[], None] = lambda: None) -> Pairs:
+    """A link should be the best for both of its sides, so each score is judged from both."""
+    height, width = comparison.shape
+    step = _BLOCK_SCORES // width + 1
+    # What is usual, from rows all over the higher level.
+    sample = _fused(comparison.measures(slice(None, None, height // step + 1)))
+    centre, spread = sample.mean(), sample.std() + 0.02
+    members, blocks = [], []
+    totals, best = np.full((2, width), -np.inf, np.float32)
+    for start in range(0, height, step):
+        checkpoint()
+        measures = comparison.measures(slice(start, start + step))
+        fused = (_fused(measures) - centre) * (_SHARPNESS / spread)
+        kept = {
+            "phrases": measures["phrases"],
+            "meaning": measures["meaning"],
+            "fused": fused,
+            "row_share": fused - log_total(fused)[:, None],
+        }
+        members.append(best_columns(fused, _DEPTH))
+        blocks.append(
+            {n: np.take_along_axis(each, members[-1], axis=1) for n, each in kept.items()}
+        )
+        totals, best = np.logaddexp(totals, log_total(fused.T)), np.maximum(best, fused.max(axis=0))
+    columns = np.concatenate(members)
+    signals = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
+    signals |= {
+        "row_rank": np.log1p(np.arange(columns.shape[1], dtype=np.float32)),
+        "column_share": signals["fused"] - totals[columns],
+        "column_behind": signals["fused"] - best[columns],
+        "fan_out": np.log(np.array([width / height], np.float32)).clip(-1, 2),
+    }
+    # Specifications are written topic by topic, so neighbours tend to have neighbours as parents.
+    shares = as_matrix(columns, np.exp((signals["row_share"] + signals["column_share"]) / 2), width)
+    nearby = (
+        _neighbours(height, (0.5, 0.3, 0.2))
+        @ shares
+        @ _neighbours(width, (0.3, 0.3, 0.2, 0.2, 0.1))
+    )
+    signals["nearby"] = np.log(look_up(nearby, columns) + 0.02)
+    return Pairs(columns, {n: np.broadcast_to(each, columns.shape) for n, each in signals.items()})
+
+
+def _neighbours(size: int, weights: Sequence[float]) -> Sparse:
+    """Ties each requirement to those one, two and more places before and after it."""
+    after: Sparse = csr_array((size, size), dtype=np.float32)
+    for distance, weight in enumerate(weights[: size - 1], 1):
+        after += weight * eye_array(size, k=distance, dtype=np.float32)
+    return after + after.T
+
+
+def _reasons(comparison: Comparison, pairs: Pairs, row: int, column: int) -> Iterator[str]:
+    if words := comparison.shared_words(row, pairs.members[row, column]):
+        yield "matches " + ", ".join(words[:5])
+    if pairs.signals["meaning"][row, column] >= _CLOSE_MEANING:
+        yield "close in meaning"
+
+
+def _fused(measures: dict[str, Floats]) -> Floats:
+    return np.asarray(sum(share * measures[name] for name, share in _SHARES.items()), np.float32)
