@@ -1,20 +1,35 @@
 """`reqlens trace`"""
 
 import argparse
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from reqlens.cli import rows
-from reqlens.cli.opening import read_ranked
+from reqlens.cli.opening import insist_on_requirements, open_workspace, read_ranked
 from reqlens.cli.output import Columns, Row, add_format, positive, warn, write_rows
 from reqlens.features.links import Trace
+from reqlens.features.targets import read_both_levels, trace_targets
 from reqlens.features.trace import trace_all
+from reqlens.problems import InputError
+from reqlens.requirements.model import Requirement
 from reqlens.text import shorten
 
 _MOST_NAMED = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--level", choices=("method", "file"), default="method")
+    parser.add_argument("--level", choices=("method", "file"), help="default: method")
     parser.add_argument("--include-tests", action="store_true", help="suggest test code too")
+    parser.add_argument(
+        "--targets",
+        type=lambda path: Path(os.path.normpath(Path(path).absolute())),
+        action="append",
+        metavar="PATH",
+        help="trace to the lower-level requirements in this file or folder, not to code",
+    )
     parser.add_argument(
         "--top",
         type=positive,
@@ -26,6 +41,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if not arguments.targets:
+        _to_code(arguments)
+    elif arguments.level or arguments.include_tests:
+        raise InputError("--level and --include-tests are about code; leave them out of --targets")
+    else:
+        _to_requirements(arguments)
+
+
+def _to_code(arguments: argparse.Namespace) -> None:
     snapshot = read_ranked(arguments)
     codebase, by_id = snapshot.sources.codebase, snapshot.sources.requirements.by_id
     by_file, unlinked = arguments.level == "file", dict.fromkeys(by_id)
@@ -36,25 +60,62 @@ def run(arguments: argparse.Namespace) -> None:
         code = {"path": trace.target.path} if by_file else rows.code_fields(trace.target, codebase)
         return {"requirement": trace.requirement, **code, **rows.trace_fields(trace)}
 
+    code: Columns = {"File": lambda row: row["path"]} if by_file else {"Code": rows.code_cell}
+    place = ("path",) if by_file else ("path", "line", "method", "type")
+    keys = ("requirement", *place, "score", "status", "kind", "reasons")
+    traces = trace_all(
+        snapshot, arguments.level or "method", arguments.include_tests, arguments.top
+    )
+    write_rows(map(row_of, traces), keys, _table(by_id, code), arguments.format)
+    _name_unlinked("no code", unlinked, arguments.format)
+
+
+def _to_requirements(arguments: argparse.Namespace) -> None:
+    with open_workspace(arguments) as (workspace, progress):
+        sources = workspace.reader.sources()
+        insist_on_requirements(sources)
+        upper, lower = read_both_levels(sources, arguments.targets)
+        insist_on_requirements(replace(sources, requirements=lower))
+        suggest = partial(workspace.index_for(sources).suggest_children, progress=progress)
+        traces = list(trace_targets(sources, upper, lower, suggest, arguments.top))
+    for problem in (*upper.problems, *lower.problems, *sources.evidence.problems):
+        warn(problem)
+
+    def row_of(trace: Trace) -> Row:
+        fields = {**rows.trace_fields(trace), "kind": "refines"}
+        return {"requirement": trace.requirement, "target": trace.target.name, **fields}
+
+    target: Columns = {"Target": lambda row: _label(lower.by_id[row["target"]], 40)}
+    keys = ("requirement", "target", "score", "status", "reasons")
+    write_rows(map(row_of, traces), keys, _table(upper.by_id, target), arguments.format)
+    linked = {trace.requirement for trace in traces if trace.status != "candidate"}
+    _name_unlinked(
+        "no target", [each for each in upper.by_id if each not in linked], arguments.format
+    )
+
+
+def _table(by_id: Mapping[str, Requirement], other_side: Columns) -> Columns:
     last = ""
 
     def requirement_cell(row: Row) -> str:
         nonlocal last
         is_new, last = row["requirement"] != last, row["requirement"]
-        return f"{last} {shorten(by_id[last].title, 24)}" if is_new else ""
+        return _label(by_id[last], 24) if is_new else ""
 
-    code: Columns = {"File": lambda row: row["path"]} if by_file else {"Code": rows.code_cell}
-    table: Columns = {
+    return {
         "Requirement": requirement_cell,
         "Status": lambda row: row["status"],
         "Score": rows.score_cell,
-        **code,
+        **other_side,
         "Why": rows.reasons_cell,
     }
-    place = ("path",) if by_file else ("path", "line", "method", "type")
-    keys = ("requirement", *place, "score", "status", "kind", "reasons")
-    traces = trace_all(snapshot, arguments.level, arguments.include_tests, arguments.top)
-    write_rows(map(row_of, traces), keys, table, arguments.format)
-    if unlinked and arguments.format == "table":
+
+
+def _label(requirement: Requirement, width: int) -> str:
+    return f"{requirement.id} {shorten(requirement.title or requirement.text, width)}"
+
+
+def _name_unlinked(lack: str, unlinked: Collection[str], form: str) -> None:
+    if unlinked and form == "table":
         more = f" and {len(unlinked) - _MOST_NAMED} more" * (len(unlinked) > _MOST_NAMED)
-        warn(f"no code found for {', '.join(list(unlinked)[:_MOST_NAMED])}{more}")
+        warn(f"{lack} found for {', '.join(list(unlinked)[:_MOST_NAMED])}{more}")

@@ -70,7 +70,7 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
 
     @property
     def target(self) -> Target:
-        return Target(self.path, self.name)
+        return Target(self.path, self.name or self.child)
 
     @property
     def origin(self) -> str:

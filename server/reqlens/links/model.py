@@ -12,7 +12,7 @@ from reqlens.problems import Problem
 
 State = Literal["confirmed", "suspect", "broken"]
 # Why a link is suspect, or which side of a broken one is gone.
-Change = Literal["code", "requirement", "revision"]
+Change = Literal["code", "requirement", "revision", "parent", "child", "parent-revision"]
 
 
 def is_test_role(role: str) -> bool:
@@ -22,7 +22,10 @@ def is_test_role(role: str) -> bool:
 
 @dataclass(frozen=True)
 class Link:
-    """A confirmed link or, with no requirement, an exemption."""
+    """A confirmed link or, with no requirement, an exemption.
+
+    Between two requirements, `requirement` is the parent and `target` names the child.
+    """
 
     requirement: str
     # Where the code is now. For a broken link, where it was.
@@ -34,7 +37,7 @@ class Link:
     markers: tuple[Marker, ...] = ()
     # Those of them that name another revision of the requirement.
     outdated_markers: tuple[Marker, ...] = ()
-    # Whether the requirement itself points at the code.
+    # Whether the requirement itself points at the code, or the child at its parent.
     is_referenced: bool = False
     decision: Decision | None = None
     # For a broken link: the code that it probably means now.
@@ -42,7 +45,11 @@ class Link:
 
     @property
     def verifies(self) -> bool:
-        return all(map(is_test_role, self.roles))
+        return not self.is_refinement and all(map(is_test_role, self.roles))
+
+    @property
+    def is_refinement(self) -> bool:
+        return self.target.level == "requirement"
 
     @property
     def is_watched(self) -> bool:
@@ -54,6 +61,8 @@ class Link:
         """Who made the link, in a few words."""
         if self.decision and self.decision.verdict != "watched":
             return self.decision.origin
+        if self.is_refinement:
+            return f"by {self.target.name}, which names its parent"
         return "by a marker in the code" if self.markers else "by a reference in the requirement"
 
     @property
@@ -61,7 +70,7 @@ class Link:
         """Why it is suspect or broken, in a few words."""
         if self.state != "broken":
             return " and ".join(_CHANGES[change] for change in self.changes)
-        if "requirement" in self.changes:
+        if {"requirement", "parent"} & {*self.changes}:
             return f"{self.requirement} no longer exists"
         proposal = f"; is it now {self.proposal.short_name}?" if self.proposal else ""
         return f"{self.target.short_name} no longer exists{proposal}"
@@ -71,6 +80,9 @@ _CHANGES = {
     "code": "the code changed",
     "requirement": "the requirement changed",
     "revision": "the marker names another revision of the requirement",
+    "parent": "the parent changed",
+    "child": "the child changed",
+    "parent-revision": "the child names another revision of its parent",
 }
 
 
@@ -94,7 +106,9 @@ class Evidence:
 
     links: Sequence[Link] = ()
     exemptions: Sequence[Link] = ()
-    # By requirement and by where the code is now.
+    # From parents to their children. `links` has only those to code.
+    refinements: Sequence[Link] = ()
+    # By requirement and by where the code is now, or the child.
     rejections: Mapping[tuple[str, Target], Decision] = field(default_factory=dict)
     unknown_ids: Sequence[UnknownId] = ()
     # Fingerprints of markers that have since been removed.
@@ -107,20 +121,20 @@ class Evidence:
 
     @cached_property
     def by_target(self) -> dict[Target, list[Link]]:
-        """Confirmed and suspect links. A broken one is in neither of these two tables."""
+        """Confirmed and suspect links. A broken one is in none of these three tables."""
         links: dict[Target, list[Link]] = {}
-        for link in self.links:
+        for link in (*self.links, *self.refinements):
             if link.state != "broken":
                 links.setdefault(link.target, []).append(link)
         return links
 
     @cached_property
     def by_requirement(self) -> dict[str, list[Link]]:
-        links: dict[str, list[Link]] = {}
-        for link in self.links:
-            if link.state != "broken":
-                links.setdefault(link.requirement, []).append(link)
-        return links
+        return _by_requirement(self.links)
+
+    @cached_property
+    def children(self) -> dict[str, list[Link]]:
+        return _by_requirement(self.refinements)
 
     @cached_property
     def exempt(self) -> dict[Target, Link]:
@@ -132,7 +146,15 @@ class Evidence:
 
     def settles(self, requirement: str, target: Target) -> bool:
         """Whether a person has decided this link. Rejecting a type rejects everything in it."""
+        around = target.and_enclosing() if target.path else [target]
         return self.link_between(requirement, target) is not None or (
-            bool(self.rejections)
-            and any((requirement, each) in self.rejections for each in target.and_enclosing())
+            bool(self.rejections) and any((requirement, each) in self.rejections for each in around)
         )
+
+
+def _by_requirement(links: Sequence[Link]) -> dict[str, list[Link]]:
+    found: dict[str, list[Link]] = {}
+    for link in links:
+        if link.state != "broken":
+            found.setdefault(link.requirement, []).append(link)
+    return found

@@ -38,6 +38,8 @@ class Requirement(Struct, frozen=True):
     section: str = ""
     parents: tuple[str, ...] = ()
     revision: int | None = None
+    # The revisions of its parents that it was written for, where it names them.
+    parent_revisions: tuple[tuple[str, int], ...] = ()
     status: str = ""
     # Its type as the format names it: `dsn`, `Story`.
     kind: str = ""
@@ -52,6 +54,10 @@ class Requirement(Struct, frozen=True):
     scope: str = ""
     # A tagged Gherkin scenario. Those with one id add up, and yield to any other definition.
     is_example: bool = False
+
+    def is_other_than(self, cited_revision: int | None) -> bool:
+        """Whether something that cites this revision of it is outdated."""
+        return None not in (cited_revision, self.revision) and cited_revision != self.revision
 
     def qualified(self) -> "Requirement":
         """The same, with the scope as part of its id."""

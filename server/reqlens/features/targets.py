@@ -1,0 +1,62 @@
+"""Traces a workspace's requirements to those of other files, whose ids may be the same."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from reqlens.features.links import Trace, trace_of_link, trace_of_suggestion
+from reqlens.links.refinements import gather_refinements
+from reqlens.ranking.suggestions import Suggestion
+from reqlens.requirements.loading import read_requirements
+from reqlens.requirements.model import Requirement, RequirementSet
+from reqlens.workspace.snapshot import Snapshot
+from reqlens.workspace.sources import Sources
+
+# Higher requirements, lower ones, the cut-off, and the least number of results for each.
+SuggestChildren = Callable[
+    [Sequence[Requirement], Sequence[Requirement], float, int], list[Suggestion]
+]
+
+
+def read_both_levels(
+    sources: Sources, targets: Sequence[Path]
+) -> tuple[RequirementSet, RequirementSet]:
+    """The workspace's requirements that are not among the targets, and the targets."""
+    lower = read_requirements(sources.root, targets, (), sources.settings)
+    whole = sources.requirements
+    # Where the targets are all there is, a file is traced to itself.
+    others = [each for each in whole.requirements if each.path not in lower.files]
+    upper = replace(whole, requirements=others or whole.requirements)
+    # Each side was read without the other, and may have missed it or have clashed with it.
+    strays = {name for each in lower.requirements for name in each.parents}
+    strays -= {*upper.by_id, *lower.by_id, *upper.filtered_out, *lower.filtered_out}
+    problems = [each for each in lower.problems if strays or each.code != "unknown-parent"]
+    own = [each for each in upper.problems if each.path not in lower.files]
+    return replace(upper, problems=own), replace(lower, problems=problems)
+
+
+def trace_targets(
+    sources: Sources,
+    upper: RequirementSet,
+    lower: RequirementSet,
+    suggest: SuggestChildren,
+    top: int = 0,
+) -> Iterator[Trace]:
+    """Each higher requirement's links in descending score, filled up to `top` with candidates."""
+    evidence = gather_refinements(upper, lower, sources.ledger)
+    decided = Counter(link.requirement for link in evidence.refinements)
+    decided.update(parent for parent, _ in evidence.rejections)
+    most = top and top + max(decided.values(), default=0) + 1
+    cutoff, snapshot = sources.settings.suggestions.cutoff, Snapshot(sources)
+    found: dict[str, list[Trace]] = {
+        name: [*map(trace_of_link, evidence.children.get(name, ()))] for name in upper.by_id
+    }
+    for each in suggest(upper.requirements, lower.requirements, cutoff, most):
+        traces = found[each.requirement]
+        is_itself = upper.by_id[each.requirement] == lower.by_id[each.target.name]
+        is_open = not is_itself and not evidence.settles(each.requirement, each.target)
+        if is_open and (each.passes(cutoff) or len(traces) < top):
+            traces.append(trace_of_suggestion(snapshot, each))
+    for traces in found.values():
+        yield from traces

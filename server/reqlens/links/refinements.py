@@ -1,0 +1,57 @@
+"""Links from a requirement to one that refines it: declared parents, and the ledger's decisions."""
+
+from dataclasses import replace
+
+from reqlens.java.codebase import Target
+from reqlens.links.ledger import Decision, Ledger, text_fingerprint
+from reqlens.links.model import Change, Evidence, Link
+from reqlens.requirements.model import RequirementSet
+
+
+def gather_refinements(upper: RequirementSet, lower: RequirementSet, ledger: Ledger) -> Evidence:
+    """Parents are sought in `upper` and children in `lower`. In a workspace they are one set."""
+    links = {(link.requirement, link.target): link for link in _declared(upper, lower)}
+    rejections, leftovers = {}, []
+    for decision in ledger.decisions:
+        parent, child = decision.requirement, decision.child
+        if not child or parent in upper.filtered_out or child in lower.filtered_out:
+            continue
+        key = (parent, decision.target)
+        if decision.verdict == "rejected":
+            # A parent that is declared later is the newer word.
+            if key not in links:
+                rejections[key] = decision
+        elif key in links or decision.verdict == "confirmed":
+            links[key] = _judge(links.get(key) or Link(*key, roles=()), decision, upper, lower)
+        elif parent in upper.by_id and child in lower.by_id:
+            leftovers.append(decision)
+    return Evidence(refinements=list(links.values()), rejections=rejections, leftovers=leftovers)
+
+
+def _declared(upper: RequirementSet, lower: RequirementSet) -> list[Link]:
+    links = []
+    for child in lower.requirements:
+        for name in child.parents:
+            # Where two files share an id, each means its own.
+            if name in upper.by_id and lower.by_id.get(name) in (None, upper.by_id[name]):
+                link = Link(name, Target("", child.id), roles=(), is_referenced=True)
+                if upper.by_id[name].is_other_than(dict(child.parent_revisions).get(name)):
+                    link = replace(link, state="suspect", changes=("parent-revision",))
+                links.append(link)
+    return links
+
+
+def _judge(link: Link, decision: Decision, upper: RequirementSet, lower: RequirementSet) -> Link:
+    sides: dict[Change, tuple[str, str | None]] = {
+        "parent": (decision.text, _fingerprint(decision.requirement, upper)),
+        "child": (decision.code, _fingerprint(decision.child, lower)),
+    }
+    if gone := tuple(side for side, (_, now) in sides.items() if now is None):
+        return replace(link, state="broken", changes=gone, decision=decision)
+    changes = (*(side for side, (then, now) in sides.items() if then != now), *link.changes)
+    state = "suspect" if changes else link.state
+    return replace(link, state=state, changes=changes, decision=decision)
+
+
+def _fingerprint(name: str, requirements: RequirementSet) -> str | None:
+    return text_fingerprint(requirements.by_id[name]) if name in requirements.by_id else None
