@@ -17,6 +17,8 @@ class Problem(Struct, frozen=True):
     code: str
     message: str
     severity: Literal["error", "warning"] = "error"
+    # The id of the requirement that it is about, where a baseline must tell it from others.
+    requirement: str = ""
 
     def __str__(self) -> str:
         place = self.path if self.line is None else f"{self.path}:{self.line}"

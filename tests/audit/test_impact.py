@@ -23,7 +23,7 @@ def repository(linked):
 
 def impact(project, *arguments):
     rows = project.do("impact", "--format", "jsonl", *arguments).rows
-    keys = ("requirement", "kind", "method", "type", "note")
+    keys = ("requirement", "kind", "method", "type", "target", "note")
     return [" ".join(filter(None, map(row.get, keys))).replace("bank.", "") for row in rows]
 
 
@@ -112,10 +112,15 @@ def test_parents_and_children(project):
     project.write("src/test/java/T.java", "// @req P-1\nclass T {}")
     project.commit()
     project.edit("A.java", "return 1", "return 2")
-    assert impact(project) == ["C-1 changed A#m() changed", "C-1 test T"]
+    assert impact(project) == ["C-1 serves P-1", "C-1 changed A#m() changed", "C-1 test T"]
     project.commit()
     project.edit("requirements.csv", "Safe", "Secure")
-    assert impact(project) == ["P-1 requirement changed", "P-1 affected A#m()", "P-1 test T"]
+    assert impact(project) == [
+        "P-1 requirement changed",
+        "P-1 child C-1",
+        "P-1 affected A#m()",
+        "P-1 test T",
+    ]
 
 
 @pytest.mark.parametrize("revision", ["main", "main...HEAD", "HEAD~1"])

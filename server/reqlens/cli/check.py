@@ -8,8 +8,15 @@ from collections import Counter
 from reqlens.cli.opening import insist_on_requirements, read_sources
 from reqlens.cli.output import Columns, Row, say, warn, write_rows
 from reqlens.features.baseline import BASELINE, read_baseline, write_baseline
-from reqlens.features.check import RULES, Failure, failures, obstacles, unwatched_notice
-from reqlens.features.coverage import Coverage
+from reqlens.features.check import (
+    RULES,
+    Failure,
+    failures,
+    level_notices,
+    obstacles,
+    unwatched_notice,
+)
+from reqlens.features.coverage import LEVEL_GAPS, Coverage
 from reqlens.problems import InputError
 from reqlens.settings import CheckSettings
 from reqlens.text import count
@@ -34,6 +41,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="also fail on methods with logic that no confirmed link accounts for",
     )
+    parser.add_argument(
+        "--require-levels",
+        action="store_true",
+        help="also fail on requirements that nothing refines, or that nothing asked for",
+    )
     baseline = parser.add_mutually_exclusive_group()
     baseline.add_argument(
         "--write-baseline", action="store_true", help=f"accept today's gaps in {BASELINE.path}"
@@ -48,6 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
     rules = CheckSettings(
         require_tests=arguments.require_tests or settings.require_tests,
         require_confirmed_code=arguments.require_confirmed_code or settings.require_confirmed_code,
+        require_levels=arguments.require_levels or settings.require_levels,
     )
     found = failures(sources, rules, Coverage(sources))
     baseline = set() if arguments.no_baseline else read_baseline(sources.root)
@@ -55,6 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
     is_off = {
         "untested": not rules.require_tests,
         "unconfirmed-code": not rules.require_confirmed_code,
+        **dict.fromkeys(LEVEL_GAPS, not rules.require_levels),
     }
     dormant = {gap for gap in baseline if is_off.get(gap.rule)}
     gaps = {each.gap for each in found if each.may_be_accepted}
@@ -68,6 +82,8 @@ def run(arguments: argparse.Namespace) -> int:
         warn(f"the baseline lists {count(len(closed), 'closed gap')}; --write-baseline drops such")
     if notice := unwatched_notice(sources):
         warn(notice)
+    for notice in level_notices(sources, rules):
+        warn(f"{notice}; --require-levels fails on such")
     tell = say if arguments.format in ("text", "table") else warn
     tell(_verdict(new, len(found) - len(new), sources))
     return 1 if new else 0
@@ -104,9 +120,10 @@ def _row(failure: Failure) -> Row:
 
 
 def _verdict(new: list[Failure], accepted: int, sources: Sources) -> str:
+    evidence = sources.evidence
     scope = (
         f"Checked {count(len(sources.requirements.requirements), 'requirement')}, "
-        f"{count(len(sources.evidence.links), 'link')} and "
+        f"{count(len(evidence.links) + len(evidence.refinements), 'link')} and "
         f"{count(len(sources.codebase.files), 'Java file')}"
     )
     scope += f"; the baseline accepts {count(accepted, 'gap')}" * bool(accepted)

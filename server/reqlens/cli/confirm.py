@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from reqlens.cli.deciding import PLACE, PLACE_HELP, add_author, deciding, described
+from reqlens.cli.deciding import OTHER_SIDE_HELP, PLACE, add_author, deciding, described_link
 from reqlens.cli.output import say, warn
 from reqlens.features import review
+from reqlens.features.deciding import other_side
 from reqlens.features.links import requirement_named
-from reqlens.features.locating import locate
 from reqlens.features.matrix_import import import_matrix
 from reqlens.problems import InputError
 from reqlens.text import count
@@ -15,14 +15,14 @@ from reqlens.text import count
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="a requirement's id")
-    parser.add_argument("place", nargs="?", metavar=PLACE, help=PLACE_HELP)
+    parser.add_argument("place", nargs="?", metavar=PLACE, help=OTHER_SIDE_HELP)
     many = parser.add_mutually_exclusive_group()
     many.add_argument(
         "--from",
         dest="matrix",
         type=Path,
         metavar="FILE",
-        help="import a CSV file with the columns requirement, path and, if wanted, line",
+        help="import CSV with the columns requirement, path and line; or requirement and target",
     )
     many.add_argument(
         "--suspect",
@@ -43,11 +43,11 @@ def run(arguments: argparse.Namespace) -> None:
 def _confirm_one(arguments: argparse.Namespace) -> None:
     with deciding(arguments) as (sources, decisions):
         requirement = requirement_named(arguments.id, sources.requirements).id
-        target = locate(sources, arguments.place)
+        target = other_side(sources, arguments.place)
         if link := sources.evidence.link_between(requirement, target):
-            review.refuse_outdated_marker(link)
+            review.refuse_if_outdated(link)
         decisions.confirm(requirement, target)
-    say(f"Confirmed {requirement} on {described(sources, target)}")
+    say(f"Confirmed {described_link(sources, requirement, target)}")
     for lost in decisions.mended_by(requirement, target):
         say(f"It replaces the broken link to {lost.target.short_name}")
 
@@ -67,7 +67,7 @@ def _renew(arguments: argparse.Namespace) -> None:
     renewed = []
     with deciding(arguments) as (sources, decisions):
         for item in review.selected(review.troubled(sources), arguments.suspect, sources):
-            subject = f"{item.requirement or 'the exemption'} on {described(sources, item.target)}"
+            subject = described_link(sources, item.requirement, item.target)
             try:
                 # Where lost code went is a guess, which a person must judge link by link.
                 if item.status == "broken":

@@ -8,12 +8,14 @@ from reqlens.cli.opening import insist_on_requirements, read_sources
 from reqlens.features.deciding import start_deciding
 from reqlens.java.codebase import Target
 from reqlens.links.deciding import Decisions
+from reqlens.links.model import pair_name
 from reqlens.problems import InputError
 from reqlens.workspace.cache import Cache, cache_folder
 from reqlens.workspace.sources import Sources
 
 PLACE = "PATH[:LINE]"
 PLACE_HELP = "the method around that line, or the file's main type; or a name like Type#method"
+OTHER_SIDE_HELP = f"{PLACE_HELP}; or the id of a lower-level requirement"
 
 
 def add_author(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +40,14 @@ def insist_on_ledger(sources: Sources) -> None:
         raise InputError(f"{sources.ledger.problems[0]}. Nothing was written.")
 
 
+def described_link(sources: Sources, requirement: str, target: Target) -> str:
+    return pair_name(requirement, target) + _place(sources, target)
+
+
 def described(sources: Sources, target: Target) -> str:
-    if sources.codebase.fingerprint_of(target) is None:
-        return target.short_name
-    return f"{target.short_name} at {target.path}:{sources.codebase.line_of(target)}"
+    return target.short_name + _place(sources, target)
+
+
+def _place(sources: Sources, target: Target) -> str:
+    exists = sources.codebase.fingerprint_of(target) is not None
+    return f" at {target.path}:{sources.codebase.line_of(target)}" if exists else ""

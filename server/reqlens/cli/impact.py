@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from reqlens.cli import rows
 from reqlens.cli.opening import insist_on_requirements, read_sources, report_problems
 from reqlens.cli.output import Row, say, write_rows
-from reqlens.features.impact import Impact, impact
+from reqlens.features.coverage import LEVEL_GAPS
+from reqlens.features.impact import Impact, Touched, impact
 from reqlens.features.past import sources_at
 from reqlens.history.earlier import Earlier, fork_point
 from reqlens.history.git import Repository
@@ -16,7 +17,7 @@ from reqlens.problems import InputError
 from reqlens.text import count, shorten
 from reqlens.workspace.cache import Cache, cache_folder
 
-_KEYS = ("requirement", "kind", "path", "line", "method", "type", "note")
+_KEYS = ("requirement", "kind", "path", "line", "method", "type", "note", "target")
 # A comment on a pull request has a limit on its length.
 _MOST_IN_A_CELL = 5
 _MOST_IN_A_LINE = 50
@@ -62,10 +63,18 @@ def _rows(found: Impact, codebase: Codebase) -> Iterator[Row]:
         name = each.requirement
         if each.change:
             yield {"requirement": name, "kind": "requirement", "note": each.change}
+        for kind, other, note in _relatives(each):
+            yield {"requirement": name, "kind": kind, "target": other, "note": note}
+        yield from ({"requirement": name, "kind": gap, "note": ""} for gap in each.gaps)
         yield from (row(name, "changed", target, how) for target, how in each.changed.items())
         yield from (row(name, "affected", target) for target in each.affected)
         yield from (row(name, "test", target) for target in each.tests)
     yield from (row(None, "unlinked", target) for target in found.unlinked)
+
+
+def _relatives(touched: Touched) -> Iterator[tuple[str, str, str]]:
+    yield from (("serves", name, "") for name in touched.serves)
+    yield from (("child", name, note) for name, note in touched.children.items())
 
 
 def _summary(found: Impact, since: str) -> str:
@@ -78,6 +87,11 @@ def _text(found: Impact, since: str) -> Iterator[str]:
     for each in found.touched:
         change = f" ({each.change})" * bool(each.change)
         yield f"\n{each.requirement} {shorten(each.title, 70)}".rstrip() + change
+        if each.serves:
+            yield f"  serves   {', '.join(each.serves)}"
+        yield from (f"  gap      it {LEVEL_GAPS[gap]}" for gap in each.gaps)
+        for child, note in each.children.items():
+            yield f"  child    {child}" + f": {note}" * bool(note)
         yield from (f"  code     {code.short_name}: {how}" for code, how in each.changed.items())
         yield from (f"  affects  {code.short_name}" for code in each.affected)
         yield from (f"  test     {code.short_name}" for code in each.tests)
@@ -95,7 +109,7 @@ def _markdown(found: Impact, since: str) -> Iterator[str]:
     for each in found.touched[:_MOST_ROWS]:
         change = f" **({each.change})**" * bool(each.change)
         cells = (
-            f"{_code(each.requirement)} {_prose(shorten(each.title, 70))}{change}",
+            f"{_code(each.requirement)} {_prose(shorten(each.title, 70))}{change}{_family(each)}",
             _listed([f"{_name(code)} {_prose(how)}" for code, how in each.changed.items()]),
             _listed([*map(_name, each.affected)]),
             _listed([*map(_name, each.tests)]),
@@ -109,6 +123,14 @@ def _markdown(found: Impact, since: str) -> Iterator[str]:
     if found.tests:
         names = _listed([*map(_code, _test_classes(found))], ", ", _MOST_IN_A_LINE)
         yield f"\n**Test classes to run:** {names}"
+
+
+def _family(touched: Touched) -> str:
+    children = [_code(name) + f" ({note})" * bool(note) for name, note in touched.children.items()]
+    lists = {"Serves": [*map(_code, touched.serves)], "Children:": children}
+    lines = [f"{label} {_listed(names, ', ')}" for label, names in lists.items() if names]
+    lines += [f"**It {LEVEL_GAPS[gap]}**" for gap in touched.gaps]
+    return "".join(f"<br>{line}" for line in lines)
 
 
 def _test_classes(found: Impact) -> list[str]:

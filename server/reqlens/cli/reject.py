@@ -2,15 +2,15 @@
 
 import argparse
 
-from reqlens.cli.deciding import PLACE, PLACE_HELP, add_author, deciding, described
+from reqlens.cli.deciding import OTHER_SIDE_HELP, PLACE, add_author, deciding, described_link
 from reqlens.cli.output import say
+from reqlens.features.deciding import other_side
 from reqlens.features.links import requirement_named
-from reqlens.features.locating import locate
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="a requirement's id")
-    parser.add_argument("place", metavar=PLACE, help=PLACE_HELP)
+    parser.add_argument("place", metavar=PLACE, help=OTHER_SIDE_HELP)
     parser.add_argument("--reason", default="", metavar="TEXT")
     add_author(parser)
 
@@ -18,6 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     with deciding(arguments) as (sources, decisions):
         requirement = requirement_named(arguments.id, sources.requirements).id
-        target = locate(sources, arguments.place)
+        target = other_side(sources, arguments.place)
         decisions.reject(requirement, target, arguments.reason)
-    say(f"Rejected {requirement} on {described(sources, target)}")
+    say(f"Rejected {described_link(sources, requirement, target)}")

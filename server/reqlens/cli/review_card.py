@@ -11,6 +11,7 @@ from reqlens.cli.output import plain
 from reqlens.features import what_changed
 from reqlens.features.review import ReviewItem
 from reqlens.features.what_changed import Version
+from reqlens.links.ledger import text_fingerprint
 from reqlens.text import count
 from reqlens.workspace.sources import Sources
 
@@ -25,7 +26,8 @@ class Card:
     def __init__(self, item: ReviewItem, sources: Sources, named: list[Path]) -> None:
         self._item = item
         self._requirement = _requirement_part(item, sources, named)
-        self._code = _code_part(item, sources)
+        is_child = item.target.level == "requirement"
+        self._code = _child_part(item, sources, named) if is_child else _code_part(item, sources)
 
     def show(self, console: Console, position: str, is_whole: bool = False) -> None:
         item = self._item
@@ -51,14 +53,24 @@ def _requirement_part(item: ReviewItem, sources: Sources, named: list[Path]) -> 
     decision = item.link.decision if item.link else None
     if not item.requirement:
         return [_text(f"Exempt {decision.origin}: {decision.reason}" if decision else "", "bold")]
-    requirement = sources.requirements.by_id.get(item.requirement)
+    return _wording(item.requirement, decision.text if decision else "", sources, named)
+
+
+def _child_part(item: ReviewItem, sources: Sources, named: list[Path]) -> list[Text]:
+    decided = item.link.decision.code if item.link and item.link.decision else ""
+    return [Text("is refined by", "dim"), *_wording(item.target.name, decided, sources, named)]
+
+
+def _wording(name: str, decided: str, sources: Sources, named: list[Path]) -> list[Text]:
+    """With what changed, if the fingerprint that was decided on is not today's."""
+    requirement = sources.requirements.by_id.get(name)
     if not requirement:
-        return [_text(item.requirement, "bold")]
+        return [_text(name, "bold")]
     heading = _text(f"{requirement.id}  ", "bold")
-    if not (item.link and decision and "requirement" in item.link.changes):
+    if decided in ("", text_fingerprint(requirement)):
         return [heading + _text(requirement.title, "bold"), _text(requirement.text)]
     today = what_changed.wording(requirement)
-    if then := what_changed.requirement_as_decided(sources, decision, named):
+    if then := what_changed.requirement_as_decided(sources, requirement, decided, named):
         return [heading + _since(then), _word_diff(then.text, today)]
     return [heading + Text(_NO_VERSION, "dim"), _text(today)]
 

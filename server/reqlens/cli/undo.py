@@ -2,10 +2,17 @@
 
 import argparse
 
-from reqlens.cli.deciding import PLACE, PLACE_HELP, add_author, deciding, described
+from reqlens.cli.deciding import (
+    OTHER_SIDE_HELP,
+    PLACE,
+    add_author,
+    deciding,
+    described,
+    described_link,
+)
 from reqlens.cli.output import say
+from reqlens.features.deciding import other_side
 from reqlens.features.links import requirement_named
-from reqlens.features.locating import locate
 
 _NOUNS = {"rejected": "rejection", "exempt": "exemption"}
 
@@ -14,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "id", nargs="?", default="", metavar="ID", help="a requirement's id; none for an exemption"
     )
-    parser.add_argument("place", metavar=PLACE, help=PLACE_HELP)
+    parser.add_argument("place", metavar=PLACE, help=OTHER_SIDE_HELP)
     add_author(parser)
 
 
@@ -27,7 +34,9 @@ def run(arguments: argparse.Namespace) -> None:
         ):
             requirement = requirement_named(requirement, sources.requirements).id
         decided = [d.target for d in sources.ledger.decisions if d.requirement == requirement]
-        target = locate(sources, arguments.place, decided)
+        target = other_side(sources, arguments.place, decided)
         undone = decisions.undo(requirement, target)
-    subject = f"{requirement} on " * bool(requirement) + described(sources, target)
+    subject = (
+        described_link(sources, requirement, target) if requirement else described(sources, target)
+    )
     say(f"Withdrew the {_NOUNS.get(undone.verdict, 'confirmation')} of {subject}")

@@ -1,15 +1,14 @@
 """The gate's rules. They rest on saved text and confirmed links alone."""
 
-import re
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
 from reqlens.features.baseline import Gap
-from reqlens.features.coverage import Coverage, Side
+from reqlens.features.coverage import LEVEL_GAPS, Coverage, Side, level_gaps
 from reqlens.features.untraced import unconfirmed
 from reqlens.java.relations import relate
 from reqlens.links.ledger import LEDGER
-from reqlens.links.model import Link, is_test_role
+from reqlens.links.model import Link, is_test_role, pair_name
 from reqlens.requirements.model import Requirement
 from reqlens.settings import CheckSettings
 from reqlens.text import count, shorten
@@ -25,10 +24,11 @@ RULES = {
     "unmet-need": "A requirement lacks coverage that its Needs asks for.",
     "untested": "A requirement has no confirmed test.",
     "unconfirmed-code": "A method with logic is tied to no requirement.",
+    "unrefined": "No lower-level requirement refines a higher-level one.",
+    "unasked": "No higher-level requirement asked for a lower-level one.",
 }
 # These are no debts from the past: each asks for a person's look now.
 _NEVER_IN_BASELINE = ("suspect", "broken", "disputed")
-_DUPLICATE = re.compile(r"the id (.+) is already used at ")
 _MOST_NAMED = 5
 
 
@@ -66,13 +66,10 @@ def obstacles(sources: Sources) -> list[str]:
 
 
 def failures(sources: Sources, rules: CheckSettings, coverage: Coverage) -> list[Failure]:
-    evidence = sources.evidence
-    troubled = [
-        each for each in (*evidence.links, *evidence.exemptions) if each.state != "confirmed"
-    ]
+    troubled = [each for each in sources.evidence.everything if each.state != "confirmed"]
     found = [*(_of_link(link, sources) for link in troubled), *_of_ids(sources)]
     for requirement in sources.requirements.requirements:
-        found += _of_requirement(requirement, coverage, rules)
+        found += _of_requirement(requirement, sources, coverage, rules)
     if rules.require_confirmed_code:
         found += _of_unconfirmed_code(sources)
     return found
@@ -80,7 +77,7 @@ def failures(sources: Sources, rules: CheckSettings, coverage: Coverage) -> list
 
 def unwatched_notice(sources: Sources) -> str:
     """Empty if every link is watched."""
-    number = sum(not each.is_watched and each.state != "broken" for each in sources.evidence.links)
+    number = len(sources.evidence.unwatched)
     if not number:
         return ""
     return (
@@ -89,15 +86,32 @@ def unwatched_notice(sources: Sources) -> str:
     )
 
 
+def level_notices(sources: Sources, rules: CheckSettings) -> Iterator[str]:
+    """Gaps between levels that fail nothing, since most formats allow them."""
+    names: dict[str, list[str]] = {gap: [] for gap in LEVEL_GAPS}
+    for requirement in () if rules.require_levels else sources.requirements.requirements:
+        for gap in level_gaps(requirement, sources):
+            names[gap].append(requirement.id)
+    for gap, lack in {"unrefined": "nothing refines", "unasked": "nothing asked for"}.items():
+        if found := names[gap]:
+            yield f"{lack} {count(len(found), 'requirement')}: {_some(found)}"
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + ", …" * (len(names) > _MOST_NAMED)
+
+
 def _of_link(link: Link, sources: Sources) -> Failure:
     gap = Gap(
         rule=link.state, requirement=link.requirement, name=link.target.name, path=link.target.path
     )
-    message = f"{link.requirement or 'the exemption'} on {link.target.short_name}: {link.trouble}"
+    message = f"{pair_name(link.requirement, link.target)}: {link.trouble}"
     target, requirement = (
         link.proposal or link.target,
         sources.requirements.by_id.get(link.requirement),
     )
+    if link.is_refinement and (side := sources.requirements.by_id.get(target.name) or requirement):
+        return Failure(gap, side.path, side.line, message)
     if link.outdated_markers:
         return Failure(gap, target.path, link.outdated_markers[0].at.line, message)
     if target.path in sources.codebase.files:
@@ -114,16 +128,16 @@ def _of_ids(sources: Sources) -> Iterator[Failure]:
         yield Failure(gap, unknown.path, marker.at.line, unknown.message)
     for problem in sources.problems:
         if problem.code in RULES:
-            named = _DUPLICATE.search(problem.message) if problem.code == "duplicate-id" else None
-            gap = Gap(rule=problem.code, requirement=named[1] if named else "", path=problem.path)
+            gap = Gap(rule=problem.code, requirement=problem.requirement, path=problem.path)
             yield Failure(gap, problem.path, problem.line, problem.message)
 
 
 def _of_requirement(
-    requirement: Requirement, coverage: Coverage, rules: CheckSettings
+    requirement: Requirement, sources: Sources, coverage: Coverage, rules: CheckSettings
 ) -> Iterator[Failure]:
     name, title = requirement.id, shorten(requirement.title, 50)
     label = f"{name} ({title})" if title else name
+    gaps = level_gaps(requirement, sources)
 
     def failure(rule: str, complaint: str, need: str = "") -> Failure:
         gap = Gap(rule=rule, requirement=name, need=need)
@@ -132,8 +146,8 @@ def _of_requirement(
     def missing(rule: str, side: Side) -> Iterator[Failure]:
         if coverage.cover(name, side) == "missing":
             children = coverage.lacking_children(name, side)
-            names = ", ".join(children[:_MOST_NAMED]) + ", …" * (len(children) > _MOST_NAMED)
-            through = f"; children that lack one: {names}" * bool(children)
+            through = f"; children that lack one: {_some(children)}" * bool(children)
+            through += ", and nothing refines it" * ("unrefined" in gaps and not children)
             yield failure(rule, f"has no confirmed {side}{through}")
 
     for need in coverage.unmet_needs(name):
@@ -143,6 +157,8 @@ def _of_requirement(
         yield from missing("unimplemented", "implementation")
     if rules.require_tests and not any(map(is_test_role, requirement.needs or ())):
         yield from missing("untested", "test")
+    if rules.require_levels:
+        yield from (failure(gap, LEVEL_GAPS[gap]) for gap in gaps)
 
 
 def _of_unconfirmed_code(sources: Sources) -> Iterator[Failure]:

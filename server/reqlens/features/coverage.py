@@ -1,6 +1,6 @@
 """How far confirmed links cover each requirement. The gate, impact and the report all ask here."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
 
@@ -12,12 +12,28 @@ from reqlens.workspace.sources import Sources
 Side = Literal["implementation", "test"]
 # `suspect`: covered only as long as suspect links count.
 Cover = Literal["covered", "suspect", "missing", "not-needed"]
+LevelGap = Literal["unrefined", "unasked"]
+# Each completes a sentence that starts with the requirement.
+LEVEL_GAPS: dict[LevelGap, str] = {
+    "unrefined": "is refined by no lower-level requirement",
+    "unasked": "was asked for by no higher-level requirement",
+}
 
 
-def refinements(sources: Sources) -> list[tuple[str, str]]:
-    """Every pair of a parent and a child, by id."""
-    by_id = sources.requirements.by_id
-    return [(up, each.id) for each in by_id.values() for up in each.parents if up in by_id]
+def level_gaps(requirement: Requirement, sources: Sources) -> list[LevelGap]:
+    name, requirements = requirement.id, sources.requirements
+    if not requirement.expects_code or name not in requirements.levels.of:
+        return []
+    evidence, levels, gaps = sources.evidence, requirements.levels, list[LevelGap]()
+    children = (requirements.by_id[link.target.name] for link in evidence.children.get(name, ()))
+    asks_for_children = requirement.needs is None or not requirements.kinds.isdisjoint(
+        requirement.needs
+    )
+    if levels.below(name) and asks_for_children and all(map(_is_rejected, children)):
+        gaps.append("unrefined")
+    if levels.above(name) and not evidence.parents(name):
+        gaps.append("unasked")
+    return gaps
 
 
 class Coverage:
@@ -25,9 +41,13 @@ class Coverage:
         self._sources, self._by_id = sources, sources.requirements.by_id
         self.children: dict[str, list[str]] = {name: [] for name in self._by_id}
         self.parents: dict[str, list[str]] = {name: [] for name in self._by_id}
-        for parent, child in refinements(sources):
-            self.children[parent].append(child)
-            self.parents[child].append(parent)
+        self._doubtful: set[tuple[str, str]] = set()
+        for parent, links in sources.evidence.children.items():
+            for link in links:
+                self.children[parent].append(link.target.name)
+                self.parents[link.target.name].append(parent)
+                if link.state == "suspect":
+                    self._doubtful.add((parent, link.target.name))
         self._covered: dict[tuple[Side, bool], set[str]] = {}
 
     def cover(self, name: str, side: Side) -> Cover:
@@ -50,12 +70,6 @@ class Coverage:
     def lacking_children(self, name: str, side: Side) -> list[str]:
         return [each for each in self.children[name] if self.cover(each, side) == "missing"]
 
-    def below(self, name: str) -> list[str]:
-        return _reachable(name, self.children)
-
-    def above(self, name: str) -> list[str]:
-        return _reachable(name, self.parents)
-
     @cached_property
     def tags(self) -> dict[str, list[ForeignTag]]:
         """Those in other files than Java's that meet a need which nothing else meets."""
@@ -74,7 +88,7 @@ class Coverage:
         links = self._sources.evidence.by_requirement.get(requirement.id, ())
         children = (self._by_id[child] for child in self.children[requirement.id])
         given = {role for link in _counting(links, with_suspect) for role in link.roles}
-        given |= {child.kind for child in children if child.status.casefold() != "rejected"}
+        given |= {child.kind for child in children if not _is_rejected(child)}
         given |= {tag.role for tag in tags}
         # A link to test code that names no level of testing does for any.
         return [
@@ -101,13 +115,17 @@ class Coverage:
         children = [self._by_id[child] for child in self.children[name]]
         children = [child for child in children if _expects(child, side)]
         needs = [need for need in requirement.needs or () if _is_on(side, [need])]
+
+        def is_covered(child: Requirement) -> bool:
+            return child.id in covered and (with_suspect or (name, child.id) not in self._doubtful)
+
         if needs and requirement.expects_code:
             unmet = self._unmet(requirement, with_suspect, self.tags.get(name, ()))
-            needed = (child.id for child in children if child.kind in needs)
-            return set(needs).isdisjoint(unmet) and covered.issuperset(needed)
+            needed = (child for child in children if child.kind in needs)
+            return set(needs).isdisjoint(unmet) and all(map(is_covered, needed))
         if _counting(self.links(name, side), with_suspect):
             return True
-        return bool(children) and covered.issuperset(child.id for child in children)
+        return bool(children) and all(map(is_covered, children))
 
 
 def _expects(requirement: Requirement, side: Side) -> bool:
@@ -124,10 +142,5 @@ def _counting(links: Iterable[Link], with_suspect: bool) -> list[Link]:
     return [link for link in links if with_suspect or link.state == "confirmed"]
 
 
-def _reachable(start: str, edges: Mapping[str, Sequence[str]]) -> list[str]:
-    found, seen = [start], {start}
-    for name in found:
-        fresh = [other for other in edges.get(name, ()) if other not in seen]
-        seen.update(fresh)
-        found += fresh
-    return found[1:]
+def _is_rejected(requirement: Requirement) -> bool:
+    return requirement.status.casefold() == "rejected"

@@ -1,17 +1,43 @@
-"""Starts a set of decisions in the name of the person at the keyboard."""
+"""Who decides, and on what."""
 
 import getpass
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
+from reqlens.features.links import requirement_named
+from reqlens.features.locating import locate, relative_path, split_place
+from reqlens.features.pointing import requirements_at
 from reqlens.history.git import GitError, Repository
+from reqlens.java.codebase import Target
 from reqlens.links.deciding import Decisions
+from reqlens.links.evidence import explain_unknown
+from reqlens.problems import InputError
+from reqlens.text import Position
 from reqlens.workspace.sources import Sources
 
 
 def start_deciding(sources: Sources, author: str = "") -> Decisions:
     author = author or current_author(sources.root)
     return Decisions(sources.codebase, sources.requirements, sources.evidence, author)
+
+
+def other_side(sources: Sources, place: str, lost: Collection[Target] = ()) -> Target:
+    """Code as `locate` finds it, or else a lower-level requirement by its id or its line."""
+    try:
+        return locate(sources, place, [each for each in lost if each.path])
+    except InputError as error:
+        if Target("", place) in lost:
+            return Target("", place)
+        path, line = split_place(place)
+        there = requirements_at(sources, relative_path(sources, path), Position(line or 0, 0))
+        if there:
+            return Target("", there[0].id)
+        if sources.requirements.cited_as(place):
+            return Target("", requirement_named(place, sources.requirements).id)
+        if nearest := explain_unknown(place, sources.requirements)[1]:
+            raise InputError(f"{error}; did you mean the requirement {nearest}?") from error
+        raise
 
 
 def current_author(root: Path) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reqlens.java.markers import may_be_marked, openfasttrace_tags
-from reqlens.links.evidence import is_outdated, is_sample
+from reqlens.links.evidence import is_sample
 from reqlens.text import decode
 from reqlens.workspace.files import FileTree
 from reqlens.workspace.sources import Sources
@@ -30,7 +30,7 @@ def foreign_tags(sources: Sources) -> Iterator[ForeignTag]:
         text = "" if path.endswith(_SKIPPED) or is_sample(path) else _marked_text(sources, path)
         for tag in openfasttrace_tags(text):
             for requirement in sources.requirements.cited_as(tag.requirement):
-                if not is_outdated(tag.revision, requirement):
+                if not requirement.is_other_than(tag.revision):
                     line = text.count("\n", 0, tag.offset) + 1
                     yield ForeignTag(requirement.id, tag.role, path, line)
 

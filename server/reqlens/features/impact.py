@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from reqlens.features.coverage import Coverage
+from reqlens.features.coverage import Coverage, LevelGap, level_gaps
 from reqlens.history.changes import changed_methods
 from reqlens.java.codebase import Codebase, Target
 from reqlens.java.model import JavaFile
@@ -27,6 +27,11 @@ class Touched:
     # If the requirement changed: the code that implements it or its children.
     affected: list[Target] = field(default_factory=list)
     tests: list[Target] = field(default_factory=list)
+    # Its children that came or went and, if it changed, all below it: each with a note on how.
+    children: dict[str, str] = field(default_factory=dict)
+    # The higher requirements that it serves, the nearest first.
+    serves: list[str] = field(default_factory=list)
+    gaps: list[LevelGap] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -52,12 +57,18 @@ def impact(before: Sources, after: Sources) -> Impact:
         entry = Touched(
             name, requirement.title, _change(name, before, after), changed.get(name, {})
         )
-        if not entry.change and not entry.changed:
+        entry.children = _children(name, before, after, bool(entry.change))
+        entry.gaps = level_gaps(requirement, after) if name in new else []
+        has_new_gap = name in old and set(entry.gaps).difference(level_gaps(old[name], before))
+        if not (entry.change or entry.changed or entry.children or has_new_gap):
             continue
+        entry.serves = (after if name in new else before).evidence.above(name)
         if name in new:
-            family = [name, *coverage.below(name)] if entry.change else [name]
+            family = [name, *after.evidence.below(name)] if entry.change else [name]
             code = (coverage.links(each, "implementation") for each in family if entry.change)
-            tests = (coverage.links(each, "test") for each in (*family, *coverage.above(name)))
+            tests = (
+                coverage.links(each, "test") for each in (*family, *after.evidence.above(name))
+            )
         else:
             links = before.evidence.by_requirement.get(name, [])
             links = [each for each in links if after.codebase.find(each.target)]
@@ -80,6 +91,18 @@ def _change(name: str, before: Sources, after: Sources) -> str:
         return "added" if new else "removed"
     is_same = (text_fingerprint(old), old.revision) == (text_fingerprint(new), new.revision)
     return "" if is_same else "changed"
+
+
+def _children(name: str, before: Sources, after: Sources, has_changed: bool) -> dict[str, str]:
+    old, new = (
+        [link.target.name for link in each.evidence.children.get(name, ())]
+        for each in (before, after)
+    )
+    notes = dict.fromkeys(after.evidence.below(name) if has_changed else (), "")
+    if old != new:
+        notes |= {child: "link added" for child in new if child not in old}
+        notes |= {child: "link removed" for child in old if child not in new}
+    return notes
 
 
 def _edited_methods(before: Codebase, after: Codebase) -> list[Target]:

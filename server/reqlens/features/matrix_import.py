@@ -16,7 +16,7 @@ from reqlens.text import decode, spreadsheet_text
 from reqlens.workspace.sources import Sources
 
 _SEPARATORS = ",;\t|"
-_COLUMNS = ("requirement", "path", "line")
+_COLUMNS = ("requirement", "path", "line", "target")
 # The key of what stands to the right of the last column.
 _SURPLUS = "\n"
 # Spreadsheets write 12 as 12.0 in a column with gaps.
@@ -40,11 +40,8 @@ def import_matrix(sources: Sources, file: Path, decisions: Decisions) -> Importe
     text = decode(file.read_bytes(), sources.settings.encoding)
     for number, cells in _rows(text, str(file)):
         try:
-            pair = _link_in(cells, sources)
-        except InputError as error:
-            result.bad_rows.append(Problem(str(file), number, "bad-row", str(error)))
-            continue
-        if pair not in seen:
+            if (pair := _link_in(cells, sources)) in seen:
+                continue
             seen.add(pair)
             link = sources.evidence.link_between(*pair)
             if link and link.is_watched:
@@ -52,22 +49,28 @@ def import_matrix(sources: Sources, file: Path, decisions: Decisions) -> Importe
             else:
                 decisions.confirm(*pair, source=source)
                 result.new += 1
+        except InputError as error:
+            result.bad_rows.append(Problem(str(file), number, "bad-row", str(error)))
     if not seen and not result.bad_rows:
         raise InputError(f"{file} has no rows below its header")
     return result
 
 
 def _link_in(cells: dict[str, str], sources: Sources) -> tuple[str, Target]:
-    name, path, line = (_unguarded(cells.get(column, "")) for column in _COLUMNS)
+    name, path, line, child = (_unguarded(cells.get(column, "")) for column in _COLUMNS)
     if cells[_SURPLUS]:
         raise InputError("the row has more cells than the header")
-    if not name or not path:
-        raise InputError(f"the {'path' if name else 'requirement'} is missing")
+    if not name or not (path or child):
+        other = "target" if "target" in cells and "path" not in cells else "path"
+        raise InputError(f"the {other if name else 'requirement'} is missing")
     number = _LINE.fullmatch(line)
     if line and not number:
         raise InputError(f"{line} is no line number")
     requirement = requirement_named(name, sources.requirements).id
-    target = code_at(sources, *((path, int(number[1])) if number else split_place(path)))
+    if path:
+        target = code_at(sources, *((path, int(number[1])) if number else split_place(path)))
+    else:
+        target = Target("", requirement_named(child, sources.requirements).id)
     if rejection := sources.evidence.rejections.get((requirement, target)):
         raise InputError(f"{rejection.by} rejected this link; drop the row, or undo that first")
     return requirement, target
@@ -99,10 +102,13 @@ def _rows(text: str, name: str) -> Iterator[tuple[int, dict[str, str]]]:
 def _header(lines: list[str], name: str) -> tuple[int, str, list[str]]:
     """A title may stand above it. The right separator is the one that makes it appear."""
     for number, line in enumerate(lines, 1):
-        for separator in _SEPARATORS if "path" in line.casefold() else "":
+        for separator in _SEPARATORS if "requirement" in line.casefold() else "":
             header = [cell.strip().strip('"').casefold().strip() for cell in line.split(separator)]
-            if "requirement" in header and "path" in header:
+            if "requirement" in header and ("path" in header or "target" in header):
                 if twice := [column for column in _COLUMNS if header.count(column) > 1]:
                     raise InputError(f"{name}:{number}: two columns are named {twice[0]}")
                 return number, separator, header
-    raise InputError(f"{name} must be CSV with the columns requirement, path and, if wanted, line")
+    raise InputError(
+        f"{name} must be CSV with the columns requirement, path and, if wanted, line; "
+        "or requirement and target"
+    )

@@ -45,7 +45,7 @@ def troubled(sources: Sources) -> list[ReviewItem]:
         ReviewItem(
             link.requirement, link.proposal or link.target, link.state, 1.0, (link.trouble,), link
         )
-        for link in (*sources.evidence.links, *sources.evidence.exemptions)
+        for link in sources.evidence.everything
         if link.state != "confirmed"
     ]
 
@@ -59,24 +59,31 @@ def selected(items: list[ReviewItem], choices: list[str], sources: Sources) -> l
             folders.append(PurePosixPath(path))
         else:
             ids.add(requirement_named(choice, sources.requirements).id)
-    return [
-        item
-        for item in items
-        if not ids or item.requirement in ids
-        if not folders or any(map(PurePosixPath(item.target.path).is_relative_to, folders))
-    ]
+
+    def is_chosen(item: ReviewItem) -> bool:
+        names, paths = [item.requirement], [item.target.path]
+        if item.target.level == "requirement":
+            names.append(item.target.name)
+            by_id = sources.requirements.by_id
+            paths = [by_id[name].path for name in names if name in by_id] or [""]
+        is_inside = (PurePosixPath(path).is_relative_to(each) for path in paths for each in folders)
+        return (not ids or not ids.isdisjoint(names)) and (not folders or any(is_inside))
+
+    return [*filter(is_chosen, items)]
 
 
-def refuse_outdated_marker(link: Link) -> None:
+def refuse_if_outdated(link: Link) -> None:
     """No line in the ledger can make such a link sound."""
     if link.outdated_markers:
         place = f"{link.target.path}:{link.outdated_markers[0].at.line}"
         raise InputError(f"change the revision in the marker at {place}")
+    if "parent-revision" in link.changes:
+        raise InputError(f"change the revision of {link.requirement} in {link.target.name}")
 
 
 def accept(item: ReviewItem, decisions: Decisions) -> None:
     if item.link:
-        refuse_outdated_marker(item.link)
+        refuse_if_outdated(item.link)
     if item.requirement:
         decisions.confirm(item.requirement, item.target)
     elif item.link and item.link.decision:

@@ -25,14 +25,20 @@ def read_both_levels(
     """The workspace's requirements that are not among the targets, and the targets."""
     lower = read_requirements(sources.root, targets, (), sources.settings)
     whole = sources.requirements
+    clashing = [each.path for each in whole.problems if each.code == "duplicate-id"]
+    paths = {*(each.path for each in whole.requirements), *clashing}.difference(lower.files)
+    if paths and clashing and not set(whole.files).isdisjoint(lower.files):
+        files = [sources.root / each for each in whole.files if each not in lower.files]
+        whole = read_requirements(sources.root, files, (), sources.settings)
+    others = [each for each in whole.requirements if each.path in paths]
     # Where the targets are all there is, a file is traced to itself.
-    others = [each for each in whole.requirements if each.path not in lower.files]
     upper = replace(whole, requirements=others or whole.requirements)
-    # Each side was read without the other, and may have missed it or have clashed with it.
+    # The targets were read alone, and missed their parents and the other levels.
     strays = {name for each in lower.requirements for name in each.parents}
     strays -= {*upper.by_id, *lower.by_id, *upper.filtered_out, *lower.filtered_out}
-    problems = [each for each in lower.problems if strays or each.code != "unknown-parent"]
-    own = [each for each in upper.problems if each.path not in lower.files]
+    expected = ("empty-level",) if strays else ("empty-level", "unknown-parent")
+    problems = [each for each in lower.problems if each.code not in expected]
+    own = [e for e in upper.problems if e.path not in lower.files and e.code != "empty-level"]
     return replace(upper, problems=own), replace(lower, problems=problems)
 
 

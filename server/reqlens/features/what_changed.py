@@ -48,13 +48,12 @@ def code_as_decided(sources: Sources, decision: Decision) -> Version | None:
 
 
 def requirement_as_decided(
-    sources: Sources, decision: Decision, named: list[Path]
+    sources: Sources, today: Requirement, fingerprint: str, named: list[Path]
 ) -> Version | None:
-    today = sources.requirements.by_id.get(decision.requirement)
     with suppress(GitError), Repository(sources.root) as repository:
-        for earlier in _versions(repository, today.path) if today else ():
-            then = requirements_at(earlier, sources, named).by_id.get(decision.requirement)
-            if then and text_fingerprint(then) == decision.text:
+        for earlier in _versions(repository, today.path):
+            then = requirements_at(earlier, sources, named).by_id.get(today.id)
+            if then and text_fingerprint(then) == fingerprint:
                 return Version(earlier.commit, wording(then))
     return None
 

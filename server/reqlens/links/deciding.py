@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from reqlens.java.codebase import Codebase, Target
 from reqlens.links.ledger import Decision, Verdict, record, text_fingerprint
@@ -30,7 +31,9 @@ class Decisions:
     def confirm(self, requirement: str, target: Target, source: str = "") -> None:
         """Also confirms a suspect link again, and mends a broken one that proposes this target."""
         link = self._evidence.link_between(requirement, target)
-        # A link that a marker makes must end when the marker goes.
+        if not link and target.level == "requirement":
+            self._refuse_if_upside_down(requirement, target.name)
+        # A link that a marker or a declared parent makes must end when that goes.
         rests_on_text = link and (link.markers or link.is_referenced)
         was_confirmed = link and link.decision and link.decision.verdict == "confirmed"
         verdict: Verdict = "watched" if rests_on_text and not was_confirmed else "confirmed"
@@ -65,8 +68,7 @@ class Decisions:
 
     def watch(self) -> int:
         """Record fingerprints for the links that have none, and return how many those are."""
-        links = self._evidence.links
-        unwatched = [link for link in links if not link.is_watched and link.state != "broken"]
+        unwatched = self._evidence.unwatched
         for link in unwatched:
             self._decide("watched", link.requirement, link.target)
         self._dropped += self._evidence.leftovers
@@ -80,38 +82,43 @@ class Decisions:
     def _decide(
         self, verdict: Verdict, requirement: str, target: Target, source: str = "", reason: str = ""
     ) -> None:
-        code = self._codebase.fingerprint_of(target)
+        if target.level != "requirement":
+            code = self._codebase.fingerprint_of(target)
+        elif requirement:
+            code = self._fingerprint(target.name)
+        else:
+            raise InputError("only code can be exempt")
         if not code:
             raise InputError(f"{target.path} has no {target.short_name}")
-        if requirement and requirement not in self._requirements.by_id:
-            raise InputError(f"no requirement has the id {requirement}")
         if target.path.encode(errors="replace").decode() != target.path:
             raise InputError(f"the name of {target.path} is not valid Unicode; rename the file")
         self._new.append(
             Decision(
                 requirement=requirement,
                 verdict=verdict,
-                name=target.name,
-                path=target.path,
+                **_other_side(target),
                 reason=reason,
                 by=self._author,
                 at=self._now,
                 source=source,
-                text=text_fingerprint(self._requirements.by_id[requirement]) if requirement else "",
+                text=self._fingerprint(requirement) if requirement else "",
                 code=code,
                 ambiguous=len(self._codebase.with_fingerprint(code)) > 1,
             )
         )
 
+    def _fingerprint(self, requirement: str) -> str:
+        if requirement not in self._requirements.by_id:
+            raise InputError(f"no requirement has the id {requirement}")
+        return text_fingerprint(self._requirements.by_id[requirement])
+
     def _withdraw(self, decisions: list[Decision]) -> None:
         for each in decisions:
-            now = self._evidence.followed.get(each, each.target)
             self._new.append(
                 Decision(
                     requirement=each.requirement,
                     verdict="withdrawn",
-                    name=now.name,
-                    path=now.path,
+                    **_other_side(self._evidence.followed.get(each, each.target)),
                     by=self._author,
                     at=self._now,
                 )
@@ -119,7 +126,7 @@ class Decisions:
 
     def _earlier(self, requirement: str, target: Target) -> list[Decision]:
         evidence, pair = self._evidence, (requirement, target)
-        links = (*evidence.links, *evidence.exemptions)
+        links = evidence.everything
         found = [link.decision for link in links if (link.requirement, link.target) == pair]
         found += [each for each in evidence.disputed if (each.requirement, each.target) == pair]
         return [each for each in (*found, evidence.rejections.get(pair)) if each]
@@ -129,5 +136,20 @@ class Decisions:
         if link and link.markers:
             place = f"{target.path}:{link.markers[0].at.line}"
             raise InputError(f"the marker at {place} makes this link; remove the marker instead")
+        if link and link.is_referenced and link.is_refinement:
+            raise InputError(f"{target.name} itself names {requirement} as its parent; edit that")
         if link and link.is_referenced:
             raise InputError(f"{requirement} itself refers to this code; remove the reference")
+
+    def _refuse_if_upside_down(self, parent: str, child: str) -> None:
+        levels = self._requirements.levels
+        if parent == child:
+            raise InputError(f"{parent} cannot refine itself")
+        if child in self._evidence.above(parent) or levels.of.get(child) in levels.above(parent):
+            raise InputError(f"{child} stands above {parent}; name the parent first")
+
+
+def _other_side(target: Target) -> dict[str, Any]:
+    """As a line of the ledger spells it."""
+    is_child = target.level == "requirement"
+    return {"child": target.name} if is_child else {"name": target.name, "path": target.path}

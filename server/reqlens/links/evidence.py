@@ -10,8 +10,9 @@ from reqlens.java.model import Marker
 from reqlens.links.following import follow, most_alike, propose, referenced
 from reqlens.links.ledger import LEDGER, Decision, Ledger, text_fingerprint
 from reqlens.links.model import Change, Evidence, Link, UnknownId
+from reqlens.links.refinements import gather_refinements
 from reqlens.problems import Problem
-from reqlens.requirements.model import Requirement, RequirementSet
+from reqlens.requirements.model import RequirementSet
 
 _Links = dict[tuple[str, Target], Link]
 
@@ -43,13 +44,17 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
     leftovers = [decision for decision in strays if not _adopt(decision, links, codebase)]
     places |= {link.decision: link.target for link in links.values() if link.decision}
     judged = [_judge(links[key], codebase, requirements) for key in sorted(links)] + broken
+    rejections = {key: decision for key, decision in rejections.items() if key not in links}
+    # A requirement may be unknown only because this run was given fewer files.
+    leftovers = [each for each in leftovers if each.requirement in requirements.by_id]
+    between = gather_refinements(requirements, requirements, ledger)
     return Evidence(
         links=[link for link in judged if link.requirement],
         exemptions=[link for link in judged if not link.requirement],
-        rejections={key: decision for key, decision in rejections.items() if key not in links},
+        refinements=between.refinements,
+        rejections={**rejections, **between.rejections},
         unknown_ids=unknown_ids,
-        # A requirement may be unknown only because this run was given fewer files.
-        leftovers=[each for each in leftovers if each.requirement in requirements.by_id],
+        leftovers=[*leftovers, *between.leftovers],
         followed={each: now for each, now in places.items() if now and now != each.target},
         disputed=ledger.disputed,
         problems=[*ledger.problems, *map(_dispute, ledger.disputed)],
@@ -70,11 +75,6 @@ def explain_unknown(name: str, requirements: RequirementSet) -> tuple[str, str |
 def is_sample(path: str) -> bool:
     """Files among test resources are data for tests, and so are their markers."""
     return "/src/test/resources/" in "/" + path
-
-
-def is_outdated(cited_revision: int | None, requirement: Requirement) -> bool:
-    revisions = (cited_revision, requirement.revision)
-    return None not in revisions and cited_revision != requirement.revision
 
 
 def _marked(codebase: Codebase, requirements: RequirementSet) -> tuple[_Links, list[UnknownId]]:
@@ -169,7 +169,7 @@ def _judge(link: Link, codebase: Codebase, requirements: RequirementSet) -> Link
     if link.decision and requirement and link.decision.text != text_fingerprint(requirement):
         changes.append("requirement")
     outdated = tuple(
-        m for m in link.markers if requirement and is_outdated(m.revision, requirement)
+        m for m in link.markers if requirement and requirement.is_other_than(m.revision)
     )
     if outdated:
         changes.append("revision")

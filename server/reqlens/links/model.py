@@ -1,6 +1,6 @@
 """Links that people made, each with its state today."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -18,6 +18,13 @@ Change = Literal["code", "requirement", "revision", "parent", "child", "parent-r
 def is_test_role(role: str) -> bool:
     """Such as `test`, `utest` or `itest`. Projects name their own."""
     return "test" in role
+
+
+def pair_name(requirement: str, target: Target) -> str:
+    """The two sides of a link, for a message."""
+    if target.level == "requirement":
+        return f"{requirement} as the parent of {target.name}"
+    return f"{requirement or 'the exemption'} on {target.short_name}"
 
 
 @dataclass(frozen=True)
@@ -72,6 +79,8 @@ class Link:
             return " and ".join(_CHANGES[change] for change in self.changes)
         if {"requirement", "parent"} & {*self.changes}:
             return f"{self.requirement} no longer exists"
+        if self.is_refinement:
+            return f"{self.target.name} no longer exists"
         proposal = f"; is it now {self.proposal.short_name}?" if self.proposal else ""
         return f"{self.target.short_name} no longer exists{proposal}"
 
@@ -119,6 +128,14 @@ class Evidence:
     disputed: Sequence[Decision] = ()
     problems: Sequence[Problem] = ()
 
+    @property
+    def everything(self) -> list[Link]:
+        return [*self.links, *self.refinements, *self.exemptions]
+
+    @property
+    def unwatched(self) -> list[Link]:
+        return [each for each in self.everything if not each.is_watched and each.state != "broken"]
+
     @cached_property
     def by_target(self) -> dict[Target, list[Link]]:
         """Confirmed and suspect links. A broken one is in none of these three tables."""
@@ -140,6 +157,17 @@ class Evidence:
     def exempt(self) -> dict[Target, Link]:
         return {each.target: each for each in self.exemptions if each.state != "broken"}
 
+    def parents(self, child: str) -> list[Link]:
+        return self.by_target.get(Target("", child), [])
+
+    def above(self, name: str) -> list[str]:
+        """Its parents, their parents and so on, the nearest first."""
+        return _reachable(name, lambda each: (link.requirement for link in self.parents(each)))
+
+    def below(self, name: str) -> list[str]:
+        children = self.children
+        return _reachable(name, lambda each: (link.target.name for link in children.get(each, ())))
+
     def link_between(self, requirement: str, target: Target) -> Link | None:
         links = self.by_target.get(target, ())
         return next((link for link in links if link.requirement == requirement), None)
@@ -150,6 +178,15 @@ class Evidence:
         return self.link_between(requirement, target) is not None or (
             bool(self.rejections) and any((requirement, each) in self.rejections for each in around)
         )
+
+
+def _reachable(start: str, neighbours: Callable[[str], Iterable[str]]) -> list[str]:
+    found, seen = [start], {start}
+    for name in found:
+        fresh = [other for other in neighbours(name) if other not in seen]
+        seen.update(fresh)
+        found += fresh
+    return found[1:]
 
 
 def _by_requirement(links: Sequence[Link]) -> dict[str, list[Link]]:

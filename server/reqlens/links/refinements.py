@@ -16,6 +16,8 @@ def gather_refinements(upper: RequirementSet, lower: RequirementSet, ledger: Led
         parent, child = decision.requirement, decision.child
         if not child or parent in upper.filtered_out or child in lower.filtered_out:
             continue
+        if _is_ambiguous(child, upper, lower) and decision.code != _fingerprint(child, lower):
+            continue
         key = (parent, decision.target)
         if decision.verdict == "rejected":
             # A parent that is declared later is the newer word.
@@ -33,12 +35,17 @@ def _declared(upper: RequirementSet, lower: RequirementSet) -> list[Link]:
     for child in lower.requirements:
         for name in child.parents:
             # Where two files share an id, each means its own.
-            if name in upper.by_id and lower.by_id.get(name) in (None, upper.by_id[name]):
+            if name in upper.by_id and not _is_ambiguous(name, upper, lower):
                 link = Link(name, Target("", child.id), roles=(), is_referenced=True)
                 if upper.by_id[name].is_other_than(dict(child.parent_revisions).get(name)):
                     link = replace(link, state="suspect", changes=("parent-revision",))
                 links.append(link)
     return links
+
+
+def _is_ambiguous(name: str, upper: RequirementSet, lower: RequirementSet) -> bool:
+    one, other = upper.by_id.get(name), lower.by_id.get(name)
+    return bool(one and other and (one.path, one.text) != (other.path, other.text))
 
 
 def _judge(link: Link, decision: Decision, upper: RequirementSet, lower: RequirementSet) -> Link:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from reqlens.features.baseline import BASELINE
 from reqlens.features.check import failures, obstacles, unwatched_notice
-from reqlens.features.coverage import Cover, Coverage
+from reqlens.features.coverage import Cover, Coverage, LevelGap, level_gaps
 from reqlens.features.junit import Outcome, Results, worst
 from reqlens.features.links import traces_of_requirement
 from reqlens.features.untraced import unconfirmed
@@ -28,7 +28,7 @@ from reqlens.workspace.sources import Sources
 
 class Code(NamedTuple):
     path: str
-    # None for code that no longer exists.
+    # None for code that no longer exists. With no path either, the name is a child's id.
     line: int | None
     name: str
 
@@ -56,6 +56,9 @@ class Item(Struct, omit_defaults=True):
     status: str
     parents: list[str]
     children: list[str]
+    # "" if it is on none.
+    level: str
+    gaps: list[LevelGap]
     unmet_needs: list[str]
     # Tags in other files than Java's.
     tags: list[str]
@@ -83,6 +86,8 @@ class Content(Struct):
     has_results: bool
     requirements: list[Item]
     links: list[Row]
+    # From parents to children.
+    refinements: list[Row]
     exemptions: list[Row]
     rejections: list[Row]
     # None if they were not asked for.
@@ -102,8 +107,11 @@ def gather_content(snapshot: Snapshot, results: Results | None = None) -> Conten
         notices=[*filter(None, [unwatched_notice(sources)])],
         findings=[*_findings(sources, coverage)],
         has_results=results is not None,
-        requirements=[_item(each, coverage, results) for each in sources.requirements.requirements],
+        requirements=[
+            _item(each, sources, coverage, results) for each in sources.requirements.requirements
+        ],
         links=[_row(link, sources, results) for link in evidence.links],
+        refinements=[_row(link, sources, None) for link in evidence.refinements],
         exemptions=[_row(each, sources, None) for each in evidence.exemptions],
         rejections=[
             Row(name, _code(target, sources), "rejected", origin=each.origin, note=each.reason)
@@ -114,13 +122,12 @@ def gather_content(snapshot: Snapshot, results: Results | None = None) -> Conten
     )
 
 
-def _item(requirement: Requirement, coverage: Coverage, results: Results | None) -> Item:
+def _item(
+    requirement: Requirement, sources: Sources, coverage: Coverage, results: Results | None
+) -> Item:
     name = requirement.id
-    tests = (
-        [link for each in (name, *coverage.below(name)) for link in coverage.links(each, "test")]
-        if results
-        else []
-    )
+    family = (name, *sources.evidence.below(name)) if results else ()
+    tests = [link for each in family for link in coverage.links(each, "test")]
     passing = worst(results.outcome(link.target) for link in tests) if results and tests else None
     tested = coverage.cover(name, "test")
     return Item(
@@ -131,6 +138,8 @@ def _item(requirement: Requirement, coverage: Coverage, results: Results | None)
         status=requirement.status,
         parents=coverage.parents[name],
         children=coverage.children[name],
+        level=sources.requirements.levels.of.get(name, ""),
+        gaps=level_gaps(requirement, sources),
         unmet_needs=coverage.unmet_needs(name),
         tags=[f"{tag.role} in {tag.path}:{tag.line}" for tag in coverage.tags.get(name, ())],
         implemented=coverage.cover(name, "implementation"),

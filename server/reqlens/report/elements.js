@@ -15,6 +15,8 @@ const STATES = {
   suggested: ["Suggested", "guess"],
   accepted: ["In the baseline", "doubt"],
   unchecked: ["Not checked", "bad"],
+  unrefined: ["Nothing refines it", "doubt"],
+  unasked: ["Nothing asked for it", "doubt"],
 };
 
 const number = (value) => value.toLocaleString("en");

@@ -14,7 +14,7 @@ _LINK = ("path", "line", "name", "kind", "status", "watched", "result", "origin"
 def render_matrix(content: Content) -> str:
     """Evidence only. A spreadsheet has no way to set suggestions apart."""
     links: dict[str, list[Row]] = defaultdict(list)
-    for link in content.links:
+    for link in (*content.links, *content.refinements):
         links[link.requirement].append(link)
     heads: dict[str, list[object]] = {
         each.id: [each.id, each.title, each.implemented, each.tested, each.passing]
@@ -33,6 +33,6 @@ def render_matrix(content: Content) -> str:
 
 
 def _cells(link: Row) -> list[object]:
-    kind = "verifies" if link.verifies else "implements"
+    kind = "verifies" if link.verifies else "implements" if link.code.path else "refines"
     watched = "no" if link.unwatched else "yes"
     return [*link.code, kind, link.status, watched, link.outcome, link.origin, link.note]

@@ -32,12 +32,11 @@ function drawHead() {
 }
 
 function drawCharts() {
-  const { rows, filters } = TABS.requirements;
-  const share = (tone, label, filter) => [
-    rows.filter(filters[filter]).length,
+  const share = (tone, label, filter, tab = "requirements") => [
+    TABS[tab].rows.filter(TABS[tab].filters[filter]).length,
     tone,
     label,
-    address("requirements", { filter }),
+    address(tab, { filter }),
   ];
   const unconfirmed = TABS.unconfirmed.count;
   const significant = packages.reduce((sum, pack) => sum + pack.significant, 0);
@@ -57,6 +56,11 @@ function drawCharts() {
         share("good", "passed", "Passed"),
         share("doubt", "not run", "Not run"),
         share("bad", "failed", "Failed"),
+      ]),
+    inLevels.some((item) => item.level) &&
+      chart("Linked between levels", "requirements", [
+        share("good", "with no gap", "No gap", "levels"),
+        share("doubt", "with a gap", "With a gap", "levels"),
       ]),
     chart("Code accounted for", "methods with logic", [
       [

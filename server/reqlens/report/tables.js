@@ -5,6 +5,11 @@ const MOST_LINKS_SHOWN = 4;
 
 const titles = new Map(data.requirements.map((item) => [item.id, item.title]));
 const linksOf = groupBy(data.links, (link) => link.requirement);
+const childrenOf = groupBy(data.refinements, (link) => link.requirement);
+const parentsOf = groupBy(data.refinements, (link) => link.code[2]);
+const inLevels = data.requirements.filter(
+  (item) => item.level || childrenOf.has(item.id) || parentsOf.has(item.id),
+);
 const methodsOf = (pack) =>
   Object.entries(pack.unconfirmed).flatMap(([path, methods]) =>
     methods.map(([at, name]) => ({ name, place: `${path}:${at}` })),
@@ -21,10 +26,11 @@ const rowWords = (row) =>
     row.note,
   ].join(" ");
 const originOf = (row) => `${row.origin}${row.unwatched ? "; not watched" : ""}`;
-const requirementCell = (row) =>
-  titles.has(row.requirement)
-    ? [requirementLink(row.requirement), " ", titles.get(row.requirement)]
-    : row.requirement || "(an exemption)";
+const named = (id) => (titles.has(id) ? [requirementLink(id), " ", titles.get(id)] : id);
+const requirementCell = (row) => named(row.requirement) || "(an exemption)";
+const isChild = (row) => !row.code[0];
+const otherSideCell = (row) =>
+  isChild(row) ? [named(row.code[2]), small("as its child")] : codeCell(row.code);
 const flags = (link) => [
   link.status !== "confirmed" && [" ", badge(link.status), " "],
   link.outcome && [" ", badge(link.outcome), " "],
@@ -62,7 +68,18 @@ function itemCell(item, { id }) {
     small(item.place, item.status && ` (${item.status})`),
   ];
   const unmet = item.unmet_needs.join(", ");
-  return [expandable(heading, body, id === item.id), unmet && small(`Still needs ${unmet}`)];
+  return [
+    expandable(heading, body, id === item.id),
+    unmet && small(`Still needs ${unmet}`),
+    item.gaps.map((gap) => small(STATES[gap][0])),
+  ];
+}
+
+/** `side` gives the id at a link's other end. */
+function relativesCell(item, links, side, gap) {
+  const show = (link) =>
+    element("div", { className: "link", title: originOf(link) }, flags(link), named(side(link)));
+  return [item.gaps.includes(gap) && badge(gap), shortened(links.get(item.id) ?? [], show)];
 }
 
 function packageCell(pack, { words }) {
@@ -82,6 +99,7 @@ const wide = (heading, cell) => ({ heading, cell, className: "wide" });
 const narrow = (heading, cell) => ({ heading, cell, className: "" });
 const REQUIREMENT = wide("Requirement", requirementCell);
 const CODE = wide("Code", (row) => codeCell(row.code));
+const OTHER_SIDE = wide(inLevels.length ? "Code or child" : "Code", otherSideCell);
 const STATUS = narrow("Status", (row) => badge(row.status));
 
 const TABS = {
@@ -114,6 +132,30 @@ const TABS = {
       wide("Tests", (item) => evidenceCell(item, true)),
     ],
   },
+  ...(inLevels.length && {
+    levels: {
+      label: "Levels",
+      about: "Each requirement with those that it refines, and those that refine it.",
+      rows: inLevels,
+      words: (item) => [item.id, item.title, item.level, item.parents, item.children].join(" "),
+      filters: {
+        "Nothing refines it": (item) => item.gaps.includes("unrefined"),
+        "Nothing asked for it": (item) => item.gaps.includes("unasked"),
+        "With a gap": (item) => item.gaps.length > 0,
+        "No gap": (item) => item.level && !item.gaps.length,
+      },
+      columns: [
+        wide("Requirement", (item) => [named(item.id), item.level && small(item.level)]),
+        narrow("Implemented", (item) => badge(item.implemented)),
+        wide("Parents", (item) =>
+          relativesCell(item, parentsOf, (link) => link.requirement, "unasked"),
+        ),
+        wide("Children", (item) =>
+          relativesCell(item, childrenOf, (link) => link.code[2], "unrefined"),
+        ),
+      ],
+    },
+  }),
   code: {
     label: "Code",
     about: "From each linked method or type to its requirements.",
@@ -139,12 +181,14 @@ const TABS = {
     label: "Suspect links",
     about:
       "Confirmed once, but one side has changed or gone since. `reqlens review` walks through them.",
-    rows: [...data.links, ...data.exemptions].filter((row) => row.status !== "confirmed"),
+    rows: [...data.links, ...data.refinements, ...data.exemptions].filter(
+      (row) => row.status !== "confirmed",
+    ),
     words: rowWords,
     filters: { Suspect: is("status", "suspect"), Broken: is("status", "broken") },
     columns: [
       REQUIREMENT,
-      CODE,
+      OTHER_SIDE,
       STATUS,
       wide("Why", (row) => [row.note, small(`Confirmed ${row.origin}`)]),
     ],
@@ -188,7 +232,7 @@ const TABS = {
     about: "Links that a person declared to be wrong.",
     rows: data.rejections,
     words: rowWords,
-    columns: [REQUIREMENT, CODE, wide("Reason", (row) => [row.note, small(row.origin)])],
+    columns: [REQUIREMENT, OTHER_SIDE, wide("Reason", (row) => [row.note, small(row.origin)])],
   },
   findings: {
     label: "Findings",
@@ -205,10 +249,14 @@ const TABS = {
         "Guesses by a model, which nobody has reviewed. They are no evidence, and count nowhere in this report.",
       rows: data.suggestions,
       words: rowWords,
-      filters: { "Production code": (row) => !row.verifies, Tests: (row) => row.verifies },
+      filters: {
+        "Production code": (row) => !row.verifies && !isChild(row),
+        Tests: (row) => row.verifies,
+        ...(inLevels.length && { "Between levels": isChild }),
+      },
       columns: [
         REQUIREMENT,
-        CODE,
+        OTHER_SIDE,
         narrow("Status", (row) => [
           badge(row.status),
           small(`${Math.round(100 * row.score)}% likely`),

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from reqlens.problems import Problem
 from reqlens.requirements.columns import keyword
+from reqlens.requirements.levels import empty_levels, find_levels
 from reqlens.requirements.limits import MAX_PROBLEMS
 from reqlens.requirements.model import Requirement, RequirementSet
 from reqlens.requirements.source import Page, Reading
-from reqlens.settings.reading import Names, ReadingSettings, as_names
+from reqlens.settings import Names, ReadingSettings, as_names
 from reqlens.text import count
 
 _STATUSES_WITHOUT_CODE = frozenset({
@@ -33,6 +34,8 @@ def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
     ]
     if requirements and not kept:
         reading.problems.append(_all_filtered_out(requirements))
+    levels = find_levels(kept, reading.settings.levels)
+    reading.problems += empty_levels(levels, reading.settings.levels) if kept else ()
     kept_ids = {requirement.id for requirement in kept}
     return RequirementSet(
         kept,
@@ -44,6 +47,7 @@ def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
             if each.id not in kept_ids
             for name in (each.id, *each.aliases)
         ),
+        levels,
     )
 
 
@@ -99,7 +103,8 @@ def _first_of_each_id(reading: Reading, found: Iterable[Requirement]) -> dict[st
         if first is not requirement:
             where = f"{first.path}:{first.line}" if first.line else f"{first.path}, {first.place}"
             message = f"the id {first.id} is already used at {where}; this one is left out"
-            reading.problems.append(_problem_at(requirement, "duplicate-id", message))
+            problem = _problem_at(requirement, "duplicate-id", message)
+            reading.problems.append(replace(problem, requirement=first.id))
     return by_id
 
 
@@ -124,18 +129,22 @@ def _resolve_parents(reading: Reading, known: RequirementSet) -> list[Requiremen
     unknown: dict[str, list[tuple[Requirement, str]]] = {}
     files_with_known_parents = set()
     for requirement in known.requirements:
-        parents: dict[str, None] = {}
+        parents: dict[str, int | None] = {}
+        revisions = dict(requirement.parent_revisions)
         for name in requirement.parents:
             cited = known.cited_as(requirement.scope + name) or known.cited_as(name)
             # A column of numbers with gaps is often written as 12.0.
             cited = cited or known.cited_as(name.removesuffix(".0"))
-            parents[cited[0].id if len(cited) == 1 else name] = None
+            parents[cited[0].id if len(cited) == 1 else name] = revisions.get(name)
             if cited:
                 files_with_known_parents.add(requirement.path)
             else:
                 unknown.setdefault(requirement.path, []).append((requirement, name))
         parents.pop(requirement.id, None)
-        resolved.append(replace(requirement, parents=tuple(parents)))
+        cited_revisions = tuple((name, n) for name, n in parents.items() if n is not None)
+        resolved.append(
+            replace(requirement, parents=tuple(parents), parent_revisions=cited_revisions)
+        )
     for path, orphans in unknown.items():
         # If the whole level above is missing, that is one fault.
         is_one_fault = path not in files_with_known_parents and len(orphans) > 1

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from reqlens.requirements.markup import html_to_text, jira_wiki_to_text, text_of_rich_cell
-from reqlens.settings.reading import ColumnSettings, as_names
+from reqlens.settings import ColumnSettings, as_names
 
 HOW_TO_NAME_COLUMNS = "name them under [reading.columns] in reqlens.toml"
 

@@ -1,7 +1,7 @@
 """A requirement, whichever format it came from."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from msgspec import Struct
@@ -59,11 +59,30 @@ class Requirement(Struct, frozen=True):
         """Whether something that cites this revision of it is outdated."""
         return None not in (cited_revision, self.revision) and cited_revision != self.revision
 
+    def takes_as_child(self, other: "Requirement") -> bool:
+        """Whether it asks for more, and its `Needs`, if it has any, for such as the other."""
+        return self.expects_code and (self.needs is None or other.kind in self.needs)
+
     def qualified(self) -> "Requirement":
         """The same, with the scope as part of its id."""
         full_id = self.scope + self.id
         aliases = (self.id, *(alias for alias in self.aliases if alias != full_id))
         return replace(self, id=full_id, aliases=aliases)
+
+
+@dataclass(frozen=True)
+class Levels:
+    # The name of each requirement's level, by id. Some are on none.
+    of: Mapping[str, str] = field(default_factory=dict)
+    # Each higher level with one that refines it.
+    steps: frozenset[tuple[str, str]] = frozenset()
+
+    def above(self, name: str) -> set[str]:
+        """The levels on which a requirement's parents belong."""
+        return {upper for upper, lower in self.steps if lower == self.of.get(name)}
+
+    def below(self, name: str) -> set[str]:
+        return {lower for upper, lower in self.steps if upper == self.of.get(name)}
 
 
 @dataclass(frozen=True)
@@ -76,10 +95,15 @@ class RequirementSet:
     files: Sequence[str] = ()
     # The ids and aliases that a status or type filter removed. Citing one is no typing error.
     filtered_out: frozenset[str] = frozenset()
+    levels: Levels = field(default_factory=Levels)
 
     @cached_property
     def by_id(self) -> dict[str, Requirement]:
         return {requirement.id: requirement for requirement in self.requirements}
+
+    @cached_property
+    def kinds(self) -> set[str]:
+        return {requirement.kind for requirement in self.requirements}
 
     def cited_as(self, name: str) -> list[Requirement]:
         """The requirements that a marker or a user means by a name: an id, or else an alias."""

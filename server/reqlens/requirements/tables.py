@@ -16,7 +16,7 @@ from reqlens.requirements.columns import (
 )
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.source import NoRequirementsError, Source
-from reqlens.settings.reading import as_names
+from reqlens.settings import as_names
 from reqlens.text import shorten
 
 # The header is among this many filled rows.

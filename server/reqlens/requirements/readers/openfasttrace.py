@@ -79,19 +79,32 @@ class _Item:
             self.last_line = number
         if not is_code and (match := _KEYWORD.match(line)):
             self.keyword = match[1]
-            self.values.setdefault(self.keyword, []).append(match[2])
+            # The keyword that came last stays last.
+            self.values[self.keyword] = [*self.values.pop(self.keyword, ()), match[2]]
             if self.keyword not in (*_LISTS, "Status"):
                 self.prose += ["", match[2] if self.keyword == "Description" else line]
         elif self.keyword in _LISTS and (match := _BULLET.match(line)):
+            self.values[self.keyword].append(match[1])
+        elif not is_code and (match := _BULLET.match(line)) and self._starts_list(match[1]):
+            self.keyword = next(reversed(self.values))
             self.values[self.keyword].append(match[1])
         elif not _continues_list(self, line):
             self.keyword = "Description" if line.strip() else self.keyword
             self.prose.append(line)
 
+    def _starts_list(self, entry: str) -> bool:
+        """Prose can stand between a keyword and its first bullet, or among a list of ids."""
+        keyword = next(reversed(self.values), "")
+        if keyword in ("Covers", "Depends"):
+            return bool(_ID.match(entry.lstrip("[`")))
+        is_empty = keyword in _LISTS and not any(self.values[keyword])
+        return is_empty and entry.strip("` ").isalpha()
+
     def finish(self, source: Source) -> Requirement:
         kind, name, revision = self.id.groups()
         needs = tuple(re.findall(r"[A-Za-z]+", " ".join(self.values.get("Needs", []))))
         covered = filter(None, map(_ID.search, ",".join(self.values.get("Covers", [])).split(",")))
+        parents = {f"{parent[1]}~{parent[2]}": int(parent[3]) for parent in covered}
         return Requirement(
             id=f"{kind}~{name}",
             title=self.title,
@@ -100,7 +113,8 @@ class _Item:
             line=self.line,
             last_line=self.last_line,
             section=self.section,
-            parents=tuple(f"{parent[1]}~{parent[2]}" for parent in covered),
+            parents=tuple(parents),
+            parent_revisions=tuple(parents.items()),
             revision=int(revision),
             status=self.values.get("Status", [""])[0].strip(),
             kind=kind,

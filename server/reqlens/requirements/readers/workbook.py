@@ -16,7 +16,7 @@ from reqlens.requirements.model import Requirement
 from reqlens.requirements.readers.sheet_size import check_sheet_sizes
 from reqlens.requirements.source import NoRequirementsError, Source, clean
 from reqlens.requirements.tables import Row, explain_missing_header, find_header, read_table
-from reqlens.settings.reading import as_names
+from reqlens.settings import as_names
 from reqlens.text import unify_line_ends
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d:\d\d:\d\d")

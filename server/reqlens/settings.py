@@ -10,13 +10,21 @@ import msgspec
 import regex
 
 from reqlens.problems import InputError
-from reqlens.settings.reading import ReadingSettings
-from reqlens.settings.section import Section
 from reqlens.text import DEFAULT_LEGACY_ENCODING, decode
 
 SETTINGS_FILE = "reqlens.toml"
 
 Severity = Literal["error", "warning", "information", "hint"]
+# One name, or a list of them.
+Names = tuple[str, ...] | str
+
+
+def as_names(names: Names) -> tuple[str, ...]:
+    return tuple(filter(None, [names] if isinstance(names, str) else names))
+
+
+class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
+    """A table of settings. A misspelt key is an error, never a silent default."""
 
 
 class JavaSettings(Section, frozen=True):
@@ -31,6 +39,40 @@ class JavaSettings(Section, frozen=True):
             raise ValueError(f"`marker` is not a regular expression: {error}") from error
         if self.marker and groups != 1:
             raise ValueError("`marker` needs exactly one group, in parentheses, around the id")
+
+
+class ColumnSettings(Section, frozen=True):
+    """The names of a table's columns, a ReqIF file's attributes or a JSON record's keys."""
+
+    id: str = ""
+    title: str = ""
+    # Several are joined.
+    text: Names = ()
+    status: str = ""
+    type: str = ""
+    parent: str = ""
+
+
+class ReadingSettings(Section, frozen=True):
+    """The `[reading]` table."""
+
+    # What an id looks like in Markdown, Word and Gherkin tags.
+    id_pattern: str = ""
+    separator: str = ""
+    sheet: Names = ()
+    columns: ColumnSettings = ColumnSettings()
+    statuses: Names = ()
+    skip_statuses: Names = ()
+    types: Names = ()
+    skip_types: Names = ()
+
+    def __post_init__(self) -> None:
+        try:
+            regex.compile(self.id_pattern)
+        except regex.error as error:
+            raise ValueError(f"`id-pattern` is not a regular expression: {error}") from error
+        if len(self.separator) > 1 or self.separator in ('"', "\n", "\r"):
+            raise ValueError('`separator` must be one character, such as ";" or "\\t"')
 
 
 class SuggestionSettings(Section, frozen=True):
@@ -48,11 +90,14 @@ class UntracedSettings(Section, frozen=True):
 class CheckSettings(Section, frozen=True):
     require_tests: bool = False
     require_confirmed_code: bool = False
+    require_levels: bool = False
 
 
 class Settings(Section, frozen=True):
     version: Literal[1] = 1
     requirements: tuple[str, ...] | str = ()
+    # Highest first. Each is a pattern, or several, for a requirement's id, type or path.
+    levels: tuple[Names, ...] = ()
     encoding: str = DEFAULT_LEGACY_ENCODING
     model: str = ""
     java: JavaSettings = JavaSettings()
@@ -66,6 +111,8 @@ class Settings(Section, frozen=True):
             codecs.lookup(self.encoding)
         except LookupError as error:
             raise ValueError(f"`encoding` names no known encoding: {self.encoding}") from error
+        if len(self.levels) == 1 or not all(map(as_names, self.levels)):
+            raise ValueError('`levels` needs two patterns or more, such as ["BR-*", "SR-*"]')
 
     @property
     def requirement_paths(self) -> tuple[str, ...]:
