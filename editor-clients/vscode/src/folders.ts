@@ -15,6 +15,15 @@ import {
 } from "vscode";
 import type { Server } from "./server";
 
+// VS Code gives `code` its theme's colours, and swallows clicks on links within the page.
+// This goes before the report's content policy, which then still binds all of the report.
+const AS_IN_A_BROWSER = `<style>code { all: revert }</style><script>
+  addEventListener("click", (event) => {
+    const target = event.target.closest("a[href^='#']")?.getAttribute("href");
+    if (target) location.hash = target;
+  }, true);
+</script>`;
+
 let reportPanel: WebviewPanel | undefined;
 
 /** In a tab, since a browser could not reach the file of a remote workspace. */
@@ -34,7 +43,7 @@ export async function openReport(server: Server): Promise<void> {
     ViewColumn.Active,
     { enableScripts: true, localResourceRoots: [], retainContextWhenHidden: true },
   );
-  reportPanel.webview.html = html;
+  reportPanel.webview.html = html.replace("<head>", () => `<head>${AS_IN_A_BROWSER}`);
 }
 
 export async function chooseRequirements(): Promise<void> {

@@ -40,6 +40,11 @@ export function nameOf({ id, title }: Named): string {
   return plain(title && title !== id ? `${id}: ${title}` : id);
 }
 
+/** Without parameters, which would push the verdict out of sight. */
+export function codeNameOf(link: Link): string {
+  return link.label.replace(/\(.*/, "");
+}
+
 export function requirementItem(requirement: Named): QuickPickItem {
   return { label: nameOf(requirement), description: plain(requirement.text) };
 }

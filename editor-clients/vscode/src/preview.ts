@@ -16,7 +16,7 @@ export class Preview {
   private readonly shown = new Set<string>();
   private readonly highlight = window.createTextEditorDecorationType({
     isWholeLine: true,
-    backgroundColor: new ThemeColor("editor.findMatchHighlightBackground"),
+    backgroundColor: new ThemeColor("editor.wordHighlightStrongBackground"),
   });
   private turn: Promise<void> = Promise.resolve();
   private wanted?: Link;

@@ -1,8 +1,8 @@
 /** Review Links: a list of what waits for a decision, with the code shown behind it. */
 
-import { type QuickPickItem, ThemeIcon, window } from "vscode";
+import { type QuickPickItem, QuickPickItemKind, ThemeIcon, window } from "vscode";
 import { decide } from "./decisions";
-import { explain, iconOf, nameOf, plain } from "./labels";
+import { codeNameOf, explain, iconOf, nameOf, plain } from "./labels";
 import { offer } from "./messages";
 import { Preview } from "./preview";
 import type { Link, Wording } from "./protocol";
@@ -16,6 +16,8 @@ const ACTIONS = [
   { verb: "reject", tooltip: "Reject", iconPath: new ThemeIcon("close") },
   { verb: "open", tooltip: "Go to Code", iconPath: new ThemeIcon("go-to-file") },
 ] as const;
+// A row of a picker does not wrap.
+const LINE = /\S.{0,74}(?=\s|$)|\S{1,75}/g;
 
 export async function review(server: Server): Promise<void> {
   const preview = new Preview();
@@ -42,16 +44,17 @@ function pickRow(rows: Row[], position: number, preview: Preview) {
   const picker = window.createQuickPick<QuickPickItem & { row: Row }>();
   picker.title = `Review Links: ${rows.length} to go`;
   picker.placeholder = "Press Enter to decide, or type to filter";
-  picker.matchOnDescription = true;
+  picker.matchOnDetail = true;
   picker.items = rows.map((row) => ({
-    label: headingOf(row),
+    label: codeNameOf(row),
     description: explain(row),
-    detail: plain(row.text),
+    detail: plain(`${requirementOf(row)} · ${row.text}`),
     iconPath: iconOf(row.status),
     buttons: ACTIONS,
     row,
   }));
   picker.activeItems = picker.items.slice(position, position + 1);
+  preview.show(rows[position]);
   picker.onDidChangeActive(([item]) => item && preview.show(item.row));
   return new Promise<{ row: Row; action?: Action } | undefined>((resolve) => {
     picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0]));
@@ -64,12 +67,15 @@ function pickRow(rows: Row[], position: number, preview: Preview) {
 }
 
 async function pickAction(row: Row): Promise<Action | undefined> {
-  const items = ACTIONS.map((action) => ({ ...action, label: action.tooltip, action }));
-  const options = { title: headingOf(row), placeHolder: plain(row.text) };
+  const items: (QuickPickItem & { action?: Action })[] = [
+    ...ACTIONS.map((action) => ({ label: action.tooltip, iconPath: action.iconPath, action })),
+    { label: "", kind: QuickPickItemKind.Separator },
+    ...(plain(row.text).match(LINE) ?? []).map((line) => ({ label: "", description: line })),
+  ];
+  const options = { title: requirementOf(row), placeHolder: `${codeNameOf(row)}: ${explain(row)}` };
   return (await window.showQuickPick(items, options))?.action;
 }
 
-function headingOf(row: Row): string {
-  const name = row.requirement ? nameOf({ ...row, id: row.requirement }) : "Exemption";
-  return `${name} → ${plain(row.label)}`;
+function requirementOf(row: Row): string {
+  return row.requirement ? nameOf({ ...row, id: row.requirement }) : "Exemption";
 }

@@ -1,7 +1,7 @@
 /** Find Code for Requirement: one picker for requirements and for the code that matches. */
 
 import { type QuickPickItem, QuickPickItemKind, window } from "vscode";
-import { explain, iconOf, nameOf, plain, requirementItem } from "./labels";
+import { codeNameOf, explain, iconOf, nameOf, requirementItem } from "./labels";
 import { Preview } from "./preview";
 import type { Link, Requirement } from "./protocol";
 import type { Server } from "./server";
@@ -34,10 +34,12 @@ export async function findCode(server: Server, query: string, root?: string): Pr
     if (number !== searches) return;
     const meant = requirements.find((each) => isAbout(links?.[0], each));
     const items = itemsFor(text, links ?? [], meant ? [] : requirements);
-    picker.title = meant ? `Code for ${nameOf(meant)}` : TITLE;
+    const caveat = server.status?.state === "searchable" ? " (keywords only while indexing)" : "";
+    picker.title = (meant ? `Code for ${nameOf(meant)}` : TITLE) + caveat;
     picker.items = items;
     const best = items.find((item) => item.link && item.link.status !== "candidate");
     if (best) picker.activeItems = [best];
+    preview.show(best?.link);
     picker.busy = false;
   }
 
@@ -105,6 +107,6 @@ function section(label: string, items: Item[]): Item[] {
 }
 
 function linkItem(link: Link): Item {
-  const label = plain(link.label);
+  const label = codeNameOf(link);
   return { label, description: explain(link), iconPath: iconOf(link.status), link };
 }

@@ -55,6 +55,8 @@ export class Server {
     argument: Commands[Name][0],
   ): Promise<Commands[Name][1] | undefined> {
     await this.turn;
+    // A command may be what started the extension, and would find no requirements yet.
+    await this.until(() => this.phase !== "working" || !!this.status?.requirements);
     const client = this.client;
     if (!client) throw new ServerGone();
     const params = { command: `reqlens.${name}`, arguments: [argument] };
@@ -91,12 +93,19 @@ export class Server {
         this.enter(status.state === "ready" ? "ready" : "working", status);
     });
     // If the process ends first, `start` may never settle.
-    let watching: { dispose(): void } | undefined;
-    await new Promise<void>((resolve) => {
-      watching = this.onDidChange(() => this.phase === "stopped" && resolve());
-      client.start().then(resolve, () => this.lose(client, command));
-    });
-    watching?.dispose();
+    const started = client.start().catch(() => this.lose(client, command));
+    await Promise.race([started, this.until(() => this.phase === "stopped" || !!this.status)]);
+  }
+
+  private async until(condition: () => boolean): Promise<void> {
+    while (!condition()) {
+      await new Promise<void>((resolve) => {
+        const listener = this.onDidChange(() => {
+          listener.dispose();
+          resolve();
+        });
+      });
+    }
   }
 
   private locate(): string | undefined {

@@ -9,10 +9,13 @@ import {
   Uri,
   workspace,
 } from "vscode";
-import { explain, iconOf, nameOf, STATE_NAMES, verdictOf } from "./labels";
+import { codeNameOf, explain, iconOf, nameOf, STATE_NAMES, verdictOf } from "./labels";
 import { cursorAt } from "./preview";
 import type { Link, Requirement } from "./protocol";
 import type { Server } from "./server";
+
+// An id such as `dsn~tracing.deep-coverage` would leave the side bar no room for the title.
+const LONGEST_LEADING_ID = 16;
 
 interface FolderNode {
   root: string;
@@ -66,10 +69,11 @@ export class RequirementsTree implements TreeDataProvider<Node> {
     const isPending = requirement.state === "missing" && !this.isRanked;
     const state = isPending ? "indexing" : STATE_NAMES[requirement.state];
     const standing = requirement.summary || state;
+    const hasLongId = requirement.id.length > LONGEST_LEADING_ID && requirement.title;
     return {
       id: JSON.stringify([requirement.root, requirement.id]),
-      label: nameOf(requirement),
-      description: standing,
+      label: hasLongId ? requirement.title : nameOf(requirement),
+      description: hasLongId ? requirement.id : standing,
       tooltip: [nameOf(requirement), requirement.text, standing].filter(Boolean).join("\n\n"),
       iconPath: iconOf(isPending ? "candidate" : requirement.state),
       collapsibleState: requirement.links.length ? Collapsed : None,
@@ -88,8 +92,7 @@ function linkItem(link: Link): TreeItem {
   const where = [Uri.parse(link.uri), { selection: cursorAt(link) }];
   return {
     id: JSON.stringify([link.root, link.requirement, link.path, link.name]),
-    // Parameters would push the verdict out of a side bar.
-    label: link.label.replace(/\(.*/, ""),
+    label: codeNameOf(link),
     description: verdictOf(link),
     tooltip: `${link.name}\n${link.path}\n\n${explain(link)}`,
     iconPath: iconOf(link.status),

@@ -4,20 +4,25 @@ local server = require("reqlens.server")
 
 local M = {}
 
-local NAME_WIDTH = 36
+local MOST_PADDING = 50
 
 local function fill_quickfix(client, title, rows, describe)
+  local width = 0
   local items = vim.tbl_map(function(row)
     -- One at a time, since a whole list would come back sorted by file.
     local item = vim.lsp.util.locations_to_items({ row }, client.offset_encoding)[1]
     -- A name in the place of the path, which in Java would fill the window.
-    local name = row.label and row.label:gsub("%(.*", "") or vim.fs.basename(item.filename)
-    item.module = name .. (" "):rep(NAME_WIDTH - vim.fn.strdisplaywidth(name))
+    item.module = row.label and row.label:gsub("%(.*", "") or vim.fs.basename(item.filename)
     item.text, item.end_lnum, item.end_col = describe(row), nil, nil
+    width = math.min(math.max(width, #item.module), MOST_PADDING)
     return item
   end, rows)
+  for _, item in ipairs(items) do
+    item.module = item.module .. (" "):rep(width - vim.fn.strdisplaywidth(item.module))
+  end
   vim.fn.setqflist({}, " ", { title = labels.plain(title, 70), items = items })
   vim.cmd("botright copen " .. math.min(#items, 10))
+  vim.opt_local.wrap = false
 end
 
 --- Returns the id of the one that the user picks.
@@ -52,6 +57,9 @@ function M.code(client, query)
     server.tell("nothing matched well; these are the nearest")
   else
     vim.cmd("silent cfirst")
+  end
+  if server.statuses[client.id].state == "searchable" then
+    server.tell("still indexing, so these match by keywords only")
   end
 end
 

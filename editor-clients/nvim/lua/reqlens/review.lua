@@ -99,9 +99,7 @@ function M.start(client)
   if #rows == 0 then
     return server.tell("no links wait for review")
   end
-  if vim.bo.buftype ~= "" then
-    vim.cmd.wincmd("p")
-  end
+  vim.cmd.cclose()
   local review = setmetatable({ client = client, rows = rows, decided = {} }, Review)
   review.window, review.buffer =
     vim.api.nvim_get_current_win(), vim.api.nvim_create_buf(false, true)

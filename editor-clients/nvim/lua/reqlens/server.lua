@@ -89,10 +89,10 @@ function M.client()
   if client then
     vim.wait(START_TIMEOUT_MS, function()
       local status = M.statuses[client.id]
-      return client:is_stopped() or status and (status.state == "ready" or status.methods > 0)
+      return client:is_stopped() or status and (status.state == "ready" or status.requirements > 0)
     end)
   end
-  if not client or client:is_stopped() then
+  if not client or client:is_stopped() or not M.statuses[client.id] then
     error("no server runs here. Open a file of a Java project, or see :checkhealth reqlens", 0)
   end
   return client
