@@ -1,0 +1,1 @@
+"""Tests in real editors, and the drivers for them."""

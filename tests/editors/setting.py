@@ -1,0 +1,95 @@
+"""What both editors' tests share: a project, an environment, and waiting."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+REPOSITORY = Path(__file__).parent.parent.parent
+CLIENTS = REPOSITORY / "editor-clients"
+# Only a failing test waits this long.
+PATIENCE = 60
+
+# If an editor took any of this for markup, the text on the screen would differ.
+HOSTILE_TITLE = "$(bug) [x](command:a) %{1+1}"
+HOSTILE_TEXT = "<img src=x> ![a](b.png) **bold** List<String>"
+
+
+class Project:
+    """A copy of the example."""
+
+    def __init__(self, folder):
+        self.root = Path(shutil.copytree(REPOSITORY / "examples" / "library", folder))
+
+    def file(self, name):
+        return next(self.root.rglob(name))
+
+    def replace(self, name, old, new):
+        text = self.file(name).read_text()
+        assert old in text
+        self.file(name).write_text(text.replace(old, new, 1))
+
+    def add_hostile_requirement(self):
+        """With its link, on `Mailer`."""
+        table = f"id,title,text\nBAD-1,{HOSTILE_TITLE},{HOSTILE_TEXT}\n"
+        (self.root / "requirements.csv").write_text(table)
+        self.replace("Mailer.java", "public interface", "// @req BAD-1\npublic interface")
+
+    def has_decision(self, *words):
+        ledger = self.root / ".reqlens" / "ledger.jsonl"
+        lines = ledger.read_text().splitlines() if ledger.exists() else []
+        return any(all(word in line for word in words) for line in lines)
+
+
+def program(name, wanted=None):
+    """Skips the test if it is missing."""
+    return shutil.which(wanted or name) or pytest.skip(f"{name} is not installed (see .ci/editors)")
+
+
+def environment(home):
+    """The editor sees the reqlens under test, and nothing of the developer's own setup."""
+    home.mkdir(parents=True, exist_ok=True)
+    folders = {f"XDG_{kind}_HOME": kind.lower() for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
+    folders |= {"HOME": ".", "REQLENS_CACHE_DIR": "reqlens-cache"}
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    return os.environ | {name: str(home / each) for name, each in folders.items()} | {"PATH": path}
+
+
+def wait_for(condition, describe=lambda: ""):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"waited in vain\n{describe()}"
+        time.sleep(0.05)
+    return result
+
+
+@contextmanager
+def running(command, log, **options):
+    """Ends the program with all that it has started."""
+    with log.open("w") as output:
+        process = psutil.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, **options
+        )
+    try:
+        yield process
+    finally:
+        for each in [*process.children(recursive=True), process] if process.poll() is None else []:
+            with suppress(psutil.NoSuchProcess):
+                each.send_signal(signal.SIGKILL)
+        process.wait()
+
+
+def server_under(process):
+    """The language server that this editor has started, if it runs."""
+    for child in process.children(recursive=True):
+        with suppress(psutil.Error):
+            if child.cmdline()[-1:] == ["serve"]:
+                return child
+    return None
