@@ -16,7 +16,7 @@ from reqlens.features.check import (
     obstacles,
     unwatched_notice,
 )
-from reqlens.features.coverage import LEVEL_GAPS, Coverage
+from reqlens.features.coverage import Coverage
 from reqlens.problems import InputError
 from reqlens.settings import CheckSettings
 from reqlens.text import count
@@ -65,10 +65,11 @@ def run(arguments: argparse.Namespace) -> int:
     found = failures(sources, rules, Coverage(sources))
     baseline = set() if arguments.no_baseline else read_baseline(sources.root)
     # A rule that is off today has not had its gaps closed.
-    is_off = {
+    is_off: dict[str, bool] = {
         "untested": not rules.require_tests,
         "unconfirmed-code": not rules.require_confirmed_code,
-        **dict.fromkeys(LEVEL_GAPS, not rules.require_levels),
+        "unrefined": not rules.require_levels,
+        "unasked": not rules.require_levels,
     }
     dormant = {gap for gap in baseline if is_off.get(gap.rule)}
     gaps = {each.gap for each in found if each.may_be_accepted}

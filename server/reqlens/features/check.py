@@ -92,8 +92,8 @@ def level_notices(sources: Sources, rules: CheckSettings) -> Iterator[str]:
     for requirement in () if rules.require_levels else sources.requirements.requirements:
         for gap in level_gaps(requirement, sources):
             names[gap].append(requirement.id)
-    for gap, lack in {"unrefined": "nothing refines", "unasked": "nothing asked for"}.items():
-        if found := names[gap]:
+    for rule, lack in {"unrefined": "nothing refines", "unasked": "nothing asked for"}.items():
+        if found := names[rule]:
             yield f"{lack} {count(len(found), 'requirement')}: {_some(found)}"
 
 
