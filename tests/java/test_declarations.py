@@ -17,6 +17,10 @@ NAMES = {
         "class A { <T> void m(Map<K, List<T>> a, final int b[], @Min(1) long[] c, T... d) {} }",
         "A A#m(Map,int[],long[],T...)",
     ),
+    "comments are no part of a name": (
+        "class A { void m(final /* a */ List</* b */ T> /* c */ d, final /* e */ T... f) {} }",
+        "A A#m(List,T...)",
+    ),
     "a receiver is no parameter": ("class A { void m(A this, int a) {} }", "A A#m(int)"),
     "nested types": (
         "class A { static class B { interface C { void m(); } } } class D {}",

@@ -6,7 +6,8 @@ from reqlens.java.relations import relate
 
 
 def edges(kind, sources):
-    codebase = Codebase({f"{n}.java": parse_java(text) for n, text in enumerate(sources)})
+    files = {f"{n}.java": parse_java(text) for n, text in enumerate(sources)}
+    codebase = Codebase(files, {f"{n}.java" for n, text in enumerate(sources) if "@Test" in text})
     names = [each.full_name for each in codebase.declarations]
     return sorted({f"{names[a]} > {names[b]}" for a, b in getattr(relate(codebase), kind)})
 
@@ -29,6 +30,15 @@ CALLS = {
     "a particular name anywhere": (
         ["class A { void m() { x().waiveFines(); } }", "class B { void waiveFines() {} }"],
         ["A#m() > B#waiveFines()"],
+    ),
+    "but not a name of the standard library": (
+        ["class A { void m() { x().isEmpty(); } }", "class B { void isEmpty() {} }"],
+        [],
+    ),
+    "test code only from test code": (
+        ["class A { void m(Clock c) { c.now(); setUp(); } }", "@Test class Clock { void now() {} }",
+         "class T { @Test void setUp() { new A().m(); } }"],
+        ["T#setUp() > A#m(Clock)"],
     ),
     "constructors, and references from a field": (
         ["class A { F f = B::make; void m() { new B(); } }",

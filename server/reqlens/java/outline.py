@@ -13,6 +13,8 @@ from reqlens.problems import InputError
 
 JAVA = Language(tree_sitter_java.language())
 MOST_NESTING = 100
+# Finding a position costs as much as its line is long.
+MOST_COLUMNS = 10_000
 
 _KINDS: dict[str, Kind] = {
     "method_declaration": "method",
@@ -67,6 +69,8 @@ def outline(root: Node, package: str) -> list[Entry]:
             continue
         if len(around) >= MOST_NESTING:
             raise InputError(f"declarations are nested more than {MOST_NESTING} deep")
+        if node.start_point.column > MOST_COLUMNS:
+            raise InputError(f"a declaration stands past column {MOST_COLUMNS:,}; format the file")
         seen[entry.full_name] += 1
         if seen[entry.full_name] > 1:
             head, bracket, tail = entry.full_name.partition("(")
@@ -127,8 +131,9 @@ def _parameter_types(parameters: Node | None) -> str:
     types = []
     for parameter in parameters.named_children if parameters else ():
         if parameter.type == "spread_parameter":
-            parts = (part for part in parameter.named_children if part.type != "modifiers")
-            types.append(_erase(next(parts, parameter)) + "...")
+            parts = (part for part in parameter.named_children if not part.is_extra)
+            written = next((part for part in parts if part.type != "modifiers"), parameter)
+            types.append(_erase(written) + "...")
         elif type_node := parameter.child_by_field_name("type"):
             dimensions = parameter.child_by_field_name("dimensions")
             types.append(_erase(type_node) + (_erase(dimensions) if dimensions else ""))

@@ -15,6 +15,10 @@ from reqlens.java.codebase import Codebase
 # With more possible callees than this, a name says nothing about which one is meant.
 _MOST_CALLEES = 8
 _MOST_TYPES_WITH_A_PARTICULAR_NAME = 3
+# However few of a project's types have these, most calls of them go to the standard library.
+_LIBRARY_NAMES = """addAll compareTo containsKey forEach getClass getKey getMessage getName getValue
+hasNext hashCode indexOf isEmpty isPresent keySet putAll startsWith toArray toString valueOf"""
+_NOT_PARTICULAR = frozenset(_LIBRARY_NAMES.split())
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,7 @@ class _Names:
         self.types: dict[str, list[int]] = defaultdict(list)
         # By name, then by the number of the type that declares them.
         self.methods: dict[str, dict[int, list[int]]] = defaultdict(dict)
+        self.in_tests = {n for path in codebase.test_paths for n in codebase.numbers_in(path)}
         self._lineages: dict[int, list[int]] = {}
         for file in codebase.files.values():
             types_here: dict[str, int] = {}
@@ -82,7 +87,9 @@ class _Names:
 
     def type_named(self, name: str, seen_from: int) -> int | None:
         """Of several types with one name, the one in the nearest package and then folder."""
-        found = self.types.get(name)
+        found = self.types.get(name, [])
+        if seen_from not in self.in_tests:
+            found = [number for number in found if number not in self.in_tests]
         if not found or len(found) == 1:
             return found[0] if found else None
         here = self.declarations[seen_from].full_name
@@ -117,15 +124,15 @@ class _Names:
             scope = self.owners[scope]
         return []
 
-    def other_method(self, name: str, in_reach: set[int]) -> list[int]:
+    def other_method(self, name: str, in_reach: set[int], from_tests: bool) -> list[int]:
         declared = self.methods.get(name, {})
         if len(declared) <= len(in_reach):
             types = [each for each in declared if each in in_reach]
         else:
             types = sorted(each for each in in_reach if each in declared)
         is_particular = not name.islower() and len(declared) <= _MOST_TYPES_WITH_A_PARTICULAR_NAME
-        if not types and is_particular and not name.startswith("+"):
-            types = list(declared)
+        if not types and is_particular and not name.startswith("+") and name not in _NOT_PARTICULAR:
+            types = [each for each in declared if from_tests or each not in self.in_tests]
         found = [
             number
             for each in types
@@ -144,12 +151,13 @@ def _relate_file(names: _Names, numbers: range, relations: Relations) -> None:
     in_reach = {each for number in (*mentioned, *own_types) for each in names.lineage(number)}
     if own_types:
         relations.mentions.add(own_types[0], mentioned)
+    is_test = numbers[0] in names.in_tests
     elsewhere: dict[str, list[int]] = {}
     for number in numbers:
         for call in declarations[number].calls.split():
             callees = names.own_method(call, number) if call[0] not in ".+" else None
             if not callees and call not in elsewhere:
-                elsewhere[call] = names.other_method(call.removeprefix("."), in_reach)
+                elsewhere[call] = names.other_method(call.removeprefix("."), in_reach, is_test)
             relations.calls.add(number, callees or elsewhere[call])
         relations.calls.add(number, _super_constructors(names, number))
         relations.calls.add(number, _declared_inside(names, number, numbers))
