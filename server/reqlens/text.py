@@ -1,9 +1,14 @@
 """Text as the rest of reqlens expects it: decoded, with LF line ends."""
 
+import logging
+
 from bs4.dammit import UnicodeDammit
 from msgspec import Struct
 
 DEFAULT_LEGACY_ENCODING = "windows-1252"
+
+# Its warning names no file, and comes for every empty one.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 class Position(Struct, frozen=True, array_like=True, gc=False):

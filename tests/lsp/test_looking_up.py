@@ -130,13 +130,13 @@ def test_status_and_progress_of_the_first_pass(shared):
     assert (kinds()[0], kinds()[-1]) == ("begin", "end")
 
 
-def test_no_code_is_untraced_before_the_first_pass_has_embedded_it(shared):
-    methods = [method for method, _ in shared.received]
-    before = shared.received[: methods.index("textDocument/publishDiagnostics")]
-    assert [each["state"] for method, each in before if method == "reqlens/status"][
-        -1
-    ] == "searchable"
-    assert len(shared.diagnostics.keys() - {REQUIREMENTS, RAFFLE}) < 8
+def test_linked_code_is_never_untraced_while_the_first_pass_runs(shared):
+    end = [params and params.get("state") for _, params in shared.received].index("ready")
+    published = [params for _, params in shared.received[:end] if "diagnostics" in (params or {})]
+    messages = [each["message"] for params in published for each in params["diagnostics"]]
+    flagged = {message.split()[4].rstrip(",.") for message in messages if "traces to" in message}
+    assert "Raffle" in flagged
+    assert flagged.isdisjoint({"LoanService", "renew"})
 
 
 def test_an_id_in_a_marker_has_a_hover_a_definition_and_references(shared, buffer):

@@ -85,6 +85,25 @@ def test_changes_on_disk(library, tmp_path, client_watches):
         assert client.messages == []
 
 
+def test_named_requirements_are_watched_in_hidden_and_linked_folders(library, tmp_path):
+    def requirements(number):
+        return lambda: client.statuses[-1]["requirements"] == number
+
+    write(library, {"reqlens.toml": 'requirements = [".specs", "linked/b.md"]'})
+    write(tmp_path, {"elsewhere/b.md": "## B-1: One"})
+    (library / "linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "root").symlink_to(library)
+    with Client(tmp_path / "root") as client:
+        client.ready()
+        write(library, {".specs/a.md": "## A-1: One"})
+        client.eventually(requirements(2))
+        write(library, {".specs/more/c.md": "## C-1: One"})
+        client.eventually(requirements(3))
+        write(tmp_path, {"elsewhere/b.md": "## B-1: One\n\n## B-2: Two"})
+        client.eventually(requirements(4))
+        assert client.messages == ["reqlens: .specs: no such file or folder of requirements"]
+
+
 def test_unsaved_buffers_win_over_the_disk(library):
     with Client(library) as client:
         client.ready()

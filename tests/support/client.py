@@ -171,6 +171,8 @@ class Client:
             self.ready()
             seen = len(self.statuses)
             if condition():
+                # It may have become true in the middle of a pass.
+                self.ready()
                 return
             self.wait_for(lambda seen=seen: len(self.statuses) > seen)
 

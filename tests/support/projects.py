@@ -32,9 +32,12 @@ def write(root, files):
 
 
 def edit(file, old, new):
+    """In place, and without a moment in which a watcher would find the file empty."""
     text = file.read_text()
     assert old in text
-    file.write_text(text.replace(old, new))
+    with file.open("r+") as stream:
+        stream.write(text.replace(old, new))
+        stream.truncate()
 
 
 def place_of(text, word, encoding="utf-16"):

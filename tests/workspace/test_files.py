@@ -73,6 +73,12 @@ def test_encodings_and_line_ends(tmp_path, encoding, name, settings, line_end):
     assert (method.name, method.name_at.line, method.name_at.column) == (name, 2, 7)
 
 
+def test_empty_files_are_no_flaw(tmp_path, caplog):
+    write(tmp_path, {"A.java": b"", "B.java": b"\xef\xbb\xbf", ".gitignore": b""})
+    sources = reader_of(tmp_path).read()
+    assert (len(sources.codebase.files), sources.problems, caplog.messages) == (2, [], [])
+
+
 def test_a_new_build_file_turns_a_folder_into_output(tmp_path):
     reader = reader_of(write(tmp_path, {"target/A.java": A}))
     assert reader.read().codebase.files

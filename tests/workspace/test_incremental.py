@@ -5,11 +5,14 @@ from contextlib import suppress
 
 import pytest
 
+from reqlens.features.links import traces_of_code
+from reqlens.java.codebase import Target
 from reqlens.workspace.cache import Cache
 from reqlens.workspace.sources import SourceReader
 from reqlens.workspace.workers import Workers, no_progress
 from reqlens.workspace.workspace import Workspace
 from support.edits import random_edit
+from support.projects import LOANS, RENEW, made_up_code, write
 
 
 class InterruptionError(Exception):
@@ -28,6 +31,37 @@ def interrupting(after):
             raise InterruptionError
 
     return progress
+
+
+def best_for(snapshot, name):
+    return [trace.requirement for trace in traces_of_code(snapshot, Target(LOANS, name))][:1]
+
+
+def test_an_edit_and_a_restart_show_links_before_any_full_pass(library, cache_folder):
+    text, workspace = (library / LOANS).read_text(), workspace_of(library, Cache(cache_folder))
+    list(workspace.settle(no_progress))
+    embedded = workspace.embedded
+    workspace.reader.set_buffer(LOANS, text.replace("renew(", "renewLoan("))
+    assert best_for(workspace.glance(), RENEW.replace("renew", "renewLoan")) == ["REQ-11"]
+    assert workspace.embedded == embedded + 1
+
+    restarted = workspace_of(library, Cache(cache_folder))
+    restarted.reader.set_buffer(LOANS, text)
+    assert best_for(restarted.glance(), RENEW) == ["REQ-11"]
+    restarted.reader.set_buffer(LOANS, text.replace("loan.renewals++;", ""))
+    assert best_for(restarted.glance(), RENEW) == []
+
+
+def test_in_a_large_workspace_the_open_file_goes_first(library, monkeypatch):
+    monkeypatch.setattr("reqlens.workspace.workspace._LONG_WAIT", 200)
+    monkeypatch.setattr("reqlens.workspace.workspace._SAMPLE", 100)
+    workspace = workspace_of(write(library, made_up_code(40, methods=8)), Cache(None))
+    workspace.reader.set_buffer(LOANS, (library / LOANS).read_text())
+    steps = [(each, workspace.embedded) for each in workspace.settle(no_progress)]
+    first, embedded = next(step for step in steps if best_for(step[0], RENEW) == ["REQ-11"])
+    assert (first.stage, embedded < workspace.embedded / 2) == ("searchable", True)
+    *_, fresh = workspace_of(library, Cache(None)).settle(no_progress, is_watched=False)
+    assert steps[-1][0].suggestions.items == fresh.suggestions.items
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -2,6 +2,8 @@
 
 import pytest
 
+from reqlens.features.diagnostics import unimplemented
+from reqlens.features.overview import overview
 from reqlens.features.untraced import grouped, unconfirmed, untraced
 from reqlens.java.codebase import Target
 from reqlens.java.relations import relate
@@ -101,3 +103,21 @@ def test_a_suggestion_traces_a_method_but_not_the_members_of_a_type(tmp_path, su
     suggestions = Suggestions([Suggestion("REQ-1", Target("A.java", suggested), 0.9)])
     gaps = untraced(Snapshot(sources, "ready", suggestions, relate(sources.codebase)))
     assert [sources.codebase.declarations[n].name for n in gaps.methods] == left.split()
+
+
+@pytest.mark.parametrize(
+    ("needs", "marker", "state", "message"),
+    [
+        ("dsn", "", "refined", None),
+        ("dsn", "// [impl->dsn~form~1]", "confirmed", None),
+        ("dsn, impl", "", "missing", "req~login has no confirmed or suggested implementation"),
+        ("arch, impl", "// [impl->req~login~1]", "missing", "req~login needs arch, and has none"),
+    ],
+)
+def test_a_parent_stands_as_the_gate_sees_it(tmp_path, needs, marker, state, message):
+    parent = f"### Login\n`req~login~1`\n\nUsers log in.\n\nNeeds: {needs}\n"
+    child = "### Form\n`dsn~form~1`\n\nA form.\n\nCovers:\n\n* `req~login~1`\n\nNeeds: impl\n"
+    write(tmp_path, {"doc/design.md": f"{parent}\n{child}", "A.java": f"{marker}\nclass A {{}}"})
+    standing, _ = overview(Snapshot(open_reader(tmp_path, [], Cache(None), Workers()).read()))
+    assert standing.state == state
+    assert next((each.message for each in unimplemented([standing])), None) == message

@@ -1,10 +1,10 @@
 """What the editor underlines."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 
 from reqlens.features.links import traces_of_code
-from reqlens.features.overview import overview
+from reqlens.features.overview import Standing
 from reqlens.features.untraced import Gap, grouped, untraced
 from reqlens.java.codebase import Target
 from reqlens.links.ledger import LEDGER
@@ -51,11 +51,13 @@ def flaws(sources: Sources) -> Iterator[Finding]:
             yield _of_link(link, sources)
 
 
-def unimplemented(snapshot: Snapshot) -> Iterator[Finding]:
-    for standing in overview(snapshot) if snapshot.sources.codebase.files else ():
+def unimplemented(standings: Iterable[Standing]) -> Iterator[Finding]:
+    for standing in standings:
         each = standing.requirement
         if standing.state == "missing" and each.line:
             message = f"{each.id} has no confirmed or suggested implementation"
+            if standing.lacks:
+                message = f"{each.id} needs {' and '.join(standing.lacks)}, and has none"
             at = Position(each.line, 0)
             yield Finding(each.path, at, None, "unimplemented", message, "information")
 

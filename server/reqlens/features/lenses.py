@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from reqlens.features.links import Trace, traces_of_code
-from reqlens.features.overview import overview
+from reqlens.features.links import Trace, traces_of_code, traces_of_requirement
+from reqlens.features.overview import summary
 from reqlens.java.codebase import Target
 from reqlens.requirements.model import Requirement
 from reqlens.text import Position, shorten
@@ -35,10 +35,9 @@ def code_lenses(snapshot: Snapshot, path: str) -> Iterator[Lens]:
 
 
 def requirement_lenses(snapshot: Snapshot, path: str) -> Iterator[Lens]:
-    for standing in overview(snapshot, path):
-        requirement = standing.requirement
-        if requirement.line and standing.traces:
-            yield Lens(Position(requirement.line, 0), standing.summary, (requirement.id,))
+    for each in snapshot.sources.requirements.requirements:
+        if each.path == path and each.line and (traces := traces_of_requirement(snapshot, each.id)):
+            yield Lens(Position(each.line, 0), summary(traces), (each.id,))
 
 
 def label(requirement: Requirement, width: int = _TITLE_WIDTH) -> str:

@@ -50,7 +50,7 @@ def trace_of_link(link: Link) -> Trace:
 
 def trace_of_suggestion(snapshot: Snapshot, suggestion: Suggestion) -> Trace:
     sources, target = snapshot.sources, suggestion.target
-    is_suggested = suggestion.score >= sources.settings.suggestions.cutoff
+    is_suggested = suggestion.passes(sources.settings.suggestions.cutoff)
     return Trace(
         suggestion.requirement,
         target,

@@ -1,14 +1,17 @@
 """Each requirement with its links, and how far it has got."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from reqlens.features.coverage import Coverage
 from reqlens.features.links import Trace, traces_of_requirement
+from reqlens.links.model import is_test_role
 from reqlens.requirements.model import Requirement
 from reqlens.text import count
 from reqlens.workspace.snapshot import Snapshot
 
-# `refined`: its children take the code. `not-needed`: it is a draft, or asks for no code.
+# `refined`: it waits for its children's code. `not-needed`: it is a draft, or asks for no code.
 State = Literal["suspect", "confirmed", "suggested", "missing", "refined", "not-needed"]
 
 
@@ -17,42 +20,43 @@ class Standing:
     requirement: Requirement
     state: State
     traces: list[Trace]
-
-    @property
-    def summary(self) -> str:
-        """Such as "2 implementations, 1 test, 3 suggested"."""
-        evidence = [each for each in self.traces if each.is_evidence]
-        tests = sum(each.verifies for each in evidence)
-        suspect = sum(each.status == "suspect" for each in evidence)
-        parts = [
-            (len(evidence) - tests, count(len(evidence) - tests, "implementation")),
-            (tests, count(tests, "test")),
-            (suspect, f"{suspect} suspect"),
-            (len(self.traces) - len(evidence), f"{len(self.traces) - len(evidence)} suggested"),
-        ]
-        return ", ".join(text for number, text in parts if number)
+    # What its `Needs` lacks apart from code and tests, such as `dsn`.
+    lacks: list[str]
 
 
-def overview(snapshot: Snapshot, path: str | None = None) -> list[Standing]:
-    """Of all requirements, or of those in one file."""
+def overview(snapshot: Snapshot) -> list[Standing]:
+    """The gate's verdicts, with suggestions added. It may read files, as the gate does."""
+    coverage = Coverage(snapshot.sources)
     requirements = snapshot.sources.requirements.requirements
-    chosen = [each for each in requirements if path is None or each.path == path]
-    parents = {parent for each in requirements for parent in each.parents} if chosen else set()
-    traces = (traces_of_requirement(snapshot, each.id) for each in chosen)
-    return [
-        Standing(each, _state(each, found, each.id in parents), found)
-        for each, found in zip(chosen, traces, strict=True)
+    return [_standing(each, snapshot, coverage) for each in requirements]
+
+
+def summary(traces: Sequence[Trace]) -> str:
+    """Such as "2 implementations, 1 test, 3 suggested"."""
+    evidence = [each for each in traces if each.is_evidence]
+    tests = sum(each.verifies for each in evidence)
+    suspect = sum(each.status == "suspect" for each in evidence)
+    parts = [
+        (len(evidence) - tests, count(len(evidence) - tests, "implementation")),
+        (tests, count(tests, "test")),
+        (suspect, f"{suspect} suspect"),
+        (len(traces) - len(evidence), f"{len(traces) - len(evidence)} suggested"),
     ]
+    return ", ".join(text for number, text in parts if number)
 
 
-def _state(requirement: Requirement, traces: list[Trace], has_children: bool) -> State:
-    implementations = {each.status for each in traces if not each.verifies}
-    if any(each.status == "suspect" for each in traces):
-        return "suspect"
-    if "confirmed" in implementations:
-        return "confirmed"
-    if has_children:
-        return "refined"
-    if not requirement.expects_code or "impl" not in (requirement.needs or ("impl",)):
-        return "not-needed"
-    return "suggested" if implementations else "missing"
+def _standing(requirement: Requirement, snapshot: Snapshot, coverage: Coverage) -> Standing:
+    name = requirement.id
+    traces, cover = traces_of_requirement(snapshot, name), coverage.cover(name, "implementation")
+    unmet = [need for need in coverage.unmet_needs(name) if not is_test_role(need)]
+    lacks = [need for need in unmet if need != "impl"]
+    state: State
+    if cover == "suspect" or any(each.status == "suspect" for each in traces):
+        state = "suspect"
+    elif cover != "missing":
+        state = "confirmed" if cover == "covered" else "not-needed"
+    elif not unmet and coverage.lacking_children(name, "implementation"):
+        state = "refined"
+    else:
+        state = "missing" if lacks or all(each.verifies for each in traces) else "suggested"
+    return Standing(requirement, state, traces, lacks)

@@ -1,5 +1,6 @@
 """The commands that list and show things. Each takes one object, described in docs/protocol.md."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
 
@@ -8,7 +9,7 @@ from msgspec import Meta, Struct
 
 from reqlens.features.lenses import label
 from reqlens.features.links import Trace
-from reqlens.features.overview import overview
+from reqlens.features.overview import overview, summary
 from reqlens.features.review import ReviewItem, to_review
 from reqlens.features.search import DEFAULT_RESULTS, NO_GOOD_MATCH, matched_well
 from reqlens.lsp.cards import as_message
@@ -80,11 +81,11 @@ async def list_requirements(ls: Session, folder: Folder) -> list[Row]:
             "id": standing.requirement.id,
             **requirement_fields(standing.requirement),
             "state": standing.state,
-            "summary": standing.summary,
+            "summary": summary(standing.traces),
             "links": [link_row(ls, snapshot.sources, trace) for trace in standing.traces],
         }
         for snapshot in ls.snapshots(folder.root)
-        for standing in overview(snapshot)
+        for standing in await asyncio.to_thread(overview, snapshot)
     ]
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -37,19 +38,11 @@ class Subject(Struct, frozen=True):
 
 async def confirm(ls: Session, subject: Subject) -> bool:
     """With no requirement, this confirms an exemption again."""
-    snapshot, target = await _located(ls, subject)
-    if item := _troubled(snapshot, subject, target):
-        return await _decide(ls, snapshot, subject, lambda made: review.accept(item, made))
-    name = requirement_named(subject.requirement, snapshot.sources.requirements).id
-    return await _decide(ls, snapshot, subject, lambda made: made.confirm(name, target))
+    return await _judge(ls, subject, review.accept)
 
 
 async def reject(ls: Session, subject: Subject) -> bool:
-    snapshot, target = await _located(ls, subject)
-    if item := _troubled(snapshot, subject, target):
-        return await _decide(ls, snapshot, subject, lambda made: review.dismiss(item, made))
-    name = requirement_named(subject.requirement, snapshot.sources.requirements).id
-    return await _decide(ls, snapshot, subject, lambda made: made.reject(name, target))
+    return await _judge(ls, subject, review.dismiss)
 
 
 async def undo(ls: Session, subject: Subject) -> bool:
@@ -107,11 +100,16 @@ async def _located(ls: Session, subject: Subject) -> tuple[Snapshot, Target]:
     return document.snapshot, Target(document.path, subject.name)
 
 
-def _troubled(snapshot: Snapshot, subject: Subject, target: Target) -> review.ReviewItem | None:
-    key = (subject.requirement, target)
-    return next(
-        (i for i in review.troubled(snapshot.sources) if (i.requirement, i.target) == key), None
-    )
+async def _judge(
+    ls: Session, subject: Subject, verdict: Callable[[review.ReviewItem, Decisions], None]
+) -> bool:
+    """A suspect or broken link is judged as such, and any other pair as a suggestion is."""
+    snapshot, target = await _located(ls, subject)
+    troubled = {(each.requirement, each.target): each for each in review.troubled(snapshot.sources)}
+    if not (item := troubled.get((subject.requirement, target))):
+        name = requirement_named(subject.requirement, snapshot.sources.requirements).id
+        item = review.ReviewItem(name, target, "suggested", 0, ())
+    return await _decide(ls, snapshot, subject, partial(verdict, item))
 
 
 def _unsaved(ls: Session, snapshot: Snapshot, subject: Subject) -> list[Path]:

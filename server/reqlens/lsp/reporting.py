@@ -14,7 +14,7 @@ from reqlens.problems import InputError
 from reqlens.report.content import gather_content
 from reqlens.report.page import render_page
 from reqlens.report.saving import save
-from reqlens.workspace.cache import Cache, cache_folder, key_for
+from reqlens.workspace.cache import Cache, cache_folder, copies_folder, key_for
 from reqlens.workspace.snapshot import Snapshot
 from reqlens.workspace.sources import SourceReader
 from reqlens.workspace.workers import Workers
@@ -30,7 +30,7 @@ async def report(ls: Session, folder: Folder) -> dict[str, str] | bool:
     options = {str(each.sources.root): each for each in with_requirements or snapshots[:1]}
     if not (snapshot := await choose(ls, "Report on which folder?", options)):
         return False
-    overrides = ls.overrides.get(snapshot.sources.root) or ls.overrides.get(None, {})
+    overrides = ls.overrides_for(snapshot.sources.root)
     file = await asyncio.to_thread(_write, snapshot, ls.named, overrides)
     return {"uri": file.as_uri()}
 
@@ -49,7 +49,7 @@ def _write(snapshot: Snapshot, named: Sequence[Path], overrides: Mapping[str, An
         raise reader.settings_error
     if not saved.requirements.requirements:
         raise InputError(no_requirements(saved))
-    folder = cache_folder().absolute() / "reports"
+    folder = copies_folder()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     file = folder / f"{key_for(root.as_uri()).hex()[:12]}.html"
     save(file, render_page(gather_content(replace(snapshot, sources=saved))))

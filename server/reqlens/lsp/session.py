@@ -82,6 +82,9 @@ class Session(LanguageServer):
         wanted = path_of(root_uri)
         return [view.snapshot for root, view in self.views.items() if wanted in (None, root)]
 
+    def overrides_for(self, root: Path) -> Mapping[str, Any]:
+        return self.overrides.get(root) or self.overrides.get(None, {})
+
     async def buffers_read(self) -> None:
         """Wait until snapshots show the open files as they are now."""
         wanted = self.background.submitted
@@ -125,7 +128,7 @@ class Session(LanguageServer):
             self._changed()
 
     def configure(self, root: Path) -> None:
-        self.background.configure(root, self.overrides.get(root) or self.overrides.get(None, {}))
+        self.background.configure(root, self.overrides_for(root))
         self._changed()
 
     def set_buffer(self, uri: str, text: str | None) -> None:
@@ -226,8 +229,15 @@ class Session(LanguageServer):
         if stage != "ready":
             self.send_status()
         self._wake()
-        lacks_requirements = sources.codebase.files and not sources.requirements.requirements
-        if stage == "ready" and lacks_requirements and sources.root not in self._told:
+        if stage == "ready":
+            self._tell_if_no_requirements(sources)
+
+    def _tell_if_no_requirements(self, sources: Sources) -> None:
+        read = sources.requirements
+        # That a named file does not exist has a message of its own.
+        is_explained = (self.named or sources.settings.requirement_paths) and not read.files
+        is_lacking = sources.codebase.files and not read.requirements and not is_explained
+        if is_lacking and sources.root not in self._told:
             self._told.add(sources.root)
             self.tell(no_requirements(sources))
 

@@ -41,6 +41,7 @@ def view_of(snapshot: Snapshot, earlier: View | None) -> View:
     methods, findings = sources.codebase.method_count, list(flaws(sources))
     if snapshot.stage != "ready":
         return View(snapshot, methods, findings)
-    states = Counter[str](standing.state for standing in overview(snapshot))
-    findings += unimplemented(snapshot)
+    standings = overview(snapshot)
+    states = Counter[str](standing.state for standing in standings)
+    findings += unimplemented(standings) if sources.codebase.files else ()
     return View(snapshot, methods, findings, untraced_code(snapshot), states)

@@ -1,13 +1,12 @@
 """Where pygls's handling of messages falls short: every request gets its answer, quietly."""
 
 import logging
+from json import JSONDecodeError
 from typing import Any
 
 from lsprotocol import types
 from pygls import exceptions
 from pygls.protocol import LanguageServerProtocol
-
-log = logging.getLogger(__name__)
 
 
 class Wire(LanguageServerProtocol):
@@ -23,7 +22,6 @@ class Wire(LanguageServerProtocol):
         for key in [key for key, future in self._request_futures.items() if future.done()]:
             del self._request_futures[key]
         if not isinstance(message, dict) or not isinstance(message.get("id", 0), int | str):
-            log.info("Ignored what is no JSON-RPC message.")
             return
         try:
             structured = self._structured(message)
@@ -59,4 +57,10 @@ def quieten_pygls() -> None:
         error = record.exc_info[1] if record.exc_info else None
         return bool(error) and not isinstance(error, exceptions.JsonRpcException)
 
+    def shorten_unreadable(record: logging.LogRecord) -> bool:
+        if record.exc_info and isinstance(record.exc_info[1], JSONDecodeError | UnicodeError):
+            record.msg, record.exc_info = "Ignored a message that is not JSON.", None
+        return True
+
     logging.getLogger("pygls.protocol.json_rpc").addFilter(is_our_fault)
+    logging.getLogger("pygls.server").addFilter(shorten_unreadable)

@@ -192,20 +192,18 @@ class Background:
                 self._workspaces[root].reader.touch("")
 
     def _folders_to_watch(self) -> dict[Path, bool]:
-        folders: dict[Path, bool] = {}
+        """Each with whether all below it is meant too."""
+        shallow: list[Path] = []
+        deep: list[Path] = []
         for root, workspace in self._workspaces.items():
-            reader = workspace.reader
-            folders[(root / _COMMIT_LOG).parent] = False
-            for path in (Path(os.path.normpath(each)) for each in reader.requirement_paths):
-                if not path.is_relative_to(root) or not reader.tree.includes(_relative(path, root)):
-                    folders |= {path: True} if is_folder(path) else {path.parent: False}
+            shallow.append((root / _COMMIT_LOG).parent)
+            # These may be ignored, lie outside the root or behind a link, where nothing else looks.
+            for path in (Path(os.path.normpath(p)) for p in workspace.reader.requirement_paths):
+                deep += [path] * is_folder(path)
+                shallow.append(path.parent)
             if not self._client_watches:
                 # A watch on the whole root would also cover `.git` and `node_modules`.
-                inside = [root / name for name in reader.top_folders]
-                few = len(inside) <= _MOST_WATCHED_FOLDERS
-                folders |= {root: not few} | dict.fromkeys([*inside, root / FOLDER] * few, True)
-        return folders
-
-
-def _relative(path: Path, root: Path) -> str:
-    return path.relative_to(root).as_posix()
+                inside = [root / name for name in (*workspace.reader.top_folders, FOLDER)]
+                deep += inside if len(inside) <= _MOST_WATCHED_FOLDERS else [root]
+                shallow.append(root)
+        return dict.fromkeys(shallow, False) | dict.fromkeys(deep, True)

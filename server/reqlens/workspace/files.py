@@ -97,6 +97,11 @@ def shapes_the_tree(path: str) -> bool:
     return path.rpartition("/")[2] in (_IGNORE_FILE, *_BUILD_FILES)
 
 
+def named_in_settings(root: Path, path: str) -> Path:
+    """Relative to the root or, after `~`, to a home folder."""
+    return root / os.path.expanduser(path)  # noqa: PTH111 - Path's raises for an unknown user
+
+
 def is_folder(path: Path) -> bool:
     """False also where that cannot be found out."""
     return os.path.isdir(path)  # noqa: PTH112 - unlike Path's, it raises nothing

@@ -16,7 +16,7 @@ from reqlens.requirements.loading import may_hold_requirements, read_requirement
 from reqlens.requirements.model import RequirementSet
 from reqlens.settings import SETTINGS_FILE, Settings, load_settings
 from reqlens.workspace.cache import Cache
-from reqlens.workspace.files import FileTree, is_folder, shapes_the_tree
+from reqlens.workspace.files import FileTree, is_folder, named_in_settings, shapes_the_tree
 from reqlens.workspace.java_files import JavaFiles
 from reqlens.workspace.workers import Progress, Workers, no_progress
 
@@ -69,7 +69,7 @@ class SourceReader:
 
     @property
     def requirement_paths(self) -> list[Path]:
-        named = (self.root / Path(each).expanduser() for each in self.settings.requirement_paths)
+        named = (named_in_settings(self.root, each) for each in self.settings.requirement_paths)
         return [*self._named] or [*named]
 
     @property

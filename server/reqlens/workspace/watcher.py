@@ -73,6 +73,7 @@ class Watcher(events.FileSystemEventHandler):
             self._observer.start()
         for key in wanted - self._watches.keys():
             with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+                # The last separator lets the folder itself be a link, though none inside it.
                 self._watches[key] = self._observer.schedule(
-                    self, str(key[0]), recursive=key[1], event_filter=_CHANGES
+                    self, f"{key[0]}{os.sep}", recursive=key[1], event_filter=_CHANGES
                 )

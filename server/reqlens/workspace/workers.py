@@ -36,7 +36,7 @@ class Workers:
     def __init__(self, slots: int | None = None) -> None:
         """`slots` is how many batches run at once."""
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self._slots = slots or min(cores or 1, _MOST_WORKERS)
+        self.slots = slots or min(cores or 1, _MOST_WORKERS)
         self._pool: Executor | None = None
 
     def map(
@@ -57,7 +57,7 @@ class Workers:
         try:
             for batch in batches:
                 waiting.append((batch, self._submit(pool, function, batch)))
-                if len(waiting) > (2 * self._slots if pool else 0):
+                if len(waiting) > (2 * self.slots if pool else 0):
                     yield finish()
             while waiting:
                 yield finish()
@@ -72,12 +72,12 @@ class Workers:
             self._pool = None
 
     def _pool_for(self, is_large: bool) -> Executor | None:
-        if is_large and not self._pool and self._slots > 1:
+        if is_large and not self._pool and self.slots > 1:
             # A fork would copy locks that other threads hold.
             context = multiprocessing.get_context("spawn")
             # Some containers have no shared memory for its locks.
             with suppress(OSError, NotImplementedError):
-                self._pool = ProcessPoolExecutor(self._slots, context, initializer=_become_worker)
+                self._pool = ProcessPoolExecutor(self.slots, context, initializer=_become_worker)
         return self._pool if is_large else None
 
     def _result(self, future: Future[Result]) -> Result:

@@ -18,6 +18,7 @@ from reqlens.ranking.suggestions import Suggestions
 from reqlens.settings import Settings
 from reqlens.workspace.cache import Cache
 from reqlens.workspace.commits import CommitReader
+from reqlens.workspace.files import named_in_settings
 from reqlens.workspace.index import Counted, Index, model_stamp
 from reqlens.workspace.remembered import Remembered
 from reqlens.workspace.snapshot import Snapshot
@@ -31,7 +32,7 @@ _SAMPLE = 1000
 
 def model_folder(root: Path, settings: Settings) -> Path | None:
     """None for the shipped model."""
-    return root / Path(settings.model).expanduser() if settings.model else None
+    return named_in_settings(root, settings.model) if settings.model else None
 
 
 class Workspace:
@@ -73,7 +74,7 @@ class Workspace:
             yield from self._rank(sources, progress, is_watched)
         except InputError:
             # What people confirmed needs no model, and is shown although the model is unusable.
-            self._matches = None
+            self._matches = self._remembered = None
             yield self._publish(Snapshot(sources, "searchable"))
             raise
 
