@@ -5,15 +5,22 @@ import argparse
 from reqlens.cli.opening import open_workspace, report_problems
 from reqlens.cli.output import say, warn
 from reqlens.features.notices import no_requirements
+from reqlens.settings import load_settings
 from reqlens.text import count
+from reqlens.workspace.workers import Workers
+from reqlens.workspace.workspace import model_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    pass
+    parser.add_argument(
+        "--cluster",
+        metavar="ADDRESS",
+        help="parse and embed on the Dask cluster with this scheduler, such as tcp://host:8786",
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with open_workspace(arguments) as (workspace, progress):
+    with open_workspace(arguments, _cluster(arguments)) as (workspace, progress):
         *_, snapshot = workspace.settle(progress, is_watched=False)
     sources = snapshot.sources
     report_problems(sources)
@@ -25,3 +32,12 @@ def run(arguments: argparse.Namespace) -> None:
         f"against {count(len(sources.requirements.requirements), 'requirement')}; "
         f"embedded {count(workspace.embedded, 'method')}."
     )
+
+
+def _cluster(arguments: argparse.Namespace) -> Workers | None:
+    if not arguments.cluster:
+        return None
+    from reqlens.workspace.cluster import ClusterWorkers
+
+    model = model_folder(arguments.root, load_settings(arguments.root))
+    return ClusterWorkers(arguments.cluster, model)

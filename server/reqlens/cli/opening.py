@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from reqlens.cli.output import warn
@@ -40,8 +40,11 @@ def open_workspace(
 ) -> Iterator[tuple["Workspace", Progress]]:
     from reqlens.workspace.workspace import Workspace
 
-    cache = Cache(cache_folder())
-    with _workers(workers) as started, progress_bar() as progress:
+    with (
+        closing(Cache(cache_folder())) as cache,
+        _workers(workers) as started,
+        progress_bar() as progress,
+    ):
         reader = open_reader(arguments.root, arguments.requirements, cache, started)
         yield Workspace(reader, cache, started), progress
 
