@@ -48,9 +48,11 @@ class Project:
         return any(all(word in line for word in words) for line in lines)
 
 
-def program(name, wanted=None):
-    """Skips the test if it is missing."""
-    return shutil.which(wanted or name) or pytest.skip(f"{name} is not installed (see .ci/editors)")
+def needs(*programs):
+    """Marks that skip tests unless all are installed."""
+    missing = ", ".join(each for each in programs if not shutil.which(each))
+    # pytest sums up a file's skips in one line, but not those of `skipif`.
+    return [pytest.mark.skip(f"not installed: {missing} (see .ci/editors)")] if missing else []
 
 
 def environment(home):

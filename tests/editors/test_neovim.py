@@ -1,20 +1,23 @@
 """The plugin in real Neovims. The tests share one, so each changes only files of its own."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from editors.neovim import start_neovim
-from editors.setting import CLIENTS, HOSTILE_TITLE, Project, program, server_under, wait_for
+from editors.setting import CLIENTS, HOSTILE_TITLE, Project, needs, server_under, wait_for
 
 NEOVIMS = os.environ.get("REQLENS_TEST_NEOVIMS", "nvim").split(os.pathsep)
+
+pytestmark = needs(*NEOVIMS)
 
 
 @pytest.fixture(scope="module", params=NEOVIMS, ids=lambda path: Path(path).parent.parent.name)
 def nvim(request, tmp_path_factory):
-    executable, folder = program("nvim", request.param), tmp_path_factory.mktemp("neovim")
+    executable, folder = shutil.which(request.param), tmp_path_factory.mktemp("neovim")
     check = [executable, "--clean", "--headless", "+exe 'cquit' !has('nvim-0.11')"]
     if subprocess.run(check, stdin=subprocess.DEVNULL).returncode:
         pytest.skip("nvim is older than 0.11 (see .ci/editors)")
@@ -92,7 +95,7 @@ def test_lenses_follow_an_edit_and_then_a_file_on_disk(nvim):
     table = nvim.project.root / "docs" / "requirements.csv"
     nvim.press("cc// @req NEW-1<Esc>")
     nvim.sees_no("✓ REQ-8")
-    table.write_text("id,title,text\nNEW-1,Written by another program,\n")
+    table.write_text("id,title,text\nNEW-1,Written by another needs,\n")
     nvim.sees("✓ NEW-1: Written by another program")
     nvim.command("silent write")
 

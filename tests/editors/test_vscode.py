@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from editors.setting import HOSTILE_TEXT, Project, environment, server_under, wait_for
-from editors.vscode import ONE_TRY, insist, start_vscode, write_json
+from editors.vscode import NEEDS_VSCODE, ONE_TRY, insist, start_vscode, write_json
+
+pytestmark = NEEDS_VSCODE
 
 FIND = "reqlens: Find Code for Requirement"
 

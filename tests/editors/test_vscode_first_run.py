@@ -8,7 +8,9 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from editors.setting import Project, environment
-from editors.vscode import start_vscode
+from editors.vscode import NEEDS_VSCODE, start_vscode
+
+pytestmark = NEEDS_VSCODE
 
 
 def test_from_nothing_to_the_first_lens(tmp_path, tmp_path_factory):

@@ -3,17 +3,22 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
 
-import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
-from editors.setting import CLIENTS, PATIENCE, program, running, wait_for
+from editors.setting import CLIENTS, PATIENCE, needs, running, wait_for
 
+_CODE_SERVER = os.environ.get("REQLENS_TEST_CODE_SERVER", "code-server")
+_SOURCES = CLIENTS / "vscode"
+# The last comes with `npm ci`.
+NEEDS_VSCODE = needs(_CODE_SERVER, "chromium", "npm", str(_SOURCES / "node_modules/.bin/vsce"))
+# In milliseconds.
 ONE_TRY = 5000
 _QUIET = {
     "telemetry.telemetryLevel": "off",
@@ -24,6 +29,7 @@ _QUIET = {
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.colorTheme": "Default Dark Modern",
     "chat.disableAIFeatures": True,
+    "remote.autoForwardPorts": False,
     "git.enabled": False,
     "files.autoSave": "off",
     "editor.minimap.enabled": False,
@@ -40,17 +46,15 @@ _SERVING = [
 @cache
 def packaged(folder):
     """The .vsix, built as a user builds it."""
-    npm, sources, file = program("npm"), CLIENTS / "vscode", folder / "reqlens.vsix"
-    if not (sources / "node_modules").exists():
-        pytest.skip("the extension's packages are not installed (npm ci in editor-clients/vscode)")
-    subprocess.run([npm, "run", "package", "--", "--out", file], cwd=sources, check=True)
+    file = folder / "reqlens.vsix"
+    subprocess.run(["npm", "run", "package", "--", "--out", file], cwd=_SOURCES, check=True)
     return file
 
 
 @contextmanager
 def start_vscode(shared_folder, variables, *options):
-    executable = Path(program("code-server", os.environ.get("REQLENS_TEST_CODE_SERVER")))
-    chromium, home = program("chromium"), Path(variables["HOME"])
+    executable = Path(shutil.which(_CODE_SERVER))
+    chromium, home = shutil.which("chromium"), Path(variables["HOME"])
     # conda-forge's code-server runs on the Node beside it.
     path = os.pathsep.join([str(executable.parent), variables["PATH"]])
     # Without VSCODE_CLI, a login shell's PATH would replace ours.
