@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
@@ -32,14 +32,17 @@ def counts_by_row(rows: Sequence[Sequence[int] | Ints], width: int) -> Sparse:
     return counts(owners, np.concatenate(rows), (len(rows), width))
 
 
-def with_data(matrix: Sparse, data: Floats) -> Sparse:
-    return csr_array((data.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+def with_data(matrix: Sparse, data: ArrayLike) -> Sparse:
+    return csr_array(
+        (np.asarray(data, np.float32), matrix.indices, matrix.indptr), shape=matrix.shape
+    )
 
 
 def scale_rows(matrix: Sparse, divisors: Floats) -> Sparse:
-    scaled = (diags_array(1 / np.maximum(divisors, 1e-9), dtype=np.float32) @ matrix).tocsr()
-    scaled.sort_indices()
-    return scaled
+    matrix = matrix.tocsr()
+    matrix.sort_indices()
+    divisors = np.repeat(np.maximum(divisors, 1e-9), np.diff(matrix.indptr))
+    return with_data(matrix, matrix.data / divisors)
 
 
 def unit_rows(matrix: Sparse) -> Sparse:
@@ -99,32 +102,44 @@ class Entries:
     """The entries in the rows of a sparse matrix that belong to each query's candidates."""
 
     def __init__(self, matrix: Sparse, candidates: Ints) -> None:
-        rows = matrix[candidates.ravel()]
-        self._shape, self._starts = candidates.shape, rows.indptr[:-1]
-        self._sizes = np.diff(rows.indptr)
-        per_query = self._sizes.reshape(self._shape).sum(axis=1)
-        self._queries = np.repeat(np.arange(len(candidates)), per_query)
-        self.columns: Ints = rows.indices
-        self.values: Floats = rows.data
+        firsts = matrix.indptr[candidates.ravel()]
+        self.sizes: Ints = matrix.indptr[candidates + 1] - firsts.reshape(candidates.shape)
+        sizes = self.sizes.ravel()
+        # For each entry its candidate, counted through all queries.
+        self._owners = np.repeat(np.arange(len(sizes)), sizes)
+        self._places = (
+            np.arange(len(self._owners)) + (firsts - sizes.cumsum() + sizes)[self._owners]
+        )
+        self._matrix = matrix
+        self.columns: Ints = matrix.indices[self._places]
 
     @property
-    def sizes(self) -> Ints:
-        return np.asarray(self._sizes.reshape(self._shape))
+    def queries(self) -> Ints:
+        return np.asarray(self._owners // self.sizes.shape[1])
+
+    @property
+    def values(self) -> Ints:
+        return np.asarray(self._matrix.data[self._places])
+
+    def keep(self, chosen: Flags) -> None:
+        """Drop the other entries. `sizes` still counts them."""
+        kept = np.flatnonzero(chosen)
+        self._owners, self._places = self._owners[kept], self._places[kept]
+        self.columns = self.columns[kept]
 
     def look_up(self, table: Floats | Sparse) -> Floats:
         """For each entry, the table's value for its query and its column."""
         if not len(self.columns):
             return np.zeros(0, np.float32)
-        return np.asarray(table[self._queries, self.columns])
+        return np.asarray(table[self.queries, self.columns])
 
     def sum(self, values: Floats) -> Floats:
-        return self._reduce(np.add, values)
+        """One value for each candidate, 0 where it has no entry."""
+        sums = np.bincount(self._owners, values, self.sizes.size)
+        return sums.astype(np.float32).reshape(self.sizes.shape)
 
     def max(self, values: Floats) -> Floats:
-        return self._reduce(np.maximum, values)
-
-    def _reduce(self, operation: np.ufunc, values: Floats) -> Floats:
-        """One value for each candidate: 0 where its row is empty."""
-        result, filled = np.zeros(len(self._sizes), np.float32), self._sizes > 0
-        result[filled] = operation.reduceat(values, self._starts[filled])
-        return result.reshape(self._shape)
+        result = np.zeros(self.sizes.size, np.float32)
+        firsts = np.flatnonzero(np.diff(self._owners, prepend=-1))
+        result[self._owners[firsts]] = np.maximum.reduceat(values, firsts)
+        return result.reshape(self.sizes.shape)

@@ -6,11 +6,13 @@ from itertools import chain
 from typing import Literal
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from reqlens.java.codebase import Codebase
 from reqlens.java.model import Declaration
 from reqlens.java.relations import Edges, Relations
 from reqlens.ranking.arrays import Flags, Floats, Ints, Sparse, counts, with_data
+from reqlens.ranking.counting import Counts, all_words, count_of, count_terms, is_in
 from reqlens.ranking.fields import FIELDS, FileWords
 from reqlens.ranking.lexicon import Lexicon
 from reqlens.ranking.traits import method_traits, type_traits
@@ -18,7 +20,6 @@ from reqlens.ranking.traits import method_traits, type_traits
 LevelName = Literal["method", "type"]
 LEVELS: tuple[LevelName, ...] = ("method", "type")
 
-_FIELD_WEIGHTS = {"name": 3, "owner": 1, "doc": 1, "body": 1, "strings": 1}
 # Lower than BM25's usual 0.75: a requirement's code is more often long than short.
 _LENGTH_PENALTY = {"method": 0.3, "type": 0.75}
 
@@ -35,11 +36,14 @@ class Level:
     name: LevelName
     numbers: Ints
     is_test: Flags
-    # Members x terms: each field's counts, and each pair of neighbouring terms.
-    fields: dict[str, Sparse]
+    # As `counting` makes them.
+    terms: Sparse
     phrases: Sparse
     # Terms x members: all fields together, saturated as in BM25.
-    keywords: Sparse = None
+    keywords: Sparse
+    # By field, the summed rarity of each member's terms; and the length of its TF-IDF vector.
+    field_sizes: dict[str, Floats]
+    lengths: Floats
     traits: dict[str, Floats] = field(default_factory=dict)
     # Members x the members of the level named.
     neighbours: dict[str, tuple[LevelName, Sparse]] = field(default_factory=dict)
@@ -64,8 +68,7 @@ def build_corpus(
     known: Lexicon | Iterable[str],
 ) -> Corpus:
     """`words` has each file's. `known` is a lexicon to keep, or words that a new one must hold."""
-    file_words = [each.words.split() for each in words]
-    lexicon = known if isinstance(known, Lexicon) else Lexicon(chain(known, *file_words))
+    lexicon = known if isinstance(known, Lexicon) else Lexicon(chain(known, all_words(words)))
     declarations = codebase.declarations
     is_method = np.array([each.is_method for each in declarations], np.bool_)
     is_type = np.array([is_ranked(each) for each in declarations], np.bool_) & ~is_method
@@ -78,63 +81,49 @@ def build_corpus(
     has_owner = np.array([bool(each.owner) for each in declarations], np.bool_)
     last_top = np.maximum.accumulate(np.where(has_owner, 0, np.arange(len(declarations))))
     type_of = np.where(is_type[last_top], indices[last_top], -1)
-    fields, phrases = _count_terms(words, file_words, lexicon, len(declarations))
-    members = counts(type_of, np.arange(len(declarations)), (int(is_type.sum()), len(declarations)))
-    weighted: Sparse = sum(weight * fields[name] for name, weight in _FIELD_WEIGHTS.items())
-
-    def level(name: LevelName, numbers: Ints) -> Level:
-        own = {field: matrix[numbers] for field, matrix in fields.items()}
-        return Level(name, numbers, is_test[numbers], own, phrases[numbers])
-
-    methods, types = (
-        level("method", np.flatnonzero(is_method)),
-        level("type", np.flatnonzero(is_type)),
-    )
-    types.fields["owner"] = members @ fields["name"]
-    methods.fields["all"], types.fields["all"] = weighted[methods.numbers], members @ weighted
+    counted = count_terms(words, lexicon, is_method, is_type, type_of)
     if lexicon is not known:
-        lexicon.count([methods.fields["all"], types.fields["all"]], fields["name"])
-    for each, usual_length in zip((methods, types), lexicon.usual_lengths, strict=True):
-        each.keywords = saturated(
-            each.fields["all"], usual_length, _LENGTH_PENALTY[each.name]
-        ).T.tocsr()
+        named = [each.terms.indices[is_in("name", each.terms.data)] for each in counted]
+        lexicon.count([_totals(each.terms) for each in counted], np.unique(np.concatenate(named)))
+    methods, types = (
+        _level(name, np.flatnonzero(members), is_test[members], found, lexicon)
+        for name, members, found in zip(LEVELS, (is_method, is_type), counted, strict=True)
+    )
     methods.traits = method_traits([declarations[number] for number in methods.numbers])
     types.traits = type_traits([declarations[number] for number in types.numbers])
     _link(methods, types, relations, np.where(is_method, indices, -1), type_of)
     return Corpus(codebase, lexicon, {"method": methods, "type": types}, indices)
 
 
-def phrase_columns(first: Ints, second: Ints, terms: int) -> Ints:
-    """Order is ignored: `lockAccount` matches "account is locked"."""
-    low, high = np.minimum(first, second).astype(np.int64), np.maximum(first, second)
-    return np.where((low < 0) | (low == high), -1, low * terms + high)
-
-
 def saturated(totals: Sparse, usual_length: float, penalty: float) -> Sparse:
     """BM25's term frequencies, in 0..1."""
     lengths = np.diff(totals.indptr)
-    damping = 1.2 * (1 - penalty + penalty * lengths / usual_length)
+    damping = (1.2 * (1 - penalty + penalty * lengths / usual_length)).astype(np.float32)
     return with_data(totals, totals.data / (totals.data + np.repeat(damping, lengths)))
 
 
-def _count_terms(
-    words: Sequence[FileWords], file_words: list[list[str]], lexicon: Lexicon, size: int
-) -> tuple[dict[str, Sparse], Sparse]:
-    distinct = lexicon.columns(list(chain.from_iterable(file_words))).astype(np.int32)
-    first_words = np.cumsum([0, *map(len, file_words)], dtype=np.uint32)[:-1]
-    indices = np.frombuffer(b"".join(each.indices for each in words), np.uint32)
-    sizes = np.array([len(each.indices) // 4 for each in words], np.int64)
-    terms = distinct[indices + np.repeat(first_words, sizes)]
-    lengths = np.frombuffer(b"".join(each.lengths for each in words), np.uint32)
-    runs = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-    owners, places = np.divmod(runs, len(FIELDS))
-    fields = {
-        name: counts(owners[chosen := places == place], terms[chosen], (size, len(lexicon)))
-        for place, name in enumerate(FIELDS)
+def _totals(terms: Sparse) -> Sparse:
+    totals = csr_array(
+        (count_of(terms.data), terms.indices.copy(), terms.indptr.copy()), terms.shape
+    )
+    totals.eliminate_zeros()
+    return totals
+
+
+def _level(
+    name: LevelName, numbers: Ints, is_test: Flags, found: Counts, lexicon: Lexicon
+) -> Level:
+    terms, totals = found.terms, _totals(found.terms)
+    usual_length = lexicon.usual_lengths[LEVELS.index(name)]
+    keywords = saturated(totals, usual_length, _LENGTH_PENALTY[name]).T.tocsr()
+    sizes = {
+        field: with_data(terms, is_in(field, terms.data)) @ lexicon.rarity + 1
+        for field in (*FIELDS, "all")
     }
-    joined = np.flatnonzero((runs[:-1] == runs[1:]) & (places[1:] != FIELDS.index("package")))
-    pairs = phrase_columns(terms[joined], terms[joined + 1], len(lexicon))
-    return fields, counts(owners[joined], pairs, (size, len(lexicon) ** 2))
+    squares = with_data(totals, np.log1p(totals.data, dtype=np.float32) ** 2) @ lexicon.rarity**2
+    return Level(
+        name, numbers, is_test, terms, found.phrases, keywords, sizes, np.sqrt(squares) + 1
+    )
 
 
 def _link(

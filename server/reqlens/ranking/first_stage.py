@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reqlens.ranking.arrays import Floats
+from reqlens.ranking.arrays import Floats, Ints
 from reqlens.ranking.corpus import LEVELS, Corpus, Level, LevelName
 from reqlens.ranking.queries import Queries
-from reqlens.ranking.vectors import CodeVectors, on_grid
+from reqlens.ranking.vectors import CodeVectors
 
 # Keyword scores are mostly 0, so in a large codebase their deviation alone would inflate them.
 _LEAST_SPREAD = {"keywords": 0.04, "meaning": 0.3}
@@ -28,6 +28,11 @@ class Yardsticks:
         self._queries = queries
         self._values: dict[str, Floats] = {}
         self.is_frozen = False
+
+    def part(self, rows: Ints) -> "Yardsticks":
+        part = Yardsticks(len(rows))
+        part._values, part.is_frozen = {n: each[rows] for n, each in self._values.items()}, True
+        return part
 
     def take(self, name: str, rows: slice, measure: Callable[[], Floats]) -> Floats:
         """A column with one value for each of these queries."""
@@ -53,7 +58,7 @@ def score_everything(
 ) -> dict[LevelName, Scores]:
     terms = queries.terms
     keywords = 0.55 * terms["whole"] + 0.2 * terms["headline"] + 0.25 * terms["expanded"]
-    meanings = vectors.similarities(on_grid((3 * queries.whole + queries.headline) / 4))
+    meanings = vectors.similarities((3 * queries.whole + queries.headline) / 4)
     scores = {}
     for name in LEVELS:
         level = corpus.levels[name]

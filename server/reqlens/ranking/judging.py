@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from reqlens.ranking.arrays import (
     Entries,
     Floats,
+    Ints,
     Sparse,
     as_matrix,
     best_columns,
@@ -20,6 +21,8 @@ from reqlens.ranking.shortlist import Pool, Shortlist, Shortlister
 from reqlens.ranking.weights import Weights
 
 _ALL = slice(None)
+_ROWS_PER_BLOCK = 64
+_SMALLEST = {"method": 100, "type": 12}
 # The share of code that is no candidate.
 _NO_SHARE = 1e-4
 _EVIDENCE = (
@@ -89,9 +92,20 @@ class Judge:
         for name in ("length", "has_title"):
             yield f"standing.query_{name}", self._queries.traits[name][:, None]
         for name, (other, matrix) in level.neighbours.items():
-            entries = Entries(matrix, self._shortlists[pool].members)
-            total = entries.sum(entries.look_up(self._share_matrices[other]))
+            total = self._summed(
+                matrix, self._shortlists[pool].members, self._share_matrices[other]
+            )
             yield f"graph.{name}_share", np.log(total + _NO_SHARE)
+
+    @staticmethod
+    def _summed(neighbours: Sparse, members: Ints, shares: Sparse) -> Floats:
+        """A few queries at a time, since popular code has thousands of neighbours."""
+        sums = []
+        for start in range(0, len(members), _ROWS_PER_BLOCK):
+            rows = slice(start, start + _ROWS_PER_BLOCK)
+            entries = Entries(neighbours, members[rows])
+            sums.append(entries.sum(entries.look_up(shares[rows])))
+        return np.concatenate(sums)
 
     def _rivals(self, pool: Pool) -> Iterator[tuple[str, Floats]]:
         """Code that suits another requirement better, or suits them all, is a weaker match."""
@@ -99,14 +113,16 @@ class Judge:
         totals = np.bincount(members.ravel(), shares.ravel())[members]
         best = np.zeros(len(self._levels[pool.level]), np.float32)
         np.maximum.at(best, members.ravel(), shares.ravel())
-        count = len(self._queries)
+        count = self._source.rival_count
         yield "rivals.portion", np.log((shares + _NO_SHARE) / (totals + _NO_SHARE))
         yield "rivals.behind", np.log((shares + _NO_SHARE) / (best[members] + _NO_SHARE))
         yield "rivals.others", np.log(np.maximum(totals - shares, 0) / count + _NO_SHARE)
         yield "rivals.appeal", self._source.appeal[pool.level][members] / (count + 4)
 
     def _size(self, pool: Pool) -> float:
-        return float(np.log1p((self._levels[pool.level].is_test == pool.is_test).sum()))
+        # The fit saw no codebase smaller than this, and must not be carried beyond it.
+        size = (self._levels[pool.level].is_test == pool.is_test).sum()
+        return float(np.log1p(max(size, _SMALLEST[pool.level])))
 
     @cached_property
     def _shares(self) -> dict[Pool, Floats]:

@@ -46,8 +46,8 @@ class Lexicon:
         columns[unknown] = [self._by_term.get(t, -1) for t in stems([words[i] for i in unknown])]
         return columns
 
-    def count(self, levels: Sequence[Sparse], names: Sparse) -> None:
-        """Learn from each level's term counts. `names` counts the terms in names."""
+    def count(self, levels: Sequence[Sparse], named: Ints) -> None:
+        """Learn from each level's term counts. `named` are the terms in names."""
         holders = [np.bincount(level.indices, minlength=len(self)) for level in levels]
         rarities = [
             np.log((level.shape[0] + 2) / (holding + 1))
@@ -56,7 +56,7 @@ class Lexicon:
         self.rarity = np.mean(rarities, axis=0, dtype=np.float32)
         self.in_code = np.sum(holders, axis=0) > 0
         self.usual_lengths = [(level.nnz + 1) / (level.shape[0] + 1) for level in levels]
-        self._named = np.unique(names.indices)
+        self._named = named
 
     def like(self, words: Sequence[str], embed: Embed) -> Sparse:
         """For each word, how much each term is like it: by meaning, or as its abbreviation."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from reqlens.java.codebase import Target
-from reqlens.ranking.arrays import Embed, Floats, best_columns, counts
+from reqlens.ranking.arrays import Embed, Floats, Ints, best_columns, counts
 from reqlens.ranking.corpus import LEVELS, Corpus, LevelName
-from reqlens.ranking.first_stage import Yardsticks
+from reqlens.ranking.first_stage import Yardsticks, score_everything
 from reqlens.ranking.judging import Judge
 from reqlens.ranking.queries import Queries, Question, build_queries
 from reqlens.ranking.reasons import word_reasons
-from reqlens.ranking.shortlist import POOLS, Pool, Shortlist, Shortlister, order
+from reqlens.ranking.shortlist import POOLS, Focus, Pool, Shortlist, Shortlister, order
 from reqlens.ranking.suggestions import Suggestion, cutoff_for
 from reqlens.ranking.terms import matchable_words
 from reqlens.ranking.vectors import CodeVectors
@@ -20,6 +20,7 @@ from reqlens.ranking.weights import Weights
 
 # In deviations above the codebase's mean.
 _CLOSE_MEANING = 2.0
+_QUERIES_PER_EDIT = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,20 +59,38 @@ def match(
 ) -> Matches:
     shortlists = order(source.blocks(pools, checkpoint), weights.match)
     judge = Judge(source, shortlists)
-    probabilities = judge.probabilities(weights, len(source.queries) > 1) if shortlists else {}
+    probabilities = judge.probabilities(weights, source.rival_count > 1) if shortlists else {}
     source.sticks.is_frozen = True
     return Matches(
         source.corpus, source.vectors, source.queries, source.sticks, shortlists, probabilities
     )
 
 
+def match_few(
+    numbers: Ints, corpus: Corpus, vectors: CodeVectors, earlier: Matches, weights: Weights
+) -> tuple[Matches, Ints]:
+    """Score a few declarations of a small corpus against the statistics of an earlier pass.
+
+    Also returns which of its queries were worth scoring.
+    """
+    scores = score_everything(corpus, vectors, earlier.queries, slice(None), earlier.sticks)
+    chosen = [scores[n].fused[:, np.isin(corpus.levels[n].numbers, numbers)].T for n in LEVELS]
+    rows = np.unique(
+        np.concatenate([best_columns(each, _QUERIES_PER_EDIT).ravel() for each in chosen])
+    )
+    appeal = {name: each.fused.sum(axis=0) for name, each in scores.items()}
+    focus = Focus(numbers, appeal, len(earlier.queries))
+    source = Shortlister(
+        corpus, vectors, earlier.queries.part(rows), earlier.sticks.part(rows), focus
+    )
+    return match(source, weights), rows
+
+
 def search(
     text: str, most: int, corpus: Corpus, vectors: CodeVectors, weights: Weights, embed: Embed
 ) -> list[Suggestion]:
     """The production methods that fit a free text best."""
-    # In a search every word is meant, however common it is among the requirements.
-    distinction = np.ones(len(corpus.lexicon), np.float32)
-    queries = build_queries([Question(text)], corpus.lexicon, embed, distinction)
+    queries = build_queries([Question(text)], corpus.lexicon, embed)
     source = Shortlister(corpus, vectors, queries, Yardsticks(1))
     found, pool = (
         match(source, weights, pools=[Pool(n, False) for n in LEVELS]),

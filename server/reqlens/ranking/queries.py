@@ -3,22 +3,25 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from reqlens.embedding.text import prose_text
 from reqlens.ranking.arrays import (
     Embed,
     Floats,
+    Ints,
     Sparse,
     counts,
     counts_by_row,
     unit_rows,
     with_data,
 )
-from reqlens.ranking.corpus import phrase_columns
+from reqlens.ranking.counting import PHRASES, phrase_columns
 from reqlens.ranking.lexicon import Lexicon
 from reqlens.ranking.terms import matchable_words
 from reqlens.requirements.model import Requirement, RequirementSet
@@ -74,21 +77,35 @@ class Queries:
     headline: Floats
     sentences: Sequence[Floats]
     traits: dict[str, Floats]
-    # By term: 1 for a word that sets a requirement apart, near 0 for one that they all have.
-    distinction: Floats
 
     def __len__(self) -> int:
         return int(self.phrases.shape[0])
 
-    def part(self, rows: slice) -> "Queries":
+    @cached_property
+    def dense_terms(self) -> tuple[Ints, dict[str, Floats]]:
+        """The same tables over just the terms that occur, and each term's column there or 0."""
+        occurring = np.unique(self.terms["has_like"].indices)
+        slots = np.zeros(self.terms["has_like"].shape[1], np.int32)
+        slots[occurring] = np.arange(1, len(occurring) + 1)
+        tables = {
+            name: np.zeros((len(self), len(occurring) + 1), np.float32) for name in self.terms
+        }
+        for name, table in self.terms.items():
+            rows = np.repeat(np.arange(len(self)), np.diff(table.indptr))
+            tables[name][rows, slots[table.indices]] = table.data
+        return slots, tables
+
+    def part(self, rows: slice | Ints) -> "Queries":
+        numbers = np.arange(len(self))[rows]
+        if len(numbers) == len(self):
+            return self
         return Queries(
             {name: table[rows] for name, table in self.terms.items()},
             self.phrases[rows],
             self.whole[rows],
             self.headline[rows],
-            self.sentences[rows],
+            [self.sentences[number] for number in numbers],
             {name: values[rows] for name, values in self.traits.items()},
-            self.distinction,
         )
 
 
@@ -96,9 +113,7 @@ def build_queries(
     questions: Sequence[Question],
     lexicon: Lexicon,
     embed: Embed,
-    distinction: Floats | None = None,
 ) -> Queries:
-    """`distinction` is learnt from the questions themselves unless it is given."""
     whole = [matchable_words(question.whole) for question in questions]
     headlines = [matchable_words(question.headline) for question in questions]
     index = {word: n for n, word in enumerate(sorted({w for words in whole for w in words}))}
@@ -106,10 +121,9 @@ def build_queries(
     term_of = counts(np.arange(len(index)), columns, (len(index), len(lexicon)))
     whole_words, headline_words = _word_counts(whole, index), _word_counts(headlines, index)
     whole_words += (_TITLE_WEIGHT - 1) * headline_words
-    if distinction is None:
-        holders = np.bincount((whole_words @ term_of).indices, minlength=len(lexicon))
-        # Among a handful of requirements no word can be called a template's yet.
-        distinction = (1 - holders / (len(questions) + 8)).astype(np.float32)
+    # 1 for a word that sets a requirement apart, near 0 for one that a template gives them all.
+    holders = np.bincount((whole_words @ term_of).indices, minlength=len(lexicon))
+    distinction = (1 - holders * (len(questions) > 1) / (len(questions) + 8)).astype(np.float32)
     weights = lexicon.rarity * distinction**2
     like = lexicon.like(list(index), embed)
 
@@ -132,7 +146,6 @@ def build_queries(
         "headline_has_like": presence(headline_words.sign() @ like),
     }
     sequences = [columns[[index[word] for word in words]] for words in whole]
-    pairs = [phrase_columns(each[:-1], each[1:], len(lexicon)) for each in sequences]
     is_known = np.append(lexicon.in_code, False)[columns]
     traits = {
         "length": np.log1p(whole_words.sum(axis=1)),
@@ -140,8 +153,24 @@ def build_queries(
         "known_words": _share(whole_words.sign(), is_known.astype(np.float32)),
         "known_headline": _share(headline_words.sign(), is_known.astype(np.float32)),
     }
-    phrases = counts_by_row(pairs, len(lexicon) ** 2).sign()
-    return Queries(terms, phrases, *_meanings(questions, embed), traits, distinction)
+    return Queries(terms, _phrases(sequences, weights), *_meanings(questions, embed), traits)
+
+
+def _phrases(sequences: list[Ints], weights: Floats) -> Sparse:
+    """Each pair of neighbouring terms weighs as much as the two together."""
+    columns: list[Ints] = [np.zeros(0, np.int64)]
+    values: list[Floats] = [np.zeros(0, np.float32)]
+    for terms in sequences:
+        pairs, at = np.unique(
+            phrase_columns(terms[:-1], terms[1:], len(weights)), return_index=True
+        )
+        at = at[pairs >= 0]
+        columns.append(pairs[pairs >= 0])
+        values.append(weights[terms[at]] + weights[terms[at + 1]])
+    starts = np.cumsum([len(each) for each in columns])
+    return csr_array(
+        (np.concatenate(values), np.concatenate(columns), starts), (len(sequences), PHRASES)
+    )
 
 
 def _word_counts(texts: list[list[str]], index: dict[str, int]) -> Sparse:

@@ -1,11 +1,13 @@
 """Why a link is suggested, in a few words. Each reason is a signal that the ranker really had."""
 
 from collections.abc import Iterator
+from math import log1p
 
 import numpy as np
 
 from reqlens.ranking.arrays import Ints, row_columns, row_values
 from reqlens.ranking.corpus import Corpus, LevelName
+from reqlens.ranking.counting import count_of
 from reqlens.ranking.queries import Queries
 
 _MOST_WORDS = 5
@@ -25,16 +27,13 @@ def word_reasons(
     corpus: Corpus, queries: Queries, query: int, level: LevelName, member: int
 ) -> Iterator[str]:
     """The query's words that the code has, the telling ones first, and words like them."""
-    weights: dict[int, float] = {}
-    for field, matrix in corpus.levels[level].fields.items():
-        for term in (
-            row_columns(matrix, member).tolist() if field not in ("package", "owner") else ()
-        ):
-            weights[term] = weights.get(term, 0) + (3 if field == "name" else 1)
     has, has_like = (row_values(queries.terms[name], query) for name in ("has", "has_like"))
-    lexicon = corpus.lexicon
+    held, lexicon = row_values(corpus.levels[level].terms, member), corpus.lexicon
+    weights = {
+        term: log1p(count_of(np.array(held[term]))) for term in held.keys() & has_like.keys()
+    }
     ordered = sorted(
-        weights.keys() & has_like.keys(),
+        filter(weights.get, weights),
         key=lambda term: (-weights[term] * lexicon.rarity[term] * has_like[term], term),
     )
     if same := [lexicon.words[term] for term in ordered if term in has]:

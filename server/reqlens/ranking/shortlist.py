@@ -15,7 +15,7 @@ from reqlens.ranking.vectors import CodeVectors
 from reqlens.ranking.weights import Formula
 
 # Nothing holds requirements x methods: a block has at most this many scores.
-_BLOCK_SCORES = 4_000_000
+_BLOCK_SCORES = 2_000_000
 _MOST_BLOCK_ROWS = 128
 # What the later steps still need of the signals.
 _KEPT = (
@@ -70,6 +70,16 @@ class Shortlist:
     signals: Mapping[str, Floats]
 
 
+@dataclass(frozen=True)
+class Focus:
+    """Narrows a pass to a few declarations, and to the few queries that might fit them."""
+
+    numbers: Ints
+    # These two are of all the queries.
+    appeal: dict[LevelName, Floats]
+    rival_count: int
+
+
 class Shortlister:
     def __init__(
         self,
@@ -77,13 +87,14 @@ class Shortlister:
         vectors: CodeVectors,
         queries: Queries,
         sticks: Yardsticks,
-        only_in: str = "",
+        focus: Focus | None = None,
     ) -> None:
-        """With `only_in`, the path of a file, the other files are mere surroundings."""
-        self._numbers = corpus.codebase.numbers_in(only_in) if only_in else None
         self.corpus, self.vectors, self.queries, self.sticks = corpus, vectors, queries, sticks
+        self._focus, self.rival_count = focus, focus.rival_count if focus else len(queries)
         # Each member's first-stage score, summed over the queries: how much it matches anything.
-        self.appeal = {name: np.zeros(len(corpus.levels[name])) for name in LEVELS}
+        self.appeal: dict[LevelName, Floats] = (
+            focus.appeal if focus else {name: np.zeros(len(corpus.levels[name])) for name in LEVELS}
+        )
 
     def blocks(
         self, pools: Iterable[Pool] = POOLS, checkpoint: Callable[[], None] = lambda: None
@@ -96,7 +107,7 @@ class Shortlister:
             queries = self.queries.part(rows)
             scores = score_everything(self.corpus, self.vectors, queries, rows, self.sticks)
             order = {name: with_family(levels[name], scores) for name in LEVELS}
-            for name in LEVELS:
+            for name in () if self._focus else LEVELS:
                 self.appeal[name] += scores[name].fused.sum(axis=0)
             for pool, members in eligible.items():
                 checkpoint()
@@ -112,8 +123,8 @@ class Shortlister:
     def _members(self, pool: Pool) -> Ints:
         level = self.corpus.levels[pool.level]
         is_eligible = level.is_test == pool.is_test
-        if self._numbers is not None:
-            is_eligible &= np.isin(level.numbers, self._numbers)
+        if self._focus:
+            is_eligible &= np.isin(level.numbers, self._focus.numbers)
         return np.flatnonzero(is_eligible)
 
 

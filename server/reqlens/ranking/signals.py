@@ -7,6 +7,7 @@ import numpy as np
 
 from reqlens.ranking.arrays import Entries, Floats, Ints
 from reqlens.ranking.corpus import Corpus, Level, LevelName
+from reqlens.ranking.counting import count_of, is_in
 from reqlens.ranking.first_stage import Scores
 from reqlens.ranking.queries import Queries
 from reqlens.ranking.vectors import CodeVectors
@@ -56,33 +57,30 @@ def _first_stage(candidates: Candidates) -> Signals:
 
 def _fields(candidates: Candidates) -> Signals:
     """How much of each field the query explains, and how much of the query the field does."""
-    rarity, terms = candidates.corpus.lexicon.rarity, candidates.queries.terms
-    for name, matrix in candidates.level.fields.items():
-        entries = Entries(matrix, candidates.members)
-        weights = rarity[entries.columns]
-        total = entries.sum(weights) + 1
-        for table in ("has", "has_like", "headline_has_like"):
-            yield f"{name}_{table}", entries.sum(weights * entries.look_up(terms[table])) / total
-        matched = {
-            table: entries.look_up(terms[table]) for table in ("whole", "headline", "expanded")
-        }
-        for table, values in matched.items():
-            yield f"{name}_{table}_covered", entries.sum(values**2)
-        if name == "all":
-            counted = weights * np.log1p(entries.values)
-            length = np.sqrt(entries.sum(counted**2)) + 1
-            yield "all_whole_cosine", entries.sum(counted * matched["whole"]) / length
+    level, entries = candidates.level, Entries(candidates.level.terms, candidates.members)
+    slots, tables = candidates.queries.dense_terms
+    # Few of a candidate's terms are in the query, and only those take any more work.
+    entries.keep(tables["has_like"][entries.queries, slots[entries.columns]] > 0)
+    places, held = (entries.queries, slots[entries.columns]), entries.values
+    matched = {name: table[places] for name, table in tables.items()}
+    rarity = candidates.corpus.lexicon.rarity[entries.columns]
+    explained = {name: rarity * matched[name] for name in ("has", "has_like", "headline_has_like")}
+    covered = {name: matched[name] ** 2 for name in ("whole", "headline", "expanded")}
+    for field, sizes in level.field_sizes.items():
+        is_there, size = is_in(field, held), sizes[candidates.members]
+        for name, values in explained.items():
+            yield f"{field}_{name}", entries.sum(values * is_there) / size
+        for name, squares in covered.items():
+            yield f"{field}_{name}_covered", entries.sum(squares * is_there)
+    product = entries.sum(rarity * np.log1p(count_of(held), dtype=np.float32) * matched["whole"])
+    yield "all_whole_cosine", product / level.lengths[candidates.members]
 
 
 def _phrases(candidates: Candidates) -> Signals:
     entries = Entries(candidates.level.phrases, candidates.members)
-    rarity = candidates.corpus.lexicon.rarity * candidates.queries.distinction**2
-    matched = entries.look_up(candidates.queries.phrases)
-    found = np.flatnonzero(matched)
-    first, second = np.divmod(entries.columns[found], max(len(rarity), 1))
-    matched[found] = rarity[first] + rarity[second]
-    yield "matched", np.log1p(entries.sum(matched))
-    yield "share", np.sqrt(entries.sum(matched) / (entries.sizes + 3))
+    matched = entries.sum(entries.look_up(candidates.queries.phrases))
+    yield "matched", np.log1p(matched)
+    yield "share", np.sqrt(matched / (entries.sizes + 3))
 
 
 def _sentences(candidates: Candidates) -> Signals:

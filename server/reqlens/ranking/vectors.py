@@ -1,29 +1,41 @@
-"""The encoder's vectors for the code, as ranking uses them."""
+"""The encoder's vectors for the code, as ranking uses them.
+
+They are held as 8-bit integers. That takes a quarter of the memory, and their products are exact:
+a cosine is the same wherever a vector lies, so an updated index ranks just as a fresh one does.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import simsimd
+from numpy.typing import NDArray
 
 from reqlens.ranking.arrays import Floats, Ints
 from reqlens.ranking.corpus import LevelName
 
-GRID = 1024
+Bytes = NDArray[np.int8]
 
 
-def on_grid(vectors: Floats) -> Floats:
-    """Round unit vectors to multiples of 1/1024.
+def quantised(vectors: Floats) -> Bytes:
+    largest = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-9)
+    return np.asarray(np.rint(vectors * (127 / largest)), np.int8)
 
-    Products of such numbers add up exactly in 32 bits, in any order. So a cosine is the same
-    wherever a vector lies in memory, and an updated index ranks just as a fresh one does.
-    """
-    return np.asarray(np.rint(vectors * GRID) / GRID, np.float32)
+
+def inverse_lengths(vectors: Bytes) -> Floats:
+    squares = np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32)
+    return np.asarray(1 / np.sqrt(np.maximum(squares, 1)), np.float32)
+
+
+def as_unit_vectors(vectors: Bytes) -> Floats:
+    return np.asarray(vectors * inverse_lengths(vectors)[:, None])
 
 
 @dataclass(frozen=True)
 class CodeVectors:
     # Shared by all snapshots: rows are only ever added. Row 0 is all zeros.
-    matrix: Floats
+    matrix: Bytes
+    inverse_lengths: Floats
     # For each member of a level its row, or 0 while it has not been embedded.
     rows: Mapping[LevelName, Ints]
     # The mean and the deviation of the cosine of unrelated texts under this model.
@@ -32,21 +44,37 @@ class CodeVectors:
 
     def similarities(self, queries: Floats) -> dict[LevelName, Floats]:
         """Queries x members, in deviations above what unrelated texts have."""
-        used = sum(map(len, self.rows.values()))
-        cosines: dict[LevelName, Floats]
-        if used * 2 < len(self.matrix):
-            cosines = {name: queries @ self.matrix[rows].T for name, rows in self.rows.items()}
-        else:
-            everything = queries @ self.matrix.T
-            cosines = {name: everything.take(rows, axis=1) for name, rows in self.rows.items()}
-        for name, table in cosines.items():
-            missing = self.rows[name] == 0
-            if missing.any() and not missing.all():
-                table[:, missing] = table[:, ~missing].mean(axis=1, keepdims=True)
-            table -= self.floor
-            table /= self.scale
-        return cosines
+        asked = quantised(queries)
+        lengths = np.linalg.norm(queries, axis=1) * inverse_lengths(asked) / np.float32(self.scale)
+        # For a few members it is quicker to fetch their rows than to go through all.
+        is_few = 2 * sum(map(len, self.rows.values())) < len(self.matrix)
+        everything = None if is_few else _products(asked, self.matrix)
+        tables: dict[LevelName, Floats] = {}
+        for name, rows in self.rows.items():
+            table = (
+                _products(asked, self.matrix[rows])
+                if everything is None
+                else everything.take(rows, axis=1)
+            )
+            table *= self.inverse_lengths[rows]
+            table *= lengths[:, None]
+            table -= self.floor / self.scale
+            if not rows.all() and rows.any():
+                table[:, rows == 0] = table[:, rows > 0].mean(axis=1, keepdims=True)
+            tables[name] = table
+        return tables
 
     def similarities_of(self, level: LevelName, members: Ints, queries: Floats) -> Floats:
         """Members x queries, on the same scale."""
-        return (self.matrix[self.rows[level][members]] @ queries.T - self.floor) / self.scale
+        rows = self.rows[level][members]
+        cosines = (
+            self.matrix[rows].astype(np.float32) @ queries.T * self.inverse_lengths[rows, None]
+        )
+        return np.asarray((cosines - self.floor) / self.scale)
+
+
+def _products(queries: Bytes, matrix: Bytes) -> Floats:
+    products = np.zeros((len(queries), len(matrix)), np.float32)
+    if products.size:
+        simsimd.cdist(queries, matrix, metric="dot", out=products)
+    return products

@@ -1,7 +1,7 @@
 """Takes a workspace's sources through the encoder and the ranker, redoing only what changed."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from reqlens.embedding.text import code_text
-from reqlens.java.codebase import Codebase
+from reqlens.java.codebase import Codebase, Target
 from reqlens.java.relations import Relations, relate
 from reqlens.ranking.arrays import Floats, Ints, row_columns
 from reqlens.ranking.corpus import Corpus, build_corpus
 from reqlens.ranking.first_stage import Yardsticks
 from reqlens.ranking.levels.refining import suggest_children
-from reqlens.ranking.matching import Matches, match, search
+from reqlens.ranking.matching import Matches, match, match_few, search
 from reqlens.ranking.queries import (
     Question,
     build_queries,
@@ -24,7 +24,7 @@ from reqlens.ranking.queries import (
 )
 from reqlens.ranking.shortlist import Shortlister
 from reqlens.ranking.suggestions import Suggestion
-from reqlens.ranking.vectors import CodeVectors, on_grid
+from reqlens.ranking.vectors import CodeVectors
 from reqlens.ranking.weights import SHIPPED_WEIGHTS, Weights, load_weights
 from reqlens.requirements.model import Requirement
 from reqlens.workspace.cache import Cache, key_for
@@ -54,7 +54,7 @@ class Index:
         self.model, self.stamp = model, model_stamp(model)
         # Methods sent through the encoder.
         self.embedded = 0
-        self._preparer = Preparer(cache, workers)
+        self._workers, self._preparer = workers, Preparer(cache, workers)
         self._code, self._prose = (VectorStore(model, self.stamp, cache, workers) for _ in range(2))
         self._counted: Counted | None = None
 
@@ -101,15 +101,14 @@ class Index:
     def embed_all(self, counted: Counted, progress: Progress) -> None:
         missing = self.unembedded(counted.keys, progress).tolist()
         self.embed(counted.corpus.codebase, counted.keys, missing, progress)
+        # Their memory is better spent on ranking.
+        self._workers.stop()
 
     def vectors(self, corpus: Corpus, keys: Ints) -> CodeVectors:
         rows = {
             n: self._code.rows(keys[each.numbers].tolist()) for n, each in corpus.levels.items()
         }
-        encoder = self._code.encoder
-        return CodeVectors(
-            self._code.matrix, rows, encoder.similarity_floor, encoder.similarity_scale
-        )
+        return self._code.for_ranking(rows)
 
     def shortlister(self, counted: Counted, progress: Progress) -> Shortlister:
         """Uses the vectors that there are so far."""
@@ -129,20 +128,26 @@ class Index:
         source = self.shortlister(counted, progress)
         return match(source, self.weights, partial(progress, "Ranking", 0, 0))
 
-    def match_file(self, path: str, codebase: Codebase, earlier: Matches) -> Matches:
-        """Score one file now, among its neighbours, against the statistics of an earlier pass."""
-        paths = sorted({path, *_surroundings(path, earlier.corpus)} & codebase.files.keys())
-        few = Codebase({each: codebase.files[each] for each in paths}, codebase.test_paths)
+    def suggest_for(
+        self, changed: Set[Target], sources: Sources, earlier: Matches, ids: Sequence[str]
+    ) -> Iterator[Suggestion]:
+        """Score some declarations now, among their neighbours, by an earlier pass's statistics."""
+        codebase, edited = sources.codebase, {target.path for target in changed}
+        paths = edited.union(*(_surroundings(path, earlier.corpus) for path in edited))
+        files = {path: codebase.files[path] for path in sorted(paths) if path in codebase.files}
+        few = Codebase(files, codebase.test_paths)
         prepared = self._preparer.prepare(few, no_progress)
         keys = np.array(text_keys(prepared), np.int64)
-        missing = np.intersect1d(self.unembedded(keys, no_progress), few.numbers_in(path))
-        self.embed(few, keys, missing.astype(np.int64).tolist(), no_progress)
+        own = (number for path in edited for number in few.numbers_in(path))
+        numbers = np.array([n for n in own if few.target_at(n) in changed], np.int64)
+        missing = np.intersect1d(self.unembedded(keys, no_progress), numbers)
+        self.embed(few, keys, missing.tolist(), no_progress)
         words = [each.words for each in prepared]
         corpus = build_corpus(few, words, relate(few), earlier.corpus.lexicon)
-        vectors = self.vectors(corpus, keys)
-        return match(
-            Shortlister(corpus, vectors, earlier.queries, earlier.sticks, path), self.weights
+        matches, rows = match_few(
+            numbers, corpus, self.vectors(corpus, keys), earlier, self.weights
         )
+        return matches.above(sources.settings.suggestions.cutoff, [ids[row] for row in rows])
 
     def suggest_children(
         self,
@@ -163,10 +168,7 @@ class Index:
         self, corpus: Corpus, vectors: CodeVectors, text: str, most: int
     ) -> list[Suggestion]:
         """Safe to call from any thread, once a lexicon has been through `shortlister`."""
-        encoder = self._code.encoder
-        return search(
-            text, most, corpus, vectors, self.weights, lambda t: on_grid(encoder.embed(t))
-        )
+        return search(text, most, corpus, vectors, self.weights, self._code.encoder.embed)
 
 
 def model_stamp(model: Path | None) -> object:

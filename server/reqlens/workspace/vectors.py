@@ -1,7 +1,7 @@
 """Holds the encoder's vectors by text, so that no text is ever embedded twice."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -9,7 +9,8 @@ import numpy as np
 
 from reqlens.embedding.encoder import Encoder
 from reqlens.ranking.arrays import Floats, Ints
-from reqlens.ranking.vectors import GRID, on_grid
+from reqlens.ranking.corpus import LevelName
+from reqlens.ranking.vectors import CodeVectors, as_unit_vectors, inverse_lengths, quantised
 from reqlens.workspace.cache import Cache
 from reqlens.workspace.workers import Progress, Workers, batched
 
@@ -38,11 +39,13 @@ class VectorStore:
         self._cache, self._workers = cache, workers
         self._prefix = bytes.fromhex(self.encoder.identity[:16])
         self._rows: dict[int, int] = {}
-        self._matrix = np.zeros((1, self.encoder.dimensions), np.float32)
+        self._matrix = np.zeros((1, self.encoder.dimensions), np.int8)
+        self._inverse_lengths = np.ones(1, np.float32)
 
-    @property
-    def matrix(self) -> Floats:
-        return self._matrix[: len(self._rows) + 1]
+    def for_ranking(self, rows: Mapping[LevelName, Ints]) -> CodeVectors:
+        matrix, encoder = self._matrix[: len(self._rows) + 1], self.encoder
+        floor, scale = encoder.similarity_floor, encoder.similarity_scale
+        return CodeVectors(matrix, self._inverse_lengths, rows, floor, scale)
 
     def rows(self, keys: Iterable[int]) -> Ints:
         """0 for a text that has no vector yet."""
@@ -52,7 +55,7 @@ class VectorStore:
         """Take what the cache has, and return the keys that are still missing."""
         wanted = [key for key in dict.fromkeys(keys) if key not in self._rows]
         self._reserve(len(wanted))
-        size = 2 * self.encoder.dimensions
+        size = self.encoder.dimensions
         for number, batch in enumerate(batched(wanted, _KEYS_PER_LOAD)):
             progress("Loading vectors", number * _KEYS_PER_LOAD, len(wanted))
             by_name = {self._name(key): key for key in batch}
@@ -69,7 +72,7 @@ class VectorStore:
         """`done` hears of each finished batch, and may raise to cancel the rest."""
         self._reserve(len(keys))
         batches = ({key: text_of(key) for key in some} for some in batched(keys, _TEXTS_PER_BATCH))
-        size = 2 * self.encoder.dimensions
+        size = self.encoder.dimensions
         for texts, data in self._workers.map(self._work, batches, len(keys) > _TEXTS_WORTH_WORKERS):
             self._add(list(texts), data)
             self._cache.put(
@@ -86,13 +89,14 @@ class VectorStore:
             progress("Embedding requirements", len(self._rows) - before, len(missing))
 
         self.embed(missing, by_key.__getitem__, report)
-        return self._matrix[self.rows(keys)]
+        return as_unit_vectors(self._matrix[self.rows(keys)])
 
     def shed(self, in_use: Sequence[int]) -> None:
         """Let go of other vectors once they are many. The cache still has them."""
         if len(self._rows) > len(in_use) * 1.2 + 2000:
             kept = [key for key in dict.fromkeys(in_use) if key in self._rows]
-            self._matrix = self._matrix[np.append(0, self.rows(kept))]
+            rows = np.append(0, self.rows(kept))
+            self._matrix, self._inverse_lengths = self._matrix[rows], self._inverse_lengths[rows]
             self._rows = {key: row for row, key in enumerate(kept, 1)}
 
     def _name(self, key: int) -> bytes:
@@ -102,18 +106,19 @@ class VectorStore:
         used = len(self._rows) + 1
         if used + more > len(self._matrix):
             # Untouched pages of the spare rows take no memory.
-            larger = np.zeros((int((used + more) * 1.25) + 2048, self._matrix.shape[1]), np.float32)
+            larger = np.zeros((int((used + more) * 1.25) + 2048, self._matrix.shape[1]), np.int8)
             larger[:used] = self._matrix[:used]
             self._matrix = larger
+            self._inverse_lengths = np.resize(self._inverse_lengths, len(larger))
 
     def _add(self, keys: list[int], data: bytes) -> None:
         first = len(self._rows) + 1
-        vectors = np.frombuffer(data, "<i2").reshape(len(keys), self.encoder.dimensions)
-        self._matrix[first : first + len(keys)] = vectors / np.float32(GRID)
+        vectors = np.frombuffer(data, np.int8).reshape(len(keys), self.encoder.dimensions)
+        self._matrix[first : first + len(keys)] = vectors
+        self._inverse_lengths[first : first + len(keys)] = inverse_lengths(vectors)
         self._rows.update(zip(keys, range(first, first + len(keys)), strict=True))
 
 
 def _embed_batch(texts: dict[int, str], model: Path | None, stamp: object) -> bytes:
     """Runs in a worker."""
-    vectors = on_grid(shared_encoder(model, stamp).embed(list(texts.values())))
-    return (vectors * GRID).astype("<i2").tobytes()
+    return quantised(shared_encoder(model, stamp).embed(list(texts.values()))).tobytes()

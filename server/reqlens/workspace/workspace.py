@@ -153,7 +153,6 @@ class Workspace:
         earlier, ids, _ = self._matches
         if not changed or not ids:
             return suggestions
-        matches = self._index.match_file(path, sources.codebase, earlier)
-        fresh = matches.above(sources.settings.suggestions.cutoff, ids)
+        fresh = self._index.suggest_for(changed, sources, earlier, ids)
         kept = [each for each in suggestions.items if each.target not in changed]
-        return Suggestions([*kept, *(each for each in fresh if each.target in changed)])
+        return Suggestions([*kept, *fresh])

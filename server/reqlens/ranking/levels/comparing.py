@@ -14,7 +14,8 @@ from reqlens.ranking.arrays import (
     unit_rows,
     with_data,
 )
-from reqlens.ranking.corpus import phrase_columns, saturated
+from reqlens.ranking.corpus import saturated
+from reqlens.ranking.counting import phrase_columns
 from reqlens.ranking.levels.enhanced_cosine import EnhancedCosine, word_similarities
 from reqlens.ranking.lexicon import Lexicon
 from reqlens.ranking.queries import Question
