@@ -20,6 +20,7 @@ def test_each_bad_java_file_is_named_and_the_others_are_read(library):
         "Binary.java": "is binary",
         "Nested.java": "nested more than 100 deep",
         "Flat.java": "past column 10,000",
+        "Open.java": "comments are never closed",
         "Secret.java": "Permission denied",
         "Pipe.java": "is not a regular file",
         "Loop.java": "Too many levels of symbolic links",
@@ -31,6 +32,7 @@ def test_each_bad_java_file_is_named_and_the_others_are_read(library):
         {
             "Huge.java": b"// " + b"x" * 5_000_000,
             "Binary.java": random.Random(0).randbytes(50_000),
+            "Open.java": "class Open {\n" + "/* a\n" * 40_000,
             "Nested.java": "class A {" * 5000 + "}" * 5000,
             "Deep.java": f"class Deep {{\n// @req REQ-20\nint m() {{ return {deep}; }} }}",
             "Flat.java": "class É {" + "void m() {} " * 20_000 + "}",

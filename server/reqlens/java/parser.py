@@ -10,10 +10,12 @@ from reqlens.java.logic import has_logic
 from reqlens.java.marking import read_markers
 from reqlens.java.model import Declaration, JavaFile, Visibility, arity_of
 from reqlens.java.outline import JAVA, Entry, outline, text_of
+from reqlens.problems import InputError
 from reqlens.text import Position
 
 # Data tables and embedded scripts would otherwise fill the memory with words of no meaning.
 _MOST_BYTES_OF_WORDS = 1500
+_MOST_OPEN_COMMENTS = 1000
 
 _TEST_IMPORT = re.compile(rb"\nimport\s+(?:static\s+)?(?:org\.junit|junit|org\.testng)\.")
 _GENERATED_HEADER = re.compile(
@@ -32,6 +34,9 @@ _VISIBILITIES: dict[bytes, Visibility] = {
 def parse_java(text: str, own_marker: str = "") -> JavaFile:
     """Parse text with LF line ends. `own_marker` is the marker pattern from the settings."""
     source = text.encode(errors="replace")
+    # Each would be followed to the end of the file, by the grammar and by our lexer.
+    if source.count(b"/*", source.rfind(b"*/") + 1) > _MOST_OPEN_COMMENTS:
+        raise InputError(f"more than {_MOST_OPEN_COMMENTS:,} comments are never closed")
     root = Parser(JAVA).parse(source).root_node
     package = _package(root)
     entries = outline(root, package)

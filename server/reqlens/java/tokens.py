@@ -13,11 +13,14 @@ FINGERPRINT_VERSION = 1
 SEPARATOR = b"\0"
 
 _NAME = rb"[\w$\x80-\xff]+"
-_COMMENT = rb"//[^\n]*|/\*.*?\*/"
+_COMMENT = rb"//[^\n]*|/\*[^*]*+\*++(?:[^/][^*]*+\*++)*+/"
 _LITERAL = rb'"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\''
 # `>` always stands alone, so `List<List<T>>` and `List<List<T> >` are the same tokens.
 _OPERATOR = rb"\+\+|--|&&|\|\||::|->|\.\.\.|<<=?|[-+*/%&|^!=<]=|\S"
-_TOKEN = re.compile(rb"%b|(%b|%b|%b)" % (_COMMENT, _NAME, _LITERAL, _OPERATOR), re.DOTALL)
+# Taking white space and comments along with each token halves the time.
+_TOKEN = re.compile(
+    rb"(?:\s++|%b)*+(%b|%b|%b|\Z)" % (_COMMENT, _NAME, _LITERAL, _OPERATOR), re.DOTALL
+)
 _COMMENTS = re.compile(rb"%b|(%b)" % (_LITERAL, _COMMENT), re.DOTALL)
 # The compiler reads these even in a comment, so they can end one and hide code behind it.
 _ESCAPED_DELIMITER = re.compile(rb"\\\\|\\u+00(0[aAdD]|2[aAfF])")
@@ -34,6 +37,7 @@ _IDENTIFIER_STARTS = frozenset(
     byte for byte in range(256) if byte > 127 or chr(byte).isalpha() or chr(byte) in "_$"
 )
 _QUOTE = ord('"')
+_CALL_SIGNS = frozenset({b"(", b"::", b"new"})
 
 
 def tokenize(source: bytes) -> list[bytes]:
@@ -67,7 +71,7 @@ def calls_in(tokens: list[bytes]) -> bytes:
     """What the tokens call, in the notation of `Declaration.calls`."""
     calls = {}
     padded = [b"", b"", *tokens, b""]
-    for at in [at for at, token in enumerate(padded) if token in (b"(", b"::", b"new")]:
+    for at in [at for at, token in enumerate(padded) if token in _CALL_SIGNS]:
         token, before, after = padded[at], padded[at - 1], padded[at + 1]
         if token == b"new":
             calls[b"+" + (padded[at - 2] if before == b"::" else _created_type(padded, at))] = True

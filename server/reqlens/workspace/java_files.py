@@ -44,8 +44,9 @@ class JavaFiles:
         self._tests = path_patterns(settings.java.tests)
         self._saved: dict[str, tuple[_Signature | None, _Parsed]] = {}
         self._buffers: dict[str, _Buffer] = {}
-        self._is_test: dict[str, bool] = {}
-        self._codebase: Codebase | None = None
+        self._codebase, self._unreadable = Codebase(), dict[str, str]()
+        # The files for which those two are out of date.
+        self._changed_paths: set[str] = set()
 
     def set_buffer(self, path: str, text: str | None) -> None:
         """None closes it."""
@@ -59,7 +60,7 @@ class JavaFiles:
             if last and isinstance(parsed, JavaFile) and isinstance(last.mended, JavaFile):
                 mended = keep_last_good(last.mended, last.text, parsed, text)
             self._buffers[path] = _Buffer(text, parsed, mended)
-        self._changed(path)
+        self._changed_paths.add(path)
 
     def forget(self, path: str) -> None:
         """Have the file read again even if its size and time look the same."""
@@ -69,7 +70,7 @@ class JavaFiles:
     def keep_only(self, paths: set[str]) -> None:
         for path in self._saved.keys() - paths:
             del self._saved[path]
-            self._changed(path)
+            self._changed_paths.add(path)
 
     def read(self, paths: Iterable[str], progress: Progress) -> None:
         """Read those of the files that differ from what was read before."""
@@ -83,7 +84,7 @@ class JavaFiles:
 
         def store(path: str, parsed: _Parsed) -> None:
             if self._saved.get(path, (None, None))[1] != parsed:
-                self._changed(path)
+                self._changed_paths.add(path)
             else:
                 parsed = self._saved[path][1]
             self._saved[path] = (signatures[path], parsed)
@@ -111,31 +112,41 @@ class JavaFiles:
 
     @property
     def codebase(self) -> Codebase:
-        if self._codebase is None:
-            files = {p: parsed for p, parsed in self._current() if isinstance(parsed, JavaFile)}
-            for path in files.keys() - self._is_test.keys():
-                listed = self._tests.check_file(path).include
-                self._is_test[path] = is_test_code(path, files[path]) if listed is None else listed
-            self._codebase = Codebase(files, frozenset(filter(self._is_test.get, files)))
+        self._catch_up()
         return self._codebase
 
     @property
     def problems(self) -> list[Problem]:
-        return [
-            Problem(path, None, "unreadable-file", parsed)
-            for path, parsed in self._current()
-            if isinstance(parsed, str)
-        ]
+        self._catch_up()
+        unreadable = sorted(self._unreadable.items())
+        return [Problem(path, None, "unreadable-file", cause) for path, cause in unreadable]
 
-    def _current(self) -> Iterator[tuple[str, _Parsed]]:
-        for path in sorted(self._saved.keys() | self._buffers.keys()):
-            buffer, (_, saved) = self._buffers.get(path), self._saved.get(path, (None, ""))
-            # Saved text counts as it stands, since decisions record its fingerprints.
-            yield path, buffer.mended if buffer and buffer.parsed != saved else saved
+    def _catch_up(self) -> None:
+        """This runs at every keystroke, so it only copies what it knows of the other files."""
+        if not self._changed_paths:
+            return
+        files, tests = (
+            dict(self._codebase.files),
+            {*self._codebase.test_paths} - self._changed_paths,
+        )
+        has_new = not self._changed_paths <= files.keys()
+        for path in self._changed_paths:
+            self._unreadable.pop(path, None)
+            if isinstance(parsed := self._current(path), JavaFile):
+                files[path], listed = parsed, self._tests.check_file(path).include
+                if is_test_code(path, parsed) if listed is None else listed:
+                    tests.add(path)
+            else:
+                files.pop(path, None)
+                self._unreadable |= {path: parsed} if parsed else {}
+        self._changed_paths.clear()
+        self._codebase = Codebase(dict(sorted(files.items())) if has_new else files, tests)
 
-    def _changed(self, path: str) -> None:
-        self._codebase = None
-        self._is_test.pop(path, None)
+    def _current(self, path: str) -> _Parsed:
+        """Empty text for a file that is gone."""
+        buffer, (_, saved) = self._buffers.get(path), self._saved.get(path, (None, ""))
+        # Saved text counts as it stands, since decisions record its fingerprints.
+        return buffer.mended if buffer and buffer.parsed != saved else saved
 
     def _parse_all(self, paths: list[str], progress: Progress) -> Iterator[tuple[str, _Parsed]]:
         # Files are read a second time here, so that they are never all in memory at once.
