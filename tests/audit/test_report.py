@@ -168,3 +168,22 @@ def test_an_editors_report_is_about_the_saved_text(linked, cache_folder):
     assert uri == file.as_uri()
     data = json.loads(re.search(r'type="application/json">(.*?)</script>', file.read_text())[1])
     assert [link["status"] for link in data["links"]] == ["confirmed", "confirmed"]
+
+
+def test_levels_have_a_tab_with_their_gaps(project, show, tmp_path):
+    table = "id,title,parent\nBR-1,Trust,\nBR-2,<b>Income,\nSR-1,Lock,BR-1\nSR-2,Fines,\n"
+    project.write("requirements.csv", table)
+    project.write("A.java", "// @req SR-1\nclass A {}")
+    project.do("watch")
+    project.do("reject", "BR-2", "SR-2")
+    project.edit("requirements.csv", "Trust", "Safety")
+    page = show(project, "--no-suggestions", "--csv", "matrix.csv")
+    assert go(page, "Levels") == [
+        ["BR-1 Safety BR", "Suspect", "", "Suspect SR-1 Lock"],
+        ["BR-2 <b>Income BR", "No", "", "Nothing refines it"],
+        ["SR-1 Lock SR", "Yes", "Suspect BR-1 Safety", ""],
+        ["SR-2 Fines SR", "No", "Nothing asked for it", ""],
+    ]
+    assert go(page, "Suspect links")[0][:2] == ["BR-1 Safety", "SR-1 Lock as its child"]
+    assert go(page, "Rejections")[0][:2] == ["BR-2 <b>Income", "SR-2 Fines as its child"]
+    assert ",SR-1,refines,suspect," in (tmp_path / "matrix.csv").read_text()

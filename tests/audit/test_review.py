@@ -93,3 +93,23 @@ def test_in_a_terminal_an_interrupt_keeps_what_was_decided(linked):
     os.close(theirs)
     assert process.returncode == 0
     assert linked.failures() == ["suspect REQ-2"]
+
+
+def test_it_shows_what_changed_in_a_child(bank, review):
+    bank.do("confirm", "REQ-1", "REQ-2")
+    bank.commit()
+    bank.edit("requirements.md", "ten cents", "twenty cents")
+    screen, _ = review("y", "--no-suggestions")
+    assert "Five wrong PINs lock the account.\n\nis refined by\nREQ-2" in screen
+    assert "costs [-ten-] {+twenty+} cents" in screen
+    assert "suspect REQ-1" not in bank.failures()
+
+
+def test_a_suggested_child_is_reviewed(bank, review):
+    bank.edit(
+        "requirements.md", "## REQ-1", "## BR-1: A late book costs a fine each day\n\n## REQ-1"
+    )
+    bank.write("reqlens.toml", 'levels = ["BR-*", "REQ-*"]')
+    [screen, *_] = review("yq", "requirements.md")
+    assert "is refined by\nREQ-2  Fines" in screen
+    assert '"child": "REQ-2"' in bank.ledger.read_text()

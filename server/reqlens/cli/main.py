@@ -7,7 +7,6 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NoReturn
 
 from reqlens.problems import InputError
@@ -86,26 +85,23 @@ def _run(arguments: Sequence[str]) -> int | None:
 
 
 def _add_common_arguments(parser: argparse.ArgumentParser) -> None:
+    from reqlens.cli.output import absolute
+
     parser.add_argument(
         "--root",
-        type=_absolute,
+        type=absolute,
         default=".",
         metavar="DIR",
         help="the project's folder (default: the current one)",
     )
     parser.add_argument(
         "--requirements",
-        type=_absolute,
+        type=absolute,
         action="append",
         default=[],
         metavar="PATH",
         help="a file or folder of requirements; repeatable (default: reqlens.toml, else discovery)",
     )
-
-
-def _absolute(path: str) -> Path:
-    # Links stay as they are, so that paths are shown the way the user knows them.
-    return Path(os.path.normpath(Path(path).absolute()))
 
 
 def _fail(message: str) -> int:

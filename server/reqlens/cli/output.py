@@ -2,9 +2,11 @@
 
 import argparse
 import csv
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -27,6 +29,11 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text} is not a whole number above 0")
     return int(text)
+
+
+def absolute(path: str) -> Path:
+    """An argument type. Links stay, so that paths are shown the way the user knows them."""
+    return Path(os.path.normpath(Path(path).absolute()))
 
 
 def write_rows(rows: Iterable[Row], keys: Sequence[str], table: Columns, form: str) -> None:

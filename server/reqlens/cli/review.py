@@ -17,9 +17,11 @@ from reqlens.cli.output import plain, say
 from reqlens.cli.review_card import Card
 from reqlens.features import review
 from reqlens.features.deciding import current_author, start_deciding
+from reqlens.features.levels import is_open
 from reqlens.features.review import ReviewItem
 from reqlens.links.ledger import LEDGER, read_ledger
 from reqlens.problems import InputError
+from reqlens.ranking.suggestions import Suggestion
 from reqlens.workspace.cache import Cache, cache_folder
 from reqlens.workspace.sources import Sources
 
@@ -81,8 +83,12 @@ class _Walk:
             at, step = (at + step, step) if at + step >= 0 else (0, 1)
 
     def _is_settled(self, item: ReviewItem) -> bool:
-        """Rejecting a type answers the suggestions inside it too."""
-        return not item.link and self._sources.evidence.settles(item.requirement, item.target)
+        """Rejecting a type answers the suggestions inside it, and a parent answers its rivals."""
+        if item.link:
+            return False
+        if item.target.level == "requirement":
+            return not is_open(Suggestion(item.requirement, item.target, item.score), self._sources)
+        return self._sources.evidence.settles(item.requirement, item.target)
 
     def _ask(self, item: ReviewItem, at: int, total: int) -> str:
         card, complaint = Card(item, self._sources, self._named), ""

@@ -1,31 +1,35 @@
 """`reqlens trace`"""
 
 import argparse
-import os
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from reqlens.cli import rows
 from reqlens.cli.opening import insist_on_requirements, open_workspace, read_ranked
-from reqlens.cli.output import Columns, Row, add_format, positive, warn, write_rows
+from reqlens.cli.output import Columns, Row, absolute, add_format, positive, warn, write_rows
+from reqlens.features.levels import traces_to_children
 from reqlens.features.links import Trace
 from reqlens.features.targets import read_both_levels, trace_targets
 from reqlens.features.trace import trace_all
 from reqlens.problems import InputError
-from reqlens.requirements.model import Requirement
+from reqlens.requirements.model import Requirement, RequirementSet
+from reqlens.settings import SETTINGS_FILE
 from reqlens.text import shorten
 
 _MOST_NAMED = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--level", choices=("method", "file"), help="default: method")
+    parser.add_argument(
+        "--level",
+        choices=("method", "file", "requirement"),
+        help="`requirement` lists the links between the project's levels (default: method)",
+    )
     parser.add_argument("--include-tests", action="store_true", help="suggest test code too")
     parser.add_argument(
         "--targets",
-        type=lambda path: Path(os.path.normpath(Path(path).absolute())),
+        type=absolute,
         action="append",
         metavar="PATH",
         help="trace to the lower-level requirements in this file or folder, not to code",
@@ -41,12 +45,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if not arguments.targets:
+    if not arguments.targets and arguments.level != "requirement":
         _to_code(arguments)
-    elif arguments.level or arguments.include_tests:
-        raise InputError("--level and --include-tests are about code; leave them out of --targets")
+    elif arguments.level in ("method", "file") or arguments.include_tests:
+        raise InputError("--include-tests, and --level method or file, are only for links to code")
+    elif arguments.targets:
+        _to_targets(arguments)
+    elif arguments.top:
+        raise InputError("between requirements, --top needs --targets")
     else:
-        _to_requirements(arguments)
+        _between_levels(arguments)
 
 
 def _to_code(arguments: argparse.Namespace) -> None:
@@ -70,7 +78,16 @@ def _to_code(arguments: argparse.Namespace) -> None:
     _name_unlinked("no code", unlinked, arguments.format)
 
 
-def _to_requirements(arguments: argparse.Namespace) -> None:
+def _between_levels(arguments: argparse.Namespace) -> None:
+    snapshot = read_ranked(arguments)
+    requirements = snapshot.sources.requirements
+    traces = [each for name in requirements.by_id for each in traces_to_children(snapshot, name)]
+    if not traces and not requirements.levels.steps:
+        warn(f'no levels found; name them in {SETTINGS_FILE}: levels = ["BR-*", "SR-*"]')
+    _write_children(traces, requirements, requirements, arguments.format)
+
+
+def _to_targets(arguments: argparse.Namespace) -> None:
     with open_workspace(arguments) as (workspace, progress):
         sources = workspace.reader.sources()
         insist_on_requirements(sources)
@@ -80,18 +97,21 @@ def _to_requirements(arguments: argparse.Namespace) -> None:
         traces = list(trace_targets(sources, upper, lower, suggest, arguments.top))
     for problem in (*upper.problems, *lower.problems, *sources.evidence.problems):
         warn(problem)
+    _write_children(traces, upper, lower, arguments.format)
+    linked = {trace.requirement for trace in traces if trace.status != "candidate"}
+    _name_unlinked("no target", [n for n in upper.by_id if n not in linked], arguments.format)
 
+
+def _write_children(
+    traces: list[Trace], upper: RequirementSet, lower: RequirementSet, form: str
+) -> None:
     def row_of(trace: Trace) -> Row:
         fields = {**rows.trace_fields(trace), "kind": "refines"}
         return {"requirement": trace.requirement, "target": trace.target.name, **fields}
 
     target: Columns = {"Target": lambda row: _label(lower.by_id[row["target"]], 40)}
     keys = ("requirement", "target", "score", "status", "reasons")
-    write_rows(map(row_of, traces), keys, _table(upper.by_id, target), arguments.format)
-    linked = {trace.requirement for trace in traces if trace.status != "candidate"}
-    _name_unlinked(
-        "no target", [each for each in upper.by_id if each not in linked], arguments.format
-    )
+    write_rows(map(row_of, traces), keys, _table(upper.by_id, target), form)
 
 
 def _table(by_id: Mapping[str, Requirement], other_side: Columns) -> Columns:

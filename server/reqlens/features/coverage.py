@@ -31,7 +31,9 @@ def level_gaps(requirement: Requirement, sources: Sources) -> list[LevelGap]:
     )
     if levels.below(name) and asks_for_children and all(map(_is_rejected, children)):
         gaps.append("unrefined")
-    if levels.above(name) and not evidence.parents(name):
+    parents = (requirements.by_id[link.requirement] for link in evidence.parents(name))
+    has_hidden_parent = not requirements.filtered_out.isdisjoint(requirement.parents)
+    if levels.above(name) and not has_hidden_parent and all(map(_is_rejected, parents)):
         gaps.append("unasked")
     return gaps
 

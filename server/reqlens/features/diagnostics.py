@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 
+from reqlens.features.coverage import LEVEL_GAPS
 from reqlens.features.links import traces_of_code
 from reqlens.features.overview import Standing
 from reqlens.features.untraced import Gap, grouped, untraced
@@ -46,7 +47,7 @@ def flaws(sources: Sources) -> Iterator[Finding]:
     for unknown in evidence.unknown_ids:
         marker, code = unknown.marker, unknown.problem.code
         yield Finding(unknown.path, marker.at, marker.requirement, code, unknown.message, "error")
-    for link in (*evidence.links, *evidence.exemptions):
+    for link in evidence.everything:
         if link.state != "confirmed":
             yield _of_link(link, sources)
 
@@ -54,12 +55,24 @@ def flaws(sources: Sources) -> Iterator[Finding]:
 def unimplemented(standings: Iterable[Standing]) -> Iterator[Finding]:
     for standing in standings:
         each = standing.requirement
-        if standing.state == "missing" and each.line:
+        # A business need lacks children before it lacks code.
+        is_said = "unrefined" in standing.gaps and not standing.lacks
+        if standing.state == "missing" and each.line and not is_said:
             message = f"{each.id} has no confirmed or suggested implementation"
             if standing.lacks:
                 message = f"{each.id} needs {' and '.join(standing.lacks)}, and has none"
             at = Position(each.line, 0)
             yield Finding(each.path, at, None, "unimplemented", message, "information")
+
+
+def gaps_between_levels(standings: Iterable[Standing]) -> Iterator[Finding]:
+    for standing in standings:
+        each = standing.requirement
+        for gap in standing.gaps:
+            # Where `Needs` lacks a level, `unimplemented` names it.
+            if each.line and not (gap == "unrefined" and standing.lacks):
+                at, message = Position(each.line, 0), f"{each.id} {LEVEL_GAPS[gap]}"
+                yield Finding(each.path, at, None, gap, message, "information")
 
 
 def untraced_code(snapshot: Snapshot) -> Untraced:
@@ -104,12 +117,16 @@ def _of_problem(problem: Problem) -> Finding:
 
 def _of_link(link: Link, sources: Sources) -> Finding:
     subject = f"The link to {link.requirement}" if link.requirement else "The exemption"
+    if link.is_refinement:
+        subject = f"The link from {link.requirement} to {link.target.name}"
     message = f"{subject} is {link.state}: {link.trouble}"
     target = link.proposal or link.target
     if declaration := sources.codebase.find(target):
         at, name = declaration.name_at, declaration.name
         return Finding(target.path, at, name, link.state, message, "warning")
-    requirement = sources.requirements.by_id.get(link.requirement)
+    by_id = sources.requirements.by_id
+    child = by_id.get(target.name) if link.is_refinement else None
+    requirement = child or by_id.get(link.requirement)
     if requirement and requirement.line:
         path, line = requirement.path, requirement.line
     else:

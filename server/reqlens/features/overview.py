@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from reqlens.features.coverage import Coverage
+from reqlens.features.coverage import Coverage, LevelGap, level_gaps
+from reqlens.features.levels import traces_to_children
 from reqlens.features.links import Trace, traces_of_requirement
 from reqlens.links.model import is_test_role
 from reqlens.requirements.model import Requirement
@@ -22,6 +23,9 @@ class Standing:
     traces: list[Trace]
     # What its `Needs` lacks apart from code and tests, such as `dsn`.
     lacks: list[str]
+    # Its links to lower-level requirements. `traces` has those to code.
+    children: list[Trace]
+    gaps: list[LevelGap]
 
 
 def overview(snapshot: Snapshot) -> list[Standing]:
@@ -50,8 +54,9 @@ def _standing(requirement: Requirement, snapshot: Snapshot, coverage: Coverage) 
     traces, cover = traces_of_requirement(snapshot, name), coverage.cover(name, "implementation")
     unmet = [need for need in coverage.unmet_needs(name) if not is_test_role(need)]
     lacks = [need for need in unmet if need != "impl"]
+    children = traces_to_children(snapshot, name)
     state: State
-    if cover == "suspect" or any(each.status == "suspect" for each in traces):
+    if cover == "suspect" or any(each.status == "suspect" for each in (*traces, *children)):
         state = "suspect"
     elif cover != "missing":
         state = "confirmed" if cover == "covered" else "not-needed"
@@ -59,4 +64,6 @@ def _standing(requirement: Requirement, snapshot: Snapshot, coverage: Coverage) 
         state = "refined"
     else:
         state = "missing" if lacks or all(each.verifies for each in traces) else "suggested"
-    return Standing(requirement, state, traces, lacks)
+    return Standing(
+        requirement, state, traces, lacks, children, level_gaps(requirement, snapshot.sources)
+    )

@@ -1,11 +1,13 @@
 """What waits for a person's decision."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Literal
 
-from reqlens.features.links import requirement_named, traces_of_requirement
+from reqlens.features.levels import traces_to_children
+from reqlens.features.links import Trace, requirement_named, traces_of_requirement
 from reqlens.features.locating import relative_path
 from reqlens.java.codebase import Target
 from reqlens.links.deciding import Decisions
@@ -32,11 +34,16 @@ def to_review(snapshot: Snapshot) -> list[ReviewItem]:
     """Suspect and broken links first, then the suggestions from the likeliest down."""
     suggested = [
         ReviewItem(each.requirement, each.target, "suggested", each.score, each.reasons)
-        for requirement in snapshot.suggestions.by_requirement
-        for each in traces_of_requirement(snapshot, requirement)
-        if not each.is_evidence
+        for each in all_suggested(snapshot)
     ]
     return troubled(snapshot.sources) + sorted(suggested, key=lambda item: -item.score)
+
+
+def all_suggested(snapshot: Snapshot) -> Iterator[Trace]:
+    """Code and children, by requirement."""
+    for name in snapshot.sources.requirements.by_id:
+        traces = (*traces_of_requirement(snapshot, name), *traces_to_children(snapshot, name))
+        yield from (each for each in traces if each.status == "suggested")
 
 
 def troubled(sources: Sources) -> list[ReviewItem]:

@@ -1,7 +1,13 @@
 """Finds the code for a requirement's id, or for any text."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reqlens.features.levels import descendants, likelihood
 from reqlens.features.links import Trace, trace_of_suggestion, traces_of_requirement
 from reqlens.features.trace import trace_one
+from reqlens.java.codebase import Target
+from reqlens.ranking.suggestions import Suggestion
 from reqlens.requirements.model import Requirement, RequirementSet
 from reqlens.workspace.snapshot import Snapshot
 
@@ -14,16 +20,9 @@ def find_code(snapshot: Snapshot, query: str, most: int = DEFAULT_RESULTS) -> li
     requirement = requirement_meant(query, snapshot.sources.requirements)
     if requirement is None:
         return _by_text(snapshot, query, most)
-    if snapshot.ranking and requirement.id in snapshot.ranking:
-        found = trace_one(snapshot, requirement.id, "method", include_tests=False, top=most)
-    else:
-        found = traces_of_requirement(snapshot, requirement.id)
-        evidence, listed = snapshot.sources.evidence, {each.target for each in found}
-        found += [
-            each
-            for each in _by_text(snapshot, f"{requirement.title}\n{requirement.text}", most)
-            if each.target not in listed and not evidence.settles(requirement.id, each.target)
-        ]
+    found = _merged(
+        [*_direct(snapshot, requirement, most), *_indirect(snapshot, requirement, most)]
+    )
     exists = snapshot.sources.codebase.fingerprint_of
     found = [each for each in found if exists(each.target) is not None]
     return sorted(found, key=lambda each: (-each.score, each.verifies))[:most]
@@ -40,6 +39,45 @@ def requirement_meant(query: str, requirements: RequirementSet) -> Requirement |
 
 def matched_well(results: list[Trace]) -> bool:
     return any(each.status != "candidate" for each in results)
+
+
+def _direct(snapshot: Snapshot, requirement: Requirement, most: int) -> list[Trace]:
+    if snapshot.ranking and requirement.id in snapshot.ranking:
+        return trace_one(snapshot, requirement.id, "method", include_tests=False, top=most)
+    found = traces_of_requirement(snapshot, requirement.id)
+    evidence, listed = snapshot.sources.evidence, {each.target for each in found}
+    return found + [
+        each
+        for each in _by_text(snapshot, f"{requirement.title}\n{requirement.text}", most)
+        if each.target not in listed and not evidence.settles(requirement.id, each.target)
+    ]
+
+
+def _indirect(snapshot: Snapshot, requirement: Requirement, most: int) -> Iterator[Trace]:
+    """The links of the requirements below it. Each is only as sure as the way down."""
+    evidence, cutoff = snapshot.sources.evidence, snapshot.sources.settings.suggestions.cutoff
+    for child, way in descendants(snapshot, requirement.id).items():
+        through = "through " + " → ".join(step.target.name for step in way)
+        statuses = {step.status for step in way}
+        for each in trace_one(snapshot, child, "method", include_tests=False, top=most):
+            if evidence.settles(requirement.id, each.target):
+                continue
+            score, status = each.score * likelihood(way), each.status
+            if "suggested" in statuses:
+                is_likely = Suggestion(child, each.target, score).passes(cutoff)
+                status = "suggested" if is_likely else "candidate"
+            elif "suspect" in statuses and each.is_evidence:
+                status = "suspect"
+            reasons = (through + " (suggested)" * ("suggested" in statuses), *each.reasons)
+            yield replace(each, score=score, status=status, reasons=reasons)
+
+
+def _merged(traces: list[Trace]) -> list[Trace]:
+    """The best for each piece of code."""
+    best: dict[Target, Trace] = {}
+    for each in sorted(traces, key=lambda each: -each.score):
+        best.setdefault(each.target, each)
+    return [*best.values()]
 
 
 def _by_text(snapshot: Snapshot, text: str, most: int) -> list[Trace]:

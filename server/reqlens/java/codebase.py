@@ -28,7 +28,9 @@ class Target(NamedTuple):
 
     @property
     def short_name(self) -> str:
-        """`Type#method(ParamTypes)`, `Type` or the file's name."""
+        """`Type#method(ParamTypes)`, `Type`, the file's name, or a requirement's id."""
+        if self.level == "requirement":
+            return self.name
         owner, mark, member = self.name.partition("#")
         return owner.rpartition(".")[2] + mark + member or self.path.rpartition("/")[2]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
+from reqlens.features.levels import traces_to_children, traces_to_parents
 from reqlens.features.links import traces_of_code
 from reqlens.features.marking import Insertion, cited_name, marker_insertions
 from reqlens.features.review import troubled
@@ -12,6 +13,7 @@ from reqlens.lsp.cards import as_message
 from reqlens.lsp.session import Document, Session
 
 _MOST_SUGGESTIONS = 3
+_MOST_SUGGESTED_RELATIVES = 8
 
 
 async def code_actions(ls: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
@@ -23,6 +25,9 @@ async def code_actions(ls: Session, params: types.CodeActionParams) -> list[type
         return []
     offers = _Offers(ls, document, uri)
     actions = list(offers.marker_fixes(line))
+    for each in document.snapshot.sources.requirements.requirements:
+        if (each.path, each.line) == (document.path, line):
+            actions += offers.between_levels(each.id)
     file = document.snapshot.sources.codebase.files.get(document.path)
     declaration = file.around(line) if file else None
     # In a body they would light the bulb on every line.
@@ -97,6 +102,31 @@ class _Offers:
             and target.path not in self._sources.codebase.test_paths
         ):
             yield self._command("Exempt from tracing…", "exempt", target)
+
+    def between_levels(self, name: str) -> Iterator[types.CodeAction]:
+        snapshot, evidence = self._document.snapshot, self._sources.evidence
+
+        def offer(title: str, verb: str, parent: str, child: Target) -> types.CodeAction:
+            other = f"{child.name} as its child" if parent == name else f"{parent} as its parent"
+            return self._command(title.format(other), verb, child, parent)
+
+        for traces in (traces_to_parents(snapshot, name), traces_to_children(snapshot, name)):
+            for each in [each for each in traces if not each.is_evidence][
+                :_MOST_SUGGESTED_RELATIVES
+            ]:
+                yield offer("Confirm {}", "confirm", each.requirement, each.target)
+                yield offer("Reject {}", "reject", each.requirement, each.target)
+        for link in (e for e in evidence.refinements if name in (e.requirement, e.target.name)):
+            pair = (link.requirement, link.target)
+            if link.state == "suspect" and "parent-revision" not in link.changes:
+                yield offer("Confirm {} again", "confirm", *pair)
+            if link.state == "broken":
+                yield offer("Drop the broken link to {}", "reject", *pair)
+            elif not link.is_referenced:
+                yield offer("Undo the confirmation of {}", "undo", *pair)
+        for parent, child in evidence.rejections:
+            if child.level == "requirement" and name in (parent, child.name):
+                yield offer("Undo the rejection of {}", "undo", parent, child)
 
     def _command(self, title: str, verb: str, target: Target, name: str = "") -> types.CodeAction:
         title, subject = (

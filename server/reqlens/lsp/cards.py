@@ -2,25 +2,30 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
+from reqlens.features.lenses import label
+from reqlens.features.levels import chains
 from reqlens.features.links import Trace
 from reqlens.links.model import Link
 from reqlens.lsp.places import uri_of
 from reqlens.requirements.model import Requirement
 from reqlens.text import count, shorten
-from reqlens.workspace.sources import Sources
+from reqlens.workspace.snapshot import Snapshot
 
 _MOST_REQUIREMENTS = 5
+_MOST_CHAINS = 3
 _MOST_CHARACTERS = 600
 _ACTIVE = re.compile(r"[*_`\[\]\\<>&|~#$@]|://|www\.|^[-=+]{2,}$")
 _BULLET = re.compile(r"[-*+•] +")
 _ITEM = re.compile(r"[-*+•] |\d+[.)] ")
 
 
-def code_card(sources: Sources, traces: Sequence[Trace], exemption: Link | None) -> str:
+def code_card(snapshot: Snapshot, traces: Sequence[Trace], exemption: Link | None) -> str:
+    by_id = snapshot.sources.requirements.by_id
     cards = [
-        requirement_card(sources.root, sources.requirements.by_id[each.requirement], _verdict(each))
+        card_with_chain(snapshot, by_id[each.requirement], _verdict(each))
         for each in traces[:_MOST_REQUIREMENTS]
     ]
     if others := [each.requirement for each in traces[_MOST_REQUIREMENTS:]]:
@@ -30,6 +35,21 @@ def code_card(sources: Sources, traces: Sequence[Trace], exemption: Link | None)
         words = as_text(f"{exemption.decision.reason} ({exemption.origin}).")
         cards.append(f"**Needs no requirement:** {words}{trouble}")
     return "\n\n---\n\n".join(cards)
+
+
+def card_with_chain(snapshot: Snapshot, requirement: Requirement, verdict: str = "") -> str:
+    """Below the card, a line for each way up to the highest level."""
+    by_id = snapshot.sources.requirements.by_id
+
+    def step(trace: Trace) -> str:
+        doubt = f" *({trace.status})*" * (trace.status != "confirmed")
+        return as_text(label(by_id[trace.requirement], 60)) + doubt
+
+    found = list(islice(chains(snapshot, requirement.id), _MOST_CHAINS + 1))
+    lines = ["**Refines** " + " → ".join(map(step, chain)) for chain in found[:_MOST_CHAINS]]
+    above = "  \n".join(lines + ["… and more"] * (len(found) > _MOST_CHAINS))
+    card = requirement_card(snapshot.sources.root, requirement, verdict)
+    return "\n\n".join(filter(None, (card, above)))
 
 
 def requirement_card(root: Path, requirement: Requirement, verdict: str = "") -> str:

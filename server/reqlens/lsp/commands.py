@@ -12,6 +12,8 @@ from reqlens.features.links import Trace
 from reqlens.features.overview import overview, summary
 from reqlens.features.review import ReviewItem, to_review
 from reqlens.features.search import DEFAULT_RESULTS, NO_GOOD_MATCH, matched_well
+from reqlens.java.codebase import Target
+from reqlens.links.ledger import LEDGER
 from reqlens.lsp.cards import as_message
 from reqlens.lsp.finding import find_everywhere
 from reqlens.lsp.places import uri_of
@@ -82,7 +84,10 @@ async def list_requirements(ls: Session, folder: Folder) -> list[Row]:
             **requirement_fields(standing.requirement),
             "state": standing.state,
             "summary": summary(standing.traces),
-            "links": [link_row(ls, snapshot.sources, trace) for trace in standing.traces],
+            "links": [
+                link_row(ls, snapshot.sources, trace)
+                for trace in (*standing.traces, *standing.children)
+            ],
         }
         for snapshot in ls.snapshots(folder.root)
         for standing in await asyncio.to_thread(overview, snapshot)
@@ -121,16 +126,24 @@ async def rebuild(ls: Session, folder: Folder) -> None:
 
 def link_row(ls: Session, sources: Sources, link: Trace | ReviewItem) -> Row:
     target = link.target
-    location = ls.columns.of_code(sources, target)
+    path, name, location = target.path, target.short_name, ls.columns.of_code(sources, target)
+    if target.level == "requirement":
+        by_id = sources.requirements.by_id
+        # Of a broken link, the side that is left.
+        if side := by_id.get(target.name) or by_id.get(link.requirement):
+            path, location = side.path, location_to_read(ls.columns, sources.root, side)
+        else:
+            path, location = LEDGER.path, ls.columns.of_code(sources, Target(LEDGER.path, ""))
+        name = label(by_id[target.name]) if target.name in by_id else name
     return {
         "uri": location.uri,
         "range": location.range,
         "method": target.name if target.is_method else None,
         "score": link.score,
         "root": uri_of(sources.root),
-        "path": target.path,
+        "path": path,
         "name": target.name,
-        "label": target.short_name,
+        "label": name,
         "requirement": link.requirement,
         "status": link.status,
         "test": target.path in sources.codebase.test_paths,

@@ -30,10 +30,11 @@ class Subject(Struct, frozen=True):
     """Any row of a listing command will do."""
 
     uri: str
-    # The full name of a method or a type.
+    # The full name of a method or a type or, outside Java files, a child requirement's id.
     name: str
     requirement: str = ""
     reason: str = ""
+    root: str = ""
 
 
 async def confirm(ls: Session, subject: Subject) -> bool:
@@ -95,7 +96,16 @@ async def list_unsaved(ls: Session, subject: Subject) -> list[str]:
 
 async def _located(ls: Session, subject: Subject) -> tuple[Snapshot, Target]:
     await ls.caught_up()
-    if not (document := ls.document(subject.uri)):
+    document = ls.document(subject.uri)
+    if subject.requirement and not subject.uri.endswith(".java"):
+        # Requirements may lie outside the folder, or be shown in a copy.
+        nearest = [document.snapshot] if document and not subject.root else []
+        for snapshot in (*nearest, *ls.snapshots(subject.root)):
+            sources = snapshot.sources
+            decided = (each.child for each in sources.ledger.decisions if each.child)
+            if subject.name in sources.requirements.by_id or subject.name in decided:
+                return snapshot, Target("", subject.name)
+    if not document:
         raise InputError(f"{subject.uri} is in none of the workspace's folders")
     return document.snapshot, Target(document.path, subject.name)
 
@@ -115,7 +125,8 @@ async def _judge(
 def _unsaved(ls: Session, snapshot: Snapshot, subject: Subject) -> list[Path]:
     """A fingerprint of unsaved text would be suspect for everyone else."""
     sources = snapshot.sources
-    cited = sources.requirements.cited_as(subject.requirement)
+    names = [subject.requirement, *[subject.name] * (not subject.uri.endswith(".java"))]
+    cited = [each for name in names for each in sources.requirements.cited_as(name)]
     document = ls.document(subject.uri)
     paths = [each.path for each in cited] + ([document.path] if document else [])
 

@@ -26,7 +26,8 @@ def code_lens(ls: Session, params: types.CodeLensParams) -> list[types.CodeLens]
     snapshot, path = document.snapshot, document.path
     root = uri_of(snapshot.sources.root)
 
-    def converted(lens: Lens, command: str) -> types.CodeLens:
+    def converted(lens: Lens) -> types.CodeLens:
+        command = "reqlens.showCode" if lens.finds_code else "reqlens.openRequirement"
         arguments = [{"root": root, "requirements": list(lens.requirements)}]
         title = cards.as_message(lens.title)
         return types.CodeLens(
@@ -34,9 +35,8 @@ def code_lens(ls: Session, params: types.CodeLensParams) -> list[types.CodeLens]
             command=types.Command(title=title, command=command, arguments=arguments),
         )
 
-    if path.endswith(".java"):
-        return [converted(lens, "reqlens.openRequirement") for lens in code_lenses(snapshot, path)]
-    return [converted(lens, "reqlens.showCode") for lens in requirement_lenses(snapshot, path)]
+    lenses = code_lenses if path.endswith(".java") else requirement_lenses
+    return [*map(converted, lenses(snapshot, path))]
 
 
 def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
@@ -46,12 +46,12 @@ def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
     sources, path = document.snapshot.sources, document.path
     if marker := pointing.marker_at(sources, path, at):
         cited = sources.requirements.cited_as(marker.requirement)
-        card = "\n\n---\n\n".join(cards.requirement_card(sources.root, each) for each in cited)
+        card = "\n\n---\n\n".join(cards.card_with_chain(document.snapshot, each) for each in cited)
         span = ls.columns.span(marker.at, marker.requirement)
     elif declaration := pointing.declaration_at(sources, path, at):
         target = Target(path, declaration.full_name)
         traces = traces_of_code(document.snapshot, target)
-        card = cards.code_card(sources, traces, sources.evidence.exempt.get(target))
+        card = cards.code_card(document.snapshot, traces, sources.evidence.exempt.get(target))
         span = ls.columns.span(declaration.name_at, declaration.name)
     else:
         return None
@@ -69,16 +69,18 @@ def definition(ls: Session, params: types.DefinitionParams) -> list[types.Locati
 
 
 def references(ls: Session, params: types.ReferenceParams) -> list[types.Location] | None:
-    """From a requirement, or its id in a marker, to its code."""
+    """From a requirement, or its id in a marker, to its code and that of its children."""
     if not (pointed := _pointed(ls, params)):
         return None
     document, at = pointed
     sources = document.snapshot.sources
-    return [
-        ls.columns.of_code(sources, trace.target)
+    targets = dict.fromkeys(
+        trace.target
         for requirement in pointing.requirements_at(sources, document.path, at)
-        for trace in traces_of_requirement(document.snapshot, requirement.id)
-    ] or None
+        for name in (requirement.id, *sources.evidence.below(requirement.id))
+        for trace in traces_of_requirement(document.snapshot, name)
+    )
+    return [ls.columns.of_code(sources, target) for target in targets] or None
 
 
 def completion(ls: Session, params: types.CompletionParams) -> list[types.CompletionItem] | None:

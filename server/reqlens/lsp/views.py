@@ -8,6 +8,7 @@ from reqlens.features.diagnostics import (
     Finding,
     Untraced,
     flaws,
+    gaps_between_levels,
     unimplemented,
     untraced_code,
     worth_showing,
@@ -44,4 +45,5 @@ def view_of(snapshot: Snapshot, earlier: View | None) -> View:
     standings = overview(snapshot)
     states = Counter[str](standing.state for standing in standings)
     findings += unimplemented(standings) if sources.codebase.files else ()
+    findings += gaps_between_levels(standings)
     return View(snapshot, methods, findings, untraced_code(snapshot), states)

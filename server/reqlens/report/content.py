@@ -12,7 +12,7 @@ from reqlens.features.baseline import BASELINE
 from reqlens.features.check import failures, obstacles, unwatched_notice
 from reqlens.features.coverage import Cover, Coverage, LevelGap, level_gaps
 from reqlens.features.junit import Outcome, Results, worst
-from reqlens.features.links import traces_of_requirement
+from reqlens.features.review import all_suggested
 from reqlens.features.untraced import unconfirmed
 from reqlens.history.earlier import Earlier
 from reqlens.history.git import GitError, Repository
@@ -170,11 +170,9 @@ def _code(target: Target, sources: Sources) -> Code:
 
 
 def _suggestions(snapshot: Snapshot) -> Iterator[Row]:
-    for name in snapshot.sources.requirements.by_id:
-        for each in traces_of_requirement(snapshot, name):
-            if each.status == "suggested":
-                code, note = _code(each.target, snapshot.sources), "; ".join(each.reasons)
-                yield Row(name, code, each.status, each.verifies, note=note, score=each.score)
+    for each in all_suggested(snapshot):
+        code, note = _code(each.target, snapshot.sources), "; ".join(each.reasons)
+        yield Row(each.requirement, code, each.status, each.verifies, note=note, score=each.score)
 
 
 def _findings(sources: Sources, coverage: Coverage) -> Iterator[tuple[str, str]]:

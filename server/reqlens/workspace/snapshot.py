@@ -27,3 +27,5 @@ class Snapshot:
     ranking: "Ranking | None" = None
     # The methods that best fit a text, at most so many.
     search: Callable[[str, int], list[Suggestion]] | None = None
+    # From requirements to lower-level ones. `suggestions` has only those to code.
+    children: Suggestions = field(default_factory=Suggestions)

@@ -17,6 +17,7 @@ from reqlens.ranking.ranking import Ranking
 from reqlens.ranking.suggestions import Suggestions
 from reqlens.settings import Settings
 from reqlens.workspace.cache import Cache
+from reqlens.workspace.children import ChildFinder
 from reqlens.workspace.commits import CommitReader
 from reqlens.workspace.files import named_in_settings
 from reqlens.workspace.index import Counted, Index, model_stamp
@@ -42,6 +43,7 @@ class Workspace:
         self.reader, self._cache, self._workers = reader, cache, workers
         self.snapshot = Snapshot(Sources(reader.root))
         self._commits = CommitReader(reader.root, cache)
+        self._children = ChildFinder()
         self._index: Index | None = None
         self._remembered: Remembered | None = None
         self._embedded_before = 0
@@ -98,10 +100,11 @@ class Workspace:
         self._matches = (matches, ids, counted)
         ranking = Ranking(ids, matches, sources.evidence, self._commits.mentions(sources, progress))
         suggestions = Suggestions(ranking.suggestions(sources.settings.suggestions.cutoff))
+        children = self._children.suggest(sources, index, progress)
         self._scored = dict(sources.codebase.files)
         search = partial(index.search, counted.corpus, matches.vectors)
         yield self._publish(
-            Snapshot(sources, "ready", suggestions, counted.relations, ranking, search)
+            Snapshot(sources, "ready", suggestions, counted.relations, ranking, search, children)
         )
         Remembered(sources, self._cache).store(sources, suggestions)
         self._cache.trim()
