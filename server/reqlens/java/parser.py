@@ -17,7 +17,9 @@ from reqlens.text import Position
 _MOST_BYTES_OF_WORDS = 1500
 _MOST_OPEN_COMMENTS = 1000
 
-_TEST_IMPORT = re.compile(rb"\nimport\s+(?:static\s+)?(?:org\.junit|junit|org\.testng)\.")
+_TEST_IMPORT = re.compile(
+    rb"\nimport\s+(?:static\s+)?(?:junit|org\.(?:junit|testng|hamcrest|assertj|mockito))\."
+)
 _GENERATED_HEADER = re.compile(
     rb"do not (?:edit|modify) (?:this file|directly|manually)|do not edit[.!]|@generated"
     rb"|(?:automatically|mechanically|auto)[- ]?generated\b(?! (?:method|catch|constructor))"

@@ -52,6 +52,7 @@ _PRIORS = {
 }
 _SIGNAL_PRIOR = (0.0, 100.0)
 _MOST_GROWTH = 4
+_LEAST_UNFOUND = 0.2
 
 
 @dataclass(frozen=True)
@@ -87,11 +88,17 @@ class Feedback:
         priors = np.array([_PRIORS.get(name, _SIGNAL_PRIOR) for name in signals])
         labels = look_up(self._linked(pool.level), members).clip(0, 1)
         logits = np.where(members >= 0, table @ _fit(table, labels, members >= 0, priors), -np.inf)
-        totals, links = before.sum(axis=1, keepdims=True), labels.sum(axis=1, keepdims=True)
+        totals, links = before.sum(axis=1, keepdims=True), self._link_counts(pool)
         # A team that confirms more links than were expected gets more suggestions. Fewer says
         # nothing: they may just not have finished.
         growth = (links.sum() + 10) / (totals[links > 0].sum() + 10)
-        return Scored(members, _with_total(logits, totals * np.clip(growth, 1, _MOST_GROWTH)))
+        totals *= np.clip(growth, 1, _MOST_GROWTH)
+        after = _with_total(logits, totals) * (1 - labels)
+        # Each confirmed link is one fewer to be found.
+        unfound = np.maximum(totals - links, totals * _LEAST_UNFOUND)
+        return Scored(
+            members, after * np.minimum(unfound / (after.sum(1, keepdims=True) + 1e-12), 1)
+        )
 
     @property
     def _decisions(self) -> list[Sparse]:
@@ -104,6 +111,10 @@ class Feedback:
         return (
             self._confirmed[level] + self._to_family("method", self._confirmed["method"])
         ).sign()
+
+    def _link_counts(self, pool: Pool) -> Floats:
+        in_pool = self._corpus.levels[pool.level].is_test == pool.is_test
+        return np.asarray(self._linked(pool.level) @ in_pool.astype(np.float32))[:, None]
 
     def _to_family(self, level: LevelName, table: Sparse) -> Sparse:
         return table @ self._corpus.levels[level].neighbours["family"][1]
