@@ -100,6 +100,8 @@ def test_tags_outside_java(project, path, revision, counts):
     project.write("A.java", "// [utest->dsn~lock~1]\nclass A {}")
     project.write(path, f"# [impl->dsn~lock~{revision}]")
     assert project.failures() == ([] if counts else ["unmet-need dsn~lock impl"])
+    project.write(path, "# The tag is gone.")
+    assert project.failures() == ["unmet-need dsn~lock impl"]
 
 
 def test_rules_that_are_opted_into(linked):

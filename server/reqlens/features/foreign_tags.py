@@ -1,12 +1,15 @@
 """OpenFastTrace tags outside Java: a build script or a template can meet a `Needs` too."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from stat import S_ISREG
 
 from reqlens.java.markers import may_be_marked, openfasttrace_tags
 from reqlens.links.evidence import is_sample
 from reqlens.text import decode
-from reqlens.workspace.files import FileTree
+from reqlens.workspace.files import FileTree, is_folder
 from reqlens.workspace.sources import Sources
 
 _MOST_BYTES = 1_000_000
@@ -14,6 +17,9 @@ _MOST_BYTES = 1_000_000
 _SKIPPED = (".java", ".md", ".markdown", ".rst", ".adoc", ".txt")
 # A workspace leaves out hidden folders, but a CI workflow may well be tagged.
 _CI_FOLDERS = (".github", ".gitlab", ".circleci")
+
+# The id and the revision that it cites, its role, and its line.
+_Tag = tuple[str, int | None, str, int]
 
 
 @dataclass(frozen=True)
@@ -27,27 +33,38 @@ class ForeignTag:
 def foreign_tags(sources: Sources) -> Iterator[ForeignTag]:
     """Those that name a requirement in its current revision."""
     for path in sorted(_paths(sources)):
-        text = "" if path.endswith(_SKIPPED) or is_sample(path) else _marked_text(sources, path)
-        for tag in openfasttrace_tags(text):
-            for requirement in sources.requirements.cited_as(tag.requirement):
-                if not requirement.is_other_than(tag.revision):
-                    line = text.count("\n", 0, tag.offset) + 1
-                    yield ForeignTag(requirement.id, tag.role, path, line)
+        if path.endswith(_SKIPPED) or is_sample(path):
+            continue
+        for name, revision, role, line in _tags_in(sources.root / path, sources.settings.encoding):
+            for requirement in sources.requirements.cited_as(name):
+                if not requirement.is_other_than(revision):
+                    yield ForeignTag(requirement.id, role, path, line)
 
 
 def _paths(sources: Sources) -> set[str]:
-    tree = FileTree(sources.root, sources.settings.java.exclude)
-    folders = ["", *(path + "/" for path, is_folder in tree.walk() if is_folder)]
-    hidden = (folder + name for folder in folders for name in _CI_FOLDERS)
-    inside = (f"{each}/{path}" for each in hidden for path, _ in FileTree(tree.root / each).walk())
-    return {*sources.paths, *inside}
+    hidden = (Path(folder, name) for folder in ("", *sources.folders) for name in _CI_FOLDERS)
+    found = (each for each in hidden if is_folder(sources.root / each))
+    inside = (each / path for each in found for path, _ in FileTree(sources.root / each).walk())
+    return {*sources.paths, *(each.as_posix() for each in inside)}
 
 
-def _marked_text(sources: Sources, path: str) -> str:
-    file = sources.root / path
+def _tags_in(file: Path, encoding: str) -> Sequence[_Tag]:
     try:
-        data = file.read_bytes() if file.is_file() and file.stat().st_size <= _MOST_BYTES else b""
+        status = file.stat()
+        if not S_ISREG(status.st_mode) or status.st_size > _MOST_BYTES:
+            return ()
+        return _read_tags(file, encoding, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     except OSError:
         # A tag that cannot be read meets no need, so the gap is still reported.
-        return ""
-    return decode(data, sources.settings.encoding) if may_be_marked(data) else ""
+        return ()
+
+
+# The server asks after every edit, and these files rarely change.
+@lru_cache(maxsize=100_000)
+def _read_tags(file: Path, encoding: str, _stamp: tuple[int, ...]) -> Sequence[_Tag]:
+    data = file.read_bytes()
+    text = decode(data, encoding) if may_be_marked(data) else ""
+    return [
+        (tag.requirement, tag.revision, tag.role, text.count("\n", 0, tag.offset) + 1)
+        for tag in openfasttrace_tags(text)
+    ]

@@ -20,9 +20,11 @@ def find_code(snapshot: Snapshot, query: str, most: int = DEFAULT_RESULTS) -> li
     requirement = requirement_meant(query, snapshot.sources.requirements)
     if requirement is None:
         return _by_text(snapshot, query, most)
-    found = _merged(
-        [*_direct(snapshot, requirement, most), *_indirect(snapshot, requirement, most)]
-    )
+    indirect = [*_indirect(snapshot, requirement, 0)]
+    # With enough links below it, no candidates of its many descendants are needed.
+    if len({each.target for each in indirect}) < most:
+        indirect = [*_indirect(snapshot, requirement, most)]
+    found = _merged([*_direct(snapshot, requirement, most), *indirect])
     exists = snapshot.sources.codebase.fingerprint_of
     found = [each for each in found if exists(each.target) is not None]
     return sorted(found, key=lambda each: (-each.score, each.verifies))[:most]

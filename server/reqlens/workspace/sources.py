@@ -32,6 +32,7 @@ class Sources:
     file_problems: Sequence[Problem] = ()
     # Every file that is not ignored, whatever its kind.
     paths: Set[str] = frozenset()
+    folders: Set[str] = frozenset()
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -163,6 +164,7 @@ class SourceReader:
             self._ledger,
             problems,
             frozenset(self._paths),
+            frozenset(self._folders),
         )
 
     def _holds_requirements(self, path: str) -> bool:
