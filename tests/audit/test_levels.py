@@ -125,6 +125,11 @@ def test_bad_decisions_get_one_line(levels, arguments, complaint):
     assert complaint in line
 
 
+def test_a_line_with_both_a_child_and_code_is_damaged(whole):
+    whole.edit(".reqlens/ledger.jsonl", '"child"', '"path": "A.java", "child"')
+    assert "ledger.jsonl:2: damaged line: a `child`" in whole.refuses("check")
+
+
 def test_a_matrix_between_levels_is_imported_whole_or_not_at_all(levels):
     levels.write("m.csv", "requirement,target\nBR-2,SR-2.1\nSR-1,BR-1\n")
     assert "m.csv:3: BR-1 stands above" in levels.refuses(

@@ -65,6 +65,8 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
         for name, (form, example) in _FORMS.items():
             if not form.fullmatch(getattr(self, name)):
                 raise ValueError(f"`{name}` must look like {example}")
+        if self.child and (self.path or self.name or not self.requirement):
+            raise ValueError("a `child` needs a `requirement`, and has no `path` or `name`")
         if self.verdict == "exempt" and self.requirement:
             raise ValueError("an exemption has no `requirement`")
 
