@@ -23,26 +23,34 @@ _PAIR_TEMPERATURE = 0.05
 _TEACHER_TEMPERATURE = 0.07
 _WARM_UP_SHARE = 0.05
 _MOST_TRAINING_TOKENS = 96
-_LONE_WORDS_PER_BATCH = 128
+_TAUGHT_TEXTS_PER_BATCH = 64
+_TAUGHT_WORDS_PER_BATCH = 32
 
 
 class Recipe(msgspec.Struct, frozen=True):
-    epochs: int = 3
+    epochs: int = 1
     batch: int = 256
-    rate: float = 1e-3
-    word_rate: float = 2e-3
+    rate: float = 1.5e-3
+    word_rate: float = 4e-3
     # The weight of agreeing with the teacher, against 1 for the pairs.
-    distillation: float = 1.0
+    distillation: float = 0.5
     seed: int = 0
 
 
 @dataclass(frozen=True)
 class Teaching:
-    """A teacher's vectors for some of the pairs' texts, and for words that stand alone."""
+    """A teacher's vectors for the texts of some pairs, by project, and then for lone words."""
 
-    places: dict[str, int]
+    texts: Sequence[str]
     vectors: Tensor
-    lone_words: Sequence[str]
+    first_word: int
+
+    def draw(self) -> list[int]:
+        """A run of texts, so mostly of one project and hard to tell apart, and some words."""
+        start = int(torch.randint(self.first_word, ()))
+        words = torch.randint(self.first_word, len(self.texts), [_TAUGHT_WORDS_PER_BATCH])
+        run = ((start + step) % self.first_word for step in range(_TAUGHT_TEXTS_PER_BATCH))
+        return list(dict.fromkeys([*run, *words.tolist()]))
 
 
 class StudentLesson(Lesson):
@@ -69,7 +77,8 @@ class StudentLesson(Lesson):
         tables = [self.student.words.weight, self.student.word_weights]
         rest = [each for each in self.parameters() if all(each is not table for table in tables)]
         return [
-            {"params": tables, "lr": self._recipe.word_rate, "eps": EPS},
+            # Adam's usual epsilon would move a word seen once as far as a word seen often.
+            {"params": tables, "lr": self._recipe.word_rate, "eps": 1e-6},
             {"params": rest, "lr": self._recipe.rate},
         ]
 
@@ -86,24 +95,23 @@ class StudentLesson(Lesson):
 
     def forward(self, batch: list[int]) -> Tensor:
         pairs = [self._pairs[number] for number in batch]
-        texts = _texts(pairs)
+        texts, wanted = _texts(pairs), None
         if self._teaching:
-            words = self._teaching.lone_words
-            texts += [words[n] for n in torch.randint(len(words), [_LONE_WORDS_PER_BATCH]).tolist()]
+            drawn = self._teaching.draw()
+            texts += [self._teaching.texts[place] for place in drawn]
+            wanted = self._teaching.vectors[drawn]
         vectors = self._embed(texts)
         # bfloat16 is too coarse for cosines that are about to be divided by a temperature.
         with torch.autocast(vectors.device.type, enabled=False):
             loss = _pair_loss(vectors, pairs)
-            if self._teaching:
-                loss += self._recipe.distillation * _teacher_loss(vectors, texts, self._teaching)
+            if wanted is not None:
+                own = vectors[2 * len(pairs) :]
+                loss += self._recipe.distillation * _teacher_loss(own, wanted.to(own))
         return loss
 
     def _embed(self, texts: list[str]) -> Tensor:
         encodings = self._tokenizer.encode_batch_fast(texts)
         return self.student.embed([each.ids[:_MOST_TRAINING_TOKENS] for each in encodings])
-
-
-EPS = 1e-8
 
 
 def _texts(pairs: Sequence[Pair]) -> list[str]:
@@ -119,11 +127,8 @@ def _pair_loss(vectors: Tensor, pairs: list[Pair]) -> Tensor:
     return nn.functional.cross_entropy(torch.cat([logits, logits.T]), answers.repeat(2))
 
 
-def _teacher_loss(vectors: Tensor, texts: list[str], teaching: Teaching) -> Tensor:
+def _teacher_loss(own: Tensor, wanted: Tensor) -> Tensor:
     """Each text should rank the others as the teacher does: prose against prose too."""
-    taught = {text: row for row, text in enumerate(texts) if text in teaching.places}
-    own = vectors[list(taught.values())]
-    wanted = teaching.vectors[[teaching.places[text] for text in taught]].to(own)
     own, wanted = (
         (each @ each.T / _TEACHER_TEMPERATURE).fill_diagonal_(-1e4).log_softmax(dim=1)
         for each in (own, wanted)

@@ -41,12 +41,16 @@ class School:
 
     def teaching(self, tokenizer: Tokenizer, pairs: Sequence[Pair], most_pairs: int) -> Teaching:
         words = sorted(token for token in tokenizer.get_vocab() if token.isalpha())
-        texts = list(dict.fromkeys(_sample_texts(pairs, most_pairs) + words))
-        vectors = teacher_vectors(self.teacher, texts, self.cache, self.device)
-        return Teaching({text: place for place, text in enumerate(texts)}, vectors.half(), words)
+        texts = list(dict.fromkeys(_sample_texts(pairs, most_pairs)))
+        # Apart, so that each kind is centred by itself.
+        vectors = [
+            teacher_vectors(self.teacher, each, self.cache, self.device) for each in (texts, words)
+        ]
+        return Teaching(texts + words, torch.cat(vectors), len(texts))
 
 
 def _sample_texts(pairs: Sequence[Pair], most: int) -> list[str]:
     """A larger sample contains the smaller, so a teacher's cached vectors stay of use."""
     sample = sorted(pairs, key=lambda pair: zlib.crc32(pair.summary.encode()))[:most]
+    sample.sort(key=lambda pair: pair.project)
     return [text for pair in sample for text in (pair.query, pair.target)]
