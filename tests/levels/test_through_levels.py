@@ -71,6 +71,11 @@ def test_code_is_found_through_children(listed, command, root):
     assert "Bank#lock(int)" not in [row["method"] for row in listed("search", "BR-1")]
 
 
+def test_trace_misses_code_only_where_no_child_takes_it(command, root):
+    edit(root / "reqlens.toml", "levels", "suggestions.cutoff = 1\nlevels")
+    assert command("trace", "--root", root).err == "reqlens: no code found for BR-2, BR-3, SR-2\n"
+
+
 def test_a_suggested_child_confirms_no_code_for_its_parent(listed, command, root):
     command("confirm", "SR-2", "Bank#lock", "--root", root)
     [row] = [row for row in listed("search", "BR-2") if row["method"] == "Bank#lock(int)"]

@@ -30,6 +30,10 @@ CASES = {
         "",
     ),
     "nor is test code": ({"src/test/java/T": "class T { void t() {...} }"}, ""),
+    "nor is a helper for tests among production code": (
+        {"src/main/java/T": "import org.junit.Assert; class T { void t() {...} }"},
+        "",
+    ),
     "an override of a traced method": (
         {"I": "interface I { @ void a(); }", "A": "class A implements I { void a() {...} }"},
         "",

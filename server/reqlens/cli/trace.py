@@ -8,6 +8,7 @@ from functools import partial
 from reqlens.cli import rows
 from reqlens.cli.opening import insist_on_requirements, open_workspace, read_ranked
 from reqlens.cli.output import Columns, Row, absolute, add_format, positive, warn, write_rows
+from reqlens.features.coverage import takes_code
 from reqlens.features.levels import traces_to_children
 from reqlens.features.links import Trace
 from reqlens.features.targets import read_both_levels, trace_targets
@@ -60,7 +61,8 @@ def run(arguments: argparse.Namespace) -> None:
 def _to_code(arguments: argparse.Namespace) -> None:
     snapshot = read_ranked(arguments)
     codebase, by_id = snapshot.sources.codebase, snapshot.sources.requirements.by_id
-    by_file, unlinked = arguments.level == "file", dict.fromkeys(by_id)
+    by_file = arguments.level == "file"
+    unlinked = dict.fromkeys(name for name in by_id if takes_code(by_id[name], snapshot.sources))
 
     def row_of(trace: Trace) -> Row:
         if trace.status != "candidate":

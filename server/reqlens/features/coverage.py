@@ -38,6 +38,13 @@ def level_gaps(requirement: Requirement, sources: Sources) -> list[LevelGap]:
     return gaps
 
 
+def takes_code(requirement: Requirement, sources: Sources) -> bool:
+    """Whether code should implement it directly, and not its children."""
+    if requirement.needs is not None:
+        return requirement.expects_code and "impl" in requirement.needs
+    return requirement.expects_code and requirement.id not in sources.evidence.children
+
+
 class Coverage:
     def __init__(self, sources: Sources) -> None:
         self._sources, self._by_id = sources, sources.requirements.by_id

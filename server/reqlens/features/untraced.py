@@ -96,7 +96,9 @@ def _gaps(sources: Sources, relations: Relations, suggested: Iterable[Target]) -
     significant = [
         number
         for path, file in codebase.files.items()
-        if path not in codebase.test_paths and not _is_listed(file.package, patterns)
+        # Helpers for tests may lie among production code, so that several modules can use them.
+        if path not in codebase.test_paths and not file.imports_test_framework
+        if not _is_listed(file.package, patterns)
         for number, declaration in zip(codebase.numbers_in(path), file.declarations, strict=True)
         if declaration.has_logic and not declaration.is_generated and number not in exempt
     ]
