@@ -95,7 +95,7 @@ def test_lenses_follow_an_edit_and_then_a_file_on_disk(nvim):
     table = nvim.project.root / "docs" / "requirements.csv"
     nvim.press("cc// @req NEW-1<Esc>")
     nvim.sees_no("✓ REQ-8")
-    table.write_text("id,title,text\nNEW-1,Written by another needs,\n")
+    table.write_text("id,title,text\nNEW-1,Written by another program,\n")
     nvim.sees("✓ NEW-1: Written by another program")
     nvim.command("silent write")
 

@@ -219,13 +219,17 @@ def test_the_report_opens_in_a_tab(code):
     code.active_tab.get_by_role("button", name="Close").click()
 
 
-def test_a_second_folder_has_requirements_of_its_own(code, project):
+def test_a_second_folder_has_requirements_and_levels_of_its_own(code, project):
     other = project.root.parent / "other"
     other.mkdir()
-    (other / "requirements.md").write_text("## OTHER-1: Elsewhere\n\nIn another folder.\n")
+    table = "id,title,text,parent\nUP-1,Elsewhere,,\nLOW-1,A child (of it),,UP-1\n"
+    (other / "requirements.csv").write_text(table)
     workspace = other.parent / "all.code-workspace"
     write_json(workspace, {"folders": [{"path": project.root.name}, {"path": "other"}]})
-    expect(code.row("OTHER-1: Elsewhere")).to_have_attribute("aria-level", "2")
+    expect(code.row("UP-1: Elsewhere")).to_have_attribute("aria-level", "2")
+    code.row("UP-1: Elsewhere").click()
+    child = code.sidebar.locator("[aria-level='3']", has_text="LOW-1: A child (of it)")
+    expect(child).to_contain_text("confirmed")
     write_json(workspace, {"folders": [{"path": project.root.name}]})
     expect(code.row("REQ-11")).to_have_attribute("aria-level", "1")
 

@@ -19,7 +19,7 @@ export const STATE_NAMES: Record<RequirementState, string> = {
   suspect: "suspect",
   suggested: "suggested",
   missing: "no code",
-  refined: "refined by others",
+  refined: "waiting for children",
   "not-needed": "no code needed",
 };
 
@@ -42,7 +42,7 @@ export function nameOf({ id, title }: Named): string {
 
 /** Without parameters, which would push the verdict out of sight. */
 export function codeNameOf(link: Link): string {
-  return link.label.replace(/\(.*/, "");
+  return plain(link.method ? link.label.replace(/\(.*/, "") : link.label);
 }
 
 export function requirementItem(requirement: Named): QuickPickItem {

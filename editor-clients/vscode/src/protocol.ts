@@ -28,6 +28,8 @@ export interface Link extends Subject {
   range: Range;
   root: string;
   path: string;
+  /** Null for a type, and for a child requirement. */
+  method: string | null;
   label: string;
   status: LinkStatus;
   score: number;

@@ -14,7 +14,7 @@ type Action = (typeof ACTIONS)[number];
 const ACTIONS = [
   { verb: "confirm", tooltip: "Confirm", iconPath: new ThemeIcon("check") },
   { verb: "reject", tooltip: "Reject", iconPath: new ThemeIcon("close") },
-  { verb: "open", tooltip: "Go to Code", iconPath: new ThemeIcon("go-to-file") },
+  { verb: "open", tooltip: "Open", iconPath: new ThemeIcon("go-to-file") },
 ] as const;
 // A row of a picker does not wrap.
 const LINE = /\S.{0,74}(?=\s|$)|\S{1,75}/g;

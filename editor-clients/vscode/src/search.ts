@@ -32,7 +32,9 @@ export async function findCode(server: Server, query: string, root?: string): Pr
     picker.busy = true;
     const links = text ? await server.run("findCode", { query: text, root: folder }) : [];
     if (number !== searches) return;
-    const meant = requirements.find((each) => isAbout(links?.[0], each));
+    const meant = requirements.find(
+      (each) => each.id.toLowerCase() === text.toLowerCase() && each.root === (folder ?? each.root),
+    );
     const items = itemsFor(text, links ?? [], meant ? [] : requirements);
     const caveat = server.status?.state === "searchable" ? " (keywords only while indexing)" : "";
     picker.title = (meant ? `Code for ${nameOf(meant)}` : TITLE) + caveat;
@@ -79,10 +81,6 @@ export async function findCode(server: Server, query: string, root?: string): Pr
     picker.dispose();
   });
   await preview.finish(link);
-}
-
-function isAbout(link: Link | undefined, requirement: Requirement): boolean {
-  return link?.requirement === requirement.id && link.root === requirement.root;
 }
 
 function itemsFor(text: string, links: Link[], requirements: Requirement[]): Item[] {

@@ -35,7 +35,7 @@ export function showStatus(server: Server): Disposable {
 /** Suggestions are no evidence, so they are never added to the confirmed. */
 function coverage({ requirements, states }: Status): string {
   if (!requirements) return "No requirements";
-  const needingCode = requirements - (states.refined ?? 0) - (states["not-needed"] ?? 0);
+  const needingCode = requirements - (states["not-needed"] ?? 0);
   const confirmed = `${states.confirmed ?? 0}/${needingCode} confirmed`;
   return [confirmed, ...counts(states, ["suspect", "suggested"])].join(", ");
 }

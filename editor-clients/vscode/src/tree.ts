@@ -97,6 +97,6 @@ function linkItem(link: Link): TreeItem {
     tooltip: `${link.name}\n${link.path}\n\n${explain(link)}`,
     iconPath: iconOf(link.status),
     contextValue: link.status,
-    command: { title: "Go to Code", command: "vscode.open", arguments: where },
+    command: { title: "Open", command: "vscode.open", arguments: where },
   };
 }
