@@ -1,6 +1,6 @@
 """A codebase as matrices, at the two levels that are ranked: methods and top-level types."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Literal
@@ -66,9 +66,12 @@ def build_corpus(
     words: Sequence[FileWords],
     relations: Relations,
     known: Lexicon | Iterable[str],
+    checkpoint: Callable[[], None] = lambda: None,
 ) -> Corpus:
     """`words` has each file's. `known` is a lexicon to keep, or words that a new one must hold."""
-    lexicon = known if isinstance(known, Lexicon) else Lexicon(chain(known, all_words(words)))
+    lexicon = (
+        known if isinstance(known, Lexicon) else Lexicon(chain(known, all_words(words, checkpoint)))
+    )
     declarations = codebase.declarations
     is_method = np.array([each.is_method for each in declarations], np.bool_)
     is_type = np.array([is_ranked(each) for each in declarations], np.bool_) & ~is_method
@@ -81,16 +84,19 @@ def build_corpus(
     has_owner = np.array([bool(each.owner) for each in declarations], np.bool_)
     last_top = np.maximum.accumulate(np.where(has_owner, 0, np.arange(len(declarations))))
     type_of = np.where(is_type[last_top], indices[last_top], -1)
-    counted = count_terms(words, lexicon, is_method, is_type, type_of)
+    counted = count_terms(words, lexicon, is_method, is_type, type_of, checkpoint)
     if lexicon is not known:
         named = [each.terms.indices[is_in("name", each.terms.data)] for each in counted]
         lexicon.count([_totals(each.terms) for each in counted], np.unique(np.concatenate(named)))
+    checkpoint()
     methods, types = (
         _level(name, np.flatnonzero(members), is_test[members], found, lexicon)
         for name, members, found in zip(LEVELS, (is_method, is_type), counted, strict=True)
     )
+    checkpoint()
     methods.traits = method_traits([declarations[number] for number in methods.numbers])
     types.traits = type_traits([declarations[number] for number in types.numbers])
+    checkpoint()
     _link(methods, types, relations, np.where(is_method, indices, -1), type_of)
     return Corpus(codebase, lexicon, {"method": methods, "type": types}, indices)
 

@@ -1,8 +1,9 @@
 """Counts the terms of each method and type, a few files at a time so that memory stays small."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -19,6 +20,8 @@ _NAME, _OWNER, _PACKAGE = (FIELDS.index(field) for field in ("name", "owner", "p
 PHRASES = 2**31 - 1
 _FILES_PER_CHUNK = 200
 
+Packed = TypeVar("Packed", int, Ints)
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -28,8 +31,9 @@ class Counts:
     phrases: Sparse
 
 
-def count_of(entries: Ints) -> Ints:
-    return np.asarray(entries >> _COUNT_SHIFT)
+def count_of(entries: Packed) -> Packed:
+    counts: Packed = entries >> _COUNT_SHIFT
+    return counts
 
 
 def is_in(field: str, entries: Ints) -> Flags:
@@ -46,11 +50,17 @@ def phrase_columns(first: Ints, second: Ints, terms: int) -> Ints:
 
 
 def count_terms(
-    words: Sequence[FileWords], lexicon: Lexicon, is_method: Flags, is_type: Flags, type_of: Ints
+    words: Sequence[FileWords],
+    lexicon: Lexicon,
+    is_method: Flags,
+    is_type: Flags,
+    type_of: Ints,
+    checkpoint: Callable[[], None],
 ) -> tuple[Counts, Counts]:
     """For methods and for types. The arrays have one entry for each declaration."""
     methods, types, first = [], [], 0
     for start in range(0, len(words) or 1, _FILES_PER_CHUNK):
+        checkpoint()
         chunk = _Chunk(words[start : start + _FILES_PER_CHUNK], lexicon)
         here, first = slice(first, first + chunk.size), first + chunk.size
         own, top = is_method[here], is_type[here]
@@ -64,8 +74,10 @@ def count_terms(
     return _stacked(methods), _stacked(types)
 
 
-def all_words(words: Sequence[FileWords]) -> Iterator[str]:
-    return chain.from_iterable(each.words.split() for each in words)
+def all_words(words: Sequence[FileWords], checkpoint: Callable[[], None]) -> Iterator[str]:
+    for each in words:
+        checkpoint()
+        yield from each.words.split()
 
 
 class _Chunk:

@@ -1,6 +1,6 @@
 """From an order to probabilities: each candidate's standing, and whether anything fits at all."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 
 import numpy as np
@@ -33,7 +33,13 @@ _EVIDENCE = (
 
 
 class Judge:
-    def __init__(self, source: Shortlister, shortlists: Mapping[Pool, Shortlist]) -> None:
+    def __init__(
+        self,
+        source: Shortlister,
+        shortlists: Mapping[Pool, Shortlist],
+        checkpoint: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._checkpoint = checkpoint
         self._source, self._shortlists, self._sticks = source, shortlists, source.sticks
         self._levels, self._queries = source.corpus.levels, source.queries
 
@@ -97,11 +103,11 @@ class Judge:
             )
             yield f"graph.{name}_share", np.log(total + _NO_SHARE)
 
-    @staticmethod
-    def _summed(neighbours: Sparse, members: Ints, shares: Sparse) -> Floats:
+    def _summed(self, neighbours: Sparse, members: Ints, shares: Sparse) -> Floats:
         """A few queries at a time, since popular code has thousands of neighbours."""
         sums = []
         for start in range(0, len(members), _ROWS_PER_BLOCK):
+            self._checkpoint()
             rows = slice(start, start + _ROWS_PER_BLOCK)
             entries = Entries(neighbours, members[rows])
             sums.append(entries.sum(entries.look_up(shares[rows])))

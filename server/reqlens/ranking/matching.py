@@ -1,7 +1,7 @@
 """Matches text to code. It knows nothing of what people decided."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -31,11 +31,19 @@ class Matches:
     sticks: Yardsticks
     shortlists: dict[Pool, Shortlist]
     probabilities: dict[Pool, Floats]
+    _reasons: dict[tuple[str, int, int], tuple[str, ...]] = field(default_factory=dict)
 
     def target(self, level: LevelName, member: int) -> Target:
         return self.corpus.codebase.target_at(int(self.corpus.levels[level].numbers[member]))
 
-    def reasons(self, pool: Pool, query: int, member: int) -> Iterator[str]:
+    def reasons(self, pool: Pool, query: int, member: int) -> tuple[str, ...]:
+        """Remembered, since they are asked for again after each decision."""
+        key = (pool.level, query, member)
+        if key not in self._reasons:
+            self._reasons[key] = tuple(self._find_reasons(pool, query, member))
+        return self._reasons[key]
+
+    def _find_reasons(self, pool: Pool, query: int, member: int) -> Iterator[str]:
         yield from word_reasons(self.corpus, self.queries, query, pool.level, member)
         shortlist = self.shortlists[pool]
         meaning = shortlist.signals["first.meaning_z"][query, shortlist.members[query] == member]
@@ -48,7 +56,7 @@ class Matches:
             for query, column in np.argwhere(passing).tolist():
                 member = int(self.shortlists[pool].members[query, column])
                 target, score = self.target(pool.level, member), float(probabilities[query, column])
-                yield Suggestion(ids[query], target, score, (*self.reasons(pool, query, member),))
+                yield Suggestion(ids[query], target, score, self.reasons(pool, query, member))
 
 
 def match(
@@ -58,7 +66,7 @@ def match(
     pools: Sequence[Pool] = POOLS,
 ) -> Matches:
     shortlists = order(source.blocks(pools, checkpoint), weights.match)
-    judge = Judge(source, shortlists)
+    judge = Judge(source, shortlists, checkpoint)
     probabilities = judge.probabilities(weights, source.rival_count > 1) if shortlists else {}
     source.sticks.is_frozen = True
     return Matches(
@@ -101,7 +109,7 @@ def search(
     best = best_columns(found.probabilities[pool], most)[0]
     members, scores = found.shortlists[pool].members[0, best], found.probabilities[pool][0, best]
     return [
-        Suggestion("", found.target("method", member), score, (*found.reasons(pool, 0, member),))
+        Suggestion("", found.target("method", member), score, found.reasons(pool, 0, member))
         for member, score in zip(members.tolist(), scores.tolist(), strict=True)
     ]
 

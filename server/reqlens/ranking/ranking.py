@@ -1,7 +1,8 @@
 """Each requirement's best code: the matches, improved by the team's decisions and its commits."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -41,15 +42,17 @@ class Ranking:
     def __contains__(self, requirement: str) -> bool:
         return requirement in self._rows
 
-    def suggestions(self, cutoff: float) -> list[Suggestion]:
-        return [
-            Suggestion(requirement, target, score, self._reasons(requirement, pool, member, target))
-            for requirement in self.ids
-            for pool in POOLS
-            for member, target, score in self._undecided(
-                requirement, pool, cutoff_for(pool.level, cutoff)
-            )
-        ]
+    def suggestions(
+        self, cutoff: float, checkpoint: Callable[[], None] = lambda: None
+    ) -> list[Suggestion]:
+        found = []
+        for requirement, pool in product(self.ids, POOLS):
+            checkpoint()
+            passing = self._undecided(requirement, pool, cutoff_for(pool.level, cutoff))
+            for member, target, score in passing:
+                reasons = self._reasons(requirement, pool, member, target)
+                found.append(Suggestion(requirement, target, score, reasons))
+        return found
 
     def best(self, requirement: str, pool: Pool, most: int) -> list[Suggestion]:
         """The best undecided links, whatever the cut-off, without their reasons."""
@@ -94,10 +97,11 @@ class Ranking:
         reasons = list(self.matches.reasons(pool, row, member))
         if mention := self._mentions.get(requirement, {}).get(target):
             reasons.insert(0, f"changed in {mention.commit[:7]}, which names {requirement}")
-        linked = {name: row_columns(self._confirmed[name], row) for name in LEVELS}
-        reasons += neighbour_reasons(corpus, pool.level, member, requirement, linked)
-        likeness = row_values(self._feedback.similar, row)
+        if requirement in self._evidence.by_requirement:
+            linked = {name: row_columns(self._confirmed[name], row) for name in LEVELS}
+            reasons += neighbour_reasons(corpus, pool.level, member, requirement, linked)
         links = self._evidence.by_target.get(target, ())
+        likeness = row_values(self._feedback.similar, row) if links else {}
         others = [self._rows[link.requirement] for link in links if link.requirement in self]
         nearest = max(others, key=lambda other: likeness.get(other, 0), default=-1)
         if likeness.get(nearest, 0) >= _SIMILAR_ENOUGH:

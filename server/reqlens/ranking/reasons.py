@@ -29,9 +29,7 @@ def word_reasons(
     """The query's words that the code has, the telling ones first, and words like them."""
     has, has_like = (row_values(queries.terms[name], query) for name in ("has", "has_like"))
     held, lexicon = row_values(corpus.levels[level].terms, member), corpus.lexicon
-    weights = {
-        term: log1p(count_of(np.array(held[term]))) for term in held.keys() & has_like.keys()
-    }
+    weights = {term: log1p(count_of(int(held[term]))) for term in held.keys() & has_like.keys()}
     ordered = sorted(
         filter(weights.get, weights),
         key=lambda term: (-weights[term] * lexicon.rarity[term] * has_like[term], term),

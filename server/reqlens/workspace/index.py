@@ -54,7 +54,7 @@ class Index:
         self.model, self.stamp = model, model_stamp(model)
         # Methods sent through the encoder.
         self.embedded = 0
-        self._workers, self._preparer = workers, Preparer(cache, workers)
+        self._preparer = Preparer(cache, workers)
         self._code, self._prose = (VectorStore(model, self.stamp, cache, workers) for _ in range(2))
         self._counted: Counted | None = None
 
@@ -72,9 +72,10 @@ class Index:
             repr((codebase.paths, sorted(codebase.test_paths), questions)),
         )
         if not self._counted or self._counted.essence != essence:
-            relations = relate(codebase, partial(progress, "Following calls", 0, 0))
+            checkpoint = partial(progress, "Following calls", 0, 0)
+            relations = relate(codebase, checkpoint)
             words = [each.words for each in prepared]
-            corpus = build_corpus(codebase, words, relations, words_in(questions))
+            corpus = build_corpus(codebase, words, relations, words_in(questions), checkpoint)
             keys = np.array(text_keys(prepared), np.int64)
             self._counted = Counted(essence, questions, relations, corpus, keys)
         return self._counted
@@ -101,8 +102,6 @@ class Index:
     def embed_all(self, counted: Counted, progress: Progress) -> None:
         missing = self.unembedded(counted.keys, progress).tolist()
         self.embed(counted.corpus.codebase, counted.keys, missing, progress)
-        # Their memory is better spent on ranking.
-        self._workers.stop()
 
     def vectors(self, corpus: Corpus, keys: Ints) -> CodeVectors:
         rows = {

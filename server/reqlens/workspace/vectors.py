@@ -15,7 +15,6 @@ from reqlens.workspace.cache import Cache
 from reqlens.workspace.workers import Progress, Workers, batched
 
 _TEXTS_PER_BATCH = 64
-_TEXTS_WORTH_WORKERS = 2500
 _KEYS_PER_LOAD = 8192
 
 
@@ -72,8 +71,8 @@ class VectorStore:
         """`done` hears of each finished batch, and may raise to cancel the rest."""
         self._reserve(len(keys))
         batches = ({key: text_of(key) for key in some} for some in batched(keys, _TEXTS_PER_BATCH))
-        size = self.encoder.dimensions
-        for texts, data in self._workers.map(self._work, batches, len(keys) > _TEXTS_WORTH_WORKERS):
+        size, is_large = self.encoder.dimensions, len(keys) > _TEXTS_PER_BATCH
+        for texts, data in self._workers.map(self._work, batches, is_large, frees_interpreter=True):
             self._add(list(texts), data)
             self._cache.put(
                 {self._name(key): data[n * size : (n + 1) * size] for n, key in enumerate(texts)}

@@ -1,4 +1,4 @@
-"""Runs batches of parsing and embedding: here if they are few, else in worker processes."""
+"""Runs batches of parsing and embedding: here if they are few, else on all cores."""
 
 import logging
 import multiprocessing
@@ -7,14 +7,21 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
 from contextlib import suppress
 from typing import TypeAlias, TypeVar
 
 # Called with a stage, and how many of how many items are done. It may raise to cancel the work.
 Progress: TypeAlias = Callable[[str, int, int], None]
 
-# Each worker holds a model, and an editor's user wants cores left over.
+# An editor's user wants cores left over.
 _MOST_WORKERS = 6
 
 Batch = TypeVar("Batch")
@@ -31,7 +38,7 @@ def batched(items: Sequence[Batch], size: int) -> list[Sequence[Batch]]:
 
 
 class Workers:
-    """The processes start with the first large job, and `stop` ends them."""
+    """The processes or threads start with the first large job, and `stop` ends them."""
 
     def __init__(self, slots: int | None = None) -> None:
         """`slots` is how many batches run at once."""
@@ -40,10 +47,17 @@ class Workers:
         self._pool: Executor | None = None
 
     def map(
-        self, function: Callable[[Batch], Result], batches: Iterable[Batch], is_large: bool
+        self,
+        function: Callable[[Batch], Result],
+        batches: Iterable[Batch],
+        is_large: bool,
+        frees_interpreter: bool = False,
     ) -> Iterator[tuple[Batch, Result]]:
-        """Each batch with its result, in order. Batches are drawn only as they are needed."""
-        pool = self._pool_for(is_large)
+        """Each batch with its result, in order. Batches are drawn only as they are needed.
+
+        Work that mostly runs outside the interpreter goes to threads, which take no memory.
+        """
+        pool = self._pool_for(is_large, frees_interpreter)
         waiting: deque[tuple[Batch, Future[Result] | None]] = deque()
 
         def finish() -> tuple[Batch, Result]:
@@ -71,14 +85,20 @@ class Workers:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
 
-    def _pool_for(self, is_large: bool) -> Executor | None:
-        if is_large and not self._pool and self.slots > 1:
+    def _pool_for(self, is_large: bool, in_threads: bool) -> Executor | None:
+        if not is_large or self.slots == 1:
+            return None
+        if isinstance(self._pool, ThreadPoolExecutor) != in_threads:
+            self.stop()
+        if in_threads:
+            self._pool = self._pool or ThreadPoolExecutor(self.slots)
+        elif not self._pool:
             # A fork would copy locks that other threads hold.
             context = multiprocessing.get_context("spawn")
             # Some containers have no shared memory for its locks.
             with suppress(OSError, NotImplementedError):
                 self._pool = ProcessPoolExecutor(self.slots, context, initializer=_become_worker)
-        return self._pool if is_large else None
+        return self._pool
 
     def _result(self, future: Future[Result]) -> Result:
         """Raises `BrokenExecutor` if it will never come."""
