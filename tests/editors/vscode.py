@@ -149,7 +149,17 @@ class VSCode:
         insist(attempt)
 
     def message(self, text):
-        return self.page.locator(".notification-list-item", has_text=text).first
+        """In the notification centre, since VS Code drops toasts that follow each other fast."""
+        centre = self.page.locator(".notifications-center")
+        item = centre.locator(".notification-list-item", has_text=text).first
+
+        def attempt():
+            if not centre.is_visible():
+                self.page.locator("[id='status.notifications']").click()
+            expect(item).to_be_visible(timeout=ONE_TRY)
+
+        insist(attempt)
+        return item
 
     def act(self, title):
         """Chooses a code action."""
