@@ -1,7 +1,8 @@
 """A project with known links, read from a folder.
 
-The folder holds `code/`, `requirements.jsonl` and `links.csv` (`source,target[,line]`). It may
-also hold `test-links.csv` in the same form, and `method_links.csv` (`source,target,method`).
+The folder holds `code/`, `requirements.jsonl` and `links.csv`, whose columns are a requirement's
+id, a path and, optionally, the line or the name of a method. `test-links.csv` and
+`method_links.csv` may add to it.
 """
 
 import csv
@@ -12,6 +13,7 @@ from pathlib import Path
 
 from reqlens.java.codebase import Codebase, Target
 from reqlens.problems import InputError
+from reqlens.text import decode
 from reqlens.workspace.cache import Cache, cache_folder
 from reqlens.workspace.index import Counted, Index
 from reqlens.workspace.sources import Sources, open_reader
@@ -40,21 +42,21 @@ def read_gold_set(folder: Path, family: str, model: Path | None) -> GoldSet:
     index.embed_all(counted, no_progress)
     links: dict[str, set[Target]] = defaultdict(set)
     for name in ("links.csv", "test-links.csv", "method_links.csv"):
-        for row in read_rows(folder / name):
-            links[row["source"]].update(_targets(row, sources.codebase))
+        for requirement, path, place in read_rows(folder / name):
+            links[requirement].update(_targets(path, place, sources.codebase))
     ordered = [links[each.id] for each in sources.requirements.requirements]
     return GoldSet(folder.name, family, index, sources, counted, ordered)
 
 
-def read_rows(file: Path) -> list[dict[str, str]]:
-    return list(csv.DictReader(file.read_text("utf-8").splitlines())) if file.exists() else []
+def read_rows(file: Path) -> list[list[str]]:
+    """The three cells of each row below the header."""
+    rows = csv.reader(decode(file.read_bytes()).split("\n")[1:]) if file.exists() else ()
+    return [[*row, "", ""][:3] for row in rows if row]
 
 
-def _targets(row: dict[str, str], codebase: Codebase) -> Iterator[Target]:
-    path = row["target"]
+def _targets(path: str, place: str, codebase: Codebase) -> Iterator[Target]:
     if path in codebase.files:
         yield codebase.main_target(path)
         for each in codebase.files[path].declarations:
-            is_meant = str(each.name_at.line) == row.get("line") or each.name == row.get("method")
-            if each.is_method and is_meant:
+            if each.is_method and place in (str(each.name_at.line), each.name):
                 yield Target(path, each.full_name)

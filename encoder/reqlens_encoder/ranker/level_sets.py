@@ -1,6 +1,6 @@
 """Fits the formula for links between requirements.
 
-A set's folder holds `requirements.jsonl`, `targets.jsonl` and `links.csv` (`source,target`).
+A set's folder holds `requirements.jsonl`, `targets.jsonl` and `links.csv`, with two ids a row.
 """
 
 from collections import Counter
@@ -40,7 +40,7 @@ def read_level_set(folder: Path, family: str, model: Path | None) -> LevelSet:
     )
     questions = [[Question(each.title, each.text) for each in side] for side in (upper, lower)]
     pairs = pair_up(Comparison(questions[0], questions[1], Encoder(model).embed))
-    gold = {(row["source"], row["target"]) for row in read_rows(folder / "links.csv")}
+    gold = {(parent, child) for parent, child, _ in read_rows(folder / "links.csv")}
     labels = [
         [(parent.id, lower[member].id) in gold for member in members]
         for parent, members in zip(upper, pairs.members.tolist(), strict=True)
