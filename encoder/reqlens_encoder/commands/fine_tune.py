@@ -8,6 +8,7 @@ from pathlib import Path
 
 from reqlens.embedding.encoder import SHIPPED_MODEL
 from reqlens.history.git import GitError
+from reqlens.problems import InputError
 from reqlens.text import count
 from reqlens_encoder.commands import options
 from reqlens_encoder.commands.train import RECIPE_HELP
@@ -60,9 +61,17 @@ def run(arguments: Namespace) -> None:
 
 
 def _project_pairs(arguments: Namespace) -> list[Pair]:
-    pairs = list(link_pairs(Project(arguments.root, arguments.requirements)))
+    arguments.root.stat()
+    pairs: list[Pair] = []
+    try:
+        pairs += link_pairs(Project(arguments.root, arguments.requirements))
+    except InputError as error:
+        # A project without requirements can still learn from its history.
+        if arguments.requirements:
+            raise
+        note(f"Using no confirmed links. {error}")
     try:
         pairs += repository_pairs(arguments.root, arguments.commits)
     except GitError as error:
-        note(f"Using confirmed links only. {error}")
+        note(f"Using no history. {error}")
     return list(distinct(pairs))
