@@ -55,11 +55,15 @@ def compare_quality(encoders: list[Encoder], sets: Path, only: list[str]) -> Non
 
 
 def compare_speed(encoders: list[Encoder], root: Path) -> None:
-    """By CPU time, in turns, so that other work on the machine slows all encoders alike."""
     files = Project(root).files.values()
     methods = [each for file in files for each in file.java.declarations if each.is_method]
     sample = random.Random(0).sample(methods, min(len(methods), _METHODS_TO_TIME))
     texts = [code_text(method) for method in sample]
+    print_row("Methods a second on one core", speeds(encoders, texts), ",.0f")
+
+
+def speeds(encoders: list[Encoder], texts: list[str]) -> list[float]:
+    """By CPU time, in turns, so that other work on the machine slows all encoders alike."""
     seconds = [0.0] * len(encoders)
     for turn in range(_ROUNDS):
         for place, encoder in enumerate(encoders):
@@ -67,7 +71,7 @@ def compare_speed(encoders: list[Encoder], root: Path) -> None:
             started = time.process_time()
             encoder.embed(texts[turn::_ROUNDS])
             seconds[place] += time.process_time() - started
-    print_row("Methods a second on one core", [len(texts) / each for each in seconds], ",.0f")
+    return [len(texts) / each for each in seconds]
 
 
 def means(rows: list[list[float]]) -> list[float]:
