@@ -100,8 +100,8 @@ class _Layer(nn.Module):
             affinities = affinities.masked_fill(~mask[:, None, None], -torch.inf)
         heard = (affinities.softmax(dim=3) @ values).transpose(1, 2)
         states = states + heard.reshape(states.shape[0], -1, self.heads * HEAD_WIDTH) @ self.merge
-        states = states + torch.relu(self.feed_norm(states) @ self.widen) @ self.narrow
-        return states
+        widened = torch.relu(self.feed_norm(states) @ self.widen)
+        return torch.add(states, widened @ self.narrow)
 
 
 def _matrix(inputs: int, outputs: int, gain: float) -> nn.Parameter:
