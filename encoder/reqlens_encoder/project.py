@@ -24,12 +24,18 @@ class RequirementRow(msgspec.Struct, frozen=True):
     title: str
     text: str
 
+    @property
+    def whole(self) -> str:
+        return f"{self.title} {self.text}"
+
 
 class TraceRow(msgspec.Struct, frozen=True):
     requirement: str
-    path: str
     score: float
     status: str
+    path: str = ""
+    # A lower-level requirement, in place of code.
+    target: str = ""
     line: int | None = None
     method: str | None = None
 

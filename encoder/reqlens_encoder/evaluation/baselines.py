@@ -20,10 +20,14 @@ _LSA_TOPICS = 200
 
 def baseline_ranking(name: str, task: Task) -> Ranking:
     stem = Stemmer.Stemmer("english").stemWords
-    queries = [stem(content_words(f"{row.title} {row.text}")) for row in task.requirements]
+    queries = [stem(content_words(row.whole)) for row in task.requirements]
     documents = [stem(content_words(text)) for text in _documents(task)]
     if not any(documents):
-        raise InputError(f"the code in {task.project.root} has no words to match")
+        subject = "the targets have" if task.lower else f"the code in {task.project.root} has"
+        raise InputError(f"{subject} no words to match")
+    if task.lower and name == "lsa":
+        # With a topic for each of a few dozen targets, this would be the vector space again.
+        return task.ranking(latent_semantics(queries, documents, len(documents) // 2 + 1))
     return task.ranking(BASELINES[name](queries, documents))
 
 
@@ -33,12 +37,12 @@ def vector_space(queries: Terms, documents: Terms) -> Iterable[Scores]:
     return (matrix @ query.toarray()[0] for query in weigher.transform(queries))
 
 
-def latent_semantics(queries: Terms, documents: Terms) -> Iterable[Scores]:
+def latent_semantics(queries: Terms, documents: Terms, most: int = _LSA_TOPICS) -> Iterable[Scores]:
     weigher = TfidfVectorizer(analyzer=list, sublinear_tf=True)
     matrix = weigher.fit_transform(documents)
     if min(matrix.shape) < 2:
         return vector_space(queries, documents)
-    topics = TruncatedSVD(min(_LSA_TOPICS, *matrix.shape), random_state=0)
+    topics = TruncatedSVD(min(most, _LSA_TOPICS, *matrix.shape), random_state=0)
     reduced = normalize(topics.fit_transform(matrix))
     return (reduced @ query for query in normalize(topics.transform(weigher.transform(queries))))
 
@@ -73,6 +77,8 @@ BASELINES: dict[str, Callable[[Terms, Terms], Iterable[Scores]]] = {
 
 def _documents(task: Task) -> list[str]:
     """Each target's source with its comments, but with no licence header or imports."""
+    if task.lower:
+        return [row.whole for row in task.lower.requirements.values()]
     texts = [""] * len(task.targets)
     for place, declaration, lines in task.units:
         source = " ".join(lines[declaration.first_line - 1 : declaration.last_line])

@@ -17,11 +17,12 @@ from reqlens.text import count, decode
 from reqlens_encoder.progress import note
 from reqlens_encoder.project import Project, RequirementRow
 
-Level = Literal["method", "file"]
+Level = Literal["method", "file", "requirement"]
 Scores = NDArray[np.float32]
 
 
 class Target(NamedTuple):
+    # Between requirements, the lower one's id.
     path: str
     # That of the method's name, or None for a whole file.
     line: int | None
@@ -46,12 +47,14 @@ class Task:
     level: Level
     include_tests: bool
     gold: frozenset[Link]
-    # Only those with a gold link.
+    # For code, only those with a gold link.
     requirements: list[RequirementRow]
     targets: list[Target]
     units: list[Unit]
     # Every ranking is cut here.
     depth: int
+    # Where the lower-level requirements are, if those are the targets.
+    lower: Project | None = None
 
     def ranking(self, rows: Iterable[Scores]) -> Ranking:
         """From one row of scores over the targets for each requirement."""
@@ -94,18 +97,29 @@ def load_task(
     return Task(project, level, include_tests, gold, requirements, list(places), units, depth)
 
 
-def _read_gold(project: Project, links: Path, level: Level) -> frozenset[Link]:
+def gold_rows(
+    links: Path, project: Project, other: str, wanted: str
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each row with its place. `other` is the column of the links' other side."""
     rows = csv.DictReader(io.StringIO(decode(links.read_bytes() or b"\n")), restval="")
-    if not {"requirement", "path"} <= set(rows.fieldnames or ()):
-        raise InputError(f"{links} needs the columns requirement, path and optionally line")
-    gold = set()
+    # The public sets call it `source`.
+    if "requirement" not in (names := rows.fieldnames or ()):
+        rows.fieldnames = names = ["requirement" if each == "source" else each for each in names]
+    if not {"requirement", other} <= set(names):
+        raise InputError(f"{links} needs {wanted}")
     for row in rows:
-        requirement, path, line = (
-            row.get(key, "").strip() for key in ("requirement", "path", "line")
-        )
+        cells = {key: row.get(key, "").strip() for key in ("requirement", other, "line")}
         place = f"{links}:{rows.line_num}"
-        if requirement not in project.requirements:
-            raise InputError(f"{place}: there is no requirement {requirement!r}")
+        if cells["requirement"] not in project.requirements:
+            raise InputError(f"{place}: there is no requirement {cells['requirement']!r}")
+        yield place, cells
+
+
+def _read_gold(project: Project, links: Path, level: Level) -> frozenset[Link]:
+    gold = set()
+    wanted = "the columns requirement, path and optionally line"
+    for place, row in gold_rows(links, project, "path", wanted):
+        requirement, path, line = row["requirement"], row["path"], row["line"]
         if not (project.root / path).is_file():
             raise InputError(f"{place}: there is no file {path!r} under {project.root}")
         if line and not line.isdecimal():

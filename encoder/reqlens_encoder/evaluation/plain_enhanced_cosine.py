@@ -1,0 +1,45 @@
+"""The enhanced cosine as Mohammad, Sonbol and Rebdawi published it, with nothing added."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import simplemma
+from msgspec import Struct
+from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
+
+from reqlens.embedding.encoder import Encoder
+from reqlens.problems import InputError
+from reqlens.ranking.levels.enhanced_cosine import EnhancedCosine, word_similarities
+from reqlens.words import split_words
+from reqlens_encoder.evaluation.task import Scores
+
+
+class Thresholds(Struct, frozen=True):
+    """The paper gives no values. These are what `benchmarks/levels_paper.py` chooses."""
+
+    similarity_threshold: float = 0.3
+    synonym_threshold: float = 1.0
+
+
+class PlainEnhancedCosine:
+    def __init__(self, upper: Sequence[str], lower: Sequence[str], encoder: Encoder) -> None:
+        documents = [*map(lemmas, (*upper, *lower))]
+        if not any(documents):
+            raise InputError("the requirements have no words to match")
+        weigher = TfidfVectorizer(analyzer=list, dtype=np.float32)
+        weights = csr_array(weigher.fit_transform(documents))
+        self._upper, self._lower = weights[: len(upper)], weights[len(upper) :]
+        self._word_vectors = encoder.embed(weigher.get_feature_names_out().tolist())
+
+    def scores(self, thresholds: Thresholds) -> Scores:
+        """Higher x lower requirements."""
+        similarities = word_similarities(
+            self._word_vectors, thresholds.similarity_threshold, thresholds.synonym_threshold
+        )
+        return EnhancedCosine(self._lower, similarities)(self._upper)
+
+
+def lemmas(text: str) -> list[str]:
+    words = (word for word in split_words(text) if len(word) > 1 and word not in ENGLISH_STOP_WORDS)
+    return [simplemma.lemmatize(word, lang="en").lower() for word in words]
