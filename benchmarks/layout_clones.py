@@ -67,4 +67,4 @@ class Clones:
 
     def texts(self, pin: Pin, *patterns: str, under: str = "") -> dict[str, str]:
         files = self.files(pin, *patterns, under=under)
-        return {path: decode(content or b"\n") for path, content in files.items()}
+        return {path: decode(content) for path, content in files.items()}

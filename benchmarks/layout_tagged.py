@@ -52,8 +52,8 @@ _SECTION = re.compile(r"\s*(?:(Covers|Needs|Depends|Tags|Status)|Description|Rat
 def read(project: Project, clones: Clones) -> GoldSet:
     items: dict[str, tuple[str, str]] = {}
     for document in clones.texts(project.pin, *project.specification).values():
-        for key, title, text in _items(document):
-            items.setdefault(key, (_plain(title), _plain(text)))
+        for key, title, text in items_in(document):
+            items.setdefault(key, (plain_text(title), plain_text(text)))
     # The developers' own ids describe the items, so numbers stand in for them.
     ids = {key: f"ITEM-{number}" for number, key in enumerate(items, 1)}
     code, links = {}, set()
@@ -69,7 +69,7 @@ def read(project: Project, clones: Clones) -> GoldSet:
     return GoldSet(rows, code, links)
 
 
-def _items(document: str) -> Iterator[tuple[str, str, str]]:
+def items_in(document: str) -> Iterator[tuple[str, str, str]]:
     """Key, title and text. The text follows the id, or else stands between heading and id."""
     heading, is_fenced, is_prose = "", False, True
     lines: list[str] = []
@@ -90,7 +90,7 @@ def _items(document: str) -> Iterator[tuple[str, str, str]]:
         yield key, title, "\n".join(below).strip() or "\n".join(above)
 
 
-def _plain(text: str) -> str:
+def plain_text(text: str) -> str:
     """Ids and the addresses of links would give answers away."""
     text = re.sub(r"!?\[([^\]]*)\]\([^)]*\)", r"\1", _ANCHOR.sub("", text))
     return _ITEM_ID.sub("", text).strip()

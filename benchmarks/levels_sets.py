@@ -77,8 +77,8 @@ def tagged(clones: Clones, project: layout_tagged.Project) -> LevelSet:
     documents = clones.texts(project.pin, *project.specification)
     rows: dict[str, RequirementRow] = {}
     for document in documents.values():
-        for key, *wording in layout_tagged._items(document):
-            title, text = map(layout_tagged._plain, wording)
+        for key, *wording in layout_tagged.items_in(document):
+            title, text = map(layout_tagged.plain_text, wording)
             rows.setdefault(key, RequirementRow(f"ITEM-{len(rows) + 1}", title, text))
     with TemporaryDirectory() as name:
         root = Path(name)

@@ -16,7 +16,7 @@ def test_without_the_extra_one_line_names_the_install_command(verb):
     command = [sys.executable, "-c", WITHOUT_EXTRA, verb]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
-    assert 'pip install "reqlens[train]"' in done.stderr
+    assert 'pip install ".[train]"' in done.stderr
 
 
 @pytest.mark.parametrize(

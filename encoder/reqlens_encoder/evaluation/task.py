@@ -101,7 +101,7 @@ def gold_rows(
     links: Path, project: Project, other: str, wanted: str
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """Each row with its place. `other` is the column of the links' other side."""
-    rows = csv.DictReader(io.StringIO(decode(links.read_bytes() or b"\n")), restval="")
+    rows = csv.DictReader(io.StringIO(decode(links.read_bytes())), restval="")
     # The public sets call it `source`.
     if "requirement" not in (names := rows.fieldnames or ()):
         rows.fieldnames = names = ["requirement" if each == "source" else each for each in names]

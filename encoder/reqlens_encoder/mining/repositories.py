@@ -43,17 +43,22 @@ def repository_pairs(root: Path, most_commits: int) -> Iterator[Pair]:
         yield from _commit_pairs(project, repository, commits, cleaner, most_commits)
 
 
+def is_telling(summary: str) -> bool:
+    """Whether a commit's summary may describe behaviour."""
+    return word_count(summary) >= 4 and not _CHORE.search(summary)
+
+
 def _snapshot_pairs(project: str, repository: Repository, cleaner: Cleaner) -> Iterator[Pair]:
     files = repository.files()
     types: dict[str, Declaration] = {}
-    for path in tracked([path for path in files if _may_be_production(path)], f"{project}: source"):
-        text = decode(repository.read(files[path]) or b"\n")
+    for path in tracked([path for path in files if may_be_production(path)], f"{project}: source"):
+        text = decode(repository.read(files[path]) or b"")
         file = parse_java(text)
         if not is_test_code(path, file):
             yield from comment_pairs(project, text, file, cleaner)
             types |= {each.name: each for each in file.declarations if not each.owner}
     for path in filter(is_manual, files):
-        text = decode(repository.read(files[path]) or b"\n")
+        text = decode(repository.read(files[path]) or b"")
         yield from manual_pairs(project, text, types, cleaner)
 
 
@@ -61,11 +66,7 @@ def _commit_pairs(
     project: str, repository: Repository, commits: list[Commit], cleaner: Cleaner, most: int
 ) -> Iterator[Pair]:
     messages = {commit: cleaner.split(commit.message[:2000]) for commit in commits}
-    telling = [
-        commit
-        for commit, (summary, _) in messages.items()
-        if word_count(summary) >= 4 and not _CHORE.search(summary)
-    ]
+    telling = [commit for commit, (summary, _) in messages.items() if is_telling(summary)]
     # The oldest, since features come early in a project's life and upkeep late.
     telling = telling[max(0, len(telling) - most) :]
     found = method_changes(repository, telling, _unless_sweeping)
@@ -82,10 +83,10 @@ def _commit_pairs(
 
 
 def _unless_sweeping(edits: list[FileEdit]) -> list[FileEdit]:
-    production = [edit for edit in edits if _may_be_production(edit.path)]
+    production = [edit for edit in edits if may_be_production(edit.path)]
     return production if len(production) <= _MOST_FILES_PER_COMMIT else []
 
 
-def _may_be_production(path: str) -> bool:
+def may_be_production(path: str) -> bool:
     """Rules out the obvious tests before the cost of parsing them."""
     return path.endswith(".java") and "src/test/" not in path

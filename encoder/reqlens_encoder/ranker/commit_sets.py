@@ -11,16 +11,11 @@ from reqlens.workspace.cache import Cache
 from reqlens.workspace.sources import open_reader
 from reqlens.workspace.workers import Workers
 from reqlens_encoder.mining.cleaning import Cleaner
-from reqlens_encoder.mining.repositories import _CHORE, project_name
-from reqlens_encoder.mining.repositories import _may_be_production as may_be_production
+from reqlens_encoder.mining.repositories import is_telling, may_be_production, project_name
 
 _COMMITS_READ = 400
 _MOST_REQUIREMENTS = 120
 _MOST_METHODS = 12
-
-
-def is_telling(summary: str) -> bool:
-    return len(summary.split()) >= 4 and not _CHORE.search(summary)
 
 
 def lay_out_commits(root: Path, parent: Path) -> Path:

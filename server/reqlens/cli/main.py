@@ -1,18 +1,15 @@
 """The `reqlens` command."""
 
 import argparse
-import importlib
 import io
 import logging
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
 
-from reqlens.problems import InputError
+from reqlens.cli.output import absolute
+from reqlens.cli.running import Parser, add_verbs, exit_status
 
-# Each verb's module has `add_arguments(parser)` and `run(arguments)`, which may return an exit
-# status. It is imported only when its verb is used, so that `check` loads no model.
 _VERBS = {
     "serve": "Run the language server on standard input and output.",
     "init": "Show which requirements are found, and write a reqlens.toml.",
@@ -34,59 +31,32 @@ _VERBS = {
 }
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message} (see {self.prog} --help)")
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     # Ranking multiplies small matrices, for which a pool of threads only spins.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     logging.basicConfig(format="reqlens: %(message)s", level=logging.WARNING)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    try:
-        status = _run(sys.argv[1:] if arguments is None else arguments)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would complain when it flushes.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except InputError as error:
-        return _fail(str(error))
-    except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except KeyboardInterrupt:
-        return 130
-    return status or 0
+    return exit_status("reqlens", lambda: _run(sys.argv[1:] if arguments is None else arguments))
 
 
 def _run(arguments: Sequence[str]) -> int | None:
-    parser = _Parser(prog="reqlens", description="Trace requirements to Java code.")
+    parser = Parser(prog="reqlens", description="Trace requirements to Java code.")
     parser.add_argument("--version", action="store_true", help="show the version and exit")
-    verbs = parser.add_subparsers(metavar="VERB")
-    for verb, summary in _VERBS.items():
-        verb_parser = verbs.add_parser(verb, help=summary, description=summary)
-        if verb in arguments[:1]:
-            module = importlib.import_module(f"reqlens.cli.{verb}")
-            module.add_arguments(verb_parser)
-            _add_common_arguments(verb_parser)
-            verb_parser.set_defaults(run=module.run)
+    verbs = {verb: (f"reqlens.cli.{verb}", summary) for verb, summary in _VERBS.items()}
+    if verb_parser := add_verbs(parser, verbs, arguments):
+        _add_common_arguments(verb_parser)
     parsed = parser.parse_args(arguments)
     if parsed.version:
         from importlib.metadata import version
 
         sys.stdout.write(f"reqlens {version('reqlens')}\n")
         return 0
-    if "run" not in parsed:
-        parser.error("name a verb")
     status: int | None = parsed.run(parsed)
     return status
 
 
 def _add_common_arguments(parser: argparse.ArgumentParser) -> None:
-    from reqlens.cli.output import absolute
-
     parser.add_argument(
         "--root",
         type=absolute,
@@ -102,10 +72,3 @@ def _add_common_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="a file or folder of requirements; repeatable (default: reqlens.toml, else discovery)",
     )
-
-
-def _fail(message: str) -> int:
-    from reqlens.cli.output import warn
-
-    warn(message)
-    return 2

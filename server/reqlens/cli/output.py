@@ -55,8 +55,8 @@ def say(text: str = "") -> None:
     sys.stdout.write(plain(text) + "\n")
 
 
-def warn(message: object) -> None:
-    sys.stderr.write(f"reqlens: {plain(str(message))}\n")
+def warn(message: object, program: str = "reqlens") -> None:
+    sys.stderr.write(f"{program}: {plain(str(message))}\n")
 
 
 def plain(text: str) -> str:
