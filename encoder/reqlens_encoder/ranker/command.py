@@ -21,8 +21,7 @@ from reqlens_encoder.ranker.measuring import Outcome, outcomes, plot_calibration
 
 _ABLATIONS = {
     "nothing": (),
-    "the encoder": ("first.meaning", "sentences."),
-    "sentences": ("sentences.",),
+    "the encoder": ("first.meaning",),
     "fields": ("fields.",),
     "phrases": ("phrases.",),
     "neighbours": ("graph.",),

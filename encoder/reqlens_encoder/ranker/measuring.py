@@ -38,11 +38,6 @@ class Outcome:
         labels = self.labels[self.link_counts > 0]
         return float((labels.any(axis=1) / (labels.argmax(axis=1) + 1)).mean())
 
-    def hits(self, within: int, cutoff: float = 0) -> float:
-        """The share of linked queries with a right link among their first suggestions."""
-        right = self.labels & (self.probabilities >= cutoff)
-        return float(right[self.link_counts > 0, :within].any(axis=1).mean())
-
 
 def outcomes(examples: Examples, weights: Weights) -> Iterator[Outcome]:
     has_rivals = examples.kind != "searches"

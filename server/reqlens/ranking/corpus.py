@@ -6,14 +6,13 @@ from itertools import chain
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from reqlens.java.codebase import Codebase
 from reqlens.java.model import Declaration
 from reqlens.java.relations import Edges, Relations
 from reqlens.ranking.arrays import Flags, Floats, Ints, Sparse, counts, with_data
 from reqlens.ranking.counting import Counts, all_words, count_of, count_terms, is_in
-from reqlens.ranking.fields import FIELDS, FileWords
+from reqlens.ranking.fields import FileWords
 from reqlens.ranking.lexicon import Lexicon
 from reqlens.ranking.traits import method_traits, type_traits
 
@@ -41,7 +40,7 @@ class Level:
     phrases: Sparse
     # Terms x members: all fields together, saturated as in BM25.
     keywords: Sparse
-    # By field, the summed rarity of each member's terms; and the length of its TF-IDF vector.
+    # For the name and the owner, the summed rarity of each member's terms; and the length of its TF-IDF vector.
     field_sizes: dict[str, Floats]
     lengths: Floats
     traits: dict[str, Floats] = field(default_factory=dict)
@@ -87,7 +86,7 @@ def build_corpus(
     counted = count_terms(words, lexicon, is_method, is_type, type_of, checkpoint)
     if lexicon is not known:
         named = [each.terms.indices[is_in("name", each.terms.data)] for each in counted]
-        lexicon.count([_totals(each.terms) for each in counted], np.unique(np.concatenate(named)))
+        lexicon.count([each.terms for each in counted], np.unique(np.concatenate(named)))
     checkpoint()
     methods, types = (
         _level(name, np.flatnonzero(members), is_test[members], found, lexicon)
@@ -109,11 +108,7 @@ def saturated(totals: Sparse, usual_length: float, penalty: float) -> Sparse:
 
 
 def _totals(terms: Sparse) -> Sparse:
-    totals = csr_array(
-        (count_of(terms.data), terms.indices.copy(), terms.indptr.copy()), terms.shape
-    )
-    totals.eliminate_zeros()
-    return totals
+    return with_data(terms, count_of(terms.data))
 
 
 def _level(
@@ -124,7 +119,7 @@ def _level(
     keywords = saturated(totals, usual_length, _LENGTH_PENALTY[name]).T.tocsr()
     sizes = {
         field: with_data(terms, is_in(field, terms.data)) @ lexicon.rarity + 1
-        for field in (*FIELDS, "all")
+        for field in ("name", "owner")
     }
     squares = with_data(totals, np.log1p(totals.data, dtype=np.float32) ** 2) @ lexicon.rarity**2
     return Level(

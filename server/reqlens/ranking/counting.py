@@ -15,8 +15,8 @@ from reqlens.ranking.lexicon import Lexicon
 # Each entry of a term matrix is the term's weighted count times 256, plus one bit for each field
 # that holds it, in the order of FIELDS.
 _COUNT_SHIFT = 8
-_WEIGHTS = np.array([{"name": 3, "package": 0}.get(field, 1) for field in FIELDS])
-_NAME, _OWNER, _PACKAGE = (FIELDS.index(field) for field in ("name", "owner", "package"))
+_WEIGHTS = np.array([3 if field == "name" else 1 for field in FIELDS])
+_NAME, _OWNER = FIELDS.index("name"), FIELDS.index("owner")
 PHRASES = 2**31 - 1
 _FILES_PER_CHUNK = 200
 
@@ -37,10 +37,7 @@ def count_of(entries: Packed) -> Packed:
 
 
 def is_in(field: str, entries: Ints) -> Flags:
-    """`all` is every field but the package, and for a type its members too."""
-    return np.asarray(
-        (count_of(entries) if field == "all" else entries & (1 << FIELDS.index(field))) > 0
-    )
+    return np.asarray(entries & (1 << FIELDS.index(field)) > 0)
 
 
 def phrase_columns(first: Ints, second: Ints, terms: int) -> Ints:
@@ -99,7 +96,7 @@ class _Chunk:
         """The rows say for each declaration which member its words count for, or -1."""
         values = _WEIGHTS[self.fields] << _COUNT_SHIFT | bits
         terms = _merged(term_rows[self.owners], self._terms, values, (height, self._width))
-        joined = np.flatnonzero((self._runs[:-1] == self._runs[1:]) & (self.fields[1:] != _PACKAGE))
+        joined = np.flatnonzero(self._runs[:-1] == self._runs[1:])
         pairs = phrase_columns(self._terms[joined], self._terms[joined + 1], self._width)
         rows = phrase_rows[self.owners[joined]]
         return Counts(

@@ -7,7 +7,7 @@ from msgspec import Struct
 from reqlens.java.model import Declaration, JavaFile
 from reqlens.ranking.terms import matchable_words
 
-FIELDS = ("name", "owner", "package", "doc", "body", "strings")
+FIELDS = ("name", "owner", "doc", "body", "strings")
 
 
 class FileWords(Struct, frozen=True, array_like=True, gc=False):
@@ -25,7 +25,7 @@ def words_of(file: JavaFile) -> FileWords:
     found: list[str] = []
     lengths = array("I")
     for declaration in file.declarations:
-        for text in field_texts(declaration, file.package):
+        for text in _field_texts(declaration):
             words = matchable_words(text) if text else []
             found += words
             lengths.append(len(words))
@@ -34,14 +34,11 @@ def words_of(file: JavaFile) -> FileWords:
     return FileWords(" ".join(index), indices.tobytes(), lengths.tobytes())
 
 
-def field_texts(declaration: Declaration, package: str) -> tuple[str, ...]:
-    # The first parts of a package name the organisation, not the feature.
-    feature = " ".join(package.split(".")[-2:])
+def _field_texts(declaration: Declaration) -> tuple[str, ...]:
     strings = f"{declaration.strings} {declaration.comments}".strip()
     return (
         declaration.name,
         declaration.owner_name,
-        feature,
         declaration.doc,
         declaration.identifiers,
         strings,

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +26,6 @@ from reqlens.ranking.terms import matchable_words
 from reqlens.requirements.model import Requirement, RequirementSet
 
 _MOST_CHARACTERS = 20_000
-_MOST_SENTENCES = 16
 _TITLE_WEIGHT = 2
 _SENTENCE_END = re.compile(r"(?<=[^\W\d][.!?;])\s+|\n\s*(?=\n|[-*•\d\[A-Z])")
 
@@ -43,13 +41,11 @@ class Question(NamedTuple):
         return f"{self.title}\n{self.text}"[:_MOST_CHARACTERS]
 
     @property
-    def sentences(self) -> list[str]:
-        found = _SENTENCE_END.split(self.text[:_MOST_CHARACTERS])
-        return [each for each in found if len(each.split()) > 1][:_MOST_SENTENCES]
-
-    @property
     def headline(self) -> str:
-        return (self.title or next(iter(self.sentences), self.text))[:_MOST_CHARACTERS]
+        """The title, or else the first sentence."""
+        sentences = _SENTENCE_END.split(self.text[:_MOST_CHARACTERS])
+        first = next((each for each in sentences if len(each.split()) > 1), self.text)
+        return (self.title or first)[:_MOST_CHARACTERS]
 
 
 def ranked_requirements(requirements: RequirementSet) -> list[Requirement]:
@@ -72,10 +68,9 @@ class Queries:
     # in 0..1 whether a term, or one like it, is in the query.
     terms: dict[str, Sparse]
     phrases: Sparse
-    # Unit vectors of the whole text, of its headline, and of the headline and each sentence.
+    # Unit vectors.
     whole: Floats
     headline: Floats
-    sentences: Sequence[Floats]
     traits: dict[str, Floats]
 
     def __len__(self) -> int:
@@ -96,15 +91,13 @@ class Queries:
         return slots, tables
 
     def part(self, rows: slice | Ints) -> "Queries":
-        numbers = np.arange(len(self))[rows]
-        if len(numbers) == len(self):
+        if len(np.arange(len(self))[rows]) == len(self):
             return self
         return Queries(
             {name: table[rows] for name, table in self.terms.items()},
             self.phrases[rows],
             self.whole[rows],
             self.headline[rows],
-            [self.sentences[number] for number in numbers],
             {name: values[rows] for name, values in self.traits.items()},
         )
 
@@ -143,7 +136,6 @@ def build_queries(
         "expanded": tf_idf(whole_words @ like),
         "has": presence(whole_words @ term_of),
         "has_like": presence(whole_words.sign() @ like),
-        "headline_has_like": presence(headline_words.sign() @ like),
     }
     sequences = [columns[[index[word] for word in words]] for words in whole]
     is_known = np.append(lexicon.in_code, False)[columns]
@@ -181,9 +173,8 @@ def _share(words: Sparse, values: Floats) -> Floats:
     return np.asarray((words @ values) / np.maximum(words.sum(axis=1), 1), np.float32)
 
 
-def _meanings(questions: Sequence[Question], embed: Embed) -> tuple[Floats, Floats, list[Floats]]:
-    parts = [[each.whole, each.headline, *each.sentences] for each in questions]
-    vectors = embed([prose_text(text) for texts in parts for text in texts])
-    starts = np.cumsum([0, *map(len, parts)])
-    sentences = [vectors[start + 1 : end] for start, end in pairwise(starts)]
-    return vectors[starts[:-1]], vectors[starts[:-1] + 1], sentences
+def _meanings(questions: Sequence[Question], embed: Embed) -> tuple[Floats, Floats]:
+    vectors = embed(
+        [prose_text(text) for each in questions for text in (each.whole, each.headline)]
+    )
+    return vectors[::2], vectors[1::2]

@@ -31,7 +31,7 @@ def word_reasons(
     held, lexicon = row_values(corpus.levels[level].terms, member), corpus.lexicon
     weights = {term: log1p(count_of(int(held[term]))) for term in held.keys() & has_like.keys()}
     ordered = sorted(
-        filter(weights.get, weights),
+        weights,
         key=lambda term: (-weights[term] * lexicon.rarity[term] * has_like[term], term),
     )
     if same := [lexicon.words[term] for term in ordered if term in has]:

@@ -29,7 +29,6 @@ _KEPT = (
     "fields.all_whole_cosine",
     "fields.all_whole_covered",
     "phrases.matched",
-    "sentences.best",
     "graph.family_best",
     "graph.callers_best",
     "graph.callees_best",
@@ -117,7 +116,7 @@ class Shortlister:
                         table = table.take(members, axis=1)
                     best = members[best_columns(table, pool.depth)]
                     level = levels[pool.level]
-                    chosen = Candidates(self.corpus, self.vectors, queries, scores, level, best)
+                    chosen = Candidates(self.corpus, queries, scores, level, best)
                     yield Block(pool, best, signals_of(chosen))
 
     def _members(self, pool: Pool) -> Ints:

@@ -10,7 +10,6 @@ from reqlens.ranking.corpus import Corpus, Level, LevelName
 from reqlens.ranking.counting import count_of, is_in
 from reqlens.ranking.first_stage import Scores
 from reqlens.ranking.queries import Queries
-from reqlens.ranking.vectors import CodeVectors
 
 Signals = Iterator[tuple[str, Floats]]
 
@@ -20,7 +19,6 @@ class Candidates:
     """Some queries, and for each the members of one level that are worth a closer look."""
 
     corpus: Corpus
-    vectors: CodeVectors
     queries: Queries
     scores: dict[LevelName, Scores]
     level: Level
@@ -36,7 +34,6 @@ def signals_of(candidates: Candidates) -> dict[str, Floats]:
         "first": _first_stage,
         "fields": _fields,
         "phrases": _phrases,
-        "sentences": _sentences,
         "graph": _neighbours,
         "traits": _traits,
     }
@@ -56,23 +53,20 @@ def _first_stage(candidates: Candidates) -> Signals:
 
 
 def _fields(candidates: Candidates) -> Signals:
-    """How much of each field the query explains, and how much of the query the field does."""
+    """How much of the code's words the query explains, and how much of the query they do."""
     level, entries = candidates.level, Entries(candidates.level.terms, candidates.members)
     slots, tables = candidates.queries.dense_terms
     # Few of a candidate's terms are in the query, and only those take any more work.
     entries.keep(tables["has_like"][entries.queries, slots[entries.columns]] > 0)
     places, held = (entries.queries, slots[entries.columns]), entries.values
-    matched = {name: table[places] for name, table in tables.items()}
+    whole, headline, like = (tables[name][places] for name in ("whole", "headline", "has_like"))
     rarity = candidates.corpus.lexicon.rarity[entries.columns]
-    explained = {name: rarity * matched[name] for name in ("has", "has_like", "headline_has_like")}
-    covered = {name: matched[name] ** 2 for name in ("whole", "headline", "expanded")}
     for field, sizes in level.field_sizes.items():
-        is_there, size = is_in(field, held), sizes[candidates.members]
-        for name, values in explained.items():
-            yield f"{field}_{name}", entries.sum(values * is_there) / size
-        for name, squares in covered.items():
-            yield f"{field}_{name}_covered", entries.sum(squares * is_there)
-    product = entries.sum(rarity * np.log1p(count_of(held), dtype=np.float32) * matched["whole"])
+        explained = entries.sum(rarity * like * is_in(field, held))
+        yield f"{field}_has_like", explained / sizes[candidates.members]
+    yield "name_headline_covered", entries.sum(headline**2 * is_in("name", held))
+    yield "all_whole_covered", entries.sum(whole**2)
+    product = entries.sum(rarity * np.log1p(count_of(held), dtype=np.float32) * whole)
     yield "all_whole_cosine", product / level.lengths[candidates.members]
 
 
@@ -81,18 +75,6 @@ def _phrases(candidates: Candidates) -> Signals:
     matched = entries.sum(entries.look_up(candidates.queries.phrases))
     yield "matched", np.log1p(matched)
     yield "share", np.sqrt(matched / (entries.sizes + 3))
-
-
-def _sentences(candidates: Candidates) -> Signals:
-    """A method often serves one step of a requirement, and none of the others."""
-    headline, best, mean = np.zeros((3, *candidates.members.shape), np.float32)
-    for row, sentences in enumerate(candidates.queries.sentences):
-        members = candidates.members[row]
-        table = candidates.vectors.similarities_of(candidates.level.name, members, sentences)
-        headline[row], best[row], mean[row] = table[:, 0], table.max(axis=1), table.mean(axis=1)
-    centre, deviation = candidates.scores[candidates.level.name].spreads["meaning"]
-    for name, values in (("headline", headline), ("best", best), ("mean", mean)):
-        yield name, (values - centre) / deviation
 
 
 def _neighbours(candidates: Candidates) -> Signals:

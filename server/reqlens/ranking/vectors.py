@@ -64,14 +64,6 @@ class CodeVectors:
             tables[name] = table
         return tables
 
-    def similarities_of(self, level: LevelName, members: Ints, queries: Floats) -> Floats:
-        """Members x queries, on the same scale."""
-        rows = self.rows[level][members]
-        cosines = (
-            self.matrix[rows].astype(np.float32) @ queries.T * self.inverse_lengths[rows, None]
-        )
-        return np.asarray((cosines - self.floor) / self.scale)
-
 
 def _products(queries: Bytes, matrix: Bytes) -> Floats:
     products = np.zeros((len(queries), len(matrix)), np.float32)
