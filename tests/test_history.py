@@ -17,7 +17,7 @@ def changes(root, revisions=("HEAD",)):
     with Repository(root) as repository:
         found = method_changes(repository, list_commits(repository, revisions))
         return {
-            commit.message: {file.path: file.method_names for file in files}
+            commit.message: {file.path: tuple(m.full_name for m in file.methods) for file in files}
             for commit, files in found
         }
 

@@ -183,3 +183,57 @@ def test_a_full_disk_loses_nothing(linked, monkeypatch):
     monkeypatch.setattr(os, "fsync", fail)
     assert "was left as it was: No space left" in linked.refuses("confirm", "REQ-2", "Bank#rate")
     assert not list(linked.ledger.parent.glob("*.tmp"))
+
+
+def test_a_dispute_can_be_undone_after_its_code_is_renamed(bank):
+    merged(bank, ["confirm REQ-1 Bank#lock"], ["reject REQ-1 Bank#lock"])
+    bank.write("matrix.csv", "requirement,path,line\nREQ-1,src/Bank.java,4\n")
+    assert "decided differently" in bank.refuses("confirm", "--from", bank.root / "matrix.csv")
+    bank.edit("src/Bank.java", "lock(", "block(")
+    assert "disputed" in " ".join(bank.failures())
+    bank.do("undo", "REQ-1", "Bank#lock")
+    assert "disputed" not in " ".join(bank.failures())
+
+
+def test_a_merge_brings_back_no_link_that_was_renamed_and_withdrawn(bank):
+    bank.do("confirm", "REQ-1", "Bank#lock")
+    bank.commit()
+    bank.git("switch", "--create", "theirs")
+    bank.do("confirm", "REQ-2", "Bank#fine")
+    bank.commit()
+    bank.git("switch", "main")
+    bank.edit("src/Bank.java", "lock(", "block(")
+    bank.do("undo", "REQ-1", "Bank#block")
+    bank.commit()
+    bank.git("merge", "theirs", "--message=Merge")
+    assert bank.links() == ["REQ-2 Bank#fine(int) confirmed"]
+
+
+@pytest.mark.parametrize("body", [";", " { return count >= limit; }"])
+def test_a_few_tokens_do_not_pass_a_confirmation_to_unrelated_code(bank, body):
+    bank.write("src/Guard.java", f"interface Guard {{ boolean isLocked(){body} }}")
+    bank.do("confirm", "REQ-1", "Guard#isLocked")
+    (bank.root / "src/Guard.java").unlink()
+    bank.write("src/Queue.java", f"interface Queue {{ boolean isFull(){body} }}")
+    assert bank.links() == ["REQ-1 Guard#isLocked() broken code"]
+
+
+def test_an_import_overrules_no_rejection_of_the_type(bank):
+    bank.do("reject", "REQ-1", "src/Bank.java")
+    bank.write("matrix.csv", "requirement,path,line\nREQ-1,src/Bank.java,4\n")
+    assert "rejected this link" in bank.refuses("confirm", "--from", bank.root / "matrix.csv")
+
+
+def test_a_report_never_takes_the_ledgers_place(linked):
+    assert "would overwrite" in linked.refuses("report", "--no-suggestions", "--csv", linked.ledger)
+
+
+def test_what_is_handed_on_names_no_folder_of_this_machine(bank):
+    bank.write("../outside.md", "## REQ-1: Lockout\n\n## REQ-1: Again\n")
+    bank.write("reqlens.toml", 'requirements = "../outside.md"')
+    bank.do("check", "--write-baseline")
+    bank.do("report", "--no-suggestions", "--output", bank.root / "report.html")
+    for name in (".reqlens/baseline.jsonl", "report.html"):
+        text = (bank.root / name).read_text()
+        assert "../outside.md" in text
+        assert str(bank.root.parent) not in text

@@ -164,3 +164,34 @@ def test_the_only_code_there_is_does_not_win_by_default(tmp_path, trace):
     text = "## R-1: Doors\n\n## R-2: Keys\n\n## R-3: Lost property\n\nItems are kept for a month."
     write(tmp_path, {**made_up_code(2), "requirements.md": text})
     assert trace(tmp_path) == []
+
+
+@pytest.mark.parametrize("level", ["method", "file"])
+def test_a_list_is_filled_past_the_candidates(tmp_path, trace, command, level):
+    write(tmp_path, {**made_up_code(260), "requirements.md": "## R-1: Amber basalt"})
+    rows = [row for row in trace(tmp_path, "--top", "250", "--level", level) if "type" not in row]
+    assert len({row["path"] for row in rows}) == len(rows) > 240
+    assert rows[-1]["score"] == 0
+    found = command("search", "amber", "--root", tmp_path, "--top", "250", "--format", "jsonl")
+    assert len(set(found.out.splitlines())) == 250
+
+
+def test_a_rejected_requirement_gets_no_suggestion_but_a_draft_does(library, trace):
+    (library / REQUIREMENTS).unlink()
+    rows = "R-1,Renew a loan,Rejected\nR-2,Waive fines,Draft\n"
+    write(library, {"requirements.csv": "id,title,status\n" + rows})
+    assert {row["requirement"] for row in trace(library)} == {"R-2"}
+
+
+def test_a_file_is_listed_without_a_type_and_not_once_it_is_rejected(library, trace, command):
+    body = "void rentStudyRoom(Wristband band, int hours) { if (hours > 0) door.open(band); }"
+    write(library, {"Main.java": body, "Two.java": f"class Two {{}} class StudyRooms {{ {body} }}"})
+
+    def files():
+        return {
+            r["path"] for r in trace(library, "--level", "file") if r["requirement"] == "REQ-20"
+        }
+
+    assert files() == {"Main.java", "Two.java"}
+    assert command("reject", "REQ-20", "Two.java", "--root", library).status == 0
+    assert files() == {"Main.java"}

@@ -88,7 +88,7 @@ def _small(
 ) -> Examples:
     """Gold sets are all large. In a small project the best match stands out far less."""
     codebase, paths = gold.sources.codebase, set[str]()
-    size = chance.randrange(*_SMALL_FILES)
+    size = min(chance.randrange(*_SMALL_FILES), len(codebase.paths))
     for query in own:
         linked = sorted({each.path for each in query.links} - codebase.test_paths)
         if len(paths) < size * 0.6 and len(linked) <= 3:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from reqlens.cli.opening import insist_on_requirements, read_ranked, read_sources, report_problems
 from reqlens.cli.output import say, warn
+from reqlens.features.baseline import STORED_FILES
 from reqlens.features.junit import Results, read_cases
 from reqlens.problems import InputError
 from reqlens.report.content import gather_content
@@ -46,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
     results = Results(cases, sources.codebase) if arguments.junit else None
     if results and results.unmatched:
         warn(f"{results.unmatched:,} of {count(len(cases), 'test result')} name no method here")
-    inputs = [*sources.requirements.files, *sources.codebase.files]
+    inputs = [*sources.requirements.files, *sources.codebase.files, *STORED_FILES]
     taken = {(sources.root / path).resolve() for path in inputs}
     outputs = {"--output": (arguments.output, render_page), "--csv": (arguments.csv, render_matrix)}
     for option, (file, _) in outputs.items():

@@ -28,12 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     with deciding(arguments) as (sources, decisions):
         # Either side of a decision may be gone by now, so the ledger's names count too.
-        requirement = arguments.id
-        if requirement and all(
-            each.requirement != requirement for each in sources.ledger.decisions
-        ):
+        requirement, known = arguments.id, [*sources.ledger.decisions, *sources.ledger.disputed]
+        if requirement and all(each.requirement != requirement for each in known):
             requirement = requirement_named(requirement, sources.requirements).id
-        decided = [d.target for d in sources.ledger.decisions if d.requirement == requirement]
+        decided = [each.target for each in known if each.requirement == requirement]
         target = other_side(sources, arguments.place, decided)
         undone = decisions.undo(requirement, target)
     subject = (

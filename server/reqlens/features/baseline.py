@@ -5,8 +5,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from reqlens.links.ledger import LEDGER
 from reqlens.links.store import Store
 from reqlens.problems import InputError
+from reqlens.settings import SETTINGS_FILE
 
 
 class Gap(
@@ -22,6 +24,8 @@ class Gap(
 
 
 BASELINE = Store("baseline", 1, Gap)
+# What users keep beside their code for reqlens.
+STORED_FILES = (LEDGER.path, BASELINE.path, SETTINGS_FILE)
 
 
 def read_baseline(root: Path) -> set[Gap]:

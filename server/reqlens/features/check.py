@@ -128,7 +128,11 @@ def _of_ids(sources: Sources) -> Iterator[Failure]:
         yield Failure(gap, unknown.path, marker.at.line, unknown.message)
     for problem in sources.problems:
         if problem.code in RULES:
-            gap = Gap(rule=problem.code, requirement=problem.requirement, path=problem.path)
+            gap = Gap(
+                rule=problem.code,
+                requirement=problem.requirement,
+                path=sources.portable(problem.path),
+            )
             yield Failure(gap, problem.path, problem.line, problem.message)
 
 

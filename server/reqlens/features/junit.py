@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element
 
-from reqlens.java.codebase import Codebase, Target
+from reqlens.java.codebase import Codebase, Target, enclosing_names
 from reqlens.java.model import Declaration
 from reqlens.problems import InputError, Problem
 from reqlens.requirements.limits import UnreadableError
@@ -43,8 +43,7 @@ class Results:
             owner = next((each for each in lineage if (each, case.method) in methods), "")
             self._by_method[owner, case.method].append(case.outcome)
             self.unmatched += not owner
-            around = Target("", case.type_name).and_enclosing()
-            for name in {*lineage, *(each.name for each in around if each.name)}:
+            for name in {*lineage, *enclosing_names(case.type_name)}:
                 self._by_type[name].append(case.outcome)
 
     def outcome(self, test: Target) -> Outcome:

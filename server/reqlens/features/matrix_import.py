@@ -71,8 +71,12 @@ def _link_in(cells: dict[str, str], sources: Sources) -> tuple[str, Target]:
         target = code_at(sources, *((path, int(number[1])) if number else split_place(path)))
     else:
         target = Target("", requirement_named(child, sources.requirements).id)
-    if rejection := sources.evidence.rejections.get((requirement, target)):
-        raise InputError(f"{rejection.by} rejected this link; drop the row, or undo that first")
+    evidence = sources.evidence
+    for each in () if evidence.link_between(requirement, target) else target.and_enclosing():
+        if rejection := evidence.rejections.get((requirement, each)):
+            raise InputError(f"{rejection.by} rejected this link; drop the row, or undo that first")
+    if any((each.requirement, each.target) == (requirement, target) for each in evidence.disputed):
+        raise InputError("two branches decided differently on this link; decide it first")
     return requirement, target
 
 

@@ -33,9 +33,11 @@ def find_code(snapshot: Snapshot, query: str, most: int = DEFAULT_RESULTS) -> li
 def requirement_meant(query: str, requirements: RequirementSet) -> Requirement | None:
     """The requirement whose id the query is, in any letter case."""
     name = query.strip()
-    cited = requirements.cited_as(name) or [
-        each for each in requirements.requirements if each.id.casefold() == name.casefold()
-    ]
+    cited = (
+        requirements.cited_as(query)
+        or requirements.cited_as(name)
+        or [each for each in requirements.requirements if each.id.casefold() == name.casefold()]
+    )
     return cited[0] if len(cited) == 1 else None
 
 

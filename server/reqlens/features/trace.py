@@ -27,15 +27,14 @@ def trace_one(
         for each in traces_of_requirement(snapshot, requirement)
         if each.is_evidence or include_tests or not each.verifies
     ]
-    if by == "file":
-        # A file's rank is its best type's.
-        traces = [each for each in traces if each.is_evidence or not each.target.is_method]
     level: LevelName = "method" if by == "method" else "type"
-    candidates = (
-        _candidates(snapshot, requirement, level, include_tests, top + len(traces)) if top else []
-    )
     if by == "file":
-        traces, candidates = _one_per_file(traces, []), _one_per_file(candidates, traces)
+        traces = _by_file(snapshot, traces, [])
+    # Some candidates may be in files that are listed already.
+    most = 2 * top + len(traces) if by == "file" else top + len(traces)
+    candidates = _candidates(snapshot, requirement, level, include_tests, most) if top else []
+    if by == "file":
+        candidates = _by_file(snapshot, candidates, traces)
     return traces + candidates[: max(top - len(traces), 0)]
 
 
@@ -54,10 +53,17 @@ def _candidates(
     return sorted(candidates, key=lambda each: (-each.score, each.target))
 
 
-def _one_per_file(traces: list[Trace], listed: list[Trace]) -> list[Trace]:
-    taken = {each.target.path for each in listed}
+def _by_file(snapshot: Snapshot, traces: list[Trace], listed: list[Trace]) -> list[Trace]:
+    """A file ranks as its best type does or, if it has none, as its best method."""
+    sources, taken = snapshot.sources, {each.target.path for each in listed}
     by_path: dict[str, Trace] = {}
     for each in traces:
-        if each.target.path not in taken:
-            by_path.setdefault(each.target.path, each)
+        path = each.target.path
+        if not each.is_evidence and path in sources.codebase.files:
+            whole = sources.codebase.main_target(path)
+            is_rejected = (each.requirement, whole) in sources.evidence.rejections
+            if is_rejected or (each.target.is_method and whole.name):
+                continue
+        if path not in taken:
+            by_path.setdefault(path, each)
     return list(by_path.values())

@@ -43,10 +43,6 @@ class FileChange(Struct, frozen=True):
     file: JavaFile
     methods: tuple[Declaration, ...]
 
-    @property
-    def method_names(self) -> tuple[str, ...]:
-        return tuple(method.full_name for method in self.methods)
-
 
 def list_commits(
     repository: Repository, revisions: Sequence[str] = ("HEAD",), most: int | None = None

@@ -36,11 +36,16 @@ class Target(NamedTuple):
 
     def and_enclosing(self) -> Iterator["Target"]:
         """Itself, and every shorter name that could be a type around it."""
-        name = self.name
-        while name:
-            yield Target(self.path, name)
-            name = name.partition("#")[0] if "#" in name else name.rpartition(".")[0]
-        yield Target(self.path, "")
+        if self.level == "requirement":
+            yield self
+        else:
+            yield from (Target(self.path, name) for name in (*enclosing_names(self.name), ""))
+
+
+def enclosing_names(name: str) -> Iterator[str]:
+    while name:
+        yield name
+        name = name.partition("#")[0] if "#" in name else name.rpartition(".")[0]
 
 
 @dataclass(frozen=True, eq=False)

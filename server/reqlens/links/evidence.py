@@ -1,6 +1,6 @@
 """Joins markers, references and the ledger into links, and judges each against today's text."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
@@ -25,11 +25,7 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
         for decision in ledger.decisions
         if not decision.child and decision.requirement not in requirements.filtered_out
     }
-    # Where two lines come to mean one link, the later decision stands.
-    latest = {
-        (decision.requirement, places[decision] or decision.target): decision
-        for decision in sorted(places, key=lambda each: (each.at, places[each] == each.target))
-    }
+    latest = _latest(places, ledger)
     rejections, strays = {}, []
     for key, decision in latest.items():
         target = places[decision]
@@ -59,6 +55,16 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
         disputed=ledger.disputed,
         problems=[*ledger.problems, *map(_dispute, ledger.disputed)],
     )
+
+
+def _latest(
+    places: Mapping[Decision, Target | None], ledger: Ledger
+) -> dict[tuple[str, Target], Decision]:
+    """Where two lines come to mean one link, the later one stands, also if it withdraws."""
+    everywhere = {**places, **{each: each.target for each in ledger.withdrawn}}
+    in_order = sorted(everywhere, key=lambda each: (each.at, everywhere[each] == each.target))
+    latest = {(each.requirement, everywhere[each] or each.target): each for each in in_order}
+    return {key: each for key, each in latest.items() if each.verdict != "withdrawn"}
 
 
 def explain_unknown(name: str, requirements: RequirementSet) -> tuple[str, str | None]:
@@ -180,5 +186,7 @@ def _judge(link: Link, codebase: Codebase, requirements: RequirementSet) -> Link
 
 def _dispute(decision: Decision) -> Problem:
     sides = filter(None, [decision.requirement, decision.child or decision.target.short_name])
-    message = f"two branches decided differently on {' and '.join(sides)}; decide it again"
+    message = (
+        f"two branches decided differently on {' and '.join(sides)}; decide it again, or undo it"
+    )
     return Problem(LEDGER.path, None, "disputed", message)

@@ -8,6 +8,7 @@ from reqlens.links.ledger import Decision
 from reqlens.requirements.model import CodeReference
 
 _LEAST_LIKENESS = 0.5
+_TELLING_TOKENS = 12
 
 
 def follow(decision: Decision, codebase: Codebase) -> Target | None:
@@ -15,7 +16,14 @@ def follow(decision: Decision, codebase: Codebase) -> Target | None:
     if codebase.fingerprint_of(decision.target) is not None:
         return decision.target
     twins = _twins(decision, codebase)
-    return twins[0] if len(twins) == 1 and not decision.ambiguous else None
+    if len(twins) != 1 or decision.ambiguous:
+        return None
+    lost, twin = decision.target, twins[0]
+    declaration = codebase.find(twin)
+    # Any `void run();` is the twin of any other, so it must have kept its name or its place too.
+    is_telling = declaration is not None and declaration.token_count >= _TELLING_TOKENS
+    is_in_place = lost.path == twin.path or lost.name.split("#")[0] == twin.name.split("#")[0]
+    return twin if is_telling or is_in_place or _name_likeness(lost, twin) == 1 else None
 
 
 def propose(

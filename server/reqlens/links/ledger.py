@@ -95,6 +95,7 @@ class Ledger:
     # The latest decision on each link that has contradicting ones, which a merge can leave.
     disputed: Sequence[Decision] = ()
     problems: Sequence[Problem] = ()
+    withdrawn: Sequence[Decision] = ()
 
 
 def read_ledger(root: Path) -> Ledger:
@@ -102,14 +103,16 @@ def read_ledger(root: Path) -> Ledger:
 
 
 def ledger_of(rows: Iterable[Decision], problems: Sequence[Problem] = ()) -> Ledger:
-    decisions, disputed = [], []
+    decisions: list[Decision] = []
+    withdrawn: list[Decision] = []
+    disputed = []
     for rivals in _by_key(rows).values():
         standing = [row for row in rivals if not _is_overruled(row, rivals)] or rivals
         if len({_stance(row) for row in standing}) > 1:
             disputed.append(standing[-1])
-        elif standing[-1].verdict != "withdrawn":
-            decisions.append(standing[-1])
-    return Ledger(decisions, disputed, problems)
+        else:
+            (withdrawn if standing[-1].verdict == "withdrawn" else decisions).append(standing[-1])
+    return Ledger(decisions, disputed, problems, withdrawn)
 
 
 def record(

@@ -22,6 +22,7 @@ from reqlens.lsp.session import Session
 from reqlens.problems import InputError
 from reqlens.requirements.model import Requirement
 from reqlens.text import shorten
+from reqlens.workspace.snapshot import Snapshot
 from reqlens.workspace.sources import Sources
 
 _MOST_CHOICES = 8
@@ -37,7 +38,7 @@ class Folder(Struct, frozen=True, kw_only=True):
 
 class Search(Folder, frozen=True):
     query: str
-    limit: Annotated[int, Meta(ge=1)] = DEFAULT_RESULTS
+    limit: Annotated[int, Meta(ge=1)] | None = None
 
 
 class Chosen(Folder, frozen=True):
@@ -45,7 +46,7 @@ class Chosen(Folder, frozen=True):
 
 
 async def find_code(ls: Session, search: Search) -> list[Row]:
-    found = await find_everywhere(ls, search.query, search.limit, search.root)
+    found = await find_everywhere(ls, search.query, search.limit or DEFAULT_RESULTS, search.root)
     return [link_row(ls, sources, trace) for sources, trace in found]
 
 
@@ -77,6 +78,10 @@ async def show_code(ls: Session, chosen: Chosen) -> None:
 
 
 async def list_requirements(ls: Session, folder: Folder) -> list[Row]:
+    return await asyncio.to_thread(_requirement_rows, ls, ls.snapshots(folder.root))
+
+
+def _requirement_rows(ls: Session, snapshots: list[Snapshot]) -> list[Row]:
     return [
         {
             "root": uri_of(snapshot.sources.root),
@@ -89,8 +94,8 @@ async def list_requirements(ls: Session, folder: Folder) -> list[Row]:
                 for trace in (*standing.traces, *standing.children)
             ],
         }
-        for snapshot in ls.snapshots(folder.root)
-        for standing in await asyncio.to_thread(overview, snapshot)
+        for snapshot in snapshots
+        for standing in overview(snapshot)
     ]
 
 

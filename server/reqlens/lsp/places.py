@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from lsprotocol import types
@@ -29,6 +30,8 @@ def spelt(file: Path, root: Path) -> str:
     return (file.relative_to(root) if file.is_relative_to(root) else file).as_posix()
 
 
+# A listing asks for the same few thousand again and again.
+@lru_cache(maxsize=16_384)
 def uri_of(root: Path, path: str = "") -> str:
     return (root / path).as_uri()
 

@@ -40,7 +40,7 @@ class Level:
     phrases: Sparse
     # Terms x members: all fields together, saturated as in BM25.
     keywords: Sparse
-    # For the name and the owner, the summed rarity of each member's terms; and the length of its TF-IDF vector.
+    # The summed rarity of the terms in its name and its owner's; the length of its TF-IDF vector.
     field_sizes: dict[str, Floats]
     lengths: Floats
     traits: dict[str, Floats] = field(default_factory=dict)

@@ -1,7 +1,8 @@
 """Matches text to code. It knows nothing of what people decided."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
@@ -35,6 +36,12 @@ class Matches:
 
     def target(self, level: LevelName, member: int) -> Target:
         return self.corpus.codebase.target_at(int(self.corpus.levels[level].numbers[member]))
+
+    def others(self, pool: Pool, listed: Container[Target]) -> Iterator[Target]:
+        """To fill a list that is longer than the candidates. Their score is 0."""
+        for member in np.flatnonzero(self.corpus.levels[pool.level].is_test == pool.is_test):
+            if (target := self.target(pool.level, int(member))) not in listed:
+                yield target
 
     def reasons(self, pool: Pool, query: int, member: int) -> tuple[str, ...]:
         """Remembered, since they are asked for again after each decision."""
@@ -108,10 +115,12 @@ def search(
         return []
     best = best_columns(found.probabilities[pool], most)[0]
     members, scores = found.shortlists[pool].members[0, best], found.probabilities[pool][0, best]
-    return [
+    results = [
         Suggestion("", found.target("method", member), score, found.reasons(pool, 0, member))
         for member, score in zip(members.tolist(), scores.tolist(), strict=True)
     ]
+    others = found.others(pool, {each.target for each in results})
+    return results + [Suggestion("", each, 0) for each in islice(others, most - len(results))]
 
 
 def search_keywords(text: str, most: int, corpus: Corpus) -> list[Suggestion]:

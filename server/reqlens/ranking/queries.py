@@ -49,10 +49,11 @@ class Question(NamedTuple):
 
 
 def ranked_requirements(requirements: RequirementSet) -> list[Requirement]:
-    """All but those whose `Needs` asks for a design, say, and for no code."""
+    """All but abandoned ones, and those whose `Needs` asks for a design, say, and for no code."""
     return [
         each
         for each in requirements.requirements
+        if not each.is_abandoned
         if not each.needs or any(need == "impl" or "test" in need for need in each.needs)
     ]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
@@ -56,12 +56,13 @@ class Ranking:
 
     def best(self, requirement: str, pool: Pool, most: int) -> list[Suggestion]:
         """The best undecided links, whatever the cut-off, without their reasons."""
-        found: list[Suggestion] = []
-        for _, target, score in self._undecided(requirement, pool, 0):
-            if len(found) == most:
-                break
-            found.append(Suggestion(requirement, target, score))
-        return found
+        scored = self._undecided(requirement, pool, 0)
+        found = [Suggestion(requirement, *each[1:]) for each in islice(scored, most)]
+        others = self.matches.others(pool, {each.target for each in found})
+        undecided = (each for each in others if not self._evidence.settles(requirement, each))
+        return found + [
+            Suggestion(requirement, each, 0) for each in islice(undecided, most - len(found))
+        ]
 
     def scores_of(self, target: Target) -> dict[str, float]:
         """By requirement, for those that have this code among their candidates."""

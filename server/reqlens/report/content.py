@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from reqlens.features.baseline import BASELINE
+from reqlens.features.baseline import BASELINE, STORED_FILES
 from reqlens.features.check import failures, obstacles, unwatched_notice
 from reqlens.features.coverage import Cover, Coverage, LevelGap, level_gaps
 from reqlens.features.junit import Outcome, Results, worst
@@ -18,10 +18,8 @@ from reqlens.history.earlier import Earlier
 from reqlens.history.git import GitError, Repository
 from reqlens.java.codebase import Target
 from reqlens.java.relations import relate
-from reqlens.links.ledger import LEDGER
 from reqlens.links.model import Link
 from reqlens.requirements.model import Requirement
-from reqlens.settings import SETTINGS_FILE
 from reqlens.workspace.snapshot import Snapshot
 from reqlens.workspace.sources import Sources
 
@@ -134,7 +132,7 @@ def _item(
         id=name,
         title=requirement.title,
         text=requirement.text,
-        place=f"{requirement.path}:{requirement.line or ' ' + requirement.place}",
+        place=f"{sources.portable(requirement.path)}:{requirement.line or ' ' + requirement.place}",
         status=requirement.status,
         parents=coverage.parents[name],
         children=coverage.children[name],
@@ -204,7 +202,7 @@ def _commit(sources: Sources) -> str:
             head = Earlier(repository, repository.resolve("HEAD") or "HEAD")
             java = (path for path in head.blobs if path.endswith(".java"))
             deleted = [path for path in java if not (sources.root / path).exists()]
-            changed = head.differing([*read, *deleted, LEDGER.path, BASELINE.path, SETTINGS_FILE])
+            changed = head.differing([*read, *deleted, *STORED_FILES])
     except GitError:
         return ""
     return head.commit + ", with uncommitted changes" * bool(changed)

@@ -14,8 +14,8 @@ from reqlens.requirements.source import Page, Reading
 from reqlens.settings import Names, ReadingSettings, as_names
 from reqlens.text import count
 
-_STATUSES_WITHOUT_CODE = frozenset({
-    "draft", "rejected", "obsolete", "deprecated", "deleted", "removed", "withdrawn", "cancelled",
+_ABANDONED = frozenset({
+    "rejected", "obsolete", "deprecated", "deleted", "removed", "withdrawn", "cancelled",
     "canceled", "declined", "duplicate", "superseded", "won't do", "won't fix", "not planned",
 })  # fmt: skip
 
@@ -26,8 +26,8 @@ def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
     _apply_amendments(reading, by_id)
     requirements = _resolve_parents(reading, RequirementSet(list(by_id.values())))
     kept = [
-        replace(requirement, expects_code=False)
-        if keyword(requirement.status) in _STATUSES_WITHOUT_CODE
+        replace(requirement, expects_code=False, is_abandoned=status != "draft")
+        if (status := keyword(requirement.status)) in _ABANDONED or status == "draft"
         else requirement
         for requirement in requirements
         if _passes_filters(requirement, reading.settings.reading)

@@ -54,6 +54,8 @@ class Requirement(Struct, frozen=True):
     scope: str = ""
     # A tagged Gherkin scenario. Those with one id add up, and yield to any other definition.
     is_example: bool = False
+    # Rejected, obsolete and the like. No code is suggested for it.
+    is_abandoned: bool = False
 
     def is_other_than(self, cited_revision: int | None) -> bool:
         """Whether something that cites this revision of it is outdated."""

@@ -21,7 +21,15 @@ MOST_BYTES = 2 * 1024**3
 _KEYS_PER_QUERY = 900
 _COPIES = "cache.copies"
 # Everything that a cached value can depend on, apart from its input and the model.
-_PRODUCERS = ("java", "history", "words.py", "text.py", "embedding", "ranking")
+_PRODUCERS = (
+    "java",
+    "history",
+    "words.py",
+    "text.py",
+    "embedding",
+    "ranking",
+    "workspace/prepared.py",
+)
 _SIGNS_OF_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
 Value = TypeVar("Value")

@@ -34,6 +34,15 @@ class Sources:
     paths: Set[str] = frozenset()
     folders: Set[str] = frozenset()
 
+    def portable(self, path: str) -> str:
+        """For what is committed or handed on, which must name no folder of this machine."""
+        if not Path(path).is_absolute():
+            return path
+        is_reachable = Path(path).anchor == self.root.anchor
+        return (
+            Path(os.path.relpath(path, self.root)).as_posix() if is_reachable else Path(path).name
+        )
+
     @cached_property
     def evidence(self) -> Evidence:
         return gather_evidence(self.codebase, self.requirements, self.ledger)

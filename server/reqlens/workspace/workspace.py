@@ -99,7 +99,8 @@ class Workspace:
         matches = self._matches[0]
         self._matches = (matches, ids, counted)
         ranking = Ranking(ids, matches, sources.evidence, self._commits.mentions(sources, progress))
-        suggestions = Suggestions(ranking.suggestions(sources.settings.suggestions.cutoff))
+        cutoff, checkpoint = sources.settings.suggestions.cutoff, partial(progress, "Ranking", 0, 0)
+        suggestions = Suggestions(ranking.suggestions(cutoff, checkpoint))
         children = self._children.suggest(sources, index, progress)
         self._scored = dict(sources.codebase.files)
         search = partial(index.search, counted.corpus, matches.vectors)

@@ -65,11 +65,16 @@ def suggest_children(
     pairs = pair_up(comparison, checkpoint)
     probabilities, least = sigmoid(formula(pairs.signals)), cutoff_for("requirement", cutoff)
     for row, parent in enumerate(upper):
+        columns = np.flatnonzero(probabilities[row] >= least).tolist()
+        reasons = {column: tuple(_reasons(comparison, pairs, row, column)) for column in columns}
+        # Two leftovers are each other's best match, and that alone is no evidence.
+        probabilities[row, [column for column in columns if not reasons[column]]] *= least
         passing = int((probabilities[row] >= least).sum())
         for column in np.argsort(-probabilities[row], kind="stable")[: max(passing, most)]:
             member, score = pairs.members[row, column], float(probabilities[row, column])
-            reasons = _reasons(comparison, pairs, row, column) if score >= least else ()
-            yield Suggestion(parent.id, Target("", lower[member].id), score, tuple(reasons))
+            yield Suggestion(
+                parent.id, Target("", lower[member].id), score, reasons.get(column, ())
+            )
 
 
 def pair_up(comparison: Comparison, checkpoint: Callable[[], None] = lambda: None) -> Pairs:
