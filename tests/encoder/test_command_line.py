@@ -22,7 +22,7 @@ def test_without_the_extra_one_line_names_the_install_command(verb):
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        ("", "required: VERB"),
+        ("", "name a verb"),
         ("mine --out o", "name a source"),
         ("mine absent --out o", "absent: No such file"),
         ("mine . --out o", "not a git repository"),

@@ -176,10 +176,19 @@ def _suggestions(snapshot: Snapshot) -> Iterator[Row]:
 def _findings(sources: Sources, coverage: Coverage) -> Iterator[tuple[str, str]]:
     baseline, problems = BASELINE.read(sources.root)
     accepted = set(baseline)
+    outside = [path for path in sources.requirements.files if sources.portable(path) != path]
+
+    def told(finding: object) -> str:
+        """A message can name further files than its own."""
+        text = str(finding)
+        for path in outside:
+            text = text.replace(path, sources.portable(path))
+        return text
+
     for problem in (*obstacles(sources), *problems):
-        yield "unchecked", str(problem)
+        yield "unchecked", told(problem)
     for failure in failures(sources, sources.settings.check, coverage):
-        yield "accepted" if failure.is_accepted(accepted) else "failed", str(failure)
+        yield "accepted" if failure.is_accepted(accepted) else "failed", told(failure)
 
 
 def _packages(sources: Sources) -> list[Package]:
