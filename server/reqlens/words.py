@@ -24,6 +24,6 @@ def split_words(text: str) -> list[str]:
 
 
 # Code repeats its identifiers, so most chunks have been seen before.
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def _split_chunk(chunk: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in _WORD.findall(unicodedata.normalize("NFKC", chunk)))

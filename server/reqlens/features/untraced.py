@@ -1,7 +1,7 @@
 """Code with logic that no requirement accounts for."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -109,43 +109,44 @@ class _Spread:
     """Adds what overrides a traced method, and what only traced code calls."""
 
     def __init__(self, codebase: Codebase, relations: Relations) -> None:
-        tests = {number for path in codebase.test_paths for number in codebase.numbers_in(path)}
-        self._callers: dict[int, list[int]] = {}
+        self._calls = relations.calls
+        self._tests = {n for path in codebase.test_paths for n in codebase.numbers_in(path)}
         self._overridden: dict[int, list[int]] = {}
-        # What may be traced because a declaration is.
-        self._dependants: dict[int, list[int]] = {}
-        for caller, callee in relations.calls:
-            if caller not in tests:
-                self._callers.setdefault(callee, []).append(caller)
-                self._dependants.setdefault(caller, []).append(callee)
+        self._overriders: dict[int, list[int]] = {}
         for overrider, original in relations.overrides:
             if codebase.declarations[overrider].is_method:
                 self._overridden.setdefault(overrider, []).append(original)
-                self._dependants.setdefault(original, []).append(overrider)
+                self._overriders.setdefault(original, []).append(overrider)
 
     def traced(self, linked: set[int]) -> set[int]:
         # Built up from the links, methods that call each other would wait for each other. So this
         # starts from all that the links reach, and takes away what does not hold.
         traced = self._reachable(linked, None)
+        vouching = traced | self._tests
+        called_by_untraced = {callee for caller, callee in self._calls if caller not in vouching}
         while True:
-            size, doubtful = len(traced), list(traced)
+            doubtful = list(traced & called_by_untraced)
             for number in doubtful:
-                if number in traced and number not in linked and not self._holds(number, traced):
+                is_held = number in linked or not traced.isdisjoint(
+                    self._overridden.get(number, ())
+                )
+                if number in traced and number in called_by_untraced and not is_held:
                     traced.remove(number)
-                    doubtful += self._dependants.get(number, ())
-            traced = self._reachable(linked, traced)
-            if len(traced) == size:
+                    called_by_untraced.update(callees := self._callees(number))
+                    doubtful += (*callees, *self._overriders.get(number, ()))
+            lost = traced - self._reachable(linked, traced)
+            if not lost:
                 return traced
+            traced -= lost
+            called_by_untraced.update(callee for each in lost for callee in self._callees(each))
 
-    def _holds(self, number: int, traced: set[int]) -> bool:
-        if not traced.isdisjoint(self._overridden.get(number, ())):
-            return True
-        return number in self._callers and traced.issuperset(self._callers[number])
+    def _callees(self, number: int) -> Sequence[int]:
+        return () if number in self._tests else self._calls.targets_of(number)
 
     def _reachable(self, linked: set[int], within: set[int] | None) -> set[int]:
         found, waiting = set(linked), list(linked)
         for number in waiting:
-            for other in self._dependants.get(number, ()):
+            for other in (*self._callees(number), *self._overriders.get(number, ())):
                 if other not in found and (within is None or other in within):
                     found.add(other)
                     waiting.append(other)

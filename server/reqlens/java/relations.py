@@ -5,6 +5,7 @@ the caller's file, or where its name is so particular that only one family of ty
 """
 
 from array import array
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -23,7 +24,7 @@ _NOT_PARTICULAR = frozenset(_LIBRARY_NAMES.split())
 
 @dataclass(frozen=True)
 class Edges:
-    """Pairs of declaration numbers."""
+    """Pairs of declaration numbers, in the order of their sources."""
 
     sources: "array[int]" = field(default_factory=lambda: array("i"))
     targets: "array[int]" = field(default_factory=lambda: array("i"))
@@ -33,6 +34,9 @@ class Edges:
             if target != source:
                 self.sources.append(source)
                 self.targets.append(target)
+
+    def targets_of(self, source: int) -> "array[int]":
+        return self.targets[bisect_left(self.sources, source) : bisect_right(self.sources, source)]
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         return zip(self.sources, self.targets, strict=True)

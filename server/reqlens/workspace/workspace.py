@@ -157,6 +157,6 @@ class Workspace:
         earlier, ids, _ = self._matches
         if not changed or not ids:
             return suggestions
-        fresh = self._index.suggest_for(changed, sources, earlier, ids)
-        kept = [each for each in suggestions.items if each.target not in changed]
-        return Suggestions([*kept, *fresh])
+        return suggestions.replacing(
+            changed, self._index.suggest_for(changed, sources, earlier, ids)
+        )
