@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from typing import Literal
 
@@ -50,20 +51,30 @@ class Level:
     def __len__(self) -> int:
         return len(self.numbers)
 
+    @cached_property
+    def members(self) -> dict[bool, Ints]:
+        """By whether they are test code."""
+        return {is_test: np.flatnonzero(self.is_test == is_test) for is_test in (False, True)}
+
+    @cached_property
+    def with_family(self) -> Ints:
+        """The methods that have a type, or the types that have methods."""
+        return np.flatnonzero(np.diff(self.neighbours["family"][1].indptr))
+
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
     codebase: Codebase
     lexicon: Lexicon
     levels: Mapping[LevelName, Level]
-    # For each declaration its index in its level, or -1.
+    # For each declaration its index in its level, and that of its top-level type, or -1.
     indices: Ints
+    type_of: Ints
 
 
 def build_corpus(
     codebase: Codebase,
     words: Sequence[FileWords],
-    relations: Relations,
     known: Lexicon | Iterable[str],
     checkpoint: Callable[[], None] = lambda: None,
 ) -> Corpus:
@@ -92,12 +103,17 @@ def build_corpus(
         _level(name, np.flatnonzero(members), is_test[members], found, lexicon)
         for name, members, found in zip(LEVELS, (is_method, is_type), counted, strict=True)
     )
-    checkpoint()
-    methods.traits = method_traits([declarations[number] for number in methods.numbers])
-    types.traits = type_traits([declarations[number] for number in types.numbers])
-    checkpoint()
-    _link(methods, types, relations, np.where(is_method, indices, -1), type_of)
-    return Corpus(codebase, lexicon, {"method": methods, "type": types}, indices)
+    return Corpus(codebase, lexicon, {"method": methods, "type": types}, indices, type_of)
+
+
+def add_structure(corpus: Corpus, relations: Relations) -> None:
+    """Fill in traits and neighbours, which a search by keywords need not wait for."""
+    methods, types = corpus.levels["method"], corpus.levels["type"]
+    declarations, method_of = corpus.codebase.declarations, np.full_like(corpus.indices, -1)
+    methods.traits = method_traits([declarations[number] for number in methods.numbers.tolist()])
+    types.traits = type_traits([declarations[number] for number in types.numbers.tolist()])
+    method_of[methods.numbers] = np.arange(len(methods))
+    _link(methods, types, relations, method_of, corpus.type_of)
 
 
 def saturated(totals: Sparse, usual_length: float, penalty: float) -> Sparse:

@@ -74,8 +74,7 @@ def score_everything(
 def with_family(level: Level, scores: dict[LevelName, Scores]) -> Floats:
     """A method's score with its type's, or a type's with that of its best method."""
     other, family = level.neighbours["family"]
-    filled = np.flatnonzero(np.diff(family.indptr))
-    own = scores[level.name].fused
+    filled, own = level.with_family, scores[level.name].fused
     relatives = scores[other].fused.take(family.indices, axis=1)
     if len(filled) < family.nnz:
         relatives = np.maximum.reduceat(relatives, family.indptr[filled], axis=1)
@@ -90,7 +89,7 @@ def with_family(level: Level, scores: dict[LevelName, Scores]) -> Floats:
 def _spread(
     signal: str, table: Floats, level: Level, rows: slice, sticks: Yardsticks
 ) -> tuple[Floats, Floats]:
-    members = np.flatnonzero(~level.is_test | level.is_test.all())
+    members = level.members[not len(level.members[False])]
     sample = table[:, members[:: len(members) // _SAMPLE + 1]]
     if not sample.size:
         sample = np.zeros((len(table), 1), np.float32)

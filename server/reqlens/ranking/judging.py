@@ -54,7 +54,8 @@ class Judge:
 
     def signals(self, pool: Pool) -> dict[str, Floats]:
         shortlist = self._shortlists[pool]
-        signals = dict((*self._standing(pool), *self._rivals(pool)))
+        rivals = self._rivals(pool) if self._source.rival_count > 1 else ()
+        signals = dict((*self._standing(pool), *rivals))
         return {
             name: np.broadcast_to(each, shortlist.members.shape) for name, each in signals.items()
         }
@@ -127,7 +128,7 @@ class Judge:
 
     def _size(self, pool: Pool) -> float:
         # The fit saw no codebase smaller than this, and must not be carried beyond it.
-        size = (self._levels[pool.level].is_test == pool.is_test).sum()
+        size = len(self._levels[pool.level].members[pool.is_test])
         return float(np.log1p(max(size, _SMALLEST[pool.level])))
 
     @cached_property

@@ -39,7 +39,7 @@ class Matches:
 
     def others(self, pool: Pool, listed: Container[Target]) -> Iterator[Target]:
         """To fill a list that is longer than the candidates. Their score is 0."""
-        for member in np.flatnonzero(self.corpus.levels[pool.level].is_test == pool.is_test):
+        for member in self.corpus.levels[pool.level].members[pool.is_test]:
             if (target := self.target(pool.level, int(member))) not in listed:
                 yield target
 

@@ -106,7 +106,7 @@ class Shortlister:
             queries = self.queries.part(rows)
             scores = score_everything(self.corpus, self.vectors, queries, rows, self.sticks)
             order = {name: with_family(levels[name], scores) for name in LEVELS}
-            for name in () if self._focus else LEVELS:
+            for name in LEVELS if self.rival_count > 1 and not self._focus else ():
                 self.appeal[name] += scores[name].fused.sum(axis=0)
             for pool, members in eligible.items():
                 checkpoint()
@@ -121,10 +121,10 @@ class Shortlister:
 
     def _members(self, pool: Pool) -> Ints:
         level = self.corpus.levels[pool.level]
-        is_eligible = level.is_test == pool.is_test
+        members = level.members[pool.is_test]
         if self._focus:
-            is_eligible &= np.isin(level.numbers, self._focus.numbers)
-        return np.flatnonzero(is_eligible)
+            return members[np.isin(level.numbers[members], self._focus.numbers)]
+        return members
 
 
 def order(blocks: Iterable[Block], formulas: Mapping[str, Formula]) -> dict[Pool, Shortlist]:

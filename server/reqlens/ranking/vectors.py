@@ -6,6 +6,7 @@ a cosine is the same wherever a vector lies, so an updated index ranks just as a
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import simsimd
@@ -56,13 +57,17 @@ class CodeVectors:
                 if everything is None
                 else everything.take(rows, axis=1)
             )
-            table *= self.inverse_lengths[rows]
+            table *= self._inverse_lengths_by_level[name]
             table *= lengths[:, None]
             table -= self.floor / self.scale
             if not rows.all() and rows.any():
                 table[:, rows == 0] = table[:, rows > 0].mean(axis=1, keepdims=True)
             tables[name] = table
         return tables
+
+    @cached_property
+    def _inverse_lengths_by_level(self) -> dict[LevelName, Floats]:
+        return {name: self.inverse_lengths[rows] for name, rows in self.rows.items()}
 
 
 def _products(queries: Bytes, matrix: Bytes) -> Floats:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from reqlens.embedding.text import code_text
 from reqlens.java.codebase import Codebase, Target
 from reqlens.java.relations import Relations, relate
 from reqlens.ranking.arrays import Floats, Ints, row_columns
-from reqlens.ranking.corpus import Corpus, build_corpus
+from reqlens.ranking.corpus import Corpus, add_structure, build_corpus
 from reqlens.ranking.first_stage import Yardsticks
 from reqlens.ranking.levels.refining import suggest_children
 from reqlens.ranking.matching import Matches, match, match_few, search
@@ -43,10 +43,11 @@ class Counted:
     # Differs whenever a ranking could.
     essence: bytes
     questions: Sequence[Question]
-    relations: Relations
     corpus: Corpus
     # By declaration number: the key of its encoder text, or 0.
     keys: Ints
+    # None until the corpus has its structure too.
+    relations: Relations | None = None
 
 
 class Index:
@@ -63,6 +64,16 @@ class Index:
         return load_weights(Path(os.environ.get("REQLENS_RANKER") or SHIPPED_WEIGHTS))
 
     def count(self, sources: Sources, progress: Progress) -> Counted:
+        return self.connect(self.count_words(sources, progress), progress)
+
+    def connect(self, counted: Counted, progress: Progress) -> Counted:
+        if not counted.relations:
+            relations = relate(counted.corpus.codebase, partial(progress, "Following calls", 0, 0))
+            add_structure(counted.corpus, relations)
+            counted = self._counted = replace(counted, relations=relations)
+        return counted
+
+    def count_words(self, sources: Sources, progress: Progress) -> Counted:
         codebase, requirements = sources.codebase, sources.requirements
         prepared = self._preparer.prepare(codebase, progress)
         self._preparer.keep_only(codebase)
@@ -72,12 +83,11 @@ class Index:
             repr((codebase.paths, sorted(codebase.test_paths), questions)),
         )
         if not self._counted or self._counted.essence != essence:
-            checkpoint = partial(progress, "Following calls", 0, 0)
-            relations = relate(codebase, checkpoint)
+            checkpoint = partial(progress, "Counting words", 0, 0)
             words = [each.words for each in prepared]
-            corpus = build_corpus(codebase, words, relations, words_in(questions), checkpoint)
+            corpus = build_corpus(codebase, words, words_in(questions), checkpoint)
             keys = np.array(text_keys(prepared), np.int64)
-            self._counted = Counted(essence, questions, relations, corpus, keys)
+            self._counted = Counted(essence, questions, corpus, keys)
         return self._counted
 
     def unembedded(self, keys: Ints, progress: Progress) -> Ints:
@@ -142,7 +152,8 @@ class Index:
         missing = np.intersect1d(self.unembedded(keys, no_progress), numbers)
         self.embed(few, keys, missing.tolist(), no_progress)
         words = [each.words for each in prepared]
-        corpus = build_corpus(few, words, relate(few), earlier.corpus.lexicon)
+        corpus = build_corpus(few, words, earlier.corpus.lexicon)
+        add_structure(corpus, relate(few))
         matches, rows = match_few(
             numbers, corpus, self.vectors(corpus, keys), earlier, self.weights
         )

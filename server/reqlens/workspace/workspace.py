@@ -82,12 +82,13 @@ class Workspace:
 
     def _rank(self, sources: Sources, progress: Progress, is_watched: bool) -> Iterator[Snapshot]:
         index = self.index_for(sources)
-        counted = index.count(sources, progress)
+        counted = index.count_words(sources, progress)
         if is_watched and self.snapshot.stage in ("opening", "searchable"):
             search = partial(search_keywords, corpus=counted.corpus)
             yield self._publish(
                 replace(self.snapshot, sources=sources, stage="searchable", search=search)
             )
+        counted = index.connect(counted, progress)
         ids = [requirement.id for requirement in ranked_requirements(sources.requirements)]
         if not self._matches or self._matches[2] is not counted:
             missing = index.unembedded(counted.keys, progress)
