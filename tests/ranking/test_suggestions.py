@@ -1,5 +1,5 @@
 import json
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise, product
 
 import pytest
 
@@ -195,3 +195,12 @@ def test_a_file_is_listed_without_a_type_and_not_once_it_is_rejected(library, tr
     assert files() == {"Main.java", "Two.java"}
     assert command("reject", "REQ-20", "Two.java", "--root", library).status == 0
     assert files() == {"Main.java"}
+
+
+def test_a_file_with_more_words_than_fit_its_index_is_still_ranked(library, trace):
+    words = ("".join(each) for each in product("bcdfghjklmnpqrstvw", repeat=4))
+    methods = (f"void m{n}() {{ {'();'.join(islice(words, 100))}(); }}\n" for n in range(700))
+    write(library, {"Table.java": f"class Table {{\n{''.join(methods)}}}"})
+    assert ("REQ-11", "LoanService#renew") in {
+        (r["requirement"], r["code"]) for r in trace(library)
+    }

@@ -83,9 +83,9 @@ class _Chunk:
     def __init__(self, words: Sequence[FileWords], lexicon: Lexicon) -> None:
         file_words = [each.words.split() for each in words]
         first_words = np.cumsum([0, *map(len, file_words)])[:-1]
-        indices = np.frombuffer(b"".join(each.indices for each in words), np.uint32)
-        sizes = np.array([len(each.indices) // 4 for each in words], np.int64)
-        lengths = np.frombuffer(b"".join(each.lengths for each in words), np.uint32)
+        indices = np.frombuffer(b"".join(each.indices for each in words), np.uint16)
+        sizes = np.array([len(each.indices) // 2 for each in words], np.int64)
+        lengths = np.frombuffer(b"".join(each.lengths for each in words), np.uint16)
         self._runs = np.repeat(np.arange(len(lengths)), lengths)
         self._width, self.size = len(lexicon), len(lengths) // len(FIELDS)
         columns = lexicon.columns(list(chain.from_iterable(file_words)))

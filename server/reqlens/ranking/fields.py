@@ -1,6 +1,7 @@
 """The words of each declaration of a file, by where in it they stand."""
 
 from array import array
+from itertools import islice
 
 from msgspec import Struct
 
@@ -8,6 +9,7 @@ from reqlens.java.model import Declaration, JavaFile
 from reqlens.ranking.terms import matchable_words
 
 FIELDS = ("name", "owner", "doc", "body", "strings")
+_MOST = 2**16 - 1
 
 
 class FileWords(Struct, frozen=True, array_like=True, gc=False):
@@ -15,7 +17,7 @@ class FileWords(Struct, frozen=True, array_like=True, gc=False):
 
     # The distinct words, joined by spaces.
     words: str
-    # Unsigned 32-bit integers: every word as its index above, by declaration and then by field,
+    # Unsigned 16-bit integers: every word as its index above, by declaration and then by field,
     indices: bytes
     # and how many words each field of each declaration has.
     lengths: bytes
@@ -23,15 +25,16 @@ class FileWords(Struct, frozen=True, array_like=True, gc=False):
 
 def words_of(file: JavaFile) -> FileWords:
     found: list[str] = []
-    lengths = array("I")
+    lengths, index = array("H"), dict[str, int]()
     for declaration in file.declarations:
         for text in _field_texts(declaration):
-            words = matchable_words(text) if text else []
+            words = matchable_words(text)[:_MOST] if text else []
+            # Only a table of generated names has more distinct words than 16 bits can count.
+            words = [word for word in words if index.setdefault(word, len(index)) < _MOST]
             found += words
             lengths.append(len(words))
-    index = {word: number for number, word in enumerate(dict.fromkeys(found))}
-    indices = array("I", map(index.__getitem__, found))
-    return FileWords(" ".join(index), indices.tobytes(), lengths.tobytes())
+    indices = array("H", map(index.__getitem__, found))
+    return FileWords(" ".join(islice(index, _MOST)), indices.tobytes(), lengths.tobytes())
 
 
 def _field_texts(declaration: Declaration) -> tuple[str, ...]:
