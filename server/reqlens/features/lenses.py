@@ -14,6 +14,7 @@ from reqlens.workspace.snapshot import Snapshot
 
 _MOST_NAMED = 2
 _TITLE_WIDTH = 36
+_SHORT_ID = 24
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,10 @@ def _relatives(statuses: Mapping[str, str]) -> str:
 
 
 def _title(trace: Trace, requirement: Requirement) -> str:
+    # A long id says much the same as the title, and would push the next lens off the screen.
+    name = label(
+        requirement, _TITLE_WIDTH if len(requirement.id) <= _SHORT_ID else _TITLE_WIDTH // 2
+    )
     if trace.status == "confirmed":
-        return f"✓ {label(requirement)}"
-    return f"{'⚠ ' * (trace.status == 'suspect')}{label(requirement)} ({trace.status})"
+        return f"✓ {name}"
+    return f"{'⚠ ' * (trace.status == 'suspect')}{name} ({trace.status})"
