@@ -40,8 +40,7 @@ class Outcome:
 
 
 def outcomes(examples: Examples, weights: Weights) -> Iterator[Outcome]:
-    has_rivals = examples.kind != "searches"
-    found = judge_of(examples, weights.match).probabilities(weights, has_rivals)
+    found = judge_of(examples, weights.match).probabilities(weights)
     for pool in sorted(found, key=lambda pool: (pool.is_test, LEVELS.index(pool.level))):
         order = np.argsort(-found[pool], axis=1, kind="stable")
         yield Outcome(

@@ -107,9 +107,7 @@ class _Chunk:
 def _merged(rows: Ints, columns: Ints, values: Ints, shape: tuple[int, int]) -> Sparse:
     """Where a place is given twice, the counts are added and the bits joined."""
     # Sorting packed numbers is several times faster than sorting by keys.
-    packed = np.sort(
-        ((rows << 31 | columns) << 10 | values)[(rows >= 0) & (columns >= 0) & (values > 0)]
-    )
+    packed = np.sort(((rows << 31 | columns) << 10 | values)[(rows >= 0) & (columns >= 0)])
     places, values = packed >> 10, packed & 1023
     firsts = np.flatnonzero(np.diff(places, prepend=-1))
     totals = np.minimum(np.add.reduceat(count_of(values), firsts), 255)

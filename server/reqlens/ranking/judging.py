@@ -43,7 +43,8 @@ class Judge:
         self._source, self._shortlists, self._sticks = source, shortlists, source.sticks
         self._levels, self._queries = source.corpus.levels, source.queries
 
-    def probabilities(self, weights: Weights, has_rivals: bool) -> dict[Pool, Floats]:
+    def probabilities(self, weights: Weights) -> dict[Pool, Floats]:
+        has_rivals = self._source.has_rivals
         formulas = weights.judge if has_rivals else weights.judge_alone
         gate = weights.gate if has_rivals else weights.gate_alone
         answered = self._sticks.take("gate", _ALL, lambda: sigmoid(gate(self.gate_signals())))
@@ -54,7 +55,7 @@ class Judge:
 
     def signals(self, pool: Pool) -> dict[str, Floats]:
         shortlist = self._shortlists[pool]
-        rivals = self._rivals(pool) if self._source.rival_count > 1 else ()
+        rivals = self._rivals(pool) if self._source.has_rivals else ()
         signals = dict((*self._standing(pool), *rivals))
         return {
             name: np.broadcast_to(each, shortlist.members.shape) for name, each in signals.items()

@@ -74,7 +74,7 @@ def match(
 ) -> Matches:
     shortlists = order(source.blocks(pools, checkpoint), weights.match)
     judge = Judge(source, shortlists, checkpoint)
-    probabilities = judge.probabilities(weights, source.rival_count > 1) if shortlists else {}
+    probabilities = judge.probabilities(weights) if shortlists else {}
     source.sticks.is_frozen = True
     return Matches(
         source.corpus, source.vectors, source.queries, source.sticks, shortlists, probabilities

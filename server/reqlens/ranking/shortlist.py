@@ -95,6 +95,11 @@ class Shortlister:
             focus.appeal if focus else {name: np.zeros(len(corpus.levels[name])) for name in LEVELS}
         )
 
+    @property
+    def has_rivals(self) -> bool:
+        """A search, or a lone requirement, has none."""
+        return self.rival_count > 1
+
     def blocks(
         self, pools: Iterable[Pool] = POOLS, checkpoint: Callable[[], None] = lambda: None
     ) -> Iterator[Block]:
@@ -106,7 +111,7 @@ class Shortlister:
             queries = self.queries.part(rows)
             scores = score_everything(self.corpus, self.vectors, queries, rows, self.sticks)
             order = {name: with_family(levels[name], scores) for name in LEVELS}
-            for name in LEVELS if self.rival_count > 1 and not self._focus else ():
+            for name in LEVELS if self.has_rivals and not self._focus else ():
                 self.appeal[name] += scores[name].fused.sum(axis=0)
             for pool, members in eligible.items():
                 checkpoint()
