@@ -39,6 +39,10 @@ def test_figures_match_a_worked_example():
     )
 
 
+def test_a_requirement_with_nothing_ranked_scores_zero():
+    assert ranking_figures({}, {("A", "x")}, [1]) == {"recall@1": 0, "mrr": 0, "map": 0}
+
+
 def test_no_cut_off_parts_equal_scores():
     assert len(best_choice({"A": [("x", 0.5), ("y", 0.5)]}, {("A", "x")})) == 2
 

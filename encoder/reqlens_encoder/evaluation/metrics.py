@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import groupby
 from statistics import mean
 
+import numpy as np
+
+from reqlens.ranking.arrays import Flags, Ints
 from reqlens_encoder.evaluation.task import Link, Ranking
 
 Figures = dict[str, float]
@@ -18,15 +21,21 @@ def ranking_figures(ranking: Ranking, gold: Set[Link], depths: Sequence[int] = (
     wanted = defaultdict(set)
     for requirement, target in gold:
         wanted[requirement].add(target)
-    rows = []
-    for requirement, targets in wanted.items():
-        order = enumerate(ranking.get(requirement, []), 1)
-        ranks = [rank for rank, (target, _) in order if target in targets]
-        row = {f"recall@{k}": sum(rank <= k for rank in ranks) / len(targets) for k in depths}
-        row["mrr"] = 1 / ranks[0] if ranks else 0.0
-        row["map"] = sum(found / rank for found, rank in enumerate(ranks, 1)) / len(targets)
-        rows.append(row)
-    return mean_figures(rows)
+    hits = np.zeros((len(wanted), max([1, *map(len, ranking.values())])), np.bool_)
+    for row, (requirement, targets) in zip(hits, wanted.items(), strict=True):
+        order = ranking.get(requirement, [])
+        row[: len(order)] = [target in targets for target, _ in order]
+    return hit_figures(hits, np.array([*map(len, wanted.values())]), depths)
+
+
+def hit_figures(hits: Flags, link_counts: Ints, depths: Sequence[int] = ()) -> Figures:
+    """The same from queries x ranks. `link_counts` includes the links that were not ranked."""
+    hits, link_counts = hits[link_counts > 0], link_counts[link_counts > 0]
+    precision = hits.cumsum(axis=1) / np.arange(1, hits.shape[1] + 1)
+    by_query = {f"recall@{k}": hits[:, :k].sum(axis=1) / link_counts for k in depths}
+    by_query["mrr"] = hits.any(axis=1) / (hits.argmax(axis=1) + 1)
+    by_query["map"] = (precision * hits).sum(axis=1) / link_counts
+    return {name: float(values.mean()) for name, values in by_query.items()}
 
 
 def mean_figures(rows: Sequence[Figures]) -> Figures:

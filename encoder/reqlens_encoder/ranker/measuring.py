@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from matplotlib.figure import Figure
 from reqlens.ranking.arrays import Flags, Floats, Ints
 from reqlens.ranking.corpus import LEVELS
 from reqlens.ranking.weights import Weights
+from reqlens_encoder.evaluation.metrics import Figures, hit_figures
 from reqlens_encoder.ranker.examples import Examples
 from reqlens_encoder.ranker.fitting import judge_of
 
@@ -29,14 +31,15 @@ class Outcome:
 
     @property
     def mean_average_precision(self) -> float:
-        labels, counts = self.labels[self.link_counts > 0], self.link_counts[self.link_counts > 0]
-        precision = labels.cumsum(axis=1) / np.arange(1, labels.shape[1] + 1)
-        return float(((precision * labels).sum(axis=1) / counts).mean())
+        return self._figures["map"]
 
     @property
     def mean_reciprocal_rank(self) -> float:
-        labels = self.labels[self.link_counts > 0]
-        return float((labels.any(axis=1) / (labels.argmax(axis=1) + 1)).mean())
+        return self._figures["mrr"]
+
+    @cached_property
+    def _figures(self) -> Figures:
+        return hit_figures(self.labels, self.link_counts)
 
 
 def outcomes(examples: Examples, weights: Weights) -> Iterator[Outcome]:
