@@ -49,7 +49,6 @@ def test_ids_in_headings_items_paragraphs_and_tables(read):
         ("REQ-6", "Limits", "At most 1000"),
     ]
     assert fields(found, "line") == [5, 15, 17, 19, 20, 26]
-    assert fields(found, "section")[:2] == ["Login", "Payments"]
     assert found.by_id["REQ-1"].last_line == 11
 
 

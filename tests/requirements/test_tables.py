@@ -147,10 +147,10 @@ def test_azure_devops(read):
     ],
     ids=["DOORS", "DOORS Next", "Polarion"],
 )
-def test_headings_become_sections(read, export):
+def test_a_heading_is_neither_a_requirement_nor_a_parent(read, export):
     found = read({"a.csv": export})
     assert contents(found) == [("S2", "", "Lock it")]
-    assert fields(found, "section", "parents") == [("Login", ())]
+    assert fields(found, "parents") == [()]
 
 
 def test_excel(read):

@@ -47,9 +47,9 @@ def test_strictdoc(read):
         "b.sdoc": "[FEATURE]\nUID: REQ-2\nSTATEMENT: Count.\n\n[DOCUMENT_FROM_FILE]\nFILE: a.sdoc",
     }
     found = read(files, named=["a.sdoc"])
-    assert fields(found, "id", "text", "section", "status", "parents") == [
-        ("REQ-1", "Lock it.\n[REQUIREMENT]\nUID: REQ-9", "Login", "Active", ()),
-        ("REQ-2", "Count.", "", "", ("REQ-1",)),
+    assert fields(found, "id", "text", "status", "parents") == [
+        ("REQ-1", "Lock it.\n[REQUIREMENT]\nUID: REQ-9", "Active", ()),
+        ("REQ-2", "Count.", "", ("REQ-1",)),
     ]
     assert found.by_id["REQ-1"].references == (
         CodeReference("src/Auth.java", 10),

@@ -93,10 +93,7 @@ def reqif(module="Bank", text_name="ReqIF.Text"):
 def test_reqif(read):
     found = read({"a.reqif": reqif()})
     assert contents(found) == [("2", "", "Lock it\nn < 5"), ("3", "", "Count")]
-    assert fields(found, "line", "section", "status", "parents") == [
-        (13, "Login", "", ()),
-        (11, "Login", "Draft", ("2",)),
-    ]
+    assert fields(found, "line", "status", "parents") == [(13, "", ()), (11, "Draft", ("2",))]
 
 
 def test_reqifz_qualifies_numbers_that_repeat_across_modules(read):

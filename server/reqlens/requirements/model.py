@@ -34,8 +34,6 @@ class Requirement(Struct, frozen=True):
     last_line: int | None = None
     # Such as "sheet Backlog, row 7".
     place: str = ""
-    # The heading that it stands under.
-    section: str = ""
     parents: tuple[str, ...] = ()
     revision: int | None = None
     # The revisions of its parents that it was written for, where it names them.

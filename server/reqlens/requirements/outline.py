@@ -59,7 +59,6 @@ class _Draft:
 
     start: Block
     label: Labelled
-    section: str
     parent: str
     body: list[Block] = field(default_factory=list)
 
@@ -95,7 +94,6 @@ class _Draft:
             line=self.start.line,
             last_line=(self.body or [self.start])[-1].last_line,
             place=self.start.place,
-            section=self.section,
             parents=tuple(filter(None, parents)),
             status=fields.get("status", ""),
             kind=fields.get("type", ""),
@@ -110,24 +108,18 @@ def _collect(
 ) -> Iterator[Requirement]:
     found: list[_Draft | Requirement] = []
     drafts: list[_Draft] = []
-    sections: list[Block] = []
     defined = {label.id for label in labels.values()}
     for index, block in enumerate(blocks):
         label = labels.get(index)
         while drafts and not drafts[-1].holds(block, label is not None):
             drafts.pop()
-        if block.kind == "heading":
-            sections = [heading for heading in sections if heading.depth < block.depth]
-        section = sections[-1].text if sections else ""
         if label:
-            drafts.append(_Draft(block, label, section, drafts[-1].label.id if drafts else ""))
+            drafts.append(_Draft(block, label, drafts[-1].label.id if drafts else ""))
             found.append(drafts[-1])
         elif finder and (rows := _new_rows(source, block, finder, drafts, defined)):
-            found += [replace(row, section=section) for row in rows]
+            found += rows
         elif drafts:
             drafts[-1].body.append(block)
-        if block.kind == "heading" and not label:
-            sections.append(block)
     return (entry.finish(source) if isinstance(entry, _Draft) else entry for entry in found)
 
 

@@ -84,7 +84,6 @@ class Table:
         self._is_exact = is_exact
         self.header = header
         self.columns: Columns = find_columns(header.cells, source.settings.columns)
-        self._section = ""
         # The latest id at each depth of a tree.
         self._ancestors: dict[int, str] = {}
         for name in absent_names(header.cells, source.settings.columns):
@@ -106,14 +105,12 @@ class Table:
         kind = _cell(row, columns.kind)
         is_heading = keyword(kind) == "heading" or _cell(row, columns.is_heading).lower() == "true"
         if is_heading or (columns.is_doors and not text):
-            self._section = title or text
             self._parents_in_tree(row, "")
         elif not identifier:
             source_text = title or text or " ".join(row.cells)
             self.source.report_missing_id(row.place or row.line, source_text)
         elif not (title or text or self._is_exact or re.fullmatch(r"\S*\d\S*", identifier)):
             # A subtitle between the rows, or a note under them.
-            self._section = identifier
             message = f'"{shorten(identifier, 40)}" has no title or text, and is left out'
             self.source.report(row.line, "empty-requirement", _placed(row, message), "warning")
         elif keyword(kind) not in _KINDS_OF_NO_REQUIREMENT or self._is_asked_for(kind):
@@ -126,7 +123,6 @@ class Table:
                 line=row.line,
                 last_line=row.last_line,
                 place=row.place,
-                section=self._section,
                 parents=(*parents, *self._parents_in_tree(row, identifier)),
                 status=_cell(row, columns.status),
                 kind=kind,

@@ -43,7 +43,7 @@ def read_kiro(source: Source, blocks: Sequence[Block]) -> list[Requirement]:
             requirements.append(_kiro_item(source, match[1], match[2], story))
             for number, criterion in enumerate(criteria, 1):
                 child = _kiro_item(source, f"{match[1]}.{number}", "", criterion)
-                requirements.append(replace(child, parents=(match[1],), section=heading.text))
+                requirements.append(replace(child, parents=(match[1],)))
     return [_in_feature(source, requirement) for requirement in requirements]
 
 

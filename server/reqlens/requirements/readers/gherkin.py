@@ -24,11 +24,11 @@ def read(source: Source) -> Iterator[Requirement]:
         cause = str(error).partition("): ")[2].replace("#", "")
         raise UnreadableError(f"it is not Gherkin: {cause}", error.location["line"]) from failure
     if feature:
-        yield from _walk(source, IdFinder(source.settings.id_pattern), "feature", feature, "", ())
+        yield from _walk(source, IdFinder(source.settings.id_pattern), "feature", feature, ())
 
 
 def _walk(
-    source: Source, finder: IdFinder, kind: str, node: _Node, section: str, above: tuple[str, ...]
+    source: Source, finder: IdFinder, kind: str, node: _Node, above: tuple[str, ...]
 ) -> Iterator[Requirement]:
     tags = [
         tag["name"][1:].rpartition(":")[2]
@@ -53,7 +53,6 @@ def _walk(
             path=source.path,
             line=line,
             last_line=max(number for number, _ in lines),
-            section=section,
             parents=above,
             kind=kind.capitalize(),
             scope="" if ids else f"{PurePath(source.path).parent.name}/",
@@ -61,7 +60,7 @@ def _walk(
         )
     for child_kind, child in _children(node):
         if child_kind != "background":
-            yield from _walk(source, finder, child_kind, child, node["name"], ids or above)
+            yield from _walk(source, finder, child_kind, child, ids or above)
 
 
 def _children(node: _Node) -> list[tuple[str, _Node]]:

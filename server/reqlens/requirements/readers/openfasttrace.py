@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -15,7 +16,7 @@ _ID = re.compile(r"(?<![A-Za-z])([A-Za-z]+)~([^\W\d_][\w-]*(?:\.[\w-]+)*)~(\d{1,
 # A sentence that goes on after an id only mentions it.
 _DEFINITION = re.compile(rf" {{0,3}}`{{0,2}}{_ID.pattern}(?!\w)`{{0,2}}+\s*+(?![a-z,.;)]).*")
 _FORWARD = re.compile(rf"[\s*+`-]*([A-Za-z]+)\s*-->([A-Za-z,\s]+):\s*{_ID.pattern}")
-_HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
+_HEADING = re.compile(r" {0,3}#{1,6}\s+(.*)")
 _UNDERLINE = re.compile(r"([=~^\"#*+-])\1{2,}\s*")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
 _KEYWORD = re.compile(r"(Status|Covers|Depends|Needs|Tags|Description|Rationale|Comment):\s*(.*)")
@@ -28,28 +29,25 @@ def read(source: Source) -> list[Requirement]:
         return []
     items: list[_Item] = []
     item: _Item | None = None
-    headings: list[tuple[int, str]] = []
-    title_line = 0
-    for number, level, line in _lines(source):
-        if level > 0:
-            headings = [*(entry for entry in headings if entry[0] < level), (level, line)]
-            item, title_line = None, number
+    heading, title_line = "", 0
+    for number, kind, line in _lines(source):
+        if kind == "heading":
+            item, heading, title_line = None, line, number
         elif (
-            level == 0
+            kind == "text"
             and (match := _DEFINITION.fullmatch(line))
             and not _continues_list(item, line)
         ):
-            titles = ["", "", *(inline_to_text(text) for _, text in headings[-2:])]
-            section, title = titles[-2:] if title_line else (titles[-1], "")
-            item = _Item(match, title, section, title_line or number, number)
+            title = inline_to_text(heading) if title_line else ""
+            item = _Item(match, title, title_line or number, number)
             items.append(item)
             title_line = 0
-        elif level == 0 and (match := _FORWARD.match(line)) and not (item and item.is_in_prose):
+        elif kind == "text" and (match := _FORWARD.match(line)) and not (item and item.is_in_prose):
             change = partial(_forward, skipped=match[1], to=re.findall(r"[A-Za-z]+", match[2]))
             source.amend(number, f"{match[3]}~{match[4]}", change)
             item = None
         elif item:
-            item.add(number, line, is_code=level < 0)
+            item.add(number, line, is_code=kind == "code")
         elif line.strip():
             title_line = 0
     return [item.finish(source) for item in items]
@@ -63,7 +61,6 @@ def _continues_list(item: "_Item | None", line: str) -> bool:
 class _Item:
     id: re.Match[str]
     title: str
-    section: str
     line: int
     last_line: int
     keyword: str = "Description"
@@ -112,7 +109,6 @@ class _Item:
             path=source.path,
             line=self.line,
             last_line=self.last_line,
-            section=self.section,
             parents=tuple(parents),
             parent_revisions=tuple(parents.items()),
             revision=int(revision),
@@ -123,8 +119,8 @@ class _Item:
         )
 
 
-def _lines(source: Source) -> Iterator[tuple[int, int, str]]:
-    """The lines that count, each with its number and its heading level: 0 if none, -1 in code."""
+def _lines(source: Source) -> Iterator[tuple[int, Literal["heading", "text", "code"], str]]:
+    """The lines that count, each with its number and its kind."""
     lines = source.text.split("\n")
     fence, fence_line = "", 0
     is_off = False
@@ -134,19 +130,19 @@ def _lines(source: Source) -> Iterator[tuple[int, int, str]]:
             continue
         if fence:
             fence = "" if line.strip().startswith(fence) and not line.strip(" \t`~") else fence
-            yield index + 1, -1, line
+            yield index + 1, "code", line
         elif is_off or re.match(r"\s*(?:<!--|\.\.)\s*oft:off", line):
             is_off = "oft:on" not in line
         elif match := _FENCE.match(line):
             fence, fence_line = match[1], index + 1
-            yield index + 1, -1, line
+            yield index + 1, "code", line
         elif match := _HEADING.match(line):
-            yield index + 1, len(match[1]), match[2].rstrip("# \t")
+            yield index + 1, "heading", match[1].rstrip("# \t")
         elif _UNDERLINE.fullmatch(following) and _may_be_title(line, following):
             underline = index + 1
-            yield index + 1, {"=": 1, "-": 2}.get(following[0], 3), line.strip()
+            yield index + 1, "heading", line.strip()
         else:
-            yield index + 1, 0, line
+            yield index + 1, "text", line
     if fence and any(map(_DEFINITION.fullmatch, lines[fence_line:])):
         source.report(fence_line, "malformed-row", UNCLOSED_BLOCK)
 

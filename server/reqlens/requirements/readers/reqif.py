@@ -61,11 +61,10 @@ def _parse(source: Source) -> Iterator[tuple[str, Element]]:
 
 
 @dataclass(frozen=True)
-class _Position:
-    module: str = ""
+class _Module:
+    name: str = ""
     # DOORS shows a module's prefix before each of its numbers.
     prefix: str = ""
-    section: str = ""
 
 
 class _Document:
@@ -96,14 +95,14 @@ class _Document:
 
     def requirements(self) -> Iterator[tuple[str, Requirement]]:
         """Each with its object's identifier, in reading order, then those in no specification."""
-        positions: dict[str, _Position] = {}
+        modules: dict[str, _Module] = {}
         for specification in self._root.iter("SPECIFICATION"):
             values = self._values_of(specification)
-            module = specification.get("LONG-NAME") or specification.get("IDENTIFIER", "")
-            top = _Position(module, _first(values, "ReqIF.Prefix"))
-            self._walk(specification, top, "", positions)
-        for key in {**positions, **self._values}:
-            if requirement := self._requirement(key, positions.get(key, _Position())):
+            name = specification.get("LONG-NAME") or specification.get("IDENTIFIER", "")
+            module = _Module(name, _first(values, "ReqIF.Prefix"))
+            self._walk(specification, module, "", modules)
+        for key in {**modules, **self._values}:
+            if requirement := self._requirement(key, modules.get(key, _Module())):
                 yield key, requirement
 
     def relations(self) -> Iterator[tuple[str, str]]:
@@ -118,22 +117,19 @@ class _Document:
                 yield (target, source) if _DOWNWARD_RELATION.search(kind) else (source, target)
 
     def _walk(
-        self, node: Element, position: _Position, parent: str, positions: dict[str, _Position]
+        self, node: Element, module: _Module, parent: str, modules: dict[str, _Module]
     ) -> None:
         for child in node.iterfind("CHILDREN/SPEC-HIERARCHY"):
             key = child.findtext("OBJECT/SPEC-OBJECT-REF", "").strip()
-            inner = position
             if key in self._values:
-                positions.setdefault(key, position)
+                modules.setdefault(key, module)
                 self._nesting.append((key, parent))
-                if self._is_heading(key):
-                    inner = _Position(position.module, position.prefix, self._title(key))
             else:
                 message = f"the specification lists the object {key}, which the file lacks"
                 self._warn(line_of(child), "partial-export", message)
-            self._walk(child, inner, key, positions)
+            self._walk(child, module, key, modules)
 
-    def _requirement(self, key: str, position: _Position) -> Requirement | None:
+    def _requirement(self, key: str, module: _Module) -> Requirement | None:
         values, columns = self._values[key], self._source.settings.columns
         title, text = self._title(key), self._text(key)
         identifier = _first(values, columns.id, *_ID) or key
@@ -144,16 +140,15 @@ class _Document:
             self._warn(line, "empty-requirement", f"{identifier} has no text, and is left out")
             return None
         return Requirement(
-            id=position.prefix + identifier if identifier.isdecimal() else identifier,
+            id=module.prefix + identifier if identifier.isdecimal() else identifier,
             title=" ".join(title.split()),
             text=text,
             path=self._source.path,
             line=None if self._member else line,
             place=f"{self._member}, line {line}" if self._member else "",
-            section=position.section,
             status=_first(values, columns.status, *_STATUS),
             kind=self._kind(key),
-            scope=f"{position.module or self._source.file.stem}/",
+            scope=f"{module.name or self._source.file.stem}/",
         )
 
     def _guess_text_attribute(self) -> list[str]:

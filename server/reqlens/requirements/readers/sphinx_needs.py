@@ -54,7 +54,6 @@ def _requirement(source: Source, need: JsonValue, fields: Mapping[str, Any]) -> 
         line=need.line,
         last_line=need.last_line,
         place=place,
-        section=as_text(fields.get("section_name")),
         # A link can carry a condition in brackets.
         parents=tuple(re.findall(r"^[^\[\n]+", links, re.MULTILINE)),
         status=as_text(fields.get("status")),

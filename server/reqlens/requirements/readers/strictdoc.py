@@ -23,7 +23,6 @@ class Node:
     tag: str
     line: int
     last_line: int
-    section: str
     fields: dict[str, str] = field(default_factory=dict)
     relations: list[dict[str, str]] = field(default_factory=list)
 
@@ -68,7 +67,6 @@ def read_nodes(
                 path=source.path,
                 line=node.line,
                 last_line=node.last_line,
-                section=node.section,
                 parents=tuple(map(_target, by_type["Parent"])),
                 status=fields.get("STATUS", ""),
                 kind=node.tag,
@@ -81,16 +79,10 @@ def read_nodes(
 
 def _nodes(text: str) -> list[Node]:
     nodes: list[Node] = []
-    sections: list[Node] = []
     lines = enumerate(map(str.rstrip, text.split("\n")), 1)
     for number, line in lines:
         if tag := _TAG.fullmatch(line):
-            if tag[1] == "/SECTION":
-                del sections[-1:]
-            section = sections[-1].fields.get("TITLE", "") if sections else ""
-            nodes.append(Node(tag[1], number, number, section))
-            if tag[1] == "SECTION":
-                sections.append(nodes[-1])
+            nodes.append(Node(tag[1], number, number))
         elif nodes and (match := _FIELD.fullmatch(line)):
             node, (indent, name, value) = nodes[-1], match.groups()
             node.last_line, value = _block(lines, number) if value == ">>>" else (number, value)

@@ -16,20 +16,16 @@ _TEXT_FIELD = re.compile(r"^Statement:\s*")
 
 def read_blocks(source: Source, blocks: Sequence[Block]) -> list[Requirement]:
     nodes = []
-    sections: dict[int, str] = {}
     starts = [index for index, block in enumerate(blocks) if block.kind == "heading"]
     for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False):
         heading, *body = blocks[start:end]
-        sections = {depth: text for depth, text in sections.items() if depth < heading.depth}
         fields = _fields(body[0]) if body else {}
         # The first level is the document's own title.
         if heading.depth > 1 and fields.keys() & {"UID", "MID"}:
             tag = fields.get("TYPE", "REQUIREMENT")
-            section = sections[max(sections)] if sections else ""
-            node = Node(tag, heading.line or 1, body[-1].last_line or 1, section, fields)
+            node = Node(tag, heading.line or 1, body[-1].last_line or 1, fields)
             _fill(node, heading.text, body[1:])
             nodes += [node] if node.fields["STATEMENT"] else []
-        sections[heading.depth] = heading.text
     return read_nodes(source, nodes, str)
 
 
