@@ -1,5 +1,6 @@
 import datetime
 
+import docx
 import pytest
 from odf import opendocument, table, text
 
@@ -213,3 +214,89 @@ def test_sheets_that_span_too_many_cells_are_refused(read):
     book["A"]["XFD1048576"] = "stray"
     for files in ({"a.xlsx": saved(book)}, {"a.ods": opendocument_of(ROWS, repeat=10_000)}):
         assert "limit of 20,000,000 cells" in only_message(read(files))
+
+
+# A caret stands for a cell that is merged with the one above.
+MERGED = [
+    ["Parent", "ID", "Status", "Title", "Text"],
+    ["", "R1", "open", "Login", "Users log in."],
+    ["R1", "R2", "draft", "Lockout", "Lock it."],
+    ["^", "R3", "^", "Reset", "Mail a link."],
+    ["^", "^", "^", "^", "It expires."],
+    ["^", "", "", "", ""],
+    ["", "R4", "", "Fees", "Show them."],
+]
+
+
+def merges(rows):
+    """The first row, the column and the last row of each merged cell, from 0."""
+    for column, cells in enumerate(zip(*rows, strict=True)):
+        starts = [row for row, cell in enumerate(cells) if cell != "^"]
+        for top, following in zip(starts, [*starts[1:], len(rows)], strict=True):
+            if following > top + 1:
+                yield top, column, following - 1
+
+
+def merged_xlsx(rows):
+    book = workbook(Cover=[["Bank"]], A=[[], *([None, *row] for row in rows)])
+    for top, column, bottom in merges(rows):
+        book["A"].merge_cells(None, top + 2, column + 2, bottom + 2, column + 2)
+    return saved(book)
+
+
+def merged_ods(rows):
+    heights = {(top, column): bottom - top + 1 for top, column, bottom in merges(rows)}
+    sheet = table.Table(name="A")
+    sheet.addElement(table.TableRow(numberrowsrepeated=2))
+    for top, values in enumerate(rows):
+        row = table.TableRow()
+        row.addElement(table.TableCell(numbercolumnsrepeated=2))
+        for column, value in enumerate(values):
+            cell = table.TableCell(
+                valuetype="string", numberrowsspanned=heights.get((top, column), 1)
+            )
+            cell.addElement(text.P(text=value))
+            row.addElement(table.CoveredTableCell() if value == "^" else cell)
+        sheet.addElement(row)
+    document = opendocument.OpenDocumentSpreadsheet()
+    document.spreadsheet.addElement(table.Table(name="Cover"))
+    document.spreadsheet.addElement(sheet)
+    return saved(document)
+
+
+def merged_docx(rows):
+    document = docx.Document()
+    grid = document.add_table(len(rows), len(rows[0]))
+    for row, values in zip(grid.rows, rows, strict=True):
+        for cell, value in zip(row.cells, values, strict=True):
+            cell.text = value.strip("^")
+    for top, column, bottom in merges(rows):
+        grid.cell(top, column).merge(grid.cell(bottom, column))
+    return saved(document)
+
+
+MERGING = {"a.xlsx": merged_xlsx, "a.ods": merged_ods, "a.docx": merged_docx}
+
+
+@pytest.mark.parametrize("name", MERGING)
+def test_a_merged_cell_counts_for_each_of_its_rows(read, name):
+    found = read({name: MERGING[name](MERGED)})
+    assert problems(found) == []
+    assert fields(found, "id", "title", "text", "parents", "status") == [
+        ("R1", "Login", "Users log in.", (), "open"),
+        ("R2", "Lockout", "Lock it.", ("R1",), "draft"),
+        ("R3", "Reset", "Mail a link.\nIt expires.", ("R1",), "draft"),
+        ("R4", "Fees", "Show them.", (), ""),
+    ]
+
+
+def test_a_header_of_two_rows_and_a_tree_with_merged_titles(read):
+    rows = [
+        ["ID", "Title 1", "Title 2"],
+        ["^", "(feature)", "(story)"],
+        ["R1", "Login", ""],
+        ["R2", "^", "Lockout"],
+    ]
+    found = read({"a.xlsx": merged_xlsx(rows)})
+    assert contents(found) == [("R1", "Login", ""), ("R2", "Lockout", "")]
+    assert found.by_id["R2"].parents == ("R1",)

@@ -20,7 +20,7 @@ class Block(NamedTuple):
 
 
 def table_block(rows: Sequence[Row], depth: int = 0) -> Block:
-    text = "\n".join(" | ".join(row.cells) for row in rows if row.is_filled)
+    text = "\n".join(" | ".join(row.own_cells) for row in rows if row.is_filled)
     return Block("table", text, depth, rows[0].line, rows[-1].last_line, rows[0].place, rows)
 
 

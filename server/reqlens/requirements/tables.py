@@ -1,8 +1,8 @@
 """Turns rows under a header into requirements, whichever kind of file they are in."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -34,10 +34,18 @@ class Row(NamedTuple):
     last_line: int | None = None
     # For a file without lines.
     place: str = ""
+    # The positions of the cells that are merged with those above, and repeat their text.
+    inherited: Sequence[int] = ()
+
+    @property
+    def own_cells(self) -> Sequence[str]:
+        if not self.inherited:
+            return self.cells
+        return ["" if index in self.inherited else cell for index, cell in enumerate(self.cells)]
 
     @property
     def is_filled(self) -> bool:
-        return any(cell.strip() for cell in self.cells)
+        return any(cell.strip() for cell in self.own_cells)
 
 
 def read_table(source: Source, rows: Iterable[Row]) -> list[Requirement]:
@@ -46,7 +54,8 @@ def read_table(source: Source, rows: Iterable[Row]) -> list[Requirement]:
     if header is None:
         raise NoRequirementsError(explain_missing_header(filled))
     table = Table(source, header)
-    body = [row for row in filled[filled.index(header) :] if not table.repeats_header(row)]
+    records = table.join_continuations(filled[filled.index(header) :])
+    body = [row for row in records if not table.repeats_header(row)]
     if table.columns.is_jira:
         source.note_page(len(body), None, is_last=len(body) != _JIRA_EXPORT_LIMIT)
     requirements = [requirement for row in body for requirement in table.read(row)]
@@ -90,6 +99,18 @@ class Table:
             message = f'there is no column "{name}", which [reading.columns] names'
             source.report(header.line, "unknown-column", _placed(header, message), "warning")
 
+    def join_continuations(self, rows: Sequence[Row]) -> list[Row]:
+        """Make one row of those that share a merged id. `rows` starts with the header."""
+        columns = self.columns
+        groups: list[list[Row]] = []
+        for row in rows:
+            if groups and columns.id[0] in row.inherited:
+                groups[-1].append(row)
+            else:
+                groups.append([row])
+        lists = {*columns.title, *columns.text, *columns.parent}
+        return [_joined(group, lists) for group in groups[1:]]
+
     def repeats_header(self, row: Row) -> bool:
         parts = self.columns.id, self.columns.title, self.columns.text
         return all(_cell(row, part).lower() == _cell(self.header, part).lower() for part in parts)
@@ -98,7 +119,9 @@ class Table:
         """The row's requirement, if it is one."""
         columns = self.columns
         identifier = self._id(row)
-        title = next(iter(_cells(row, columns.title, self._is_exact)), "")
+        # In a tree, a title that reaches down from above is an ancestor's.
+        titled = Row(row.own_cells) if columns.is_tree else row
+        title = next(iter(_cells(titled, columns.title, self._is_exact)), "")
         title = title if self._is_exact else " ".join(title.split())
         texts = map(columns.to_plain_text, _cells(row, columns.text, self._is_exact))
         text = "\n\n".join(dict.fromkeys(filter(None, texts)))
@@ -143,7 +166,8 @@ class Table:
 
     def _parents_in_tree(self, row: Row, identifier: str) -> list[str]:
         if self.columns.is_tree:
-            depth = next((index for index in self.columns.title if _cell(row, [index])), 0)
+            own = Row(row.own_cells)
+            depth = next((index for index in self.columns.title if _cell(own, [index])), 0)
         elif (level := _cell(row, self.columns.level)).isdecimal():
             depth = int(level)
         else:
@@ -151,6 +175,16 @@ class Table:
         above = {level: name for level, name in self._ancestors.items() if level < depth and name}
         self._ancestors = {**above, depth: identifier}
         return list(above.values())[-1:]
+
+
+def _joined(rows: Sequence[Row], lists: Container[int]) -> Row:
+    """The cells at the positions `lists` add up. Of the others, the first filled one counts."""
+    if len(rows) == 1:
+        return rows[0]
+    columns = zip_longest(rows[0].cells, *(row.own_cells for row in rows[1:]), fillvalue="")
+    filled = ([*dict.fromkeys(filter(str.strip, column))] for column in columns)
+    cells = ["\n".join(each if index in lists else each[:1]) for index, each in enumerate(filled)]
+    return rows[0]._replace(cells=cells)
 
 
 def _cells(row: Row, positions: Sequence[int], is_exact: bool = False) -> list[str]:

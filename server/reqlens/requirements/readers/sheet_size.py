@@ -14,13 +14,12 @@ from reqlens.requirements.limits import (
     UnreadableError,
     check_size,
 )
+from reqlens.requirements.readers.ods_tags import ods_tags
 
 # A cell that only has a style closes itself, and takes no room.
 _EXCEL_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)[^<>]*(?<!/)>(?!</)""")
 _SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s/>]")
 _SHARED_TEXT_USE = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d+)""")
-_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^<>]*)>")
-_ODS_REPEAT = re.compile(rb"""-repeated=["'](\d+)""")
 
 
 def check_sheet_sizes(archive: ZipFile) -> None:
@@ -53,19 +52,13 @@ def _excel(xml: bytes, shared_sizes: Sequence[int]) -> tuple[int, int]:
 
 def _ods(xml: bytes) -> tuple[int, int]:
     """The same for all sheets together, since the library loads them at once."""
-    cells = size = row = column = height = width = rows = copies = start = 0
-    for match in _ODS_TAG.finditer(xml):
-        tag, attributes = match.groups()
-        size += copies * (match.start() - start)
-        copies, start = 0, match.start()
-        repeat = int(found[1]) if (found := _ODS_REPEAT.search(attributes)) else 1
-        if tag == b"table":
+    cells = size = height = width = copies = start = 0
+    for tag in ods_tags(xml):
+        size += copies * (tag.offset - start)
+        copies, start = 0, tag.offset
+        if tag.name == b"table":
             cells += height * width
-            row = height = width = 0
-        elif tag == b"table-row":
-            row, rows, column = row + repeat, repeat, 0
-        else:
-            column += repeat
-            if b"value" in attributes or b"formula" in attributes:
-                height, width, copies = row, max(width, column), rows * repeat
+            height = width = 0
+        elif tag.copies and (b"value" in tag.attributes or b"formula" in tag.attributes):
+            height, width, copies = tag.row, max(width, tag.column), tag.copies
     return cells + height * width, size + copies * (len(xml) - start)

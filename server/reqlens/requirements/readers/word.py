@@ -8,6 +8,7 @@ import mammoth
 
 from reqlens.requirements.archives import check_office_parts, open_archive
 from reqlens.requirements.blocks import Block, table_block
+from reqlens.requirements.merged_cells import MergedCells
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.outline import read_by_ids, read_by_titles
 from reqlens.requirements.source import Source, clean
@@ -19,6 +20,8 @@ from reqlens.text import shorten
 _STYLE_MAP = "p[style-name^='toc'] => !\np[style-name='table of figures'] => !"
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _LISTS = ("ul", "ol")
+# Word allows no more.
+_MOST_COLUMNS = 63
 
 
 def read(source: Source) -> list[Requirement]:
@@ -51,7 +54,7 @@ def _blocks(elements: Iterable[Element], depth: int) -> Iterator[Block]:
         elif element.tag == "table":
             rows = [*element.iterfind("*/tr"), *element.iterfind("tr")]
             if rows:
-                yield table_block([Row(list(_cells(row))) for row in rows])
+                yield table_block(list(_rows(rows)))
         elif element.tag in _LISTS:
             yield from _blocks(element, depth + 1)
         else:
@@ -65,11 +68,20 @@ def _blocks(elements: Iterable[Element], depth: int) -> Iterator[Block]:
             yield from _blocks(inner_lists, depth)
 
 
-def _cells(row: Element) -> Iterator[str]:
-    for cell in row:
-        yield xhtml_to_text(cell)
-        # Keeps the later cells under their headers. Word allows 63 columns.
-        yield from [""] * (min(int(cell.get("colspan", "1")), 63) - 1)
+def _rows(rows: Iterable[Element]) -> Iterator[Row]:
+    """HTML leaves out what a merged cell covers, which would put cells under other headers."""
+    merged = MergedCells()
+    for number, row in enumerate(rows):
+        cells: list[str] = []
+        heights: dict[int, int] = {}
+        for cell in (*row, None):
+            while merged.covers(number, len(cells)):
+                cells.append("")
+            if cell is not None:
+                start, width = len(cells), min(int(cell.get("colspan", "1")), _MOST_COLUMNS)
+                cells += [xhtml_to_text(cell), *[""] * (width - 1)]
+                heights |= dict.fromkeys(range(start, len(cells)), int(cell.get("rowspan", "1")))
+        yield merged.fill(number, cells, heights)
 
 
 def _placed(blocks: Iterator[Block]) -> Iterator[Block]:

@@ -1,35 +1,26 @@
-"""Excel and OpenDocument spreadsheets."""
+"""Excel and OpenDocument spreadsheets: which of their sheets hold requirements."""
 
 import re
-from collections.abc import Iterator
-from io import BytesIO
 from itertools import islice
-from typing import NamedTuple
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
-from reqlens.requirements.archives import check_office_parts, open_archive
 from reqlens.requirements.columns import find_columns
 from reqlens.requirements.ids import IdFinder
-from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.readers.sheet_size import check_sheet_sizes
-from reqlens.requirements.source import NoRequirementsError, Source, clean
-from reqlens.requirements.tables import Row, explain_missing_header, find_header, read_table
+from reqlens.requirements.readers.sheets import Sheet, load_sheets
+from reqlens.requirements.source import NoRequirementsError, Source
+from reqlens.requirements.tables import (
+    HEADER_SEARCH_ROWS,
+    explain_missing_header,
+    find_header,
+    read_table,
+)
 from reqlens.settings import as_names
-from reqlens.text import unify_line_ends
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d:\d\d:\d\d")
 
 
-class _Sheet(NamedTuple):
-    name: str
-    is_visible: bool
-    rows: list[Row]
-
-
 def read(source: Source) -> list[Requirement]:
-    sheets = _load(source)
+    sheets = load_sheets(source)
     wanted = [name.casefold() for name in as_names(source.settings.sheet)]
     chosen = [sheet for sheet in sheets if sheet.name.casefold() in wanted]
     if wanted and not chosen:
@@ -47,7 +38,7 @@ def read(source: Source) -> list[Requirement]:
     return requirements
 
 
-def _choose(source: Source, sheets: list[_Sheet]) -> list[_Sheet]:
+def _choose(source: Source, sheets: list[Sheet]) -> list[Sheet]:
     """The longest table, and those whose id column has the same name, unlike a history's."""
     id_names = {}
     for sheet in sheets:
@@ -62,7 +53,7 @@ def _choose(source: Source, sheets: list[_Sheet]) -> list[_Sheet]:
     chosen = []
     finder = IdFinder(source.settings.id_pattern)
     for sheet in sheets:
-        first_cells = (row.cells[0] for row in islice(sheet.rows, 30))
+        first_cells = (row.cells[0] for row in islice(sheet.rows, HEADER_SEARCH_ROWS))
         if id_names.get(sheet.name) == id_names[main.name] and sheet.is_visible == main.is_visible:
             chosen.append(sheet)
         elif sheet.name in id_names or any(map(finder.is_certain, first_cells)):
@@ -70,38 +61,3 @@ def _choose(source: Source, sheets: list[_Sheet]) -> list[_Sheet]:
             message = f'sheet "{sheet.name}" {cause}, and is left out; set `sheet` under [reading]'
             source.report(None, "skipped-sheet", message, "warning")
     return chosen
-
-
-def _load(source: Source) -> list[_Sheet]:
-    if source.file.suffix.lower() != ".xls" or source.data.startswith(b"PK"):
-        archive = open_archive(source.data)
-        check_office_parts(archive)
-        check_sheet_sizes(archive)
-    try:
-        book = CalamineWorkbook.from_filelike(BytesIO(source.data))
-        return [
-            _Sheet(about.name, about.visible == SheetVisibleEnum.Visible, list(_rows(book, index)))
-            for index, about in enumerate(book.sheets_metadata)
-        ]
-    except BaseException as error:
-        # A panic in the library's Rust is no `Exception`, and its class cannot be imported.
-        if type(error).__name__ == "PanicException":
-            raise UnreadableError("it is damaged") from error
-        raise
-
-
-def _rows(book: CalamineWorkbook, index: int) -> Iterator[Row]:
-    sheet = book.get_sheet_by_index(index, load_merged_cells=False)
-    first_row = sheet.start[0] + 1 if sheet.start else 1
-    for number, values in enumerate(sheet.to_python(), first_row):
-        if values.count("") < len(values):
-            yield Row(
-                [_as_text(value) for value in values], place=f"sheet {sheet.name}, row {number}"
-            )
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, float):
-        # As many digits as a spreadsheet shows: 123, not 123.0.
-        return str(int(value)) if value.is_integer() else f"{value:.15g}"
-    return clean(unify_line_ends(str(value)))
