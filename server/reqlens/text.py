@@ -1,11 +1,13 @@
 """Text as the rest of reqlens expects it: decoded, with LF line ends."""
 
 import logging
+from contextlib import suppress
 
-from bs4.dammit import UnicodeDammit
+from bs4.dammit import EncodingDetector, UnicodeDammit
 from msgspec import Struct
 
-DEFAULT_LEGACY_ENCODING = "windows-1252"
+# That is, none. Bytes do not tell one legacy encoding from another, so the user must name it.
+DEFAULT_LEGACY_ENCODING = "utf-8"
 
 # Its warning names no file, and comes for every empty one.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
@@ -28,9 +30,26 @@ class Position(Struct, frozen=True, array_like=True, gc=False):
 
 
 def decode(data: bytes, legacy_encoding: str = DEFAULT_LEGACY_ENCODING) -> str:
-    """Read Unicode in any form that a byte-order mark names, else UTF-8, else the legacy one."""
-    text = UnicodeDammit(data, user_encodings=["utf-8", legacy_encoding]).unicode_markup
-    return unify_line_ends(text or "")
+    """Read any bytes: by their byte-order mark, as UTF-8, in the legacy encoding, or as Western.
+
+    For code, where a stray byte in a comment must not hide the file.
+    """
+    # Latin-1 takes every byte, so the library never asks a detector that happens to be installed.
+    encodings = ["utf-8", legacy_encoding, "windows-1252", "latin-1"]
+    return unify_line_ends(UnicodeDammit(data, user_encodings=encodings).unicode_markup or "")
+
+
+def first_undecodable_line(data: bytes, legacy_encoding: str) -> int | None:
+    """Where `decode` has to guess at the letters, or None if it does not."""
+    body, marked = EncodingDetector.strip_byte_order_mark(data)
+    with suppress(UnicodeDecodeError):
+        body.decode(marked or "utf-8")
+        return None
+    try:
+        body.decode(marked or legacy_encoding)
+    except UnicodeDecodeError as error:
+        return decode(data[: len(data) - len(body) + error.start], legacy_encoding).count("\n") + 1
+    return None
 
 
 def unify_line_ends(text: str) -> str:

@@ -7,6 +7,7 @@ from reqlens.problems import InputError
 from reqlens.requirements import archives
 from reqlens.requirements.limits import MAX_FILE_BYTES, MAX_PROBLEMS
 from reqlens.requirements.loading import may_hold_requirements
+from reqlens.text import decode
 from requirements.results import contents, fields, only_message, problems, zipped
 
 GOOD = "## REQ-1: Lockout\n\nLock it.\n"
@@ -76,6 +77,43 @@ def test_discovery_is_quiet_about_files_that_are_something_else(read):
     assert contents(read(files, named=[])) == [("REQ-1", "Lockout", "Lock it.")]
     del files["docs/requirements.md"]
     assert fields(read(files, named=[]), "id") == ["a/tested"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [
+        ("windows-1252", "Café"),
+        ("windows-1250", "Hasło"),
+        ("windows-1251", "Вход"),
+        ("shift_jis", "貸出"),
+        ("gbk", "登录"),
+    ],
+)
+def test_a_legacy_encoding_is_never_guessed(read, encoding, title):
+    text = f"id,title\r\nR1,{title}\r\n"
+    files = {"a.csv": text.encode(encoding)}
+    found = read(files)
+    assert (found.requirements, problems(found)) == ([], [("a.csv", 2, "unreadable-file")])
+    assert "not UTF-8; save it as UTF-8" in only_message(found)
+    assert "encoding =" in only_message(found)
+    assert contents(read(files, encoding=encoding)) == [("R1", title, "")]
+    assert contents(read({"a.csv": text}, encoding=encoding)) == [("R1", title, "")]
+
+
+def test_a_file_that_is_not_in_the_named_encoding_is_refused(read):
+    found = read({"a.md": "## REQ-1: Café\n".encode("cp1252")}, encoding="shift_jis")
+    assert "not UTF-8 or SHIFT_JIS" in only_message(found)
+
+
+def test_a_design_documents_encoding_matters_only_if_it_holds_requirements(read):
+    notes = {"design.md": "# Café\nProse.".encode("cp1252")}
+    assert contents(read(notes, named=[])) == []
+    found = read({"design.md": "## REQ-1: Café".encode("cp1252")}, named=[])
+    assert (found.requirements, problems(found)) == ([], [("design.md", 1, "unreadable-file")])
+
+
+def test_code_is_decoded_whatever_stray_bytes_it_has():
+    assert decode(b"// \x81\xe9\r\nclass A {}") == "// \x81é\nclass A {}"
 
 
 def test_unsaved_text_wins(read):

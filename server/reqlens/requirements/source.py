@@ -15,7 +15,7 @@ from reqlens.problems import InputError, Problem
 from reqlens.requirements.limits import MAX_FILE_BYTES, MAX_NESTING, UnreadableError, check_size
 from reqlens.requirements.model import Requirement
 from reqlens.settings import Settings
-from reqlens.text import decode, shorten, unify_line_ends
+from reqlens.text import decode, first_undecodable_line, shorten, unify_line_ends
 
 
 class NoRequirementsError(InputError):
@@ -85,6 +85,7 @@ class Source:
         self.settings = reading.settings.reading
         # Whether it reported or amended anything: then it owes no reason for being empty.
         self.has_had_a_say = False
+        self._misreading: UnreadableError | None = None
         reading.files[self.path] = None
 
     @cached_property
@@ -105,11 +106,17 @@ class Source:
         """For JSON, which programs write and whose strings mean what they say."""
         if (unsaved := self.reading.buffers.get(self.path)) is not None:
             return unify_line_ends(unsaved).removeprefix("\ufeff")
-        text = decode(self.data, self.reading.settings.encoding)
+        encoding = self.reading.settings.encoding
+        text = decode(self.data, encoding)
         if text.count("\0") > len(text) // 10 or text.startswith("PK\3\4"):
             raise UnreadableError(
                 "it is binary, or UTF-16 without a byte-order mark; save it as UTF-8 text"
             )
+        if line := first_undecodable_line(self.data, encoding):
+            self._misreading = UnreadableError(_explain_encoding(encoding), line)
+            # A design document is none of our business, unless it turns out to hold requirements.
+            if self.expectation is not Expectation.DOUBTFUL:
+                raise self._misreading
         return text
 
     @property
@@ -127,10 +134,12 @@ class Source:
 
     def read_with(self, reader: "Reader") -> list[Requirement]:
         """Run a reader, and turn whatever stops it into a problem of this file alone."""
-        requirements: list[Requirement] = []
         with self._reporting_failure():
             requirements = list(reader(self))
-        return requirements
+            if requirements and self._misreading:
+                raise self._misreading
+            return requirements
+        return []
 
     def report(
         self,
@@ -185,6 +194,14 @@ def clean(text: str) -> str:
     """Remove what pasting and exporting leave in text, and nobody sees."""
     visible = text.replace("\xa0", " ").replace("\u200b", "").replace("\0", "")
     return unicodedata.normalize("NFC", visible)
+
+
+def _explain_encoding(encoding: str) -> str:
+    tried = " or ".join(dict.fromkeys(["UTF-8", encoding.upper()]))
+    return (
+        f'it is not {tried}; save it as UTF-8 ("CSV UTF-8" in Excel), or name its encoding in '
+        'reqlens.toml, such as encoding = "windows-1252"'
+    )
 
 
 def _cause(error: Exception) -> str:
