@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from reqlens.problems import InputError
-from reqlens_encoder.evaluation.task import Target, Task, gold_rows
+from reqlens_encoder.evaluation.task import Target, Task, bad_row, gold_rows
 from reqlens_encoder.project import Project
 
 
@@ -16,10 +16,12 @@ def load_level_task(project: Project, targets: Sequence[Path], links: Path, dept
     known = {*lower.requirements.values()}
     upper = [row for row in project.requirements.values() if row not in known]
     gold = set()
-    for place, row in gold_rows(links, project, "target", "the columns requirement and target"):
-        if row["target"] not in lower.requirements:
-            raise InputError(f"{place}: there is no target {row['target']!r}")
-        gold.add((row["requirement"], Target(row["target"], None)))
+    for row in gold_rows(links, project):
+        if not row.target:
+            raise bad_row(row, "with --targets, a link needs the columns requirement and target")
+        if row.target not in lower.requirements:
+            raise bad_row(row, f"there is no target {row.target!r}")
+        gold.add((row.requirement, Target(row.target, None)))
     if not gold:
         raise InputError(f"{links} has no link")
     names = [Target(name, None) for name in lower.requirements]

@@ -1,7 +1,5 @@
 """What is asked, among which code, and the right answers."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +11,9 @@ from numpy.typing import NDArray
 from reqlens.java.model import Declaration
 from reqlens.java.purpose import is_test_code
 from reqlens.problems import InputError
-from reqlens.text import count, decode
+from reqlens.requirements.matrices import MatrixRow, read_matrix
+from reqlens.settings import load_settings
+from reqlens.text import count
 from reqlens_encoder.progress import note
 from reqlens_encoder.project import Project, RequirementRow
 
@@ -97,33 +97,30 @@ def load_task(
     return Task(project, level, include_tests, gold, requirements, list(places), units, depth)
 
 
-def gold_rows(
-    links: Path, project: Project, other: str, wanted: str
-) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each row with its place. `other` is the column of the links' other side."""
-    rows = csv.DictReader(io.StringIO(decode(links.read_bytes())), restval="")
-    # The public sets call it `source`.
-    if "requirement" not in (names := rows.fieldnames or ()):
-        rows.fieldnames = names = ["requirement" if each == "source" else each for each in names]
-    if not {"requirement", other} <= set(names):
-        raise InputError(f"{links} needs {wanted}")
-    for row in rows:
-        cells = {key: row.get(key, "").strip() for key in ("requirement", other, "line")}
-        place = f"{links}:{rows.line_num}"
-        if cells["requirement"] not in project.requirements:
-            raise InputError(f"{place}: there is no requirement {cells['requirement']!r}")
-        yield place, cells
+def gold_rows(links: Path, project: Project) -> Iterator[MatrixRow]:
+    # The public sets call the requirement `source`.
+    for row in read_matrix(links, load_settings(project.root), ("requirement", "source")):
+        if row.flaw:
+            raise bad_row(row, row.flaw)
+        if row.requirement not in project.requirements:
+            raise bad_row(row, f"there is no requirement {row.requirement!r}")
+        yield row
+
+
+def bad_row(row: MatrixRow, message: str) -> InputError:
+    return InputError(str(row.problem(message)))
 
 
 def _read_gold(project: Project, links: Path, level: Level) -> frozenset[Link]:
     gold = set()
-    wanted = "the columns requirement, path and optionally line"
-    for place, row in gold_rows(links, project, "path", wanted):
-        requirement, path, line = row["requirement"], row["path"], row["line"]
+    for row in gold_rows(links, project):
+        requirement, path, line = row.requirement, row.path, row.line
+        if not path:
+            raise bad_row(row, "the path is missing; links between requirements need --targets")
         if not (project.root / path).is_file():
-            raise InputError(f"{place}: there is no file {path!r} under {project.root}")
+            raise bad_row(row, f"there is no file {path!r} under {project.root}")
         if line and not line.isdecimal():
-            raise InputError(f"{place}: {line!r} is not a line number")
+            raise bad_row(row, f"{line!r} is not a line number")
         if level == "file":
             gold.add((requirement, Target(path, None)))
         elif line and path in project.files:

@@ -134,7 +134,7 @@ class Source:
 
     def read_with(self, reader: "Reader") -> list[Requirement]:
         """Run a reader, and turn whatever stops it into a problem of this file alone."""
-        with self._reporting_failure():
+        with self.reporting_failure():
             requirements = list(reader(self))
             if requirements and self._misreading:
                 raise self._misreading
@@ -173,7 +173,7 @@ class Source:
         self.reading.amendments.append(Amendment(target, change, otherwise))
 
     @contextmanager
-    def _reporting_failure(self) -> Iterator[None]:
+    def reporting_failure(self) -> Iterator[None]:
         try:
             yield
         except NoRequirementsError as error:

@@ -1,7 +1,8 @@
 """Turns rows under a header into requirements, whichever kind of file they are in."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
@@ -47,10 +48,14 @@ class Row(NamedTuple):
     def is_filled(self) -> bool:
         return any(cell.strip() for cell in self.own_cells)
 
+    def placed(self, message: str) -> str:
+        """In a file without lines, a message has to say where the row is."""
+        return f"{self.place}: {message}" if self.place else message
+
 
 def read_table(source: Source, rows: Iterable[Row]) -> list[Requirement]:
     filled = [row for row in rows if row.is_filled]
-    header = find_header(source, filled)
+    header = find_header(filled, partial(is_header, source))
     if header is None:
         raise NoRequirementsError(explain_missing_header(filled))
     table = Table(source, header)
@@ -65,9 +70,9 @@ def read_table(source: Source, rows: Iterable[Row]) -> list[Requirement]:
     return requirements
 
 
-def find_header(source: Source, rows: Iterable[Row]) -> Row | None:
+def find_header(rows: Iterable[Row], fits: Callable[[Row], bool]) -> Row | None:
     first_rows = islice((row for row in rows if row.is_filled), HEADER_SEARCH_ROWS)
-    return next((row for row in first_rows if is_header(source, row)), None)
+    return next(filter(fits, first_rows), None)
 
 
 def is_header(source: Source, row: Row) -> bool:
@@ -97,7 +102,7 @@ class Table:
         self._ancestors: dict[int, str] = {}
         for name in absent_names(header.cells, source.settings.columns):
             message = f'there is no column "{name}", which [reading.columns] names'
-            source.report(header.line, "unknown-column", _placed(header, message), "warning")
+            source.report(header.line, "unknown-column", header.placed(message), "warning")
 
     def join_continuations(self, rows: Sequence[Row]) -> list[Row]:
         """Make one row of those that share a merged id. `rows` starts with the header."""
@@ -135,7 +140,7 @@ class Table:
         elif not (title or text or self._is_exact or re.fullmatch(r"\S*\d\S*", identifier)):
             # A subtitle between the rows, or a note under them.
             message = f'"{shorten(identifier, 40)}" has no title or text, and is left out'
-            self.source.report(row.line, "empty-requirement", _placed(row, message), "warning")
+            self.source.report(row.line, "empty-requirement", row.placed(message), "warning")
         elif keyword(kind) not in _KINDS_OF_NO_REQUIREMENT or self._is_asked_for(kind):
             parents = [name for cell in _cells(row, columns.parent) for name in _split_ids(cell)]
             yield Requirement(
@@ -158,7 +163,7 @@ class Table:
             name = _cell(self.header, self.columns.id)
             message = f'the columns named "{name}" differ; the first is read, so rename the other'
             line = self.header.line
-            self.source.report(line, "ambiguous-column", _placed(self.header, message), "warning")
+            self.source.report(line, "ambiguous-column", self.header.placed(message), "warning")
         return ids[0] if ids else ""
 
     def _is_asked_for(self, kind: str) -> bool:
@@ -200,7 +205,3 @@ def _cell(row: Row, positions: Sequence[int]) -> str:
 
 def _split_ids(cell: str) -> list[str]:
     return [name for part in re.split(r"[,;\n]", cell) if (name := part.strip(" -–"))]
-
-
-def _placed(row: Row, message: str) -> str:
-    return f"{row.place}: {message}" if row.place else message

@@ -2,8 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from reqlens.requirements.limits import MAX_FILE_BYTES, UnreadableError
 from reqlens.requirements.model import Requirement
@@ -12,6 +14,7 @@ from reqlens.requirements.tables import (
     HEADER_SEARCH_ROWS,
     Row,
     explain_missing_header,
+    find_header,
     is_header,
     read_table,
 )
@@ -23,28 +26,48 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n')
 csv.field_size_limit(MAX_FILE_BYTES)
 
 
+class TextTable(NamedTuple):
+    separator: str
+    header: Row
+    # From the header on: each row, and whether its quotation marks are in order.
+    rows: Iterator[tuple[Row, bool]]
+
+
 def read(source: Source) -> list[Requirement]:
-    lines = [line + "\n" for line in source.text.split("\n")]
-    declared = _SEPARATOR_LINE.fullmatch(lines[0])
-    seen: list[Row] = []
-    # The right separator is the one that makes a header appear.
-    for separator in source.settings.separator or (declared[1] if declared else _SEPARATORS):
-        rows = (row for row, _ in _rows(lines, separator) if row.is_filled)
-        for row in islice(rows, HEADER_SEARCH_ROWS):
-            if is_header(source, row):
-                return read_table(source, _checked_rows(source, lines, separator, row))
-            seen.append(row)
+    named = source.settings.separator
+    if found := find_table(source.text, partial(is_header, source), named):
+        return read_table(source, _checked_rows(source, found))
+    seen = [
+        row
+        for separator in _separators(source.text, named)
+        for row in islice(_filled_rows(source.text, separator), HEADER_SEARCH_ROWS)
+    ]
     advice = ", or set `separator` under [reading]" if seen else ""
     raise NoRequirementsError(explain_missing_header(seen) + advice)
 
 
-def _checked_rows(
-    source: Source, lines: Sequence[str], separator: str, header: Row
-) -> Iterator[Row]:
-    width = len(header.cells)
-    for row, is_well_quoted in _rows(lines, separator):
-        if (row.line or 0) < (header.line or 0):
-            continue
+def find_table(text: str, fits: Callable[[Row], bool], named_separator: str) -> TextTable | None:
+    """The right separator is the one that makes a fitting header appear."""
+    for separator in _separators(text, named_separator):
+        if header := find_header(_filled_rows(text, separator), fits):
+            rows = _rows(text, separator)
+            below = (each for each in rows if (each[0].line or 0) >= (header.line or 0))
+            return TextTable(separator, header, below)
+    return None
+
+
+def _separators(text: str, named: str) -> str:
+    declared = _SEPARATOR_LINE.match(text)
+    return named or (declared[1] if declared else _SEPARATORS)
+
+
+def _filled_rows(text: str, separator: str) -> Iterator[Row]:
+    return (row for row, _ in _rows(text, separator) if row.is_filled)
+
+
+def _checked_rows(source: Source, table: TextTable) -> Iterator[Row]:
+    width, separator = len(table.header.cells), table.separator
+    for row, is_well_quoted in table.rows:
         if not is_well_quoted:
             message = "a quotation mark is not closed or not doubled; the line is read as it stands"
             source.report(row.line, "malformed-row", message, "warning")
@@ -57,8 +80,8 @@ def _checked_rows(
         yield row
 
 
-def _rows(lines: Sequence[str], separator: str) -> Iterator[tuple[Row, bool]]:
-    """Each row, and whether its quotation marks are in order."""
+def _rows(text: str, separator: str) -> Iterator[tuple[Row, bool]]:
+    lines = [line + "\n" for line in text.split("\n")]
     start = lines_read = 0
     while start < len(lines):
         offset = start

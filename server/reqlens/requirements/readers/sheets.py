@@ -52,7 +52,7 @@ def _sheets(book: CalamineWorkbook, ods: bytes | None) -> Iterator[Sheet]:
     in_ods = iter(_ods_heights(ods or b""))
     for index, about in enumerate(book.sheets_metadata):
         sheet = book.get_sheet_by_index(index, load_merged_cells=ods is None)
-        heights = next(in_ods, defaultdict(dict))
+        heights: _Heights = next(in_ods, defaultdict(dict))
         for (top, left), (bottom, _) in sheet.merged_cell_ranges if ods is None else ():
             heights[top][left] = bottom - top + 1
         is_visible = about.visible == SheetVisibleEnum.Visible

@@ -1,6 +1,7 @@
 """Excel and OpenDocument spreadsheets: which of their sheets hold requirements."""
 
 import re
+from functools import partial
 from itertools import islice
 
 from reqlens.requirements.columns import find_columns
@@ -12,6 +13,7 @@ from reqlens.requirements.tables import (
     HEADER_SEARCH_ROWS,
     explain_missing_header,
     find_header,
+    is_header,
     read_table,
 )
 from reqlens.settings import as_names
@@ -42,7 +44,7 @@ def _choose(source: Source, sheets: list[Sheet]) -> list[Sheet]:
     """The longest table, and those whose id column has the same name, unlike a history's."""
     id_names = {}
     for sheet in sheets:
-        if header := find_header(source, sheet.rows):
+        if header := find_header(sheet.rows, partial(is_header, source)):
             position = find_columns(header.cells, source.settings.columns).id[0]
             id_names[sheet.name] = header.cells[position].strip().casefold()
     tables = [sheet for sheet in sheets if sheet.name in id_names]
