@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from requirements.results import saved, workbook
+
 
 def lines_of(project):
     return [json.loads(line) for line in project.ledger.read_text("utf-8").splitlines()[1:]]
@@ -106,6 +108,16 @@ def test_importing_a_matrix(bank, text):
     assert bank.sources().evidence.links[0].origin.startswith("imported from docs/old matrix.csv")
 
 
+def test_importing_a_workbook(bank, tmp_path):
+    rows = [["Requirement", "Path", "Line"], ["REQ-1", "src/Bank.java", 5]]
+    (tmp_path / "m.xlsx").write_bytes(saved(workbook(Links=[*rows, ["NO", "src/Bank.java"]])))
+    complaint = "m.xlsx: sheet Links, row 3: no requirement has the id NO"
+    assert complaint in bank.refuses("confirm", "--from", "m.xlsx")
+    (tmp_path / "m.xlsx").write_bytes(saved(workbook(Links=rows)))
+    bank.do("confirm", "--from", "m.xlsx")
+    assert bank.links() == ["REQ-1 Bank#lock(int) confirmed"]
+
+
 def test_an_import_is_all_or_nothing_and_names_each_bad_row(bank, tmp_path):
     bank.do("reject", "REQ-2", "Bank#lock", "--by", "Ada")
     rows = ["REQ-1,src/Bank.java,4", "NO,src/Bank.java,", "REQ-1,No.java,", "REQ-1,,", ""]
@@ -125,11 +137,14 @@ def test_an_import_is_all_or_nothing_and_names_each_bad_row(bank, tmp_path):
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("", "must be CSV with the columns"),
-        ("source,target\nREQ-1,src/Bank.java", "must be CSV with the columns"),
+        ("", "must be CSV or a workbook with the columns"),
+        ("source,target\nREQ-1,src/Bank.java", "must be CSV or a workbook with the columns"),
         ("requirement,path\n", "has no rows"),
         ("requirement,path,path\n", "two columns are named path"),
-        ('requirement,path\n"REQ-1,src/Bank.java\nREQ-2,src/Bank.java', "m.csv:2: a quotation"),
+        (
+            'requirement,path\n"REQ-1,src/Bank.java\nREQ-2,src/Bank.java',
+            "m.csv:2: cannot be read: a quotation",
+        ),
     ],
 )
 def test_files_that_are_no_matrix(bank, tmp_path, text, complaint):

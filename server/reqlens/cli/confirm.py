@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         dest="matrix",
         type=Path,
         metavar="FILE",
-        help="import CSV with the columns requirement, path and line; or requirement and target",
+        help="import CSV or a workbook with the columns requirement, and path and line or target",
     )
     many.add_argument(
         "--suspect",
