@@ -10,7 +10,7 @@ import msgspec
 import regex
 
 from reqlens.problems import InputError
-from reqlens.text import DEFAULT_LEGACY_ENCODING, decode
+from reqlens.text import decode
 
 SETTINGS_FILE = "reqlens.toml"
 
@@ -98,7 +98,8 @@ class Settings(Section, frozen=True):
     requirements: tuple[str, ...] | str = ()
     # Highest first. Each is a pattern, or several, for a requirement's id, type or path.
     levels: tuple[Names, ...] = ()
-    encoding: str = DEFAULT_LEGACY_ENCODING
+    # Of files that are not Unicode. "" is Windows-1252, for text that reads as Western.
+    encoding: str = ""
     model: str = ""
     java: JavaSettings = JavaSettings()
     reading: ReadingSettings = ReadingSettings()
@@ -108,7 +109,7 @@ class Settings(Section, frozen=True):
 
     def __post_init__(self) -> None:
         try:
-            codecs.lookup(self.encoding)
+            codecs.lookup(self.encoding or "utf-8")
         except LookupError as error:
             raise ValueError(f"`encoding` names no known encoding: {self.encoding}") from error
         if len(self.levels) == 1 or not all(map(as_names, self.levels)):

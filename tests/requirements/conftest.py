@@ -5,7 +5,6 @@ import pytest
 
 from reqlens.requirements.loading import read_requirements
 from reqlens.settings import Settings
-from reqlens.text import DEFAULT_LEGACY_ENCODING
 
 
 @pytest.fixture
@@ -26,7 +25,7 @@ def write(tmp_path):
 def read(tmp_path, write):
     """Writes files and reads them: each by name, or those in `named`, or by discovery if empty."""
 
-    def read(files, named=None, buffers=None, encoding=DEFAULT_LEGACY_ENCODING, **reading):
+    def read(files, named=None, buffers=None, encoding="", **reading):
         write(files)
         paths = [tmp_path / name for name in (files if named is None else named)]
         table = {name.replace("_", "-"): value for name, value in reading.items()}

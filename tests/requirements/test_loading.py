@@ -82,22 +82,29 @@ def test_discovery_is_quiet_about_files_that_are_something_else(read):
 @pytest.mark.parametrize(
     ("encoding", "title"),
     [
-        ("windows-1252", "Café"),
         ("windows-1250", "Hasło"),
         ("windows-1251", "Вход"),
         ("shift_jis", "貸出"),
         ("gbk", "登录"),
     ],
 )
-def test_a_legacy_encoding_is_never_guessed(read, encoding, title):
+def test_another_legacy_encoding_must_be_named(read, encoding, title):
     text = f"id,title\r\nR1,{title}\r\n"
     files = {"a.csv": text.encode(encoding)}
     found = read(files)
     assert (found.requirements, problems(found)) == ([], [("a.csv", 2, "unreadable-file")])
-    assert "not UTF-8; save it as UTF-8" in only_message(found)
+    assert "not UTF-8 or Windows-1252; save it as UTF-8" in only_message(found)
     assert "encoding =" in only_message(found)
     assert contents(read(files, encoding=encoding)) == [("R1", title, "")]
     assert contents(read({"a.csv": text}, encoding=encoding)) == [("R1", title, "")]
+
+
+@pytest.mark.parametrize(
+    "title", ["Größe in m³", "¿Está «créée»?", "“Ação” \u2013 5 €…", "þáði hääyö", "l\u2019été"]
+)
+def test_western_text_in_windows_1252_needs_no_setting(read, title):
+    found = read({"a.csv": f"id,title\r\nR1,{title}\r\n".encode("cp1252")})
+    assert contents(found) == [("R1", title, "")]
 
 
 def test_a_file_that_is_not_in_the_named_encoding_is_refused(read):
@@ -106,9 +113,9 @@ def test_a_file_that_is_not_in_the_named_encoding_is_refused(read):
 
 
 def test_a_design_documents_encoding_matters_only_if_it_holds_requirements(read):
-    notes = {"design.md": "# Café\nProse.".encode("cp1252")}
+    notes = {"design.md": "# Вход\nProse.".encode("cp1251")}
     assert contents(read(notes, named=[])) == []
-    found = read({"design.md": "## REQ-1: Café".encode("cp1252")}, named=[])
+    found = read({"design.md": "## REQ-1: Вход".encode("cp1251")}, named=[])
     assert (found.requirements, problems(found)) == ([], [("design.md", 1, "unreadable-file")])
 
 

@@ -43,7 +43,7 @@ def test_text_is_taken_as_it_is_spelt(matrix):
         ("m.csv", "id,file\n1,A.java", "m.csv must be CSV or a workbook with the columns"),
         ("m.csv", "requirement,path,Path\n", "m.csv:1: two columns are named path"),
         ("m.csv", 'requirement,path\n"1,A.java\n', "m.csv:2: cannot be read: a quotation mark"),
-        ("m.csv", b"requirement,path\n1,\xe9.java", "m.csv:2: cannot be read: it is not UTF-8"),
+        ("m.csv", b"requirement,path\n1,\x81.java", "m.csv:2: cannot be read: it is not UTF-8"),
         ("m.xlsx", "requirement,path\n", "m.xlsx: cannot be read: it is cut short"),
     ],
 )

@@ -19,6 +19,7 @@ RESAVED = {
     "semicolons": separated(";").encode(),
     "tabs in UTF-16": separated("\t").encode("utf-16"),
     "separator line": ("sep=|\n" + separated("|")).encode(),
+    "Windows-1252": CLEAN.encode("cp1252"),
     "accents apart": CLEAN.replace("é", "e\u0301").encode(),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "CRLF": CLEAN.replace("\n", "\r\n").encode(),

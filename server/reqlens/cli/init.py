@@ -26,6 +26,8 @@ version = 1
 
 # Files and folders of requirements. Without this, they are discovered.
 {requirements}
+# For files that are neither Unicode nor Windows-1252.
+# encoding = "shift_jis"
 
 [reading]
 # Leave requirements out by their status or type.

@@ -15,7 +15,7 @@ from reqlens.problems import InputError, Problem
 from reqlens.requirements.limits import MAX_FILE_BYTES, MAX_NESTING, UnreadableError, check_size
 from reqlens.requirements.model import Requirement
 from reqlens.settings import Settings
-from reqlens.text import decode, first_undecodable_line, shorten, unify_line_ends
+from reqlens.text import decode, first_misread_line, shorten, unify_line_ends
 
 
 class NoRequirementsError(InputError):
@@ -112,7 +112,7 @@ class Source:
             raise UnreadableError(
                 "it is binary, or UTF-16 without a byte-order mark; save it as UTF-8 text"
             )
-        if line := first_undecodable_line(self.data, encoding):
+        if line := first_misread_line(self.data, encoding):
             self._misreading = UnreadableError(_explain_encoding(encoding), line)
             # A design document is none of our business, unless it turns out to hold requirements.
             if self.expectation is not Expectation.DOUBTFUL:
@@ -197,10 +197,10 @@ def clean(text: str) -> str:
 
 
 def _explain_encoding(encoding: str) -> str:
-    tried = " or ".join(dict.fromkeys(["UTF-8", encoding.upper()]))
+    tried = " or ".join(dict.fromkeys(["UTF-8", encoding.upper() or "Windows-1252"]))
     return (
         f'it is not {tried}; save it as UTF-8 ("CSV UTF-8" in Excel), or name its encoding in '
-        'reqlens.toml, such as encoding = "windows-1252"'
+        'reqlens.toml, such as encoding = "shift_jis"'
     )
 
 
