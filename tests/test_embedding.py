@@ -52,7 +52,7 @@ def test_any_text_gets_a_unit_vector(encoder):
 def test_a_vector_has_the_same_bits_in_any_company_and_on_any_thread(encoder):
     alone = np.concatenate([encoder.embed([text]) for text in TEXTS])
     assert np.array_equal(encoder.embed(TEXTS[::-1])[::-1], alone)
-    shared = Encoder(threads=2)
+    shared = Encoder()
     with ThreadPoolExecutor(4) as pool:
         assert all(np.array_equal(each, alone) for each in pool.map(shared.embed, [TEXTS] * 4))
 

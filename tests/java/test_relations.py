@@ -94,3 +94,23 @@ def test_calls(sources, expected):
 @pytest.mark.parametrize(("sources", "expected"), OVERRIDES.values(), ids=OVERRIDES)
 def test_overrides(sources, expected):
     assert edges("overrides", sources) == expected
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        "class B { void go() { stop(); new C(); } void stop() {} }",
+        "class B { void go() {} void run() {} }",
+        "class B { private void go() {} void stop() {} }",
+        "class B extends C { void go() {} void stop() {} }",
+    ],
+)
+def test_relations_after_an_edit_are_those_of_a_fresh_start(edited):
+    sources = {
+        "A.java": "class A { B b; void m() { b.go(); b.run(); b.rest(); } }",
+        "B.java": "class B { void go() {} void stop() {} }",
+        "C.java": "class C { C() {} void rest() { new A().m(); } }",
+    }
+    before = Codebase({path: parse_java(text) for path, text in sources.items()})
+    after = Codebase({**before.files, "B.java": parse_java(edited)})
+    assert relate(after, earlier=(before, relate(before))) == relate(after)

@@ -1,9 +1,11 @@
 import json
 from itertools import groupby, islice, pairwise, product
 
+import numpy as np
 import pytest
+from scipy.sparse import random_array
 
-from reqlens.ranking import shortlist
+from reqlens.ranking import arrays, shortlist
 from support.projects import REQUIREMENTS, made_up_code, write
 
 # Model-labelled, like the example itself.
@@ -204,3 +206,12 @@ def test_a_file_with_more_words_than_fit_its_index_is_still_ranked(library, trac
     assert ("REQ-11", "LoanService#renew") in {
         (r["requirement"], r["code"]) for r in trace(library)
     }
+
+
+def test_a_product_is_the_same_however_wide_the_codebase(monkeypatch):
+    left = random_array((5, 40), density=0.3, format="csr", dtype=np.float32, rng=0)
+    right = (random_array((40, 90), density=0.3, format="csr", rng=1) * 255).astype(np.uint8)
+    narrow = arrays.dense_product(left, right)
+    monkeypatch.setattr(arrays, "_WIDE", 1)
+    assert arrays.dense_product(left, right) == pytest.approx(narrow)
+    assert narrow == pytest.approx(left.toarray() @ right.toarray(), rel=1e-5)

@@ -81,3 +81,55 @@ def test_edits_and_interrupted_passes_end_as_a_fresh_start(library, cache_folder
     assert settled.suggestions.items == fresh.suggestions.items
     assert len(fresh.suggestions.items) > 10
     assert settled.sources.problems == fresh.sources.problems
+
+
+def ready(workspace):
+    return [*workspace.settle(no_progress)][-1]
+
+
+def test_opening_and_closing_a_file_ranks_nothing_again(library):
+    workspace = workspace_of(library, Cache(None))
+    first = ready(workspace)
+    for text in ((library / LOANS).read_text(), None):
+        workspace.reader.set_buffer(LOANS, text)
+        assert workspace.glance() is first
+        assert ready(workspace) is first
+
+
+@pytest.mark.parametrize("piece_bytes", [100, 2**21])
+def test_a_restart_takes_the_stored_pass_and_goes_on_from_it(
+    library, cache_folder, monkeypatch, piece_bytes
+):
+    monkeypatch.setattr("reqlens.workspace.stored._PIECE_BYTES", piece_bytes)
+    first = ready(workspace_of(library, Cache(cache_folder)))
+    restarted = workspace_of(library, Cache(cache_folder))
+    with monkeypatch.context() as patch:
+        for step in ("build_corpus", "relate", "match"):
+            patch.delattr(f"reqlens.workspace.index.{step}")
+        second = ready(restarted)
+    assert second.suggestions.items == first.suggestions.items
+    assert second.relations == first.relations
+    assert second.search("late fees", 5) == first.search("late fees", 5)
+
+    fresh = workspace_of(library, Cache(None))
+    for each in (restarted, fresh):
+        edited = (library / LOANS).read_text().replace("loan.renewals++;", "pay(loan);")
+        each.reader.set_buffer(LOANS, edited)
+    assert best_for(restarted.glance(), RENEW) == ["REQ-11"]
+    assert ready(restarted).suggestions.items == ready(fresh).suggestions.items
+
+
+def test_a_pass_that_was_stored_halfway_is_not_mixed_with_the_one_before(library, cache_folder):
+    ready(workspace_of(library, Cache(cache_folder)))
+    text = (library / LOANS).read_text()
+    (library / LOANS).write_text(text.replace("renew", "prolong"))
+    interrupt = interrupting(20)
+    with pytest.raises(InterruptionError):
+        list(
+            workspace_of(library, Cache(cache_folder)).settle(
+                lambda stage, *_: stage == "Storing the index" and interrupt()
+            )
+        )
+    (library / LOANS).write_text(text)
+    again, fresh = (ready(workspace_of(library, Cache(each))) for each in (cache_folder, None))
+    assert again.suggestions.items == fresh.suggestions.items

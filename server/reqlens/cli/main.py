@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from reqlens.cli.output import absolute
 from reqlens.cli.running import Parser, add_verbs, exit_status
+from reqlens.workspace.memory import collect_rarely
 
 _VERBS = {
     "serve": "Run the language server on standard input and output.",
@@ -52,6 +53,7 @@ def _run(arguments: Sequence[str]) -> int | None:
 
         sys.stdout.write(f"reqlens {version('reqlens')}\n")
         return 0
+    collect_rarely()
     status: int | None = parsed.run(parsed)
     return status
 

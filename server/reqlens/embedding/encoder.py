@@ -3,7 +3,6 @@
 import hashlib
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated
 
@@ -33,8 +32,8 @@ class ModelFacts(msgspec.Struct, frozen=True):
 class Encoder:
     """The model in a folder that `reqlens-encoder` wrote. Safe to share between threads."""
 
-    def __init__(self, folder: Path | None = None, threads: int = 1) -> None:
-        self._folder, self._threads = folder or SHIPPED_MODEL, threads
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder or SHIPPED_MODEL
         # Read at once, so that the identity is that of the model which runs, whatever happens
         # to the folder later.
         files = [self._read(name) for name in (FACTS_FILE, TOKENIZER_FILE, GRAPH_FILE)]
@@ -55,17 +54,9 @@ class Encoder:
         vectors = np.empty((len(texts), self.dimensions), np.float32)
         if not texts:
             return vectors
-        runner, threads = self._loaded(), min(self._threads, len(texts))
-
-        def fill(first: int) -> None:
-            for index in range(first, len(texts), threads):
-                vectors[index] = runner.embed(texts[index])
-
-        if threads == 1:
-            fill(0)
-        else:
-            with ThreadPoolExecutor(threads) as pool:
-                list(pool.map(fill, range(threads)))
+        runner = self._loaded()
+        for index, text in enumerate(texts):
+            vectors[index] = runner.embed(text)
         return vectors
 
     def _loaded(self) -> "Runner":

@@ -1,7 +1,8 @@
 """What the editor underlines."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass, field
+from itertools import islice
 
 from reqlens.features.coverage import LEVEL_GAPS
 from reqlens.features.links import traces_of_code
@@ -32,10 +33,14 @@ class Finding:
 
 @dataclass(frozen=True)
 class Untraced:
-    # One for each method or whole type, the weightiest first.
-    findings: list[Finding] = field(default_factory=list)
+    snapshot: Snapshot
+    # The weightiest first. Few are ever shown, so they become findings only then.
+    gaps: list[Gap] = field(default_factory=list)
     methods: int = 0
     significant: int = 0
+
+    def findings(self, gaps: Iterable[Gap]) -> list[Finding]:
+        return [_of_gap(gap, self.snapshot) for gap in gaps]
 
 
 def flaws(sources: Sources) -> Iterator[Finding]:
@@ -75,32 +80,35 @@ def gaps_between_levels(standings: Iterable[Standing]) -> Iterator[Finding]:
                 yield Finding(each.path, at, None, gap, message, "information")
 
 
-def untraced_code(snapshot: Snapshot) -> Untraced:
+def untraced_code(snapshot: Snapshot, checkpoint: Callable[[], None]) -> Untraced:
     """For a ready snapshot. Without requirements nothing counts as untraced."""
     sources = snapshot.sources
     if not sources.requirements.requirements or not snapshot.relations:
-        return Untraced()
-    gaps = untraced(snapshot)
-    findings = [_of_gap(gap, snapshot) for gap in grouped(gaps, sources, snapshot.relations)]
-    return Untraced(findings, len(gaps.methods), len(gaps.significant))
+        return Untraced(snapshot)
+    gaps, groups = untraced(snapshot, checkpoint), []
+    for gap in grouped(gaps, sources, snapshot.relations):
+        checkpoint()
+        groups.append(gap)
+    return Untraced(snapshot, groups, len(gaps.methods), len(gaps.significant))
 
 
-def worth_showing(found: Untraced, sources: Sources, open_paths: Set[str]) -> list[Finding]:
+def worth_showing(found: Untraced, open_paths: Set[str]) -> list[Finding]:
     """All in open files, and the weightiest elsewhere, as far as the settings allow."""
-    scope = sources.settings.untraced.scope
+    scope = found.snapshot.sources.settings.untraced.scope
     if scope == "off":
         return []
-    shown = [each for each in found.findings if each.path in open_paths]
+    shown = found.findings(gap for gap in found.gaps if gap.path in open_paths)
     if scope == "workspace":
-        closed = [each for each in found.findings if each.path not in open_paths]
-        shown += closed[:MOST_IN_CLOSED_FILES]
-        if len(closed) > MOST_IN_CLOSED_FILES:
-            shown.append(_total(found, sources))
+        is_cut = len(found.gaps) - len(shown) > MOST_IN_CLOSED_FILES
+        closed = (gap for gap in found.gaps if gap.path not in open_paths)
+        shown += found.findings(islice(closed, MOST_IN_CLOSED_FILES))
+        shown += [_total(found)] if is_cut else []
     return shown
 
 
-def _total(found: Untraced, sources: Sources) -> Finding:
+def _total(found: Untraced) -> Finding:
     """For editors that show nothing of the server's status."""
+    sources = found.snapshot.sources
     message = (
         f"{found.methods:,} of {count(found.significant, 'method')} with logic are untraced. "
         f"Outside open files only the {MOST_IN_CLOSED_FILES} weightiest places are marked; "
@@ -139,9 +147,7 @@ def _of_gap(gap: Gap, snapshot: Snapshot) -> Finding:
     message = f"No requirement traces to {declaration.name}"
     if not declaration.is_method:
         message += f", which has {count(gap.methods, 'method')} with logic"
-    owner = Target(gap.target.path, declaration.owner) if declaration.is_method else gap.target
+    owner = Target(gap.path, declaration.owner) if declaration.is_method else gap.target
     if suggested := traces_of_code(snapshot, owner):
         message += f". Confirming {suggested[0].requirement} on {owner.short_name} would cover it"
-    return Finding(
-        gap.target.path, declaration.name_at, declaration.name, "untraced", message, severity
-    )
+    return Finding(gap.path, declaration.name_at, declaration.name, "untraced", message, severity)

@@ -1,6 +1,6 @@
 """Each requirement with its links, and how far it has got."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -28,11 +28,13 @@ class Standing:
     gaps: list[LevelGap]
 
 
-def overview(snapshot: Snapshot) -> list[Standing]:
+def overview(snapshot: Snapshot, checkpoint: Callable[[], None] = lambda: None) -> list[Standing]:
     """The gate's verdicts, with suggestions added. It may read files, as the gate does."""
-    coverage = Coverage(snapshot.sources)
-    requirements = snapshot.sources.requirements.requirements
-    return [_standing(each, snapshot, coverage) for each in requirements]
+    coverage, standings = Coverage(snapshot.sources), []
+    for requirement in snapshot.sources.requirements.requirements:
+        checkpoint()
+        standings.append(_standing(requirement, snapshot, coverage))
+    return standings
 
 
 def summary(traces: Sequence[Trace]) -> str:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Literal, NamedTuple
 
 from reqlens.java.model import Declaration, JavaFile
@@ -87,8 +87,8 @@ class Codebase:
     # Graphs and matrices know a declaration by its number: its place in `declarations`.
 
     @cached_property
-    def declarations(self) -> list[Declaration]:
-        return [each for file in self.files.values() for each in file.declarations]
+    def declarations(self) -> tuple[Declaration, ...]:
+        return tuple(chain.from_iterable(file.declarations for file in self.files.values()))
 
     @cached_property
     def paths(self) -> list[str]:
@@ -106,12 +106,15 @@ class Codebase:
         return range(self.starts[index], self.starts[index + 1])
 
     def number_of(self, target: Target) -> int | None:
-        numbers = self.numbers_in(target.path)
-        return next((n for n in numbers if self.declarations[n].full_name == target.name), None)
+        file = self.files.get(target.path)
+        place = file.place_of(target.name) if file else None
+        return None if place is None else self.numbers_in(target.path)[place]
+
+    def path_at(self, number: int) -> str:
+        return self.paths[bisect_right(self.starts, number) - 1]
 
     def target_at(self, number: int) -> Target:
-        path = self.paths[bisect_right(self.starts, number) - 1]
-        return Target(path, self.declarations[number].full_name)
+        return Target(self.path_at(number), self.declarations[number].full_name)
 
     @cached_property
     def _by_fingerprint(self) -> dict[str, list[int]]:

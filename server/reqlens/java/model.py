@@ -1,8 +1,11 @@
 """What reqlens keeps of a Java file. It depends on the file's text alone, so it can be cached."""
 
+from operator import attrgetter, indexOf
+from sys import intern
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from reqlens.text import Position
 
@@ -10,6 +13,8 @@ Kind = Literal[
     "method", "constructor", "class", "interface", "enum", "record", "annotation", "anonymous"
 ]
 Visibility = Literal["public", "protected", "package", "private"]
+
+_FULL_NAME = attrgetter("full_name")
 
 
 def arity_of(method_name: str) -> int:
@@ -54,6 +59,11 @@ class Declaration(Struct, frozen=True, array_like=True, gc=False):
     token_count: int
     fingerprint: str
 
+    def __post_init__(self) -> None:
+        # These repeat so often that sharing them saves a tenth of a large workspace's memory.
+        force_setattr(self, "name", intern(self.name))
+        force_setattr(self, "owner", intern(self.owner))
+
     @property
     def is_method(self) -> bool:
         return self.kind == "method" or self.kind == "constructor"
@@ -93,7 +103,14 @@ class JavaFile(Struct, frozen=True, array_like=True, gc=False):
     fingerprint: str = ""
 
     def named(self, full_name: str) -> Declaration | None:
-        return next((each for each in self.declarations if each.full_name == full_name), None)
+        place = self.place_of(full_name)
+        return None if place is None else self.declarations[place]
+
+    def place_of(self, full_name: str) -> int | None:
+        try:
+            return indexOf(map(_FULL_NAME, self.declarations), full_name)
+        except ValueError:
+            return None
 
     def around(self, line: int) -> Declaration | None:
         """The declaration named on that line, else the innermost one that covers it."""

@@ -5,13 +5,21 @@ the caller's file, or where its name is so particular that only one family of ty
 """
 
 from array import array
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from os.path import commonprefix
+from typing import TYPE_CHECKING
 
 from reqlens.java.codebase import Codebase
+
+# Python 3.11 cannot subscript it, and the cache reads these annotations.
+if TYPE_CHECKING:
+    Numbers = array[int]
+else:
+    Numbers = array
 
 # With more possible callees than this, a name says nothing about which one is meant.
 _MOST_CALLEES = 8
@@ -20,14 +28,16 @@ _MOST_TYPES_WITH_A_PARTICULAR_NAME = 3
 _LIBRARY_NAMES = """addAll compareTo containsKey forEach getClass getKey getMessage getName getValue
 hasNext hashCode indexOf isEmpty isPresent keySet putAll startsWith toArray toString valueOf"""
 _NOT_PARTICULAR = frozenset(_LIBRARY_NAMES.split())
+# All of a declaration that the relations of other files depend on.
+_OUTWARD = attrgetter("kind", "name", "full_name", "owner", "supertypes", "visibility")
 
 
 @dataclass(frozen=True)
 class Edges:
     """Pairs of declaration numbers, in the order of their sources."""
 
-    sources: "array[int]" = field(default_factory=lambda: array("i"))
-    targets: "array[int]" = field(default_factory=lambda: array("i"))
+    sources: Numbers = field(default_factory=lambda: array("i"))
+    targets: Numbers = field(default_factory=lambda: array("i"))
 
     def add(self, source: int, targets: Iterable[int]) -> None:
         for target in targets:
@@ -35,8 +45,10 @@ class Edges:
                 self.sources.append(source)
                 self.targets.append(target)
 
-    def targets_of(self, source: int) -> "array[int]":
-        return self.targets[bisect_left(self.sources, source) : bisect_right(self.sources, source)]
+    def copy_from(self, other: "Edges", sources: range) -> None:
+        part = slice(*(bisect_left(other.sources, each) for each in (sources.start, sources.stop)))
+        self.sources.extend(other.sources[part])
+        self.targets.extend(other.targets[part])
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         return zip(self.sources, self.targets, strict=True)
@@ -51,39 +63,66 @@ class Relations:
     # From a top-level type to each type that its file names.
     mentions: Edges
     # For each declaration the number of the enclosing type, or -1.
-    owners: "array[int]"
+    owners: Numbers
+
+    @property
+    def edges(self) -> tuple[Edges, ...]:
+        return self.calls, self.overrides, self.mentions
 
 
-def relate(codebase: Codebase, checkpoint: Callable[[], None] = lambda: None) -> Relations:
-    """`checkpoint` is called between files, and may raise to cancel the work."""
-    names = _Names(codebase)
+def relate(
+    codebase: Codebase,
+    checkpoint: Callable[[], None] = lambda: None,
+    earlier: tuple[Codebase, Relations] | None = None,
+) -> Relations:
+    """`checkpoint` is called between files, and may raise to cancel the work.
+
+    Most edits declare nothing new. The other files then keep their `earlier` relations.
+    """
+    names = _Names(codebase, checkpoint)
     relations = Relations(Edges(), Edges(), Edges(), names.owners)
-    for path in codebase.files:
+    if earlier and not _declare_the_same(earlier[0], codebase):
+        earlier = None
+    for path, file in codebase.files.items():
         checkpoint()
-        if numbers := codebase.numbers_in(path):
+        numbers = codebase.numbers_in(path)
+        if earlier and earlier[0].files[path] is file:
+            for edges, known in zip(relations.edges, earlier[1].edges, strict=True):
+                edges.copy_from(known, numbers)
+        elif numbers:
             _relate_file(names, numbers, relations)
     return relations
+
+
+def _declare_the_same(one: Codebase, other: Codebase) -> bool:
+    return (one.paths, one.test_paths) == (other.paths, other.test_paths) and all(
+        old is new or [*map(_OUTWARD, old.declarations)] == [*map(_OUTWARD, new.declarations)]
+        for old, new in zip(one.files.values(), other.files.values(), strict=True)
+    )
 
 
 class _Names:
     """The codebase's types and methods by their simple names."""
 
-    def __init__(self, codebase: Codebase) -> None:
+    def __init__(self, codebase: Codebase, checkpoint: Callable[[], None]) -> None:
         self.codebase, self.declarations = codebase, codebase.declarations
         self.owners = array("i")
         self.types: dict[str, list[int]] = defaultdict(list)
-        # By name, then by the number of the type that declares them.
-        self.methods: dict[str, dict[int, list[int]]] = defaultdict(dict)
+        # By name, then by the number of the type that declares them. Tuples of numbers are
+        # smaller than lists, and the garbage collector stops visiting them.
+        self.methods: dict[str, dict[int, tuple[int, ...]]] = defaultdict(dict)
         self.in_tests = {n for path in codebase.test_paths for n in codebase.numbers_in(path)}
         self._lineages: dict[int, list[int]] = {}
         for file in codebase.files.values():
+            checkpoint()
             types_here: dict[str, int] = {}
             for declaration in file.declarations:
                 number, owner = len(self.owners), types_here.get(declaration.owner, -1)
                 self.owners.append(owner)
                 if declaration.is_method:
                     name = "+" * (declaration.kind == "constructor") + declaration.name
-                    self.methods[name].setdefault(owner, []).append(number)
+                    declared = self.methods[name]
+                    declared[owner] = (*declared.get(owner, ()), number)
                     continue
                 types_here[declaration.full_name] = number
                 if declaration.kind != "anonymous":
@@ -117,7 +156,7 @@ class _Names:
             self._lineages[number] = lineage
         return self._lineages[number]
 
-    def own_method(self, name: str, caller: int) -> list[int]:
+    def own_method(self, name: str, caller: int) -> tuple[int, ...]:
         """What an unqualified call means: the innermost type that has or inherits the name."""
         declared = self.methods.get(name, {})
         scope = self.owners[caller] if self.declarations[caller].is_method else caller
@@ -126,7 +165,7 @@ class _Names:
                 if each in declared:
                     return declared[each]
             scope = self.owners[scope]
-        return []
+        return ()
 
     def other_method(self, name: str, in_reach: set[int], from_tests: bool) -> list[int]:
         declared = self.methods.get(name, {})

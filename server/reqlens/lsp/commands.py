@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 from lsprotocol import types
 from msgspec import Meta, Struct
 
+from reqlens.features.diagnostics import Untraced
 from reqlens.features.lenses import label
 from reqlens.features.links import Trace
 from reqlens.features.overview import overview, summary
@@ -102,14 +103,19 @@ def _requirement_rows(ls: Session, snapshots: list[Snapshot]) -> list[Row]:
 async def list_untraced(ls: Session, folder: Folder) -> list[Row]:
     """All of it, the weightiest first, whatever diagnostics are set to show."""
     await ls.settled()
+    found = [ls.views[snapshot.sources.root].untraced for snapshot in ls.snapshots(folder.root)]
+    return await asyncio.to_thread(_untraced_rows, ls, found)
+
+
+def _untraced_rows(ls: Session, found: list[Untraced]) -> list[Row]:
     return [
         {
-            "uri": uri_of(snapshot.sources.root, finding.path),
+            "uri": uri_of(each.snapshot.sources.root, finding.path),
             "range": ls.columns.span(finding.at, finding.text),
             "message": finding.message,
         }
-        for snapshot in ls.snapshots(folder.root)
-        for finding in ls.views[snapshot.sources.root].untraced.findings
+        for each in found
+        for finding in each.findings(each.gaps)
     ]
 
 

@@ -113,7 +113,7 @@ class Session(LanguageServer):
     # What the client reports.
 
     def add_folder(self, root: Path) -> None:
-        self.views.setdefault(root, View(Snapshot(Sources(root))))
+        self.views.setdefault(root, view_of(Snapshot(Sources(root))))
         self.background.add_folder(root)
         self.configure(root)
         for file, text in self.buffers.items():
@@ -167,8 +167,9 @@ class Session(LanguageServer):
 
     # What the indexing thread and the watcher report.
 
-    def on_snapshot(self, snapshot: Snapshot) -> None:
-        self._soon(self._show, view_of(snapshot, self.views.get(snapshot.sources.root)))
+    def on_snapshot(self, snapshot: Snapshot, checkpoint: Callable[[], None]) -> None:
+        earlier = self.views.get(snapshot.sources.root)
+        self._soon(self._show, view_of(snapshot, earlier, checkpoint))
 
     def on_read(self, changes: int) -> None:
         self._soon(self._advance, changes, self._settled)

@@ -1,6 +1,7 @@
 """Array types, and sums and maxima over the sparse rows of chosen candidates."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,13 +15,14 @@ Sparse: TypeAlias = Any
 # Texts to unit vectors.
 Embed: TypeAlias = Callable[[Sequence[str]], Floats]
 
+_WIDE = 8000
+
 
 def counts(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse:
     """How often each pair occurs. A pair with a negative member is left out."""
-    rows, columns = np.asarray(rows, np.int64), np.asarray(columns, np.int64)
+    rows, columns = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
     kept = (rows >= 0) & (columns >= 0)
-    index = np.int32 if max(shape) < 2**31 else np.int64
-    places = (rows[kept].astype(index), columns[kept].astype(index))
+    places = (rows[kept], columns[kept])
     return csr_array((np.ones(len(places[0]), np.float32), places), shape=shape)
 
 
@@ -47,6 +49,16 @@ def scale_rows(matrix: Sparse, divisors: Floats) -> Sparse:
 
 def unit_rows(matrix: Sparse) -> Sparse:
     return scale_rows(matrix, np.sqrt(with_data(matrix, matrix.data**2).sum(axis=1)))
+
+
+def dense_product(left: Sparse, right: Sparse) -> Floats:
+    if right.shape[1] < _WIDE:
+        return np.asarray((left @ right).toarray())
+    # Adding up whole rows takes a third of the time, but has a fixed cost for each row of `left`.
+    product = np.empty((left.shape[0], right.shape[1]), np.float32)
+    for row, (start, end) in zip(product, pairwise(left.indptr), strict=True):
+        row[:] = right[left.indices[start:end]].T @ left.data[start:end]
+    return product
 
 
 def row_columns(matrix: Sparse, row: int) -> Ints:
@@ -127,11 +139,11 @@ class Entries:
         self._owners, self._places = self._owners[kept], self._places[kept]
         self.columns = self.columns[kept]
 
-    def look_up(self, table: Floats | Sparse) -> Floats:
+    def look_up(self, table: Floats | Sparse, first_row: int = 0) -> Floats:
         """For each entry, the table's value for its query and its column."""
         if not len(self.columns):
             return np.zeros(0, np.float32)
-        return np.asarray(table[self.queries, self.columns])
+        return np.asarray(table[self.queries + first_row, self.columns])
 
     def sum(self, values: Floats) -> Floats:
         """One value for each candidate, 0 where it has no entry."""

@@ -18,7 +18,7 @@ _COUNT_SHIFT = 8
 _WEIGHTS = np.array([3 if field == "name" else 1 for field in FIELDS])
 _NAME, _OWNER = FIELDS.index("name"), FIELDS.index("owner")
 PHRASES = 2**31 - 1
-_FILES_PER_CHUNK = 200
+_FILES_PER_CHUNK = 100
 
 Packed = TypeVar("Packed", int, Ints)
 
@@ -68,7 +68,7 @@ def count_terms(
         bits = bits * top[chunk.owners] | (chunk.fields == _NAME) << _OWNER
         around = np.where(type_of[here] >= 0, top.cumsum() - 1, -1)
         types.append(chunk.counts(around, bits, np.where(top, around, -1), int(top.sum())))
-    return _stacked(methods), _stacked(types)
+    return _stacked(methods, checkpoint), _stacked(types, checkpoint)
 
 
 def all_words(words: Sequence[FileWords], checkpoint: Callable[[], None]) -> Iterator[str]:
@@ -119,6 +119,11 @@ def _merged(rows: Ints, columns: Ints, values: Ints, shape: tuple[int, int]) -> 
     )
 
 
-def _stacked(parts: list[Counts]) -> Counts:
-    terms = vstack([each.terms for each in parts], format="csr")
-    return Counts(terms, vstack([each.phrases for each in parts], format="csr"))
+def _stacked(parts: list[Counts], checkpoint: Callable[[], None]) -> Counts:
+    """Empties `parts`, so that their memory can be used again."""
+    terms, phrases = [each.terms for each in parts], [each.phrases for each in parts]
+    parts.clear()
+    checkpoint()
+    terms = vstack(terms, format="csr")
+    checkpoint()
+    return Counts(terms, vstack(phrases, format="csr"))

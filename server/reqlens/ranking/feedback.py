@@ -5,7 +5,7 @@ model is fitted to each project's own links, every one predicted without itself,
 from cautious weights that hold until there are enough links to overrule them.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,8 +65,14 @@ class Scored:
 
 class Feedback:
     def __init__(
-        self, corpus: Corpus, queries: Queries, confirmed: Tables, rejected: Tables
+        self,
+        corpus: Corpus,
+        queries: Queries,
+        confirmed: Tables,
+        rejected: Tables,
+        checkpoint: Callable[[], None],
     ) -> None:
+        self._checkpoint = checkpoint
         self._corpus, self._confirmed, self._rejected = corpus, confirmed, rejected
         decided = sum(each.sum(axis=1) for each in (*confirmed.values(), *rejected.values()))
         # Requirements x requirements: how alike each is to the nearest ones with decisions.
@@ -80,12 +86,16 @@ class Feedback:
         floor = np.quantile(probabilities, 0.2, axis=1, keepdims=True)
         before = np.hstack([probabilities, np.repeat(floor, extra[1][1], axis=1)]) * (members >= 0)
         odds = np.log(before + 1e-12) - np.log1p(-np.minimum(before, 0.999))
-        signals = {"base": odds, **dict(self._signals(pool.level, members))}
+        signals = {"base": odds}
+        for name, values in self._signals(pool.level, members):
+            self._checkpoint()
+            signals[name] = values
         for name, values in shortlist.signals.items():
             wide = values.astype(np.float32)
             signals[name] = np.pad((wide - wide.mean()) / (wide.std() + 0.01), extra)
         table = np.stack(list(signals.values()), axis=-1, dtype=np.float32)
         priors = np.array([_PRIORS.get(name, _SIGNAL_PRIOR) for name in signals])
+        self._checkpoint()
         labels = look_up(self._linked(pool.level), members).clip(0, 1)
         logits = np.where(members >= 0, table @ _fit(table, labels, members >= 0, priors), -np.inf)
         totals, links = before.sum(axis=1, keepdims=True), self._link_counts(pool)
@@ -93,6 +103,7 @@ class Feedback:
         # nothing: they may just not have finished.
         growth = (links.sum() + 10) / (totals[links > 0].sum() + 10)
         totals *= np.clip(growth, 1, _MOST_GROWTH)
+        self._checkpoint()
         after = _with_total(logits, totals) * (1 - labels)
         # Each confirmed link is one fewer to be found.
         unfound = np.maximum(totals - links, totals * _LEAST_UNFOUND)

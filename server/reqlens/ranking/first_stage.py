@@ -1,7 +1,7 @@
 """Cheap scores for all code, from which each query's candidates are taken."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -17,6 +17,7 @@ _FAMILY_SHARE = 0.4
 _SAMPLE = 4096
 
 
+@dataclass
 class Yardsticks:
     """Statistics of each query over the whole codebase.
 
@@ -24,19 +25,16 @@ class Yardsticks:
     ones, which is what makes that step quick.
     """
 
-    def __init__(self, queries: int) -> None:
-        self._queries = queries
-        self._values: dict[str, Floats] = {}
-        self.is_frozen = False
+    queries: int
+    values: dict[str, Floats] = field(default_factory=dict)
+    is_frozen: bool = False
 
     def part(self, rows: Ints) -> "Yardsticks":
-        part = Yardsticks(len(rows))
-        part._values, part.is_frozen = {n: each[rows] for n, each in self._values.items()}, True
-        return part
+        return Yardsticks(len(rows), {n: each[rows] for n, each in self.values.items()}, True)
 
     def take(self, name: str, rows: slice, measure: Callable[[], Floats]) -> Floats:
         """A column with one value for each of these queries."""
-        values = self._values.setdefault(name, np.zeros((self._queries, 1), np.float32))
+        values = self.values.setdefault(name, np.zeros((self.queries, 1), np.float32))
         if not self.is_frozen:
             values[rows, 0] = measure()
         return values[rows]
@@ -56,13 +54,12 @@ class Scores:
 def score_everything(
     corpus: Corpus, vectors: CodeVectors, queries: Queries, rows: slice, sticks: Yardsticks
 ) -> dict[LevelName, Scores]:
-    terms = queries.terms
-    keywords = 0.55 * terms["whole"] + 0.2 * terms["headline"] + 0.25 * terms["expanded"]
     meanings = vectors.similarities((3 * queries.whole + queries.headline) / 4)
     scores = {}
     for name in LEVELS:
         level = corpus.levels[name]
-        raw = {"keywords": (keywords @ level.keywords).toarray(), "meaning": meanings[name]}
+        keywords = level.keyword_scores(queries.terms["keywords"])
+        raw = {"keywords": keywords, "meaning": meanings[name]}
         spreads = {signal: _spread(signal, raw[signal], level, rows, sticks) for signal in raw}
         fused = np.zeros_like(raw["keywords"])
         for signal, (mean, deviation) in spreads.items():

@@ -1,6 +1,6 @@
 """From an order to probabilities: each candidate's standing, and whether anything fits at all."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import cached_property, partial
 
 import numpy as np
@@ -17,7 +17,7 @@ from reqlens.ranking.arrays import (
     sigmoid,
 )
 from reqlens.ranking.corpus import LEVELS, LevelName
-from reqlens.ranking.shortlist import Pool, Shortlist, Shortlister
+from reqlens.ranking.shortlist import POOLS, Pool, Shortlist, Shortlister
 from reqlens.ranking.weights import Weights
 
 _ALL = slice(None)
@@ -43,7 +43,7 @@ class Judge:
         self._source, self._shortlists, self._sticks = source, shortlists, source.sticks
         self._levels, self._queries = source.corpus.levels, source.queries
 
-    def probabilities(self, weights: Weights) -> dict[Pool, Floats]:
+    def probabilities(self, weights: Weights, pools: Container[Pool] = POOLS) -> dict[Pool, Floats]:
         has_rivals = self._source.has_rivals
         formulas = weights.judge if has_rivals else weights.judge_alone
         gate = weights.gate if has_rivals else weights.gate_alone
@@ -51,6 +51,7 @@ class Judge:
         return {
             pool: answered * sigmoid(formulas[pool.level](self.signals(pool)))
             for pool in self._shortlists
+            if pool in pools
         }
 
     def signals(self, pool: Pool) -> dict[str, Floats]:
@@ -112,7 +113,7 @@ class Judge:
             self._checkpoint()
             rows = slice(start, start + _ROWS_PER_BLOCK)
             entries = Entries(neighbours, members[rows])
-            sums.append(entries.sum(entries.look_up(shares[rows])))
+            sums.append(entries.sum(entries.look_up(shares, start)))
         return np.concatenate(sums)
 
     def _rivals(self, pool: Pool) -> Iterator[tuple[str, Floats]]:
@@ -146,11 +147,13 @@ class Judge:
 
     @cached_property
     def _share_matrices(self) -> dict[LevelName, Sparse]:
-        matrices = {
-            name: csr_array((len(self._queries), len(level)), dtype=np.float32)
-            for name, level in self._levels.items()
-        }
+        parts: dict[LevelName, list[Sparse]] = {name: [] for name in self._levels}
         for pool, shortlist in self._shortlists.items():
             width = len(self._levels[pool.level])
-            matrices[pool.level] += as_matrix(shortlist.members, self._shares[pool], width)
-        return matrices
+            parts[pool.level].append(as_matrix(shortlist.members, self._shares[pool], width))
+        return {
+            name: sum(found[1:], found[0])
+            if found
+            else csr_array((len(self._queries), len(self._levels[name])), dtype=np.float32)
+            for name, found in parts.items()
+        }

@@ -1,47 +1,69 @@
 """The terms of a workspace: how rare each one is, and which others it is like."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from os.path import commonprefix
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from reqlens.ranking.arrays import Embed, Floats, Ints, Sparse, best_columns
+from reqlens.ranking.arrays import Embed, Flags, Floats, Ints, Sparse
 from reqlens.ranking.terms import stems
+from reqlens.ranking.vectors import Bytes, cosines, inverse_lengths, quantised
 
 _MOST_LIKE_WORDS = 6
 _LEAST_COSINE = 0.55
 _SHORTEST_ABBREVIATION = 3
 _WORDS_PER_BLOCK = 256
+_WORDS_PER_CHECKPOINT = 8192
 
 
+@dataclass(eq=False)
 class Lexicon:
     """Gives each term a column. Terms are sorted, so columns do not depend on any order."""
 
-    def __init__(self, words: Iterable[str]) -> None:
-        distinct = sorted(set(words), key=lambda word: (len(word), word))
-        terms = stems(distinct)
-        self.terms = sorted(set(terms))
-        self._by_term = {term: column for column, term in enumerate(self.terms)}
-        self._by_word = dict(zip(distinct, map(self._by_term.__getitem__, terms), strict=True))
-        shortest = {column: word for word, column in reversed(self._by_word.items())}
-        # For each column, a real word that stands for it.
-        self.words = [shortest[column] for column in range(len(self.terms))]
-        # These are filled in once the code has been counted.
-        self.rarity: Floats = np.ones(len(self.terms), np.float32)
-        self.in_code = np.zeros(len(self.terms), np.bool_)
-        # For each level, how many distinct terms a member has on average.
-        self.usual_lengths: list[float] = []
-        self._named: Ints = np.zeros(0, np.int64)
-        self._named_vectors: Floats | None = None
+    terms: list[str]
+    # For each column, a real word that stands for it.
+    words: list[str]
+    # Spares stemming the words that it was made from.
+    by_word: dict[str, int]
+    # These are filled in once the code has been counted.
+    rarity: Floats
+    in_code: Flags
+    # The columns of the terms in names.
+    named: Ints
+    # For each level, how many distinct terms a member has on average.
+    usual_lengths: list[float] = field(default_factory=list)
+    # Those of the words of `named`, once a query has needed them.
+    named_vectors: Bytes | None = None
+
+    @classmethod
+    def of(cls, words: Iterable[str], checkpoint: Callable[[], None] = lambda: None) -> "Lexicon":
+        distinct, stemmed = sorted(sorted(set(words)), key=len), list[str]()
+        for start in range(0, len(distinct), _WORDS_PER_CHECKPOINT):
+            checkpoint()
+            stemmed += stems(distinct[start : start + _WORDS_PER_CHECKPOINT])
+        terms = sorted(set(stemmed))
+        by_term = {term: column for column, term in enumerate(terms)}
+        checkpoint()
+        by_word = dict(zip(distinct, map(by_term.__getitem__, stemmed), strict=True))
+        shortest = {column: word for word, column in reversed(by_word.items())}
+        examples, size = [shortest[column] for column in range(len(terms))], len(terms)
+        uncounted = np.ones(size, np.float32), np.zeros(size, np.bool_), np.zeros(0, np.int64)
+        return cls(terms, examples, by_word, *uncounted)
+
+    @cached_property
+    def _by_term(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.terms)}
 
     def __len__(self) -> int:
         return len(self.terms)
 
     def columns(self, words: Sequence[str]) -> Ints:
         """-1 for a word whose term is unknown."""
-        columns = np.array([self._by_word.get(word, -1) for word in words], np.int64)
+        columns = np.array([self.by_word.get(word, -1) for word in words], np.int64)
         unknown = np.flatnonzero(columns < 0).tolist()
         columns[unknown] = [self._by_term.get(t, -1) for t in stems([words[i] for i in unknown])]
         return columns
@@ -56,26 +78,34 @@ class Lexicon:
         self.rarity = np.mean(rarities, axis=0, dtype=np.float32)
         self.in_code = np.sum(holders, axis=0) > 0
         self.usual_lengths = [(level.nnz + 1) / (level.shape[0] + 1) for level in levels]
-        self._named = named
+        self.named = named
 
     def like(self, words: Sequence[str], embed: Embed) -> Sparse:
         """For each word, how much each term is like it: by meaning, or as its abbreviation."""
-        likeness = [dict(self._spelt_alike(term)) for term in stems(words)]
-        if len(self._named):
-            if self._named_vectors is None:
-                self._named_vectors = embed([self.words[column] for column in self._named])
-            for start in range(0, len(words), _WORDS_PER_BLOCK):
-                cosines = embed(words[start : start + _WORDS_PER_BLOCK]) @ self._named_vectors.T
-                nearness = (cosines - _LEAST_COSINE) / (1 - _LEAST_COSINE)
-                for row, best in enumerate(best_columns(nearness, _MOST_LIKE_WORDS)):
-                    alike = likeness[start + row]
-                    for index in best[nearness[row, best] > 0]:
-                        column = int(self._named[index])
-                        alike[column] = max(alike.get(column, 0), min(nearness[row, index], 1))
+        likeness = []
+        for start in range(0, len(words), _WORDS_PER_BLOCK):
+            block = words[start : start + _WORDS_PER_BLOCK]
+            for term, meant in zip(stems(block), self._meant_alike(block, embed), strict=True):
+                alike = dict(self._spelt_alike(term))
+                likeness.append(alike | {n: max(alike.get(n, 0), meant[n]) for n in meant})
         starts = np.cumsum([0, *map(len, likeness)])
         columns = np.array([column for alike in likeness for column in alike], np.int32)
         values = np.array([value for alike in likeness for value in alike.values()], np.float32)
         return csr_array((values, columns, starts), shape=(len(words), len(self)))
+
+    def _meant_alike(self, words: Sequence[str], embed: Embed) -> Iterator[dict[int, float]]:
+        if self.named_vectors is None:
+            self.named_vectors = quantised(embed([self.words[column] for column in self.named]))
+        for row in cosines(quantised(embed(words)), self.named_vectors, self._named_lengths):
+            near = np.flatnonzero(row > _LEAST_COSINE)
+            best = near[np.argsort(-row[near], kind="stable")[:_MOST_LIKE_WORDS]]
+            nearness = np.minimum((row[best] - _LEAST_COSINE) / (1 - _LEAST_COSINE), 1)
+            yield dict(zip(self.named[best].tolist(), nearness.tolist(), strict=True))
+
+    @cached_property
+    def _named_lengths(self) -> Floats:
+        assert self.named_vectors is not None
+        return inverse_lengths(self.named_vectors)
 
     def _spelt_alike(self, term: str) -> Iterable[tuple[int, float]]:
         """`auth` is like `authent`, and Italian `registr` like `regist`."""

@@ -72,9 +72,11 @@ def match(
     checkpoint: Callable[[], None] = lambda: None,
     pools: Sequence[Pool] = POOLS,
 ) -> Matches:
-    shortlists = order(source.blocks(pools, checkpoint), weights.match)
+    """A pool's probabilities take the shortlists of both levels."""
+    listed = [pool for pool in POOLS if pool.is_test in {each.is_test for each in pools}]
+    shortlists = order(source.blocks(listed, checkpoint), weights.match)
     judge = Judge(source, shortlists, checkpoint)
-    probabilities = judge.probabilities(weights) if shortlists else {}
+    probabilities = judge.probabilities(weights, pools) if shortlists else {}
     source.sticks.is_frozen = True
     return Matches(
         source.corpus, source.vectors, source.queries, source.sticks, shortlists, probabilities
@@ -107,10 +109,8 @@ def search(
     """The production methods that fit a free text best."""
     queries = build_queries([Question(text)], corpus.lexicon, embed)
     source = Shortlister(corpus, vectors, queries, Yardsticks(1))
-    found, pool = (
-        match(source, weights, pools=[Pool(n, False) for n in LEVELS]),
-        Pool("method", False),
-    )
+    pool = Pool("method", False)
+    found = match(source, weights, pools=[pool])
     if pool not in found.shortlists:
         return []
     best = best_columns(found.probabilities[pool], most)[0]
@@ -128,7 +128,7 @@ def search_keywords(text: str, most: int, corpus: Corpus) -> list[Suggestion]:
     level, lexicon = corpus.levels["method"], corpus.lexicon
     terms = lexicon.columns(matchable_words(text))
     query = counts(np.zeros_like(terms), terms, (1, len(lexicon))).sign() * lexicon.rarity
-    scores = (query.tocsr() @ level.keywords).toarray() / (query.sum() + 1e-9) * ~level.is_test
+    scores = level.keyword_scores(query.tocsr()) / (query.sum() + 1e-9) * ~level.is_test
     best = [member for member in best_columns(scores, most)[0].tolist() if scores[0, member] > 0]
     targets = (corpus.codebase.target_at(int(level.numbers[member])) for member in best)
     return [

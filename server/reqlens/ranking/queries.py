@@ -1,7 +1,7 @@
 """Requirements and searches as vectors of terms and of meaning."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -65,8 +65,8 @@ def words_in(questions: Sequence[Question]) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class Queries:
-    # Queries x terms. `whole`, `headline` and `expanded` are unit TF-IDF vectors; the others say
-    # in 0..1 whether a term, or one like it, is in the query.
+    # Queries x terms. `whole` and `headline` are unit TF-IDF vectors, and `keywords` mixes them
+    # with like terms. The others say in 0..1 whether a term, or one like it, is in the query.
     terms: dict[str, Sparse]
     phrases: Sparse
     # Unit vectors.
@@ -83,10 +83,10 @@ class Queries:
         occurring = np.unique(self.terms["has_like"].indices)
         slots = np.zeros(self.terms["has_like"].shape[1], np.int32)
         slots[occurring] = np.arange(1, len(occurring) + 1)
-        tables = {
-            name: np.zeros((len(self), len(occurring) + 1), np.float32) for name in self.terms
-        }
-        for name, table in self.terms.items():
+        tables = {}
+        for name in ("whole", "headline", "has_like"):
+            table = self.terms[name]
+            tables[name] = np.zeros((len(self), len(occurring) + 1), np.float32)
             rows = np.repeat(np.arange(len(self)), np.diff(table.indptr))
             tables[name][rows, slots[table.indices]] = table.data
         return slots, tables
@@ -107,16 +107,23 @@ def build_queries(
     questions: Sequence[Question],
     lexicon: Lexicon,
     embed: Embed,
+    checkpoint: Callable[[], None] = lambda: None,
 ) -> Queries:
-    whole = [matchable_words(question.whole) for question in questions]
-    headlines = [matchable_words(question.headline) for question in questions]
+    whole, headlines, texts = [], [], list[str]()
+    for question in questions:
+        checkpoint()
+        both = question.whole, question.headline
+        whole.append(matchable_words(both[0]))
+        headlines.append(matchable_words(both[1]))
+        texts += map(prose_text, both)
     index = {word: n for n, word in enumerate(sorted({w for words in whole for w in words}))}
     columns = lexicon.columns(list(index))
     term_of = counts(np.arange(len(index)), columns, (len(index), len(lexicon)))
     whole_words, headline_words = _word_counts(whole, index), _word_counts(headlines, index)
     whole_words += (_TITLE_WEIGHT - 1) * headline_words
+    whole_terms, has_word = whole_words @ term_of, whole_words.sign()
     # 1 for a word that sets a requirement apart, near 0 for one that a template gives them all.
-    holders = np.bincount((whole_words @ term_of).indices, minlength=len(lexicon))
+    holders = np.bincount(whole_terms.indices, minlength=len(lexicon))
     distinction = (1 - holders * (len(questions) > 1) / (len(questions) + 8)).astype(np.float32)
     weights = lexicon.rarity * distinction**2
     like = lexicon.like(list(index), embed)
@@ -132,21 +139,24 @@ def build_queries(
         )
 
     terms = {
-        "whole": tf_idf(whole_words @ term_of),
+        "whole": tf_idf(whole_terms),
         "headline": tf_idf(headline_words @ term_of),
-        "expanded": tf_idf(whole_words @ like),
-        "has": presence(whole_words @ term_of),
-        "has_like": presence(whole_words.sign() @ like),
+        "has": presence(whole_terms),
+        "has_like": presence(has_word @ like),
     }
+    expanded = tf_idf(whole_words @ like)
+    terms["keywords"] = 0.55 * terms["whole"] + 0.2 * terms["headline"] + 0.25 * expanded
+    checkpoint()
     sequences = [columns[[index[word] for word in words]] for words in whole]
     is_known = np.append(lexicon.in_code, False)[columns]
     traits = {
         "length": np.log1p(whole_words.sum(axis=1)),
         "has_title": np.array([bool(each.title and each.text) for each in questions], np.float32),
-        "known_words": _share(whole_words.sign(), is_known.astype(np.float32)),
+        "known_words": _share(has_word, is_known.astype(np.float32)),
         "known_headline": _share(headline_words.sign(), is_known.astype(np.float32)),
     }
-    return Queries(terms, _phrases(sequences, weights), *_meanings(questions, embed), traits)
+    phrases, vectors = _phrases(sequences, weights), embed(texts)
+    return Queries(terms, phrases, vectors[::2], vectors[1::2], traits)
 
 
 def _phrases(sequences: list[Ints], weights: Floats) -> Sparse:
@@ -172,10 +182,3 @@ def _word_counts(texts: list[list[str]], index: dict[str, int]) -> Sparse:
 
 def _share(words: Sparse, values: Floats) -> Floats:
     return np.asarray((words @ values) / np.maximum(words.sum(axis=1), 1), np.float32)
-
-
-def _meanings(questions: Sequence[Question], embed: Embed) -> tuple[Floats, Floats]:
-    vectors = embed(
-        [prose_text(text) for each in questions for text in (each.whole, each.headline)]
-    )
-    return vectors[::2], vectors[1::2]

@@ -27,13 +27,16 @@ class Ranking:
         matches: Matches,
         evidence: Evidence,
         mentions: Mapping[str, Mapping[Target, Mention]],
+        checkpoint: Callable[[], None] = lambda: None,
     ) -> None:
         self.ids, self.matches, self._evidence, self._mentions = ids, matches, evidence, mentions
         self._rows = {requirement: row for row, requirement in enumerate(ids)}
         links = (link for link in evidence.links if link.state != "broken")
         self._confirmed = self._tables((link.requirement, link.target) for link in links)
         rejected = self._tables(evidence.rejections)
-        self._feedback = Feedback(matches.corpus, matches.queries, self._confirmed, rejected)
+        self._feedback = Feedback(
+            matches.corpus, matches.queries, self._confirmed, rejected, checkpoint
+        )
         self._scored: dict[Pool, Scored] = {
             pool: self._feedback.improve(pool, shortlist, matches.probabilities[pool])
             for pool, shortlist in matches.shortlists.items()

@@ -15,7 +15,7 @@ from reqlens.ranking.vectors import CodeVectors
 from reqlens.ranking.weights import Formula
 
 # Nothing holds requirements x methods: a block has at most this many scores.
-_BLOCK_SCORES = 2_000_000
+_BLOCK_SCORES = 1_300_000
 _MOST_BLOCK_ROWS = 128
 # What the later steps still need of the signals.
 _KEPT = (
@@ -110,6 +110,7 @@ class Shortlister:
             rows = slice(start, start + step)
             queries = self.queries.part(rows)
             scores = score_everything(self.corpus, self.vectors, queries, rows, self.sticks)
+            checkpoint()
             order = {name: with_family(levels[name], scores) for name in LEVELS}
             for name in LEVELS if self.has_rivals and not self._focus else ():
                 self.appeal[name] += scores[name].fused.sum(axis=0)
@@ -119,7 +120,7 @@ class Shortlister:
                     table = order[pool.level]
                     if len(members) < table.shape[1]:
                         table = table.take(members, axis=1)
-                    best = members[best_columns(table, pool.depth)]
+                    best = members[best_columns(table, pool.depth)].astype(np.int32)
                     level = levels[pool.level]
                     chosen = Candidates(self.corpus, queries, scores, level, best)
                     yield Block(pool, best, signals_of(chosen))

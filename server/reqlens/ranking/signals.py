@@ -89,4 +89,4 @@ def _neighbours(candidates: Candidates) -> Signals:
 def _traits(candidates: Candidates) -> Signals:
     yield "is_test", candidates.level.is_test[candidates.members].astype(np.float32)
     for name, values in candidates.level.traits.items():
-        yield name, values[candidates.members]
+        yield name, values[candidates.members].astype(np.float32)

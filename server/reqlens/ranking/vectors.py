@@ -13,7 +13,6 @@ import simsimd
 from numpy.typing import NDArray
 
 from reqlens.ranking.arrays import Floats, Ints
-from reqlens.ranking.corpus import LevelName
 
 Bytes = NDArray[np.int8]
 
@@ -32,25 +31,30 @@ def as_unit_vectors(vectors: Bytes) -> Floats:
     return np.asarray(vectors * inverse_lengths(vectors)[:, None])
 
 
+def cosines(queries: Bytes, matrix: Bytes, its_inverse_lengths: Floats) -> Floats:
+    products = _products(queries, matrix) * its_inverse_lengths
+    return np.asarray(products * inverse_lengths(queries)[:, None])
+
+
 @dataclass(frozen=True)
 class CodeVectors:
     # Shared by all snapshots: rows are only ever added. Row 0 is all zeros.
     matrix: Bytes
     inverse_lengths: Floats
-    # For each member of a level its row, or 0 while it has not been embedded.
-    rows: Mapping[LevelName, Ints]
+    # By level: each member's row, or 0 while it has not been embedded.
+    rows: Mapping[str, Ints]
     # The mean and the deviation of the cosine of unrelated texts under this model.
     floor: float
     scale: float
 
-    def similarities(self, queries: Floats) -> dict[LevelName, Floats]:
+    def similarities(self, queries: Floats) -> dict[str, Floats]:
         """Queries x members, in deviations above what unrelated texts have."""
         asked = quantised(queries)
         lengths = np.linalg.norm(queries, axis=1) * inverse_lengths(asked) / np.float32(self.scale)
         # For a few members it is quicker to fetch their rows than to go through all.
         is_few = 2 * sum(map(len, self.rows.values())) < len(self.matrix)
         everything = None if is_few else _products(asked, self.matrix)
-        tables: dict[LevelName, Floats] = {}
+        tables: dict[str, Floats] = {}
         for name, rows in self.rows.items():
             table = (
                 _products(asked, self.matrix[rows])
@@ -66,7 +70,7 @@ class CodeVectors:
         return tables
 
     @cached_property
-    def _inverse_lengths_by_level(self) -> dict[LevelName, Floats]:
+    def _inverse_lengths_by_level(self) -> dict[str, Floats]:
         return {name: self.inverse_lengths[rows] for name, rows in self.rows.items()}
 
 

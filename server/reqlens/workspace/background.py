@@ -4,7 +4,6 @@ import logging
 import os
 import sys
 import threading
-import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -16,13 +15,15 @@ from reqlens.links.store import FOLDER
 from reqlens.problems import InputError
 from reqlens.workspace.cache import Cache, cache_folder
 from reqlens.workspace.files import is_folder
+from reqlens.workspace.memory import give_back
 from reqlens.workspace.snapshot import Snapshot
 from reqlens.workspace.sources import SourceReader
 from reqlens.workspace.watcher import Watcher
 from reqlens.workspace.workers import Workers
 from reqlens.workspace.workspace import Workspace
 
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.1, 2.0
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
+_FILES_PER_SECOND_OF_PAUSE = 5000
 _MOST_WATCHED_FOLDERS = 48
 # Git appends to it at every commit, which changes no other file.
 _COMMIT_LOG = ".git/logs/HEAD"
@@ -33,7 +34,9 @@ log = logging.getLogger(__name__)
 class Listener(Protocol):
     """All of these are called on other threads than the event loop's."""
 
-    def on_snapshot(self, snapshot: Snapshot) -> None: ...
+    def on_snapshot(self, snapshot: Snapshot, checkpoint: Callable[[], None]) -> None:
+        """`checkpoint` raises once newer changes are waiting."""
+
     def on_read(self, changes: int) -> None:
         """Snapshots show the text after so many changes, though not yet its ranking."""
 
@@ -61,7 +64,7 @@ class Background:
         self._readers: dict[Path, SourceReader] = {}
         self._workspaces: dict[Path, Workspace] = {}
         self._unsettled: dict[Path, None] = {}
-        self._embedded_before, self._pause = 0, 0.0
+        self._embedded_before, self._is_typing = 0, False
         self._complaints: dict[Path, str] = {}
         threading.Thread(target=self._run, name="indexing", daemon=True).start()
 
@@ -95,16 +98,19 @@ class Background:
 
     def set_buffer(self, root: Path, path: str, text: str | None) -> None:
         reader = self._readers[root]
-        self._submit(root, lambda: reader.set_buffer(path, text))
+        self._submit(root, lambda: reader.set_buffer(path, text), is_typing=True)
 
     def configure(self, root: Path, overrides: Mapping[str, Any]) -> None:
         reader = self._readers[root]
         self._submit(root, lambda: reader.configure(overrides))
 
-    def _submit(self, root: Path | None, change: Callable[[], object]) -> None:
+    def _submit(
+        self, root: Path | None, change: Callable[[], object], is_typing: bool = False
+    ) -> None:
         """A change returns False if it turns out to need no work."""
 
         def apply() -> None:
+            self._is_typing = is_typing
             if change() is not False and root in self._workspaces:
                 # The folder that was touched last goes first.
                 self._unsettled = {root: None} | self._unsettled
@@ -130,9 +136,20 @@ class Background:
             with suppress(Empty):
                 while True:
                     self._take_in(change)
-                    change = self._changes.get(timeout=self._pause)
+                    change = self._changes.get(timeout=self._pause())
             with suppress(_SupersededError):
                 self._settle()
+
+    def _pause(self) -> float:
+        """How long to wait for more changes. A slow pass is not worth starting between two keys."""
+        snapshots = [workspace.snapshot for workspace in self._workspaces.values()]
+        if all(each.stage == "opening" for each in snapshots):
+            return 0
+        files = sum(
+            len(each.sources.codebase.files) for each in snapshots if each.stage == "edited"
+        )
+        seconds = files / _FILES_PER_SECOND_OF_PAUSE if self._is_typing else 0
+        return min(max(seconds, _SHORTEST_PAUSE), _LONGEST_PAUSE)
 
     def _take_in(self, change: Callable[[], None]) -> None:
         """Apply all waiting changes, and show their effect on the open files."""
@@ -146,31 +163,33 @@ class Background:
         self._listener.on_read(self._applied)
 
     def _settle(self) -> None:
-        started = time.monotonic()
         self._guarded(None, self._watch)
         for root in list(self._unsettled):
             self._guarded(root, partial(self._settle_folder, root))
             del self._unsettled[root]
         self._workers.stop()
-        # A slow pass is not worth starting between two keystrokes.
-        self._pause = min(max((time.monotonic() - started) / 8, _SHORTEST_PAUSE), _LONGEST_PAUSE)
         self._listener.on_settled(self._applied)
+        self._checkpoint()
+        give_back()
 
     def _glance(self, root: Path) -> None:
-        self._listener.on_snapshot(self._workspaces[root].glance())
+        self._listener.on_snapshot(self._workspaces[root].glance(), lambda: None)
 
     def _settle_folder(self, root: Path) -> None:
         workspace = self._workspaces[root]
         for snapshot in workspace.settle(self._progress):
-            self._listener.on_snapshot(snapshot)
+            self._listener.on_snapshot(snapshot, self._checkpoint)
         if workspace.reader.settings_error:
             raise workspace.reader.settings_error
         self._complaints.pop(root, None)
 
     def _progress(self, stage: str, done: int, total: int) -> None:
+        self._checkpoint()
+        self._listener.on_progress(stage, done, total)
+
+    def _checkpoint(self) -> None:
         if not self._changes.empty():
             raise _SupersededError
-        self._listener.on_progress(stage, done, total)
 
     def _guarded(self, root: Path | None, work: Callable[[], object]) -> None:
         """Whatever goes wrong in one folder, the server goes on, and says so once."""

@@ -29,6 +29,7 @@ _PRODUCERS = (
     "embedding",
     "ranking",
     "workspace/prepared.py",
+    "workspace/stored.py",
 )
 _SIGNS_OF_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 

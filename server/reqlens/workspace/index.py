@@ -30,7 +30,8 @@ from reqlens.requirements.model import Requirement
 from reqlens.workspace.cache import Cache, key_for
 from reqlens.workspace.prepared import Preparer, text_keys
 from reqlens.workspace.sources import Sources
-from reqlens.workspace.vectors import VectorStore, text_key
+from reqlens.workspace.stored import Pass, StoredPass
+from reqlens.workspace.vectors import VectorStore, keys_of
 from reqlens.workspace.workers import Progress, Workers, no_progress
 
 _MOST_SURROUNDING_FILES = 24
@@ -48,6 +49,8 @@ class Counted:
     keys: Ints
     # None until the corpus has its structure too.
     relations: Relations | None = None
+    # What it came from, if it came from the cache.
+    stored: Pass | None = None
 
 
 class Index:
@@ -55,9 +58,11 @@ class Index:
         self.model, self.stamp = model, model_stamp(model)
         # Methods sent through the encoder.
         self.embedded = 0
+        self._cache, self._is_stored = cache, False
         self._preparer = Preparer(cache, workers)
         self._code, self._prose = (VectorStore(model, self.stamp, cache, workers) for _ in range(2))
         self._counted: Counted | None = None
+        self._related: tuple[Codebase, Relations] | None = None
 
     @cached_property
     def weights(self) -> Weights:
@@ -68,8 +73,13 @@ class Index:
 
     def connect(self, counted: Counted, progress: Progress) -> Counted:
         if not counted.relations:
-            relations = relate(counted.corpus.codebase, partial(progress, "Following calls", 0, 0))
-            add_structure(counted.corpus, relations)
+            codebase, checkpoint = (
+                counted.corpus.codebase,
+                partial(progress, "Following calls", 0, 0),
+            )
+            relations = relate(codebase, checkpoint, self._related)
+            self._related = (codebase, relations)
+            add_structure(counted.corpus, relations, checkpoint)
             counted = self._counted = replace(counted, relations=relations)
         return counted
 
@@ -80,19 +90,44 @@ class Index:
         questions = [Question(each.title, each.text) for each in ranked_requirements(requirements)]
         essence = key_for(
             b"".join(each.essence for each in prepared),
-            repr((codebase.paths, sorted(codebase.test_paths), questions)),
+            repr((codebase.paths, sorted(codebase.test_paths), questions, self.weights)),
+            self._code.encoder.identity,
         )
         if not self._counted or self._counted.essence != essence:
             checkpoint = partial(progress, "Counting words", 0, 0)
-            words = [each.words for each in prepared]
-            corpus = build_corpus(codebase, words, words_in(questions), checkpoint)
             keys = np.array(text_keys(prepared), np.int64)
-            self._counted = Counted(essence, questions, corpus, keys)
+            if stored := StoredPass(self._cache, sources.root, essence, checkpoint).read():
+                corpus = Corpus(codebase, *stored.corpus)
+                self._counted = Counted(essence, questions, corpus, keys, stored.relations, stored)
+                self._related = (codebase, stored.relations)
+            else:
+                # One that was cancelled is of no more use, and takes much memory.
+                self._counted, words = None, [each.words for each in prepared]
+                corpus = build_corpus(codebase, words, words_in(questions), checkpoint)
+                self._counted = Counted(essence, questions, corpus, keys)
         return self._counted
+
+    def store(
+        self, root: Path, counted: Counted, matches: Matches | None, progress: Progress
+    ) -> None:
+        """Only the first pass is stored: after each edit that would wear the disk."""
+        is_there = counted.stored and (counted.stored.matches or not matches)
+        if counted.relations and not is_there and not self._is_stored:
+            corpus = counted.corpus
+            found = Pass(
+                (corpus.lexicon, dict(corpus.levels), corpus.indices, corpus.type_of),
+                counted.relations,
+                (matches.queries, matches.sticks, matches.shortlists, matches.probabilities)
+                if matches
+                else None,
+            )
+            checkpoint = partial(progress, "Storing the index", 0, 0)
+            StoredPass(self._cache, root, counted.essence, checkpoint).write(found)
+        self._is_stored = True
 
     def unembedded(self, keys: Ints, progress: Progress) -> Ints:
         """The numbers of the declarations that have no vector in memory or in the cache."""
-        missing = self._code.load(keys[keys != 0].tolist(), progress)
+        missing = self._code.load(keys[keys != 0], progress)
         return np.flatnonzero(np.isin(keys, missing))
 
     def embed(
@@ -114,26 +149,28 @@ class Index:
         self.embed(counted.corpus.codebase, counted.keys, missing, progress)
 
     def vectors(self, corpus: Corpus, keys: Ints) -> CodeVectors:
-        rows = {
-            n: self._code.rows(keys[each.numbers].tolist()) for n, each in corpus.levels.items()
-        }
-        return self._code.for_ranking(rows)
+        return self._code.for_ranking({n: keys[each.numbers] for n, each in corpus.levels.items()})
 
     def shortlister(self, counted: Counted, progress: Progress) -> Shortlister:
         """Uses the vectors that there are so far."""
-        self._code.shed(counted.keys.tolist())
-        used: list[str] = []
+        self._code.shed(counted.keys)
+        used, checkpoint = list[str](), partial(progress, "Ranking", 0, 0)
 
         def embed(texts: Sequence[str]) -> Floats:
+            checkpoint()
             used.extend(texts)
             return self._prose.vectors_of(texts, progress)
 
-        queries = build_queries(counted.questions, counted.corpus.lexicon, embed)
-        self._prose.shed([text_key(text) for text in used])
+        queries = build_queries(counted.questions, counted.corpus.lexicon, embed, checkpoint)
+        self._prose.shed(keys_of(used))
+        checkpoint()
         vectors = self.vectors(counted.corpus, counted.keys)
         return Shortlister(counted.corpus, vectors, queries, Yardsticks(len(queries)))
 
     def match(self, counted: Counted, progress: Progress) -> Matches:
+        if counted.stored and counted.stored.matches:
+            vectors = self.vectors(counted.corpus, counted.keys)
+            return Matches(counted.corpus, vectors, *counted.stored.matches)
         source = self.shortlister(counted, progress)
         return match(source, self.weights, partial(progress, "Ranking", 0, 0))
 

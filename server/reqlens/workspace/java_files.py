@@ -125,10 +125,8 @@ class JavaFiles:
         """This runs at every keystroke, so it only copies what it knows of the other files."""
         if not self._changed_paths:
             return
-        files, tests = (
-            dict(self._codebase.files),
-            {*self._codebase.test_paths} - self._changed_paths,
-        )
+        old = self._codebase.files
+        files, tests = dict(old), {*self._codebase.test_paths} - self._changed_paths
         has_new = not self._changed_paths <= files.keys()
         for path in self._changed_paths:
             self._unreadable.pop(path, None)
@@ -139,8 +137,10 @@ class JavaFiles:
             else:
                 files.pop(path, None)
                 self._unreadable |= {path: parsed} if parsed else {}
+        # Opening or closing a file changes nothing, and then nothing is ranked again.
+        if any(files.get(path) is not old.get(path) for path in self._changed_paths):
+            self._codebase = Codebase(dict(sorted(files.items())) if has_new else files, tests)
         self._changed_paths.clear()
-        self._codebase = Codebase(dict(sorted(files.items())) if has_new else files, tests)
 
     def _current(self, path: str) -> _Parsed:
         """Empty text for a file that is gone."""

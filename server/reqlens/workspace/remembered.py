@@ -1,5 +1,7 @@
 """The last suggestions for a workspace, so that a restart can show them before it has ranked."""
 
+from collections.abc import Callable
+
 import msgspec
 
 from reqlens.links.ledger import text_fingerprint
@@ -34,15 +36,17 @@ class Remembered:
             ]
         )
 
-    def store(self, sources: Sources, suggestions: Suggestions) -> None:
-        texts = _text_fingerprints(sources)
-        entries = [
-            (each, texts[each.requirement], sources.codebase.fingerprint_of(each.target))
-            for each in suggestions.items
-        ]
-        # A file's name need not be valid Unicode, which MessagePack insists on.
-        valid = [entry for entry in entries if entry[0].target.path.isprintable()]
-        self._cache.put({self._key: msgspec.msgpack.encode(valid)})
+    def store(
+        self, sources: Sources, suggestions: Suggestions, checkpoint: Callable[[], None]
+    ) -> None:
+        texts, entries = _text_fingerprints(sources), list[_Entry]()
+        for target, found in suggestions.by_target.items():
+            checkpoint()
+            # A file's name need not be valid Unicode, which MessagePack insists on.
+            if target.path.isprintable():
+                code = sources.codebase.fingerprint_of(target)
+                entries += [(each, texts[each.requirement], code) for each in found]
+        self._cache.put({self._key: msgspec.msgpack.encode(entries)})
 
 
 def _text_fingerprints(sources: Sources) -> dict[str, str]:

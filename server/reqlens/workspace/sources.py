@@ -70,6 +70,7 @@ class SourceReader:
         self._folders: set[str] = set()
         self._requirements, self._ledger = RequirementSet(), Ledger()
         self._unread: set[str] = set()
+        self._last: tuple[object, Sources] = (None, Sources(root))
         self._stale = {"settings", "tree", "requirements", "ledger"}
 
     @property
@@ -159,14 +160,13 @@ class SourceReader:
                 self._stale.remove(name)
 
     def sources(self) -> Sources:
-        """What has been read so far."""
+        """What has been read so far. The same object, for as long as that stays the same."""
         folders = [
             Problem(path, None, "unreadable-file", f"cannot be listed: {cause}")
             for path, cause in self.tree.unreadable.items()
         ]
         problems = [*folders, *self._java.problems]
-        return Sources(
-            self.root,
+        parts = (
             self.settings,
             self._requirements,
             self._java.codebase,
@@ -175,6 +175,9 @@ class SourceReader:
             frozenset(self._paths),
             frozenset(self._folders),
         )
+        if parts != self._last[0]:
+            self._last = (parts, Sources(self.root, *parts))
+        return self._last[1]
 
     def _holds_requirements(self, path: str) -> bool:
         if path in self._requirements.files:

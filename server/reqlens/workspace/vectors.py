@@ -1,7 +1,7 @@
 """Holds the encoder's vectors by text, so that no text is ever embedded twice."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -9,13 +9,12 @@ import numpy as np
 
 from reqlens.embedding.encoder import Encoder
 from reqlens.ranking.arrays import Floats, Ints
-from reqlens.ranking.corpus import LevelName
 from reqlens.ranking.vectors import CodeVectors, as_unit_vectors, inverse_lengths, quantised
 from reqlens.workspace.cache import Cache
 from reqlens.workspace.workers import Progress, Workers, batched
 
 _TEXTS_PER_BATCH = 64
-_KEYS_PER_LOAD = 8192
+_KEYS_PER_LOAD = 4096
 
 
 def text_key(text: str) -> int:
@@ -23,10 +22,41 @@ def text_key(text: str) -> int:
     return int.from_bytes(digest[:8], signed=True)
 
 
+def keys_of(texts: Sequence[str]) -> Ints:
+    return np.array([text_key(text) for text in texts], np.int64)
+
+
 @lru_cache(maxsize=4)
 def shared_encoder(folder: Path | None, stamp: object = None) -> Encoder:
     """One loaded model for each process. A new `stamp` reads the folder again."""
     return Encoder(folder)
+
+
+class _Rows:
+    """Each key's row, counted from 1 in the order of adding. A dict would take seven times more."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._keys: Ints = np.zeros(0, np.int64)
+        self._rows: Ints = np.zeros(0, np.int32)
+        self._unsorted: list[Ints] = []
+
+    def add(self, keys: Ints) -> None:
+        self._unsorted.append(keys)
+        self.count += len(keys)
+
+    def of(self, keys: Ints) -> Ints:
+        """0 for a key that has none."""
+        if not self.count:
+            return np.zeros(len(keys), np.int32)
+        if self._unsorted:
+            added = np.concatenate(self._unsorted)
+            order = np.argsort(added)
+            places = np.searchsorted(self._keys, added[order])
+            self._rows = np.insert(self._rows, places, order + len(self._keys) + 1)
+            self._keys, self._unsorted = np.insert(self._keys, places, added[order]), []
+        places = np.searchsorted(self._keys, keys).clip(max=self.count - 1)
+        return np.asarray(self._rows[places] * (self._keys[places] == keys))
 
 
 class VectorStore:
@@ -37,30 +67,29 @@ class VectorStore:
         self._work = partial(_embed_batch, model=model, stamp=stamp)
         self._cache, self._workers = cache, workers
         self._prefix = bytes.fromhex(self.encoder.identity[:16])
-        self._rows: dict[int, int] = {}
+        self._rows = _Rows()
         self._matrix = np.zeros((1, self.encoder.dimensions), np.int8)
         self._inverse_lengths = np.ones(1, np.float32)
 
-    def for_ranking(self, rows: Mapping[LevelName, Ints]) -> CodeVectors:
-        matrix, encoder = self._matrix[: len(self._rows) + 1], self.encoder
+    def for_ranking(self, keys: Mapping[str, Ints]) -> CodeVectors:
+        matrix, encoder = self._matrix[: self._rows.count + 1], self.encoder
+        rows = {name: self._rows.of(each) for name, each in keys.items()}
         floor, scale = encoder.similarity_floor, encoder.similarity_scale
         return CodeVectors(matrix, self._inverse_lengths, rows, floor, scale)
 
-    def rows(self, keys: Iterable[int]) -> Ints:
-        """0 for a text that has no vector yet."""
-        return np.array([self._rows.get(key, 0) for key in keys], np.int32)
-
-    def load(self, keys: Iterable[int], progress: Progress) -> list[int]:
+    def load(self, keys: Ints, progress: Progress) -> list[int]:
         """Take what the cache has, and return the keys that are still missing."""
-        wanted = [key for key in dict.fromkeys(keys) if key not in self._rows]
+        # In order, they lie side by side in the cache's index.
+        wanted, missing = np.unique(keys[self._rows.of(keys) == 0]), list[int]()
         self._reserve(len(wanted))
         size = self.encoder.dimensions
-        for number, batch in enumerate(batched(wanted, _KEYS_PER_LOAD)):
-            progress("Loading vectors", number * _KEYS_PER_LOAD, len(wanted))
-            by_name = {self._name(key): key for key in batch}
+        for start in range(0, len(wanted), _KEYS_PER_LOAD):
+            progress("Loading vectors", start, len(wanted))
+            by_name = {self._name(key): key for key in wanted[start:][:_KEYS_PER_LOAD].tolist()}
             found = {n: v for n, v in self._cache.get(list(by_name)).items() if len(v) == size}
             self._add([by_name[name] for name in found], b"".join(found.values()))
-        return [key for key in wanted if key not in self._rows]
+            missing += [key for name, key in by_name.items() if name not in found]
+        return missing
 
     def embed(
         self,
@@ -80,29 +109,30 @@ class VectorStore:
             done(list(texts))
 
     def vectors_of(self, texts: Sequence[str], progress: Progress) -> Floats:
-        keys = [text_key(text) for text in texts]
-        missing, before = self.load(keys, progress), len(self._rows)
-        by_key = dict(zip(keys, texts, strict=True))
+        keys = keys_of(texts)
+        missing, before = self.load(keys, progress), self._rows.count
+        by_key = dict(zip(keys.tolist(), texts, strict=True))
 
         def report(_: Sequence[int]) -> None:
-            progress("Embedding requirements", len(self._rows) - before, len(missing))
+            progress("Embedding requirements", self._rows.count - before, len(missing))
 
         self.embed(missing, by_key.__getitem__, report)
-        return as_unit_vectors(self._matrix[self.rows(keys)])
+        return as_unit_vectors(self._matrix[self._rows.of(keys)])
 
-    def shed(self, in_use: Sequence[int]) -> None:
+    def shed(self, in_use: Ints) -> None:
         """Let go of other vectors once they are many. The cache still has them."""
-        if len(self._rows) > len(in_use) * 1.2 + 2000:
-            kept = [key for key in dict.fromkeys(in_use) if key in self._rows]
-            rows = np.append(0, self.rows(kept))
+        if self._rows.count > len(in_use) * 1.2 + 2000:
+            kept = np.unique(in_use[self._rows.of(in_use) > 0])
+            rows = np.append(0, self._rows.of(kept))
             self._matrix, self._inverse_lengths = self._matrix[rows], self._inverse_lengths[rows]
-            self._rows = {key: row for row, key in enumerate(kept, 1)}
+            self._rows = _Rows()
+            self._rows.add(kept)
 
     def _name(self, key: int) -> bytes:
         return self._prefix + key.to_bytes(8, signed=True)
 
     def _reserve(self, more: int) -> None:
-        used = len(self._rows) + 1
+        used = self._rows.count + 1
         if used + more > len(self._matrix):
             # Untouched pages of the spare rows take no memory.
             larger = np.zeros((int((used + more) * 1.25) + 2048, self._matrix.shape[1]), np.int8)
@@ -111,11 +141,11 @@ class VectorStore:
             self._inverse_lengths = np.resize(self._inverse_lengths, len(larger))
 
     def _add(self, keys: list[int], data: bytes) -> None:
-        first = len(self._rows) + 1
+        first = self._rows.count + 1
         vectors = np.frombuffer(data, np.int8).reshape(len(keys), self.encoder.dimensions)
         self._matrix[first : first + len(keys)] = vectors
         self._inverse_lengths[first : first + len(keys)] = inverse_lengths(vectors)
-        self._rows.update(zip(keys, range(first, first + len(keys)), strict=True))
+        self._rows.add(np.array(keys, np.int64))
 
 
 def _embed_batch(texts: dict[int, str], model: Path | None, stamp: object) -> bytes:

@@ -51,6 +51,8 @@ class Workspace:
         self._matches: tuple[Matches, list[str], Counted | None] | None = None
         # Each file as it was when its suggestions were made.
         self._scored: dict[str, JavaFile] = {}
+        # What the last ready snapshot was made from.
+        self._ranked_from: object = None
 
     @property
     def embedded(self) -> int:
@@ -60,6 +62,8 @@ class Workspace:
         """Bring the open files up to date at once, and leave all else for `settle`."""
         self.reader.read_all_but_java()
         sources, last = self.reader.sources(), self.snapshot
+        if last.stage == "ready" and sources is last.sources:
+            return last
         suggestions = last.suggestions
         if last.stage in ("opening", "searchable") and not self._matches:
             self._remembered = self._remembered or Remembered(sources, self._cache)
@@ -99,16 +103,24 @@ class Workspace:
             self._matches = (index.match(counted, progress), ids, counted)
         matches = self._matches[0]
         self._matches = (matches, ids, counted)
-        ranking = Ranking(ids, matches, sources.evidence, self._commits.mentions(sources, progress))
+        mentions = self._commits.mentions(sources, progress)
+        if self.snapshot.stage == "ready" and self._ranked_from == (sources, matches, mentions):
+            yield self.snapshot
+            return
         cutoff, checkpoint = sources.settings.suggestions.cutoff, partial(progress, "Ranking", 0, 0)
+        ranking = Ranking(ids, matches, sources.evidence, mentions, checkpoint)
         suggestions = Suggestions(ranking.suggestions(cutoff, checkpoint))
         children = self._children.suggest(sources, index, progress)
         self._scored = dict(sources.codebase.files)
         search = partial(index.search, counted.corpus, matches.vectors)
+        self._ranked_from = None
         yield self._publish(
             Snapshot(sources, "ready", suggestions, counted.relations, ranking, search, children)
         )
-        Remembered(sources, self._cache).store(sources, suggestions)
+        self._remembered = None
+        Remembered(sources, self._cache).store(sources, suggestions, checkpoint)
+        index.store(sources.root, counted, matches, progress)
+        self._ranked_from = (sources, matches, mentions)
         self._cache.trim()
 
     def searchable(self, progress: Progress) -> Snapshot:
@@ -118,6 +130,8 @@ class Workspace:
         counted = index.count(sources, progress)
         index.embed_all(counted, progress)
         source = index.shortlister(replace(counted, questions=[]), progress)
+        index.store(sources.root, counted, None, progress)
+        self._cache.trim()
         search = partial(index.search, counted.corpus, source.vectors)
         return Snapshot(sources, "searchable", search=search)
 

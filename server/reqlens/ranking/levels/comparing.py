@@ -29,7 +29,7 @@ class Comparison:
     def __init__(self, upper: Sequence[Question], lower: Sequence[Question], embed: Embed) -> None:
         both, self._split = [*upper, *lower], len(upper)
         words = [matchable_words(each.whole) for each in both]
-        lexicon = Lexicon(word for each in words for word in each)
+        lexicon = Lexicon.of(word for each in words for word in each)
         sequences = [lexicon.columns(each) for each in words]
         titles = [lexicon.columns(matchable_words(each.title[:1000])) for each in both]
         title_counts = counts_by_row(titles, len(lexicon))
