@@ -52,6 +52,7 @@ def main() -> None:
         print(f"\n{folder.name}")
         with tempfile.TemporaryDirectory() as scratch:
             os.environ["REQLENS_CACHE_DIR"] = f"{scratch}/cache"
+            os.environ["SEMBLE_CACHE_LOCATION"] = f"{scratch}/semble"
             root = Path(shutil.copytree(folder, Path(scratch, folder.name), symlinks=True))
             subject = prepare(root, arguments.requirements)
             peer = semble_figures(subject, arguments.semble) if arguments.semble else iter(())
@@ -108,6 +109,14 @@ def semble_figures(subject: Subject, python: str) -> Iterator[Figure]:
     yield "semble: index", seconds, "s"
     yield "semble: search, median", search * 1000, "ms"
     yield "semble: peak memory", megabytes, "MB"
+    command = [
+        str(Path(python).with_name("semble")),
+        "search",
+        subject.queries[0],
+        str(subject.root),
+    ]
+    for cache in ("cold", "warm"):
+        yield f"semble search, with a {cache} cache", run(command)[0], "s"
 
 
 def run(line: list[str], allowed: tuple[int, ...] = (0,)) -> tuple[float, float, bytes]:

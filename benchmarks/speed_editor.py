@@ -18,7 +18,7 @@ from reqlens.text import decode
 Figure = tuple[str, float, str]
 
 PATIENCE = 1800
-EDITS, SWITCHED_FILES, IDLE_SECONDS = 10, 50, 5
+EDITS, SWITCHED_FILES, IDLE_SECONDS = 12, 50, 5
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 # The tests carry no type annotations, so they are kept out of the type checker's sight.
@@ -93,6 +93,9 @@ class Editor:
             "ms",
         )
         yield "list of requirements", _timed(client.command, "listRequirements"), "ms"
+        other = max(self._subject.root.rglob("*.java"))
+        client.open(other.relative_to(self._subject.root).as_posix(), decode(other.read_bytes()))
+        yield "opening a file until ready", _timed(client.ready, PATIENCE), "ms"
 
     def edits(self) -> Iterator[Figure]:
         """Each adds a statement to a method, and so has it parsed, embedded and scored."""
@@ -100,6 +103,9 @@ class Editor:
         lines, method = self._text.split("\n"), self._methods[-1]
         before = "\n".join(lines[: method.last_line])
         end = before.rindex("}")
+        client.change(self._path, self._text[:end] + "trace();" + self._text[end:])
+        seconds = _timed(client.ready, PATIENCE) / 1000
+        yield "edit until ready", seconds, "s"
         for number in range(1, EDITS + 1):
             refreshes = len(client.sent("workspace/codeLens/refresh"))
             statement = f"trace{'x' * number}();"
@@ -108,13 +114,12 @@ class Editor:
             client.wait_for(lambda n=refreshes: len(client.sent("workspace/codeLens/refresh")) > n)
             client.lenses(self._path)
             waits.append((time.perf_counter() - start) * 1000)
-            # The next key comes in the middle of the full pass as often as not.
-            time.sleep(0.3 * number)
+            # So the keys fall into every part of the full pass.
+            time.sleep(seconds * number / EDITS)
         yield "edit until that file's lenses, median", median(waits), "ms"
         yield "edit until that file's lenses, worst", max(waits), "ms"
-        client.ready(PATIENCE)
         client.change(self._path, self._text)
-        yield "edit until ready", _timed(client.ready, PATIENCE) / 1000, "s"
+        client.ready(PATIENCE)
 
     def branch_switch(self) -> Iterator[Figure]:
         files = sorted(self._subject.root.rglob("*.java"))[:SWITCHED_FILES]

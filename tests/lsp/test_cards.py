@@ -24,7 +24,9 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 @given(title=TEXTS, text=TEXTS)
 @example(title="List<String>", text="a*b*c and __init__")
 def test_a_card_has_only_our_own_markup(title, text):
-    card = requirement_card(Path("/project"), Requirement("REQ-1", title, text, "a.md", 3))
+    card = requirement_card(
+        Path("/project").absolute(), Requirement("REQ-1", title, text, "a.md", 3)
+    )
     blocks = MARKDOWN.parse(card)
     kinds = {block.type.removesuffix("_open").removesuffix("_close") for block in blocks}
     assert kinds <= {"paragraph", "inline", "ordered_list", "bullet_list", "list_item"}

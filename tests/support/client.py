@@ -8,7 +8,8 @@ import threading
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote, urlparse
+
+from pygls.uris import to_fs_path
 
 TIMEOUT = 120
 
@@ -76,7 +77,9 @@ class Client:
             self.process.stdin.close()
 
     def uri(self, path):
-        return (self.root / path).as_uri()
+        """A drive letter is in lower case, as in VS Code and in the server's answers."""
+        uri = (self.root / path).as_uri()
+        return uri[:9].lower() + uri[9:] if self.root.drive else uri
 
     def send(self, message):
         self.send_bytes(json.dumps({"jsonrpc": "2.0", **message}).encode())
@@ -198,8 +201,8 @@ class Client:
             if method == "reqlens/status":
                 self.statuses.append(params)
             elif method == "textDocument/publishDiagnostics":
-                file = Path(unquote(urlparse(params["uri"]).path))
-                self.diagnostics[os.path.relpath(file, self.root)] = params["diagnostics"]
+                path = Path(os.path.relpath(to_fs_path(params["uri"]), self.root))
+                self.diagnostics[path.as_posix()] = params["diagnostics"]
             self._arrived.notify_all()
         if "id" in message:
             answer = self.answers.get(method, lambda params: None)

@@ -35,6 +35,9 @@ _VERBS = {
 def main(arguments: Sequence[str] | None = None) -> int:
     # Ranking multiplies small matrices, for which a pool of threads only spins.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Given arguments, it runs in somebody else's process.
+    if arguments is None:
+        collect_rarely()
     logging.basicConfig(format="reqlens: %(message)s", level=logging.WARNING)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -53,7 +56,6 @@ def _run(arguments: Sequence[str]) -> int | None:
 
         sys.stdout.write(f"reqlens {version('reqlens')}\n")
         return 0
-    collect_rarely()
     status: int | None = parsed.run(parsed)
     return status
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from reqlens.features.baseline import Gap
 from reqlens.features.coverage import LEVEL_GAPS, Coverage, Side, level_gaps
+from reqlens.features.untraced import unconfirmed
 from reqlens.java.relations import relate
 from reqlens.links.ledger import LEDGER
 from reqlens.links.model import Link, is_test_role, pair_name
@@ -165,9 +166,6 @@ def _of_requirement(
 
 
 def _of_unconfirmed_code(sources: Sources) -> Iterator[Failure]:
-    # It loads numpy and scipy, which the other rules need not wait for.
-    from reqlens.features.untraced import unconfirmed
-
     codebase = sources.codebase
     for number in unconfirmed(sources, relate(codebase)).methods:
         target, line = codebase.target_at(number), codebase.declarations[number].name_at.line

@@ -85,10 +85,8 @@ def untraced_code(snapshot: Snapshot, checkpoint: Callable[[], None]) -> Untrace
     sources = snapshot.sources
     if not sources.requirements.requirements or not snapshot.relations:
         return Untraced(snapshot)
-    gaps, groups = untraced(snapshot, checkpoint), []
-    for gap in grouped(gaps, sources, snapshot.relations):
-        checkpoint()
-        groups.append(gap)
+    gaps = untraced(snapshot, checkpoint)
+    groups = grouped(gaps, sources, snapshot.relations, checkpoint)
     return Untraced(snapshot, groups, len(gaps.methods), len(gaps.significant))
 
 

@@ -6,7 +6,8 @@ _OBJECT_METHODS = {("equals", 1), ("hashCode", 0), ("toString", 0)}
 _MOST_TOKENS_OF_A_CONSTRUCTOR, _MOST_TOKENS_OF_A_METHOD = 600, 40
 
 # These patterns read the name and the body's tokens, joined by spaces, with `0` for each literal.
-_NAME = r"[\w$\x80-\U0010ffff]+"
+# A name is all but ASCII's signs. Said the other way round, it takes 0.1 s to compile.
+_NAME = r"[^\x00-#%-/:-@\[-^`{-\x7f]+"
 _VALUE = rf"(?:- )?{_NAME}(?: \. {_NAME})*"
 _ARGUMENTS = rf"\( (?:{_VALUE}(?: , {_VALUE})* )?\)"
 _TYPE = rf"{_VALUE}(?: < [^()]*>)?"

@@ -5,7 +5,7 @@ the caller's file, or where its name is so particular that only one family of ty
 """
 
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -49,6 +49,14 @@ class Edges:
         part = slice(*(bisect_left(other.sources, each) for each in (sources.start, sources.stop)))
         self.sources.extend(other.sources[part])
         self.targets.extend(other.targets[part])
+
+    def by_source(self, checkpoint: Callable[[], None]) -> Iterator[tuple[int, Numbers]]:
+        start = 0
+        while start < len(self.sources):
+            checkpoint()
+            end = bisect_right(self.sources, self.sources[start], start)
+            yield self.sources[start], self.targets[start:end]
+            start = end
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         return zip(self.sources, self.targets, strict=True)

@@ -1,5 +1,6 @@
 """Which handler answers what, and the server's start and end."""
 
+import gc
 import logging
 import os
 import signal
@@ -73,6 +74,8 @@ def serve(default_root: Path, named: list[Path]) -> NoReturn:
     quieten_pygls()
     # After an interrupt, pygls would wait for one more line of input.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # The libraries' objects stay for good, and need not be visited by any collection.
+    gc.freeze()
     session.start_io()
     # Indexing may be in the middle of a long step. All that it writes survives a sudden end.
     sys.stderr.flush()

@@ -32,6 +32,12 @@ class Wire(LanguageServerProtocol):
             self.exit_status = 0 if self._shutdown else 1
         super().handle_message(structured)
 
+    def _serialize_message(self, data: Any) -> dict[str, Any]:  # noqa: ANN401
+        # pygls would copy each of a long list's values in Python before it wrote any.
+        if isinstance(data, types.ExecuteCommandResponse):
+            return {"jsonrpc": data.jsonrpc, "id": data.id, "result": data.result}
+        return super()._serialize_message(data)
+
     def _structured(self, message: dict[str, Any]) -> Any:  # noqa: ANN401
         method = message.get("method")
         if message.get("jsonrpc") != self.VERSION:

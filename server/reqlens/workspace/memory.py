@@ -7,7 +7,6 @@ import platform
 
 def collect_rarely() -> None:
     """A full collection stops all threads for 0.1 s in a large workspace, so none runs unasked."""
-    gc.freeze()
     gc.set_threshold(10_000, 10, 2**30)
 
 
