@@ -1,54 +1,52 @@
-"""Compares depths, widths and vocabularies of the encoder in short runs of training.
+"""Trains the encoder in several shapes, and without parts of its recipe, and compares them.
 
-    python benchmarks/encoder_shapes.py --pairs DIR [--sample N]
+    python benchmarks/encoder_shapes.py --pairs DIR --out DIR
 
-Each run sees the same sample of pairs once, and is judged on the validation projects.
+A run that is finished in the output folder is not repeated.
 """
 
 import argparse
-import random
-import tempfile
 from pathlib import Path
 
-import torch
 from encoder_quality import speeds
 
-from reqlens.embedding.encoder import Encoder
-from reqlens_encoder.commands.train import LEXICONS, TEACHER
-from reqlens_encoder.export.folders import write_model
-from reqlens_encoder.pairs import read_split
-from reqlens_encoder.student.lesson import Recipe, StudentLesson
-from reqlens_encoder.student.network import Shape
-from reqlens_encoder.student.schooling import School
-from reqlens_encoder.training.loop import fit
+from reqlens.embedding.encoder import FACTS_FILE, GRAPH_FILE, TOKENIZER_FILE, Encoder
+from reqlens_encoder.cli import main as reqlens_encoder
+from reqlens_encoder.pairs import VALIDATION_FILE, Pair, read_rows
+from reqlens_encoder.training.loop import HISTORY_FILE, Epoch
 
-SHAPES = (
-    Shape(layers=0), Shape(), Shape(layers=4), Shape(width=128), Shape(width=384), Shape(12_000)
-)  # fmt: skip
+# The options of `train` for each run.
+RUNS = {
+    "shipped": "",
+    "no-distillation": "--distillation 0",
+    "no-negatives": "--negatives 0",
+    "no-attention": "--layers 0",
+    "two-layers": "--layers 2",
+    "two-heads": "--heads 2 --words 37500 --taught-pairs 80000",
+    "narrow": "--width 256",
+    "few-words": "--words 12000",
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Compare shapes of the encoder.")
     parser.add_argument("--pairs", type=Path, required=True, help="folder that `mine` wrote")
-    parser.add_argument("--sample", type=int, default=12_000, help="pairs to train each on")
+    parser.add_argument("--out", type=Path, required=True, help="folder for the models")
     arguments = parser.parse_args()
-    training, validation = read_split(arguments.pairs)
-    sample = random.Random(0).sample(training, min(len(training), arguments.sample))
-    school = School(TEACHER, LEXICONS, arguments.pairs / "teachers", torch.device("cpu"))
-    texts = [pair.target for pair in validation[::20]]
-    print("| Layers | Width | Words | Validation MRR | MB | Texts a second on one core |")
-    print("|---" * 6 + "|")
-    for shape in SHAPES:
-        torch.manual_seed(0)
-        student, tokenizer = school.new_student(shape, sample)
-        lesson = StudentLesson(student, tokenizer, Recipe(), (sample, validation))
-        with tempfile.TemporaryDirectory() as checkpoints, tempfile.TemporaryDirectory() as model:
-            [epoch] = fit(lesson, 1, 0, Path(checkpoints), school.device)
-            write_model(student, tokenizer, Path(model))
-            megabytes = sum(file.stat().st_size for file in Path(model).iterdir()) / 1e6
-            [speed] = speeds([Encoder(Path(model))], texts)
-        size = f"{shape.layers} | {shape.width} | {tokenizer.get_vocab_size():,}"
-        print(f"| {size} | {epoch.mrr:.3f} | {megabytes:.1f} | {speed:,.0f} |", flush=True)
+    folders = [arguments.out / name for name in RUNS]
+    for folder, options in zip(folders, RUNS.values(), strict=True):
+        command = ["train", f"--pairs={arguments.pairs}", f"--out={folder}", *options.split()]
+        if not (folder / GRAPH_FILE).exists() and (status := reqlens_encoder(command)):
+            raise SystemExit(status)
+    rows = read_rows(arguments.pairs / VALIDATION_FILE, Pair)
+    texts = [row.target for row in rows if row.source == "code"]
+    rates = speeds([Encoder(folder) for folder in folders], texts)
+    print("| Options | Validation MRR | MB | Texts a second on one core |")
+    print("|---" * 4 + "|")
+    for folder, options, rate in zip(folders, RUNS.values(), rates, strict=True):
+        *_, epoch = read_rows(folder / HISTORY_FILE, Epoch)
+        size = sum((folder / n).stat().st_size for n in (FACTS_FILE, GRAPH_FILE, TOKENIZER_FILE))
+        print(f"| {options or 'None'} | {epoch.mrr:.3f} | {size / 1e6:.1f} | {rate:,.0f} |")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,11 @@ from reqlens.words import split_words
 
 TRAINING_FILE, VALIDATION_FILE = "training.jsonl", "validation.jsonl"
 
-Source = Literal["javadoc", "overview", "comment", "commit", "link", "mention", "prose"]
+# A `code` row has no prose: it is there to be a wrong answer.
+Source = Literal[
+    "javadoc", "overview", "comment", "commit", "file", "link", "mention", "prose", "translation",
+    "code",
+]  # fmt: skip
 Row = TypeVar("Row")
 
 _MOST_BODY_CHARACTERS = 1200
@@ -25,7 +29,7 @@ class Pair(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     source: Source
     summary: str
     description: str
-    # What the encoder sees of the code, or of the passage in a `prose` pair.
+    # What the encoder sees of the code, or of the passage in a `prose` or `translation` pair.
     target: str
     # A method as RCT reads it. These are empty for types and passages.
     name: str = ""

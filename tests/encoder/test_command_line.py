@@ -29,12 +29,11 @@ def test_without_the_extra_one_line_names_the_install_command(verb):
         ("mine bad.jsonl --out o", "bad.jsonl:1: Object missing required field"),
         ("train --pairs . --out o", "training.jsonl: No such file"),
         ("train --pairs . --out o --epochs 0", "0 is not a whole number above 0"),
-        ("train --pairs . --out o --width 100", "multiple of 64"),
         ("train-rct --pairs . --out o --network gru", "invalid choice"),
         ("export . --out o", "cannot load ."),
         ("fine-tune --model . --out o", "is not a model from reqlens-encoder"),
         ("evaluate bm26 --links bad.jsonl", "bm26 is neither a ranker nor a folder"),
-        ("evaluate --links bad.jsonl", "needs the columns"),
+        ("evaluate --links bad.jsonl", "with the columns requirement, path"),
     ],
 )
 def test_bad_input_gives_one_line(run, tmp_path, monkeypatch, arguments, complaint):

@@ -32,7 +32,15 @@ def test_a_repository_gives_javadoc_commit_and_manual_pairs(run, tmp_path):
     sweep = {f"T{n}.java": f"class T{n} {{ void go() {{ a(); b({n}); }} }}" for n in range(11)}
     commit(shop, "Put a tool into every corner", sweep)
     run("mine", shop, "--out", tmp_path / "pairs")
-    assert {pair.source: (pair.query, pair.target) for pair in mined(tmp_path / "pairs")} == {
+    rows = mined(tmp_path / "pairs")
+    code = {row.target for row in rows if row.source == "code"}
+    assert len(code) == 3 + 2 * len(sweep)
+    assert {row.summary for row in rows if row.source == "file"} == {
+        "Lower postage for heavy parcels"
+    }
+    assert all("shopping cart" in row.target for row in rows if row.source == "file")
+    pairs = [row for row in rows if row.source not in ("code", "file")]
+    assert {pair.source: (pair.query, pair.target) for pair in pairs} == {
         "javadoc": (
             "adds up the price of every item discounts come later",
             "shopping cart; total; ; sum items shipping",
@@ -48,7 +56,22 @@ def test_a_repository_gives_javadoc_commit_and_manual_pairs(run, tmp_path):
             "; shopping cart; ; ",
         ),
     }
-    assert len(mined(tmp_path / "pairs")) == 4
+    assert len(pairs) == 4
+
+
+def test_resource_bundles_give_translations(run, tmp_path):
+    bundles = {
+        "ui.properties": "pay=Pay {0} now\nok=OK\n",
+        "ui_de.properties": "pay=Jetzt <b>{0}</b> \\u00fcberweisen\nok=OK\nnew=Neu\n",
+        "view_it.properties": "Delete\\ user=Elimina utente\n",
+        "broken_fr.properties": "Bad\\ escape=\\u12\n",
+    }
+    commit(tmp_path / "shop", "Start", bundles)
+    run("mine", tmp_path / "shop", "--out", tmp_path / "pairs")
+    assert [(pair.query, pair.target) for pair in mined(tmp_path / "pairs")] == [
+        ("jetzt überweisen", "pay now"),
+        ("elimina utente", "delete user"),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,12 @@
 import subprocess
 import sys
+from random import Random
 
 import numpy as np
 import pytest
 
 from reqlens.embedding.encoder import GRAPH_FILE, SHIPPED_MODEL, Encoder
-from reqlens_encoder.pairs import read_rows
+from reqlens_encoder.pairs import Pair, read_rows
 from support.repositories import commit
 
 torch = pytest.importorskip("torch")
@@ -15,14 +16,16 @@ import onnx  # noqa: E402
 from reqlens_encoder.export.probes import probe_texts  # noqa: E402
 from reqlens_encoder.pretrained import Pretrained  # noqa: E402
 from reqlens_encoder.student.fine_tuning import load_student  # noqa: E402
+from reqlens_encoder.student.jargon import in_jargon  # noqa: E402
 from reqlens_encoder.student.lesson import StudentLesson  # noqa: E402
 from reqlens_encoder.training import loop  # noqa: E402
+from reqlens_encoder.training.wrong_answers import WrongAnswers  # noqa: E402
 
 
 @pytest.fixture
 def train(pairs_folder, pretrained_folder):
     """The arguments of a tiny run, less its --out."""
-    places = [f"--pairs={pairs_folder}", f"--teacher={pretrained_folder}", "--lexicons"]
+    places = [f"--pairs={pairs_folder}", f"--teachers={pretrained_folder}", "--lexicons"]
     sizes = ["--width=128", "--layers=1", "--batch=25", "--epochs=6"]
     return ["train", *places, *sizes, "--rate=0.005", "--word-rate=0.05", "--distillation=0.05"]
 
@@ -53,6 +56,24 @@ def test_a_student_learns_and_resumes_to_the_same_model(run, train, tmp_path, mo
     run(*train, "--out", tmp_path / "broken")
     assert Encoder(tmp_path / "broken").identity == Encoder(tmp_path / "whole").identity
     assert "other settings" in run(*train, "--seed=1", "--out", tmp_path / "broken", status=2)
+
+
+def test_wrong_answers_are_the_projects_other_code_and_never_give_a_hidden_comment_away():
+    pair = Pair("shop", "commit", "Pay by card", "", "till; pay; ; card")
+    hidden = Pair("shop", "javadoc", "Opens it", "", "till; open; ; key")
+    code = [pair.target, "till; open; opens it; key", "till; close; ; "]
+    rows = [Pair("shop", "code", "", "", text) for text in code]
+    wrong = WrongAnswers([pair, hidden, *rows, Pair("farm", "code", "", "", "barn; fill; ; ")])
+    assert sorted(wrong.for_pairs([pair], 9, Random(0))) == sorted(code[1:])
+    assert sorted(wrong.for_pairs([hidden], 9, Random(0))) == sorted([code[0], code[2]])
+
+
+def test_jargon_respells_a_word_alike_in_prose_and_in_code():
+    text = "the member renews a loan unless another reader waits for that very book"
+    prose, code = in_jargon([text, f"desk; {text}; ; "], Random(0))
+    assert prose != text
+    assert prose.split()[:-1] == code.split()[1:-3]
+    assert code.count(";") == 3
 
 
 def test_torchrun_shares_out_the_batches(train, tmp_path):

@@ -50,9 +50,9 @@ def run(arguments: Namespace) -> None:
         path.stat()
     pairs = list(distinct(_all_pairs(arguments)))
     write_split(arguments.out, pairs, arguments.validation)
-    sources = Counter(pair.source for pair in pairs).most_common()
-    shares = ", ".join(f"{number:,} {source}" for source, number in sources)
-    note(f"Wrote {count(len(pairs), 'pair')} to {arguments.out}: {shares}")
+    sources = Counter(pair.source for pair in pairs if pair.source != "code")
+    shares = ", ".join(f"{number:,} {source}" for source, number in sources.most_common())
+    note(f"Wrote {count(sources.total(), 'pair')} to {arguments.out}: {shares}")
 
 
 def _all_pairs(arguments: Namespace) -> Iterator[Pair]:

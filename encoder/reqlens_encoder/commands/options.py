@@ -12,7 +12,16 @@ Settings = TypeVar("Settings", bound=msgspec.Struct)
 
 # Zero switches these off. Every other number must be above it.
 _MAY_BE_ZERO = frozenset(
-    {"commits", "distillation", "dropout", "layers", "seed", "taught_pairs", "word_rate"}
+    {
+        "commits",
+        "distillation",
+        "dropout",
+        "layers",
+        "negatives",
+        "seed",
+        "taught_pairs",
+        "word_rate",
+    }
 )
 
 

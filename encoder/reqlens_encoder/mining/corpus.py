@@ -28,24 +28,26 @@ def distinct(pairs: Iterable[Pair]) -> Iterator[Pair]:
     """Drop repeats, within and across projects, and prose too short to say anything."""
     seen: set[tuple[str, str]] = set()
     owners: dict[str, str] = {}
-    uses: Counter[str] = Counter()
+    uses: Counter[tuple[str, str]] = Counter()
     for pair in pairs:
         query = pair.query
         # A person's decision counts however short or widely linked the requirement.
-        is_telling = pair.source == "link" or (
-            query.count(" ") + 1 >= _FEWEST_QUERY_WORDS and uses[query] < _MOST_TARGETS_PER_QUERY
+        is_telling = pair.source in ("link", "translation", "code") or (
+            query.count(" ") + 1 >= _FEWEST_QUERY_WORDS
+            and uses[pair.source, query] < _MOST_TARGETS_PER_QUERY
         )
         # Code copied between projects would otherwise end up on both sides of the split.
         is_copy = owners.setdefault(pair.target, pair.project) != pair.project
         if is_telling and not is_copy and (query, pair.target) not in seen:
             seen.add((query, pair.target))
-            uses[query] += 1
+            uses[pair.source, query] += 1
             yield pair
 
 
 def write_split(folder: Path, pairs: list[Pair], held_out: Collection[str]) -> None:
     """Whole projects go to validation: those named, or else a tenth of them."""
-    projects = sorted({pair.project for pair in pairs}, key=lambda name: zlib.crc32(name.encode()))
+    names = {pair.project for pair in pairs if pair.source != "code"}
+    projects = sorted(names, key=lambda name: zlib.crc32(name.encode()))
     if not projects:
         raise InputError("found no pairs: the sources have no Java with comments or commits")
     for name in set(held_out) - set(projects):

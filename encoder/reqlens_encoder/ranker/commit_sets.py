@@ -11,7 +11,8 @@ from reqlens.workspace.cache import Cache
 from reqlens.workspace.sources import open_reader
 from reqlens.workspace.workers import Workers
 from reqlens_encoder.mining.cleaning import Cleaner
-from reqlens_encoder.mining.repositories import is_telling, may_be_production, project_name
+from reqlens_encoder.mining.commits import is_telling, may_be_production
+from reqlens_encoder.mining.repositories import project_name
 
 _COMMITS_READ = 400
 _MOST_REQUIREMENTS = 120

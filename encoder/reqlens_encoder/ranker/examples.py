@@ -15,13 +15,14 @@ from reqlens.workspace.workers import no_progress
 from reqlens_encoder.ranker.gold import GoldSet
 
 # `mixed`: the project's requirements, with a few of other products'. `foreign`: only such ones.
+# `merged`: some of its own, and one other product's, as in a repository that holds two.
 # `small`: a few of its files, with their requirements and some whose code is then missing.
 # `searches`: titles alone, its own and others', as a user would type them.
-Kind = Literal["mixed", "foreign", "small", "searches"]
+Kind = Literal["mixed", "foreign", "merged", "small", "searches"]
 
 _FOREIGN_SHARE = 0.2
 _FOREIGN_SETS = 3
-_MOST_SEARCHES = 60
+_MOST_SEARCHES, _MOST_MERGED = 60, 40
 _SMALL_FILES = (8, 40)
 
 
@@ -77,6 +78,9 @@ def examples_of(gold: GoldSet, everyone: Sequence[GoldSet]) -> Iterator[Examples
     if others:
         yield _labelled(gold, "foreign", foreign(some_others(1), 20))
     linked = [query for query in own if query.links]
+    for other in some_others(2):
+        some = chance.sample(own, min(len(own), _MOST_MERGED))
+        yield _labelled(gold, "merged", some + foreign([other], len(some) // 2))
     yield _small(gold, chance.sample(linked, len(linked)), foreign(some_others(2), 2), chance)
     asked = chance.sample(linked, min(len(linked), _MOST_SEARCHES)) + foreign(others, 20)
     titles = [replace(query, question=Question(query.question.headline)) for query in asked]
@@ -106,7 +110,12 @@ def _small(
 
 def _labelled(gold: GoldSet, kind: Kind, queries: list[_Query]) -> Examples:
     counted = replace(gold.counted, questions=[query.question for query in queries])
+    # The index lets go of the vectors that a smaller codebase does not need.
+    gold.index.embed_all(counted, no_progress)
     source = gold.index.shortlister(counted, no_progress)
+    if kind == "searches":
+        # Each is really made alone, so nothing is taken off for what they share.
+        source.queries = replace(source.queries, meaning=source.queries.whole)
     parts: dict[Pool, list[Block]] = {}
     for block in source.blocks():
         parts.setdefault(block.pool, []).append(block)

@@ -13,12 +13,12 @@ from reqlens_encoder.ranker.learning import Lesson, learn_chance, learn_order
 
 # A loose fit learns the habits of the teams whose links it sees.
 MATCH_FIRMNESS = 0.6
-JUDGE_FIRMNESS = {"standing.": 0.002, "rivals.": 1.0, "graph.": 1.0}
+JUDGE_FIRMNESS = {"standing.": 0.002, "rivals.": 1.5, "graph.": 3.0}
 GATE_FIRMNESS = {"": 0.01}
 
 _TEST_WEIGHT = 0.2
-_UNANSWERED_WEIGHT = 0.5
-_KIND_WEIGHTS = {"mixed": 1, "foreign": 0.3, "small": 0.3, "searches": 0.3}
+_UNANSWERED_WEIGHT = 1.5
+_KIND_WEIGHTS = {"mixed": 1, "foreign": 0.3, "merged": 0.3, "small": 0.3, "searches": 0.3}
 
 
 class Fitter:
@@ -36,10 +36,12 @@ class Fitter:
         match = self._match()
         judged = [(each, judge_of(each, match)) for each in self._examples]
         requirements = [pair for pair in judged if pair[0].kind != "searches"]
+        # A block of strangers is there to teach the gate, and would mislead about rivals.
+        usual = [pair for pair in requirements if pair[0].kind != "merged"]
         searches = [pair for pair in judged if pair[0].kind == "searches"]
         return Weights(
             match=match,
-            judge={level: self._judge(requirements, level) for level in LEVELS},
+            judge={level: self._judge(usual, level) for level in LEVELS},
             judge_alone={level: self._judge(searches, level, "rivals.") for level in LEVELS},
             gate=self._gate(requirements),
             gate_alone=self._gate(searches, "rivals."),

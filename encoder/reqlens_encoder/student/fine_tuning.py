@@ -12,7 +12,7 @@ from reqlens.embedding.encoder import GRAPH_FILE, TOKENIZER_FILE, Encoder
 from reqlens.problems import InputError
 from reqlens_encoder.export.int8 import float_weights
 from reqlens_encoder.pairs import Pair
-from reqlens_encoder.student.network import Shape, Student
+from reqlens_encoder.student.network import HEAD_WIDTH, Shape, Student
 from reqlens_encoder.training.validation import mean_reciprocal_rank
 
 # With fewer questions than this, which model does better is chance.
@@ -32,9 +32,9 @@ def load_student(folder: Path) -> tuple[Student, Tokenizer]:
         raise InputError(f"{folder} was not made by `train`, so it cannot be fine-tuned")
     layers = sum(name.endswith(".ask") for name in weights)
     words, width = weights["words.weight"].shape
-    student = Student(Shape(words, width, layers))
+    student = Student(Shape(words, width, layers, weights["entry"].shape[1] // HEAD_WIDTH))
     student.load_state_dict({name: torch.tensor(weights[name]) for name in student.state_dict()})
-    return student, Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+    return student.eval(), Tokenizer.from_file(str(folder / TOKENIZER_FILE))
 
 
 def set_aside(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
@@ -61,7 +61,9 @@ def set_aside(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
 def judge(folder: Path, links: list[Pair], others: Sequence[Pair]) -> float:
     """The MRR of an exported model on the links, among the project's other code."""
     encoder, answers = Encoder(folder), [link.target for link in links]
-    code = {pair.target for pair in others if pair.source not in ("prose", "javadoc")}
+    code = {
+        pair.target for pair in others if pair.source not in ("prose", "translation", "javadoc")
+    }
     distractors = sorted(code - set(answers), key=lambda text: zlib.crc32(text.encode()))
     targets = torch.from_numpy(encoder.embed(answers + distractors[:_MOST_DISTRACTORS]))
     queries = torch.from_numpy(encoder.embed([link.query for link in links]))

@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from reqlens_encoder.pairs import Pair
+from reqlens_encoder.student.jargon import in_jargon
 from reqlens_encoder.student.network import Student
 from reqlens_encoder.training.batching import project_batches, signature_of
 from reqlens_encoder.training.loop import Lesson
@@ -18,11 +19,17 @@ from reqlens_encoder.training.validation import (
     right_answers,
     validation_groups,
 )
+from reqlens_encoder.training.wrong_answers import WrongAnswers
 
-_PAIR_TEMPERATURE = 0.05
+_PAIR_TEMPERATURE = 0.06
 _TEACHER_TEMPERATURE = 0.07
 _WARM_UP_SHARE = 0.05
-_MOST_TRAINING_TOKENS = 96
+_MOST_TRAINING_TOKENS = 128
+_SHARE_IN_JARGON = 0.05
+# Other pairs' targets are the kind of code that does answer, so they count less against a query.
+_LENIENCY = 2.0
+_BACKWARD_WEIGHT = 0.3
+_WRONG_ANSWERS_IN_VALIDATION = 2000
 _TAUGHT_TEXTS_PER_BATCH = 64
 _TAUGHT_WORDS_PER_BATCH = 32
 
@@ -30,10 +37,12 @@ _TAUGHT_WORDS_PER_BATCH = 32
 class Recipe(msgspec.Struct, frozen=True):
     epochs: int = 1
     batch: int = 256
+    # For each batch, how much other code of its project.
+    negatives: int = 256
     rate: float = 1.5e-3
     word_rate: float = 4e-3
     # The weight of agreeing with the teacher, against 1 for the pairs.
-    distillation: float = 0.5
+    distillation: float = 0.3
     seed: int = 0
 
 
@@ -66,6 +75,7 @@ class StudentLesson(Lesson):
         super().__init__()
         self.student, self._tokenizer, self._recipe = student, tokenizer, recipe
         self._pairs, self._groups, self._teaching = pairs[0], validation_groups(pairs[1]), teaching
+        self._wrong = WrongAnswers([*pairs[0], *pairs[1]])
         shapes = [tuple(parameter.shape) for parameter in student.parameters()]
         taught = teaching.vectors.shape if teaching else ()
         self.signature = signature_of((recipe, shapes, tuple(taught)), self._pairs)
@@ -75,10 +85,12 @@ class StudentLesson(Lesson):
 
     def parameter_groups(self) -> list[dict[str, object]]:
         tables = [self.student.words.weight, self.student.word_weights]
-        rest = [each for each in self.parameters() if all(each is not table for table in tables)]
+        scalars = [self.student.field_weights, self.student.repeat_discount]
+        rest = [each for each in self.parameters() if each not in {*tables, *scalars}]
         return [
             # Adam's usual epsilon would move a word seen once as far as a word seen often.
             {"params": tables, "lr": self._recipe.word_rate, "eps": 1e-6},
+            {"params": scalars, "lr": 5 * self._recipe.rate},
             {"params": rest, "lr": self._recipe.rate},
         ]
 
@@ -88,14 +100,19 @@ class StudentLesson(Lesson):
 
     def validate(self) -> float | None:
         def score(group: list[Pair]) -> Tensor:
-            queries, targets = self._embed(_texts(group)).chunk(2)
-            return queries @ targets.T
+            wrong = self._wrong.for_pairs(group, _WRONG_ANSWERS_IN_VALIDATION, random.Random(0))
+            vectors = self._embed(_texts(group) + wrong)
+            return vectors[: len(group)] @ vectors[len(group) :].T
 
         return mean_reciprocal_rank(self._groups, score)
 
     def forward(self, batch: list[int]) -> Tensor:
         pairs = [self._pairs[number] for number in batch]
-        texts, wanted = _texts(pairs), None
+        chance = random.Random(int(torch.randint(2**62, ())))
+        texts = _texts(pairs) + self._wrong.for_pairs(pairs, self._recipe.negatives, chance)
+        if chance.random() < _SHARE_IN_JARGON:
+            texts = in_jargon(texts, chance)
+        untaught, wanted = len(texts), None
         if self._teaching:
             drawn = self._teaching.draw()
             texts += [self._teaching.texts[place] for place in drawn]
@@ -103,9 +120,9 @@ class StudentLesson(Lesson):
         vectors = self._embed(texts)
         # bfloat16 is too coarse for cosines that are about to be divided by a temperature.
         with torch.autocast(vectors.device.type, enabled=False):
-            loss = _pair_loss(vectors, pairs)
+            loss = _pair_loss(vectors[:untaught], pairs)
             if wanted is not None:
-                own = vectors[2 * len(pairs) :]
+                own = vectors[untaught:]
                 loss += self._recipe.distillation * _teacher_loss(own, wanted.to(own))
         return loss
 
@@ -119,12 +136,15 @@ def _texts(pairs: Sequence[Pair]) -> list[str]:
 
 
 def _pair_loss(vectors: Tensor, pairs: list[Pair]) -> Tensor:
-    """Each query should pick its target from the batch, and each target its query."""
-    queries, targets = vectors[: 2 * len(pairs)].chunk(2)
-    answers = torch.arange(len(pairs), device=vectors.device)
+    """Each query should pick its target from all the code, and each target its query."""
+    size, answers = len(pairs), torch.arange(len(pairs), device=vectors.device)
+    logits = vectors[:size] @ vectors[size:].T / _PAIR_TEMPERATURE
     also_right = right_answers(pairs).fill_diagonal_(False).to(vectors.device)
-    logits = (queries @ targets.T / _PAIR_TEMPERATURE).masked_fill(also_right, -torch.inf)
-    return nn.functional.cross_entropy(torch.cat([logits, logits.T]), answers.repeat(2))
+    paired, wrong = logits[:, :size].masked_fill(also_right, -torch.inf), logits[:, size:]
+    leniency = _LENIENCY * (answers[:, None] != answers) if wrong.numel() else 0
+    forward = nn.functional.cross_entropy(torch.cat([paired - leniency, wrong], dim=1), answers)
+    backward = nn.functional.cross_entropy(paired.T, answers)
+    return (forward + _BACKWARD_WEIGHT * backward) / (1 + _BACKWARD_WEIGHT)
 
 
 def _teacher_loss(own: Tensor, wanted: Tensor) -> Tensor:

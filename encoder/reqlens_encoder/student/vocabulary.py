@@ -24,14 +24,17 @@ SEPARATOR_ID = SPECIAL_TOKENS.index(FIELD_SEPARATOR)
 # The mark of a piece that continues a word.
 _CONTINUES = "##"
 _WORD = re.compile(r"[a-z]{2,20}|\d{2,3}")
-_SHARE_OF_PIECES = 0.08
+_SHARE_OF_PIECES = 0.09
+_SHARE_OF_OTHER_LANGUAGES = 0.13
+_FEWEST_TRANSLATIONS = 4
 
 
 def choose_tokens(pairs: Sequence[Pair], lexicons: Sequence[Tokenizer], size: int) -> list[str]:
     """The words that most projects use or other tokenizers know, and pieces to spell the rest."""
     by_project: dict[str, set[str]] = defaultdict(set)
     for pair in pairs:
-        by_project[pair.project].update(pair.query.split(), pair.target.split())
+        prose = "" if pair.source == "translation" else pair.query
+        by_project[pair.project].update(prose.split(), pair.target.split())
     votes: dict[str, float] = defaultdict(float)
     for word, projects in Counter(word for words in by_project.values() for word in words).items():
         # A word of one project alone is mostly a slip of the pen or somebody's name.
@@ -55,7 +58,20 @@ def choose_tokens(pairs: Sequence[Pair], lexicons: Sequence[Tokenizer], size: in
     commonest = sorted(pieces, key=lambda piece: (-pieces[piece], len(piece), piece))
     tokens += commonest[: int(size * _SHARE_OF_PIECES)]
     words = sorted(votes, key=lambda word: (-votes[word], len(word), word))
-    return tokens + words[: max(0, size - len(tokens))]
+    room = int(size * _SHARE_OF_OTHER_LANGUAGES)
+    sure = {*tokens, *words[: max(0, size - len(tokens) - room)]}
+    foreign = [word for word in _translators_words(pairs) if word not in sure][:room]
+    return [*dict.fromkeys(tokens + foreign + words)][: max(size, len(tokens))]
+
+
+def _translators_words(pairs: Sequence[Pair]) -> list[str]:
+    """The commonest first, as the tokenizer will see them."""
+    normalizer, uses = normalizers.BertNormalizer(), Counter[str]()
+    for pair in pairs:
+        if pair.source == "translation":
+            uses.update({*normalizer.normalize_str(pair.query).split()})
+    common = (word for word in uses if uses[word] >= _FEWEST_TRANSLATIONS and word.isalpha())
+    return sorted(common, key=lambda word: (-uses[word], word))
 
 
 def build_tokenizer(tokens: Sequence[str]) -> Tokenizer:
@@ -97,6 +113,9 @@ def first_vectors(tokens: Sequence[str], meanings: Tensor, shares: Tensor, width
     variances, axes = torch.linalg.eigh(vectors.T @ (importance[:, None] * vectors))
     kept = (vectors @ axes[:, -width:]) / variances[-width:].clamp(min=1e-6).sqrt()
     kept = nn.functional.pad(kept, (0, width - kept.shape[1]))
+    # A piece means nothing. Its task is to tell one unknown word from another.
+    is_piece = torch.tensor([token.startswith(_CONTINUES) for token in tokens])
+    kept = torch.where(is_piece[:, None], torch.randn_like(kept), kept)
     return nn.functional.normalize(kept) * float(width**0.5)
 
 

@@ -18,8 +18,8 @@ def project_batches(pairs: Sequence[Pair], size: int, shuffler: random.Random) -
     """Batches from one project each, so that its jargon alone cannot tell the right answer."""
     by_project = defaultdict(list)
     for number, pair in enumerate(pairs):
-        # Javadoc's code has its comment hidden. Among other code, that would give it away.
-        by_project[pair.project, pair.source == "javadoc"].append(number)
+        if pair.source != "code":
+            by_project[pair.project, pair.source].append(number)
     batches = []
     for numbers in by_project.values():
         shuffler.shuffle(numbers)

@@ -19,7 +19,8 @@ def validation_groups(pairs: Sequence[Pair]) -> list[list[Pair]]:
     """A fixed sample of each project's pairs from each source."""
     by_kind = defaultdict(list)
     for pair in pairs:
-        by_kind[pair.project, pair.source].append(pair)
+        if pair.source != "code":
+            by_kind[pair.project, pair.source].append(pair)
     # Among a handful of candidates any network looks good.
     groups = [group for group in by_kind.values() if len(group) >= _FEWEST_CANDIDATES]
     return [

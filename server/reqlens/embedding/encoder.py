@@ -106,7 +106,10 @@ def open_session(graph: bytes) -> onnxruntime.InferenceSession:
     # A plan of memory would be kept for every length of text.
     options.enable_mem_pattern = False
     options.log_severity_level = 4
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    # It keeps a second copy of the whole model, in case it has to fall back to the CPU.
+    session._model_bytes = None
+    return session
 
 
 def _unusable(folder: Path, reason: str) -> InputError:

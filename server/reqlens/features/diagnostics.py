@@ -87,7 +87,9 @@ def untraced_code(snapshot: Snapshot, checkpoint: Callable[[], None]) -> Untrace
         return Untraced(snapshot)
     gaps = untraced(snapshot, checkpoint)
     groups = grouped(gaps, sources, snapshot.relations, checkpoint)
-    return Untraced(snapshot, groups, len(gaps.methods), len(gaps.significant))
+    # It may outlive its snapshot's ranking, and must not keep that in memory.
+    bare = Snapshot(sources, suggestions=snapshot.suggestions)
+    return Untraced(bare, groups, len(gaps.methods), len(gaps.significant))
 
 
 def worth_showing(found: Untraced, open_paths: Set[str]) -> list[Finding]:

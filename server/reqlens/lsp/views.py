@@ -48,6 +48,6 @@ def view_of(
     states = Counter[str](standing.state for standing in standings)
     findings += unimplemented(standings) if sources.codebase.files else ()
     findings += gaps_between_levels(standings)
-    if earlier and earlier.untraced.snapshot is snapshot:
+    if earlier and earlier.snapshot is snapshot:
         return View(snapshot, earlier.untraced, methods, findings, states)
     return View(snapshot, untraced_code(snapshot, checkpoint), methods, findings, states)

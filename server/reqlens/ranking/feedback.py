@@ -25,6 +25,7 @@ from reqlens.ranking.corpus import Corpus, LevelName
 from reqlens.ranking.newton import fit_order
 from reqlens.ranking.queries import Queries
 from reqlens.ranking.shortlist import Pool, Shortlist
+from reqlens.ranking.vectors import centred
 
 # Requirements x members, for each level.
 Tables = Mapping[LevelName, Sparse]
@@ -180,10 +181,7 @@ def _similar_requirements(queries: Queries, known: Ints) -> Sparse:
     count, terms = len(queries), queries.terms["whole"]
     if not len(known):
         return csr_array((count, count), dtype=np.float32)
-    # What all requirements of a product share says nothing about any two of them.
-    meanings = queries.whole - queries.whole.sum(axis=0) / (count + 4)
-    meanings /= np.linalg.norm(meanings, axis=1, keepdims=True) + 1e-9
-    blocks = []
+    meanings, blocks = centred(queries.whole), []
     for start in range(0, count, _ROWS_PER_BLOCK):
         rows = np.arange(start, min(start + _ROWS_PER_BLOCK, count))
         likeness = (

@@ -54,7 +54,7 @@ class Scores:
 def score_everything(
     corpus: Corpus, vectors: CodeVectors, queries: Queries, rows: slice, sticks: Yardsticks
 ) -> dict[LevelName, Scores]:
-    meanings = vectors.similarities((3 * queries.whole + queries.headline) / 4)
+    meanings = vectors.similarities(queries.meaning)
     scores = {}
     for name in LEVELS:
         level = corpus.levels[name]

@@ -18,6 +18,7 @@ from reqlens.ranking.arrays import (
 )
 from reqlens.ranking.corpus import LEVELS, LevelName
 from reqlens.ranking.shortlist import POOLS, Pool, Shortlist, Shortlister
+from reqlens.ranking.vectors import centre_of
 from reqlens.ranking.weights import Weights
 
 _ALL = slice(None)
@@ -30,6 +31,8 @@ _EVIDENCE = (
     "fields.name_has_like", "fields.name_headline_covered", "fields.all_whole_cosine",
     "fields.all_whole_covered", "phrases.matched",
 )  # fmt: skip
+_NEARNESS = ("whole.best", "whole.usual")
+_SAMPLE = 256
 
 
 class Judge:
@@ -71,6 +74,9 @@ class Judge:
         for level in LEVELS:
             signals |= {f"{level}.{name}": values for name, values in self._evidence(level)}
         compared = {name: each for name, each in signals.items() if "size" not in name}
+        # Another product's requirement is unlike the rest.
+        typicality = self._queries.whole @ centre_of(self._queries.whole)
+        compared["more_typical"] = signals["rivals.typical"] = typicality
         return signals | {
             f"rivals.{name}": each - np.median(each) for name, each in compared.items()
         }
@@ -80,12 +86,19 @@ class Judge:
         found = [self._shortlists.get(Pool(level, is_test)) for is_test in (False, True)]
         shortlist = found[0] or found[1]
         if shortlist is None:
-            yield from ((name, np.zeros(len(self._queries), np.float32)) for name in _EVIDENCE)
+            nothing = np.zeros(len(self._queries), np.float32)
+            yield from dict.fromkeys((*_EVIDENCE, *_NEARNESS), nothing).items()
             return
         best = best_columns(shortlist.logits, 3)
         for name in _EVIDENCE:
             values = np.take_along_axis(shortlist.signals[name], best, axis=1)
             yield name, values.mean(axis=1, dtype=np.float32)
+        # The first stage leaves out what the queries share, though that tells if they belong here.
+        size = len(self._levels[level])
+        sample = np.arange(0, size, size // _SAMPLE + 1)[None]
+        chosen = np.take_along_axis(shortlist.members, best, axis=1)
+        for name, members in zip(_NEARNESS, (chosen, sample), strict=True):
+            yield name, self._source.vectors.nearness(self._queries.whole, level, members)
 
     def _standing(self, pool: Pool) -> Iterator[tuple[str, Floats]]:
         shares, level = self._shares[pool], self._levels[pool.level]

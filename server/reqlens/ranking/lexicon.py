@@ -11,10 +11,10 @@ from scipy.sparse import csr_array
 
 from reqlens.ranking.arrays import Embed, Flags, Floats, Ints, Sparse
 from reqlens.ranking.terms import stems
-from reqlens.ranking.vectors import Bytes, cosines, inverse_lengths, quantised
+from reqlens.ranking.vectors import Bytes, centre_of, cosines, inverse_lengths, quantised
 
 _MOST_LIKE_WORDS = 6
-_LEAST_COSINE = 0.55
+_LEAST_COSINE = 0.35
 _SHORTEST_ABBREVIATION = 3
 _WORDS_PER_BLOCK = 256
 _WORDS_PER_CHECKPOINT = 8192
@@ -36,8 +36,9 @@ class Lexicon:
     named: Ints
     # For each level, how many distinct terms a member has on average.
     usual_lengths: list[float] = field(default_factory=list)
-    # Those of the words of `named`, once a query has needed them.
-    named_vectors: Bytes | None = None
+    # Once a query has needed them: the centre of the words of `named`, their vectors around it,
+    # and the inverse lengths of those.
+    meanings: tuple[Floats, Bytes, Floats] | None = None
 
     @classmethod
     def of(cls, words: Iterable[str], checkpoint: Callable[[], None] = lambda: None) -> "Lexicon":
@@ -94,18 +95,16 @@ class Lexicon:
         return csr_array((values, columns, starts), shape=(len(words), len(self)))
 
     def _meant_alike(self, words: Sequence[str], embed: Embed) -> Iterator[dict[int, float]]:
-        if self.named_vectors is None:
-            self.named_vectors = quantised(embed([self.words[column] for column in self.named]))
-        for row in cosines(quantised(embed(words)), self.named_vectors, self._named_lengths):
+        if self.meanings is None:
+            vectors = embed([self.words[column] for column in self.named])
+            around = quantised(vectors - centre_of(vectors))
+            self.meanings = (centre_of(vectors), around, inverse_lengths(around))
+        centre, named, lengths = self.meanings
+        for row in cosines(quantised(embed(words) - centre), named, lengths):
             near = np.flatnonzero(row > _LEAST_COSINE)
             best = near[np.argsort(-row[near], kind="stable")[:_MOST_LIKE_WORDS]]
             nearness = np.minimum((row[best] - _LEAST_COSINE) / (1 - _LEAST_COSINE), 1)
             yield dict(zip(self.named[best].tolist(), nearness.tolist(), strict=True))
-
-    @cached_property
-    def _named_lengths(self) -> Floats:
-        assert self.named_vectors is not None
-        return inverse_lengths(self.named_vectors)
 
     def _spelt_alike(self, term: str) -> Iterable[tuple[int, float]]:
         """`auth` is like `authent`, and Italian `registr` like `regist`."""

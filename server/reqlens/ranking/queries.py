@@ -23,10 +23,13 @@ from reqlens.ranking.arrays import (
 from reqlens.ranking.counting import PHRASES, phrase_columns
 from reqlens.ranking.lexicon import Lexicon
 from reqlens.ranking.terms import matchable_words
+from reqlens.ranking.vectors import centred
 from reqlens.requirements.model import Requirement, RequirementSet
 
 _MOST_CHARACTERS = 20_000
 _TITLE_WEIGHT = 2
+# Not all of it: what they share also tells whether they are about this code at all.
+_CENTRING = 0.85
 _SENTENCE_END = re.compile(r"(?<=[^\W\d][.!?;])\s+|\n\s*(?=\n|[-*•\d\[A-Z])")
 
 
@@ -69,9 +72,10 @@ class Queries:
     # with like terms. The others say in 0..1 whether a term, or one like it, is in the query.
     terms: dict[str, Sparse]
     phrases: Sparse
-    # Unit vectors.
+    # The encoder's unit vector of each text, and what is sought in code: mostly that text and
+    # somewhat its headline, less what all the queries share.
     whole: Floats
-    headline: Floats
+    meaning: Floats
     traits: dict[str, Floats]
 
     def __len__(self) -> int:
@@ -98,7 +102,7 @@ class Queries:
             {name: table[rows] for name, table in self.terms.items()},
             self.phrases[rows],
             self.whole[rows],
-            self.headline[rows],
+            self.meaning[rows],
             {name: values[rows] for name, values in self.traits.items()},
         )
 
@@ -156,7 +160,8 @@ def build_queries(
         "known_headline": _share(headline_words.sign(), is_known.astype(np.float32)),
     }
     phrases, vectors = _phrases(sequences, weights), embed(texts)
-    return Queries(terms, phrases, vectors[::2], vectors[1::2], traits)
+    own, own_headlines = (centred(vectors[first::2], _CENTRING) for first in (0, 1))
+    return Queries(terms, phrases, vectors[::2].copy(), (3 * own + own_headlines) / 4, traits)
 
 
 def _phrases(sequences: list[Ints], weights: Floats) -> Sparse:

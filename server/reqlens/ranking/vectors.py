@@ -31,6 +31,17 @@ def as_unit_vectors(vectors: Bytes) -> Floats:
     return np.asarray(vectors * inverse_lengths(vectors)[:, None])
 
 
+def centre_of(vectors: Floats) -> Floats:
+    """What they all share, which says nothing about any two. Of a few, little is taken for that."""
+    return np.asarray(vectors.sum(axis=0) / (len(vectors) + 4))
+
+
+def centred(vectors: Floats, share: float = 1) -> Floats:
+    """Unit vectors again, without their centre or that share of it."""
+    rest = vectors - share * centre_of(vectors)
+    return np.asarray(rest / (np.linalg.norm(rest, axis=1, keepdims=True) + 1e-9))
+
+
 def cosines(queries: Bytes, matrix: Bytes, its_inverse_lengths: Floats) -> Floats:
     products = _products(queries, matrix) * its_inverse_lengths
     return np.asarray(products * inverse_lengths(queries)[:, None])
@@ -68,6 +79,13 @@ class CodeVectors:
                 table[:, rows == 0] = table[:, rows > 0].mean(axis=1, keepdims=True)
             tables[name] = table
         return tables
+
+    def nearness(self, queries: Floats, level: str, members: Ints) -> Floats:
+        """How near each query is to some members on average: its own row of them, or the one."""
+        rows = self.rows[level][members]
+        weights = self.inverse_lengths[rows] / np.maximum((rows > 0).sum(axis=1), 1)[:, None]
+        means = np.einsum("qm,qmd->qd", weights.astype(np.float32), self.matrix[rows])
+        return np.asarray(((queries * means).sum(axis=1) - self.floor) / self.scale, np.float32)
 
     @cached_property
     def _inverse_lengths_by_level(self) -> dict[str, Floats]:

@@ -15,7 +15,7 @@ from reqlens.links.store import FOLDER
 from reqlens.problems import InputError
 from reqlens.workspace.cache import Cache, cache_folder
 from reqlens.workspace.files import is_folder
-from reqlens.workspace.memory import give_back
+from reqlens.workspace.memory import Trimmer
 from reqlens.workspace.snapshot import Snapshot
 from reqlens.workspace.sources import SourceReader
 from reqlens.workspace.watcher import Watcher
@@ -57,7 +57,7 @@ class Background:
         self._named = named
         self._listener, self._client_watches = listener, client_watches
         self._cache, self._workers = Cache(cache_folder()), Workers()
-        self._watcher = Watcher(listener.on_file_event)
+        self._watcher, self._trimmer = Watcher(listener.on_file_event), Trimmer()
         self._changes: SimpleQueue[Callable[[], None]] = SimpleQueue()
         # How many changes were handed in, and how many of them have been applied.
         self.submitted = self._applied = 0
@@ -170,7 +170,7 @@ class Background:
         self._workers.stop()
         self._listener.on_settled(self._applied)
         self._checkpoint()
-        give_back()
+        self._trimmer.after_pass()
 
     def _glance(self, root: Path) -> None:
         self._listener.on_snapshot(self._workspaces[root].glance(), lambda: None)
@@ -185,6 +185,7 @@ class Background:
 
     def _progress(self, stage: str, done: int, total: int) -> None:
         self._checkpoint()
+        self._trimmer.now_and_then()
         self._listener.on_progress(stage, done, total)
 
     def _checkpoint(self) -> None:

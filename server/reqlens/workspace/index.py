@@ -62,6 +62,8 @@ class Index:
         self._preparer = Preparer(cache, workers)
         self._code, self._prose = (VectorStore(model, self.stamp, cache, workers) for _ in range(2))
         self._counted: Counted | None = None
+        # Those of `_counted`, once all its code has been embedded.
+        self._matches: Matches | None = None
         self._related: tuple[Codebase, Relations] | None = None
 
     @cached_property
@@ -94,6 +96,8 @@ class Index:
             self._code.encoder.identity,
         )
         if not self._counted or self._counted.essence != essence:
+            # A pass that was cancelled is of no more use, and takes much memory.
+            self._counted = self._matches = None
             checkpoint = partial(progress, "Counting words", 0, 0)
             keys = np.array(text_keys(prepared), np.int64)
             if stored := StoredPass(self._cache, sources.root, essence, checkpoint).read():
@@ -101,8 +105,7 @@ class Index:
                 self._counted = Counted(essence, questions, corpus, keys, stored.relations, stored)
                 self._related = (codebase, stored.relations)
             else:
-                # One that was cancelled is of no more use, and takes much memory.
-                self._counted, words = None, [each.words for each in prepared]
+                words = [each.words for each in prepared]
                 corpus = build_corpus(codebase, words, words_in(questions), checkpoint)
                 self._counted = Counted(essence, questions, corpus, keys)
         return self._counted
@@ -166,6 +169,13 @@ class Index:
         checkpoint()
         vectors = self.vectors(counted.corpus, counted.keys)
         return Shortlister(counted.corpus, vectors, queries, Yardsticks(len(queries)))
+
+    def match_all(self, counted: Counted, progress: Progress) -> Matches:
+        """For the latest `count`."""
+        if not self._matches:
+            self.embed_all(counted, progress)
+            self._matches = self.match(counted, progress)
+        return self._matches
 
     def match(self, counted: Counted, progress: Progress) -> Matches:
         if counted.stored and counted.stored.matches:

@@ -3,6 +3,9 @@
 import ctypes
 import gc
 import platform
+import time
+
+_SECONDS_BETWEEN_TRIMS = 0.3
 
 
 def collect_rarely() -> None:
@@ -10,9 +13,22 @@ def collect_rarely() -> None:
     gc.set_threshold(10_000, 10, 2**30)
 
 
-def give_back() -> None:
-    """For when a pass has ended."""
-    gc.collect()
-    # glibc keeps what is freed between blocks in use, which comes to a fifth of all.
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+class Trimmer:
+    """glibc keeps what is freed between blocks in use, which would come to a fifth of all."""
+
+    def __init__(self) -> None:
+        self._library = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+        self._last = time.monotonic()
+
+    def now_and_then(self) -> None:
+        if time.monotonic() > self._last + _SECONDS_BETWEEN_TRIMS:
+            self._trim()
+
+    def after_pass(self) -> None:
+        gc.collect()
+        self._trim()
+
+    def _trim(self) -> None:
+        if self._library:
+            self._library.malloc_trim(0)
+        self._last = time.monotonic()

@@ -47,8 +47,8 @@ class Workspace:
         self._index: Index | None = None
         self._remembered: Remembered | None = None
         self._embedded_before = 0
-        # The last matches, the requirements' ids then, and what they are final for, if anything.
-        self._matches: tuple[Matches, list[str], Counted | None] | None = None
+        # What edits are scored against, and the requirements' ids then.
+        self._matches: tuple[Matches, list[str]] | None = None
         # Each file as it was when its suggestions were made.
         self._scored: dict[str, JavaFile] = {}
         # What the last ready snapshot was made from.
@@ -94,15 +94,12 @@ class Workspace:
             )
         counted = index.connect(counted, progress)
         ids = [requirement.id for requirement in ranked_requirements(sources.requirements)]
-        if not self._matches or self._matches[2] is not counted:
+        if is_watched and not self._matches and ids:
             missing = index.unembedded(counted.keys, progress)
-            if is_watched and not self._matches and len(missing) > _LONG_WAIT and ids:
+            if len(missing) > _LONG_WAIT:
                 self._match_a_sample(counted, missing, ids, progress)
                 yield self.glance()
-            index.embed_all(counted, progress)
-            self._matches = (index.match(counted, progress), ids, counted)
-        matches = self._matches[0]
-        self._matches = (matches, ids, counted)
+        matches = index.match_all(counted, progress)
         mentions = self._commits.mentions(sources, progress)
         if self.snapshot.stage == "ready" and self._ranked_from == (sources, matches, mentions):
             yield self.snapshot
@@ -111,7 +108,7 @@ class Workspace:
         ranking = Ranking(ids, matches, sources.evidence, mentions, checkpoint)
         suggestions = Suggestions(ranking.suggestions(cutoff, checkpoint))
         children = self._children.suggest(sources, index, progress)
-        self._scored = dict(sources.codebase.files)
+        self._matches, self._scored = (matches, ids), dict(sources.codebase.files)
         search = partial(index.search, counted.corpus, matches.vectors)
         self._ranked_from = None
         yield self._publish(
@@ -154,7 +151,7 @@ class Workspace:
         assert self._index
         sample = missing[np.linspace(0, len(missing) - 1, _SAMPLE, dtype=np.int64)]
         self._index.embed(counted.corpus.codebase, counted.keys, sample.tolist(), progress)
-        self._matches = (self._index.match(counted, progress), ids, None)
+        self._matches = (self._index.match(counted, progress), ids)
 
     def _rescore(self, path: str, sources: Sources, suggestions: Suggestions) -> Suggestions:
         """New suggestions for the declarations of a file that changed. The others keep theirs."""
@@ -169,7 +166,7 @@ class Workspace:
             if (each.full_name, each.fingerprint, each.doc) not in old
         }
         self._scored[path] = file
-        earlier, ids, _ = self._matches
+        earlier, ids = self._matches
         if not changed or not ids:
             return suggestions
         return suggestions.replacing(

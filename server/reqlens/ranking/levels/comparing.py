@@ -20,8 +20,9 @@ from reqlens.ranking.levels.enhanced_cosine import EnhancedCosine, word_similari
 from reqlens.ranking.lexicon import Lexicon
 from reqlens.ranking.queries import Question
 from reqlens.ranking.terms import matchable_words
+from reqlens.ranking.vectors import centred
 
-_SIMILARITY_THRESHOLD = 0.6
+_SIMILARITY_THRESHOLD = 0.55
 _SYNONYM_THRESHOLD = 0.7
 
 
@@ -36,7 +37,7 @@ class Comparison:
         term_counts = counts_by_row(sequences, len(lexicon)) + title_counts
         terms = _tf_idf(term_counts)
         similarities = word_similarities(
-            embed(lexicon.words), _SIMILARITY_THRESHOLD, _SYNONYM_THRESHOLD
+            centred(embed(lexicon.words)), _SIMILARITY_THRESHOLD, _SYNONYM_THRESHOLD
         )
         self._terms, self._enhanced = terms, EnhancedCosine(terms[self._split :], similarities)
         pairs = [phrase_columns(each[:-1], each[1:], len(lexicon)) for each in sequences]
@@ -55,10 +56,7 @@ class Comparison:
                 "titles": (title_terms, title_terms),
             }.items()
         }
-        meanings = embed([prose_text(each.whole) for each in both])
-        # What a product's requirements all share says nothing about any two of them.
-        centred = meanings - meanings.sum(axis=0) / (len(both) + 4)
-        self._centred = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-9)
+        self._centred = centred(embed([prose_text(each.whole) for each in both]))
         self._words = lexicon.words
 
     @property
