@@ -21,10 +21,9 @@ RUNS = {
     "no-distillation": "--distillation 0",
     "no-negatives": "--negatives 0",
     "no-attention": "--layers 0",
-    "two-layers": "--layers 2",
     "two-heads": "--heads 2 --words 37500 --taught-pairs 80000",
-    "narrow": "--width 256",
     "few-words": "--words 12000",
+    "narrow": "--width 256",
 }
 
 

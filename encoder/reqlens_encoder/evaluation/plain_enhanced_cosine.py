@@ -11,7 +11,6 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from reqlens.embedding.encoder import Encoder
 from reqlens.problems import InputError
 from reqlens.ranking.levels.enhanced_cosine import EnhancedCosine, word_similarities
-from reqlens.ranking.vectors import centred
 from reqlens.words import split_words
 from reqlens_encoder.evaluation.task import Scores
 
@@ -31,7 +30,7 @@ class PlainEnhancedCosine:
         weigher = TfidfVectorizer(analyzer=list, dtype=np.float32)
         weights = csr_array(weigher.fit_transform(documents))
         self._upper, self._lower = weights[: len(upper)], weights[len(upper) :]
-        self._word_vectors = centred(encoder.embed(weigher.get_feature_names_out().tolist()))
+        self._word_vectors = encoder.embed(weigher.get_feature_names_out().tolist())
 
     def scores(self, thresholds: Thresholds) -> Scores:
         """Higher x lower requirements."""
