@@ -70,10 +70,10 @@ def test_wrong_answers_are_the_projects_other_code_and_never_give_a_hidden_comme
 
 def test_jargon_respells_a_word_alike_in_prose_and_in_code():
     text = "the member renews a loan unless another reader waits for that very book"
-    prose, code = in_jargon([text, f"desk; {text}; ; "], Random(0))
-    assert prose != text
-    assert prose.split()[:-1] == code.split()[1:-3]
-    assert code.count(";") == 3
+    results = [in_jargon([text, f"desk; {text} ; ; "], Random(seed)) for seed in range(10)]
+    assert sum(prose != text for prose, _ in results) > 5
+    for prose, code in results:
+        assert code.partition("; ")[2] == f"{prose} ; ;"
 
 
 def test_torchrun_shares_out_the_batches(train, tmp_path):

@@ -54,9 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     options.add_settings(parser, Shape(), _SHAPE_HELP)
     options.add_settings(parser, Recipe(), RECIPE_HELP | {"distillation": "weight of the teacher"})
-    options.add_number(
-        parser, "taught_pairs", 30_000, "pairs that the teacher is asked about"
-    )
+    options.add_number(parser, "taught_pairs", 30_000, "pairs that the teacher is asked about")
 
 
 def run(arguments: Namespace) -> None:

@@ -87,7 +87,7 @@ class Student(nn.Module):
 
 def _unit(vectors: Tensor) -> Tensor:
     vectors = vectors.float()
-    return vectors / vectors.norm(dim=-1, keepdim=True)
+    return torch.div(vectors, vectors.norm(dim=-1, keepdim=True))
 
 
 def _fields(ids: Tensor) -> Tensor:
