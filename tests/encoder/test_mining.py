@@ -29,15 +29,16 @@ def test_a_repository_gives_javadoc_commit_and_manual_pairs(run, tmp_path):
         "SHOP-12: Lower postage for heavy parcels\n\nAsked by Ada Byron\nAcked-by: Bo <b@x.org>"
     )
     commit(shop, message, {"Cart.java": CART.replace("9", "7")})
+    with_owner = CART.replace("9", "7").replace("{\n", "{ int cart;\n", 1)
+    commit(shop, "Give each cart an owner", {"Cart.java": with_owner})
     sweep = {f"T{n}.java": f"class T{n} {{ void go() {{ a(); b({n}); }} }}" for n in range(11)}
     commit(shop, "Put a tool into every corner", sweep)
     run("mine", shop, "--out", tmp_path / "pairs")
     rows = mined(tmp_path / "pairs")
     code = {row.target for row in rows if row.source == "code"}
     assert len(code) == 3 + 2 * len(sweep)
-    assert {row.summary for row in rows if row.source == "file"} == {
-        "Lower postage for heavy parcels"
-    }
+    # The draw follows a commit's hash, and for the other commit may repeat its `commit` pair.
+    assert "Give each cart an owner" in {row.summary for row in rows if row.source == "file"}
     assert all("shopping cart" in row.target for row in rows if row.source == "file")
     pairs = [row for row in rows if row.source not in ("code", "file")]
     assert {pair.source: (pair.query, pair.target) for pair in pairs} == {
