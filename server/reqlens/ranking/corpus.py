@@ -92,8 +92,7 @@ def build_corpus(
     declarations = codebase.declarations
     checkpoint()
     is_method = np.array([each.is_method for each in declarations], np.bool_)
-    has_owner = np.array([bool(each.owner) for each in declarations], np.bool_)
-    is_type = ~is_method & ~has_owner
+    is_type = np.array([is_ranked(each) for each in declarations], np.bool_) & ~is_method
     indices = (
         np.where(is_method, is_method.cumsum(), is_type.cumsum() * is_type).astype(np.int32) - 1
     )
@@ -102,6 +101,7 @@ def build_corpus(
         np.diff(codebase.starts),
     )
     # Members follow their top-level type, except in a compact source file, which has none.
+    has_owner = np.array([bool(each.owner) for each in declarations], np.bool_)
     last_top = np.maximum.accumulate(np.where(has_owner, 0, np.arange(len(declarations))))
     type_of = np.where(is_type[last_top], indices[last_top], -1)
     counted = count_terms(words, lexicon, is_method, is_type, type_of, checkpoint)
