@@ -21,9 +21,9 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from reqlens.workspace.cache import Cache
-from reqlens.workspace.sources import open_reader
-from reqlens.workspace.workers import Workers
+from reqlens.engine.sources import open_reader
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers
 
 REQUIREMENTS, FILES, METHODS_PER_FILE, MARKED_PER_FILE = 2000, 2500, 20, 4
 RUNS = 5

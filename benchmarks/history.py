@@ -11,17 +11,17 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import open_reader
+from reqlens.engine.workspace import Workspace
 from reqlens.features.trace import trace_one
 from reqlens.history.changes import file_edits, list_commits
 from reqlens.history.git import Repository
 from reqlens.history.mentions import commits_naming, mentions_of, read_changes
 from reqlens.ranking.ranking import Ranking
 from reqlens.ranking.suggestions import Suggestions
-from reqlens.workspace.cache import Cache, cache_folder
-from reqlens.workspace.snapshot import Snapshot
-from reqlens.workspace.sources import open_reader
-from reqlens.workspace.workers import Workers, no_progress
-from reqlens.workspace.workspace import Workspace
+from reqlens.runtime.cache import Cache, cache_folder
+from reqlens.runtime.workers import Workers, no_progress
 
 
 def main() -> None:

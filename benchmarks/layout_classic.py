@@ -14,8 +14,8 @@ from pathlib import PurePosixPath
 
 from layout_clones import Clones, GoldLink, GoldSet, Pin
 
-from reqlens.java.parser import parse_java
-from reqlens.text import decode
+from reqlens.base.text import decode
+from reqlens.code.java.parser import parse_java
 from reqlens_encoder.project import RequirementRow
 
 PINS = FTLR, LISSA, DRONOLOGY, TAROT, JKU = [

@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
+from reqlens.base.text import decode
 from reqlens.history.git import Repository
-from reqlens.text import decode
 from reqlens_encoder.pairs import write_rows
 from reqlens_encoder.project import RequirementRow
 

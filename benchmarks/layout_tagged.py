@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from layout_clones import Clones, GoldLink, GoldSet, Pin
 
-from reqlens.java.model import JavaFile
-from reqlens.java.parser import parse_java
-from reqlens.java.purpose import is_test_code
+from reqlens.code.java.parser import parse_java
+from reqlens.code.java.test_code import is_test_code
+from reqlens.code.model import JavaFile
 from reqlens_encoder.project import RequirementRow
 
 

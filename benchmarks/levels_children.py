@@ -20,11 +20,11 @@ import layout_sets
 import layout_tagged
 import levels_paper
 
+from reqlens.engine.sources import open_reader
+from reqlens.engine.workspace import Workspace
 from reqlens.features.search import find_code
-from reqlens.workspace.cache import Cache
-from reqlens.workspace.sources import open_reader
-from reqlens.workspace.workers import Workers, no_progress
-from reqlens.workspace.workspace import Workspace
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers, no_progress
 from reqlens_encoder.evaluation.metrics import Figures, mean_figures, ranking_figures
 from reqlens_encoder.evaluation.task import Ranking, Target, Task
 

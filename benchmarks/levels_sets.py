@@ -17,9 +17,9 @@ from tempfile import TemporaryDirectory
 import layout_tagged
 from layout_clones import Clones, Pin
 
+from reqlens.base.settings import Settings
 from reqlens.requirements.formats import natural_order
 from reqlens.requirements.loading import read_requirements
-from reqlens.settings import Settings
 from reqlens_encoder.pairs import write_rows
 from reqlens_encoder.project import RequirementRow
 

@@ -25,7 +25,7 @@ LOAD = """
 import sys, time
 from pathlib import Path
 from reqlens.requirements.loading import read_requirements
-from reqlens.settings import Settings
+from reqlens.base.settings import Settings
 path, start = Path(sys.argv[1]), time.process_time()
 found = read_requirements(path.parent, [path], [], Settings())
 print(time.process_time() - start, len(found.requirements), len(found.problems))

@@ -21,11 +21,11 @@ from pathlib import Path
 from speed_editor import Figure, Subject, editor_figures
 from speed_memory import PeakMemory
 
-from reqlens.java.parser import parse_java
-from reqlens.text import decode
-from reqlens.workspace.cache import Cache
-from reqlens.workspace.sources import open_reader
-from reqlens.workspace.workers import Workers
+from reqlens.base.text import decode
+from reqlens.code.java.parser import parse_java
+from reqlens.engine.sources import open_reader
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers
 
 SEARCHES = 40
 SEMBLE = """

@@ -12,8 +12,8 @@ from typing import Any
 import psutil
 from speed_memory import PeakMemory
 
-from reqlens.java.parser import parse_java
-from reqlens.text import decode
+from reqlens.base.text import decode
+from reqlens.code.java.parser import parse_java
 
 Figure = tuple[str, float, str]
 

@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from reqlens.base.problems import InputError
+from reqlens.code.java.parser import parse_java
 from reqlens.embedding.encoder import FACTS_FILE, GRAPH_FILE, SHIPPED_MODEL, Encoder
 from reqlens.embedding.text import code_text, prose_text
-from reqlens.java.parser import parse_java
-from reqlens.problems import InputError
 
 LOANS = """class LoanDesk {
     /** Extends a loan by two weeks. */

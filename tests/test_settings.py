@@ -1,7 +1,7 @@
 import pytest
 
-from reqlens.problems import InputError
-from reqlens.settings import Settings, load_settings
+from reqlens.base.problems import InputError
+from reqlens.base.settings import Settings, load_settings
 
 TEXT = 'requirements = "Anforderungen für alle.md"\n\n[untraced]\nscope = "off"\nexempt = ["a.b"]\n'
 

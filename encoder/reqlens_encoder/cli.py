@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Sequence
 
-from reqlens.cli.running import Parser, add_verbs, exit_status
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
+from reqlens.cli.verbs import Parser, add_verbs, exit_status
 
 _PROGRAM = "reqlens-encoder"
 _VERBS = {

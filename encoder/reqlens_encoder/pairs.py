@@ -7,10 +7,10 @@ from typing import Literal, TypeVar
 
 import msgspec
 
+from reqlens.base.problems import InputError
+from reqlens.base.words import split_words
+from reqlens.code.model import Declaration
 from reqlens.embedding.text import code_text, prose_text
-from reqlens.java.model import Declaration
-from reqlens.problems import InputError
-from reqlens.words import split_words
 
 TRAINING_FILE, VALIDATION_FILE = "training.jsonl", "validation.jsonl"
 

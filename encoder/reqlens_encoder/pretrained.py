@@ -11,8 +11,8 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers.utils.hub import cached_file
 
-from reqlens.problems import InputError
-from reqlens.text import shorten
+from reqlens.base.problems import InputError
+from reqlens.base.text import shorten
 from reqlens_encoder.training.batching import in_first_order, length_groups, padded
 from reqlens_encoder.training.loop import fast_precision
 

@@ -10,11 +10,11 @@ from typing import TypeVar
 
 import msgspec
 
-from reqlens.java.model import JavaFile
-from reqlens.java.parser import parse_java
-from reqlens.problems import InputError
-from reqlens.text import decode
-from reqlens.workspace.files import FileTree
+from reqlens.base.paths import FileTree
+from reqlens.base.problems import InputError
+from reqlens.base.text import decode
+from reqlens.code.java.parser import parse_java
+from reqlens.code.model import JavaFile
 
 Row = TypeVar("Row")
 

@@ -2,7 +2,7 @@
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from reqlens.words import split_words
+from reqlens.base.words import split_words
 
 _JAVA_KEYWORDS = """
     abstract assert boolean break byte case catch char class continue default do double else enum

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import pytest
 
 from reqlens.cli.main import main
-from reqlens.workspace.cache import Cache
-from reqlens.workspace.sources import open_reader
-from reqlens.workspace.workers import Workers
+from reqlens.engine.sources import open_reader
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers
 
 REQUIREMENTS = """\
 ## REQ-1: Lockout

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reqlens.java.parser import parse_java
+from reqlens.base.text import decode
+from reqlens.code.java.parser import parse_java
 from reqlens.links.ledger import text_fingerprint
 from reqlens.requirements.model import Requirement
-from reqlens.text import decode
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=120)
 

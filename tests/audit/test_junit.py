@@ -1,8 +1,8 @@
 import pytest
 
+from reqlens.code.codebase import Codebase, Target
+from reqlens.code.java.parser import parse_java
 from reqlens.features.junit import Results, read_cases
-from reqlens.java.codebase import Codebase, Target
-from reqlens.java.parser import parse_java
 
 SOURCE = """package p;
     abstract class Base { void inherited() {} }

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from reqlens.code.codebase import Target
 from reqlens.features.deciding import start_deciding
-from reqlens.java.codebase import Target
 from reqlens.links.ledger import read_ledger, record
 
 VERSION_1 = Path(__file__).with_name("ledger-version-1.jsonl")

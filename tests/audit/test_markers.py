@@ -1,6 +1,6 @@
 import pytest
 
-from reqlens.java.parser import parse_java
+from reqlens.code.java.parser import parse_java
 
 
 def marked(source, own=""):

@@ -7,7 +7,7 @@ from importlib.metadata import version
 import pytest
 
 from editors.setting import CLIENTS
-from reqlens.settings import load_settings
+from reqlens.base.settings import load_settings
 
 MANIFEST = json.loads((CLIENTS / "vscode" / "package.json").read_text())
 SETTINGS = MANIFEST["contributes"]["configuration"]["properties"]

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from reqlens.workspace.cache import Cache
+from reqlens.runtime.cache import Cache
 from support.client import TIMEOUT, Client
 from support.confinement import with_a_small_disk, without_privileges
 from support.projects import LOANS, RAFFLE, RENEW

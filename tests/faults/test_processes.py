@@ -11,22 +11,22 @@ from itertools import count
 import psutil
 import pytest
 
+from reqlens.base.problems import InputError
 from reqlens.embedding.encoder import SHIPPED_MODEL
-from reqlens.problems import InputError
-from reqlens.workspace.cache import Cache
-from reqlens.workspace.sources import SourceReader
-from reqlens.workspace.workers import Workers, no_progress
-from reqlens.workspace.workspace import Workspace
+from reqlens.engine.sources import SourceReader
+from reqlens.engine.workspace import Workspace
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers, no_progress
 from support.client import TIMEOUT, Client
 from support.projects import edit, made_up_code, write
 
 KILLED_AT = """
 import os, signal, sys
 from pathlib import Path
-from reqlens.workspace.cache import Cache, cache_folder
-from reqlens.workspace.sources import SourceReader
-from reqlens.workspace.workers import Workers
-from reqlens.workspace.workspace import Workspace
+from reqlens.runtime.cache import Cache, cache_folder
+from reqlens.engine.sources import SourceReader
+from reqlens.runtime.workers import Workers
+from reqlens.engine.workspace import Workspace
 
 def progress(stage, done, total):
     if stage == sys.argv[2]:
@@ -120,7 +120,7 @@ def cluster(tmp_path):
 def test_a_cluster_gives_the_same_result_though_it_loses_its_workers(
     cluster, library, command, cache_folder, caplog
 ):
-    from reqlens.workspace.cluster import ClusterWorkers
+    from reqlens.runtime.cluster import ClusterWorkers
 
     write(library, made_up_code(60, methods=10))
     expected = indexed(library, Cache(None), Workers(slots=1))
@@ -161,7 +161,7 @@ def test_a_cluster_gives_the_same_result_though_it_loses_its_workers(
 
 def test_without_dask_one_line_says_what_to_install(command, library, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.delitem(sys.modules, "reqlens.workspace.cluster", raising=False)
+    monkeypatch.delitem(sys.modules, "reqlens.runtime.cluster", raising=False)
     status, _, err = command("index", "--root", library, "--cluster", "tcp://127.0.0.1:0")
     assert (status, err.count("\n")) == (2, 1)
     assert 'pip install "dask[distributed]"' in err

@@ -3,10 +3,10 @@ from textwrap import dedent
 
 import pytest
 
-from reqlens.java.half_typed import keep_last_good
-from reqlens.java.parser import parse_java
-from reqlens.text import Position
-from reqlens.words import split_words
+from reqlens.base.text import Position
+from reqlens.base.words import split_words
+from reqlens.code.half_typed import keep_last_good
+from reqlens.code.java.parser import parse_java
 
 NAMES = {
     "overloads and constructors": (

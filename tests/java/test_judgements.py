@@ -1,7 +1,7 @@
 import pytest
 
-from reqlens.java.parser import parse_java
-from reqlens.java.purpose import is_test_code
+from reqlens.code.java.parser import parse_java
+from reqlens.code.java.test_code import is_test_code
 
 BOILERPLATE = """
 abstract void m();

@@ -1,8 +1,8 @@
 import pytest
 
-from reqlens.java.codebase import Codebase
-from reqlens.java.parser import parse_java
-from reqlens.java.relations import relate
+from reqlens.code.codebase import Codebase
+from reqlens.code.java.parser import parse_java
+from reqlens.code.relations import relate
 
 
 def edges(kind, sources):

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from reqlens.code.codebase import Target
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
 from reqlens.features.levels import chains, descendants, traces_to_parents
-from reqlens.java.codebase import Target
 from reqlens.ranking.suggestions import Suggestion, Suggestions
 from reqlens.requirements.model import Requirement, RequirementSet
-from reqlens.workspace.snapshot import Snapshot
-from reqlens.workspace.sources import Sources
 
 
 def snapshot_of(requirements, *suggested):

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from reqlens.workspace.cache import Cache
-from reqlens.workspace.index import Index
-from reqlens.workspace.sources import open_reader
-from reqlens.workspace.workers import Workers, no_progress
-from reqlens.workspace.workspace import Workspace
+from reqlens.engine.index import Index
+from reqlens.engine.sources import open_reader
+from reqlens.engine.workspace import Workspace
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers, no_progress
 from support.client import Client
 from support.projects import edit, place_of, write
 

@@ -6,7 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from reqlens.lsp.cards import as_message, requirement_card
+from reqlens.lsp.hover import as_message, requirement_card
 from reqlens.requirements.model import Requirement
 
 PIECES = [

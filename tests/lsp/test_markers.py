@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from reqlens.code.codebase import Target
+from reqlens.engine.sources import open_reader
 from reqlens.features.marking import marker_insertions
-from reqlens.java.codebase import Target
-from reqlens.workspace.cache import Cache
-from reqlens.workspace.sources import open_reader
-from reqlens.workspace.workers import Workers
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers
 from support.projects import write
 
 PLACES = {

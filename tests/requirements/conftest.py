@@ -3,8 +3,8 @@ import textwrap
 import msgspec
 import pytest
 
+from reqlens.base.settings import Settings
 from reqlens.requirements.loading import read_requirements
-from reqlens.settings import Settings
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import re
 
+from reqlens.base.settings import load_settings
 from reqlens.cli.main import main
-from reqlens.settings import load_settings
 
 GOOD = "## REQ-1: Lockout\n"
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
+from reqlens.base.settings import Settings, load_settings
 from reqlens.requirements.loading import read_requirements
-from reqlens.settings import Settings, load_settings
 
 
 def steps(found):

@@ -3,11 +3,11 @@ import sys
 
 import pytest
 
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
+from reqlens.base.text import decode
 from reqlens.requirements import archives
 from reqlens.requirements.limits import MAX_FILE_BYTES, MAX_PROBLEMS
 from reqlens.requirements.loading import may_hold_requirements
-from reqlens.text import decode
 from requirements.results import contents, fields, only_message, problems, zipped
 
 GOOD = "## REQ-1: Lockout\n\nLock it.\n"
@@ -210,7 +210,7 @@ def test_an_unused_reader_is_not_imported(write, tmp_path):
     write({"a.csv": "id,text\n1,a"})
     script = (
         "import sys, pathlib; from reqlens.requirements.loading import read_requirements;"
-        "from reqlens.settings import Settings; root = pathlib.Path(sys.argv[1]);"
+        "from reqlens.base.settings import Settings; root = pathlib.Path(sys.argv[1]);"
         "assert read_requirements(root, [root / 'a.csv'], [], Settings()).requirements;"
         "print(*sys.modules)"
     )

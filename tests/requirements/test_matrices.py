@@ -1,8 +1,8 @@
 import pytest
 
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
+from reqlens.base.settings import Settings
 from reqlens.requirements.matrices import read_matrix
-from reqlens.settings import Settings
 from requirements.results import saved, workbook
 
 

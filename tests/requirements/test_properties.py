@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from reqlens.base.settings import Settings
 from reqlens.requirements.json_tree import parse_json
 from reqlens.requirements.loading import read_requirements
 from reqlens.requirements.markup import html_to_text, jira_wiki_to_text, rst_to_text, tidy
-from reqlens.settings import Settings
 from requirements.results import contents
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)

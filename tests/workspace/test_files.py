@@ -1,8 +1,8 @@
 import pytest
 
-from reqlens.workspace.cache import Cache
-from reqlens.workspace.sources import open_reader
-from reqlens.workspace.workers import Workers
+from reqlens.engine.sources import open_reader
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers
 from support.projects import write
 
 A = "class A { void m() {} }"

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import pytest
 
+from reqlens.code.codebase import Target
+from reqlens.engine.sources import SourceReader
+from reqlens.engine.workspace import Workspace
 from reqlens.features.links import traces_of_code
-from reqlens.java.codebase import Target
-from reqlens.workspace.cache import Cache
-from reqlens.workspace.sources import SourceReader
-from reqlens.workspace.workers import Workers, no_progress
-from reqlens.workspace.workspace import Workspace
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers, no_progress
 from support.edits import random_edit
 from support.projects import LOANS, RENEW, made_up_code, write
 
@@ -53,8 +53,8 @@ def test_an_edit_and_a_restart_show_links_before_any_full_pass(library, cache_fo
 
 
 def test_in_a_large_workspace_the_open_file_goes_first(library, monkeypatch):
-    monkeypatch.setattr("reqlens.workspace.workspace._LONG_WAIT", 200)
-    monkeypatch.setattr("reqlens.workspace.workspace._SAMPLE", 100)
+    monkeypatch.setattr("reqlens.engine.workspace._LONG_WAIT", 200)
+    monkeypatch.setattr("reqlens.engine.workspace._SAMPLE", 100)
     workspace = workspace_of(write(library, made_up_code(40, methods=8)), Cache(None))
     workspace.reader.set_buffer(LOANS, (library / LOANS).read_text())
     steps = [(each, workspace.embedded) for each in workspace.settle(no_progress)]
@@ -100,12 +100,12 @@ def test_opening_and_closing_a_file_ranks_nothing_again(library):
 def test_a_restart_takes_the_stored_pass_and_goes_on_from_it(
     library, cache_folder, monkeypatch, piece_bytes
 ):
-    monkeypatch.setattr("reqlens.workspace.stored._PIECE_BYTES", piece_bytes)
+    monkeypatch.setattr("reqlens.engine.stored._PIECE_BYTES", piece_bytes)
     first = ready(workspace_of(library, Cache(cache_folder)))
     restarted = workspace_of(library, Cache(cache_folder))
     with monkeypatch.context() as patch:
         for step in ("build_corpus", "relate", "match"):
-            patch.delattr(f"reqlens.workspace.index.{step}")
+            patch.delattr(f"reqlens.engine.index.{step}")
         second = ready(restarted)
     assert second.suggestions.items == first.suggestions.items
     assert second.relations == first.relations

@@ -2,16 +2,16 @@
 
 import pytest
 
+from reqlens.code.codebase import Target
+from reqlens.code.relations import relate
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import open_reader
 from reqlens.features.diagnostics import unimplemented
 from reqlens.features.overview import overview
 from reqlens.features.untraced import grouped, unconfirmed, untraced
-from reqlens.java.codebase import Target
-from reqlens.java.relations import relate
 from reqlens.ranking.suggestions import Suggestion, Suggestions
-from reqlens.workspace.cache import Cache
-from reqlens.workspace.snapshot import Snapshot
-from reqlens.workspace.sources import open_reader
-from reqlens.workspace.workers import Workers
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers
 from support.projects import write
 
 # In these, `@` is a marker and `...` some logic.

@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
 from reqlens_encoder.commands import options
 from reqlens_encoder.evaluation.baselines import BASELINES
 from reqlens_encoder.evaluation.judging import RANKERS, judge

@@ -6,10 +6,10 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from reqlens.base.problems import InputError
+from reqlens.base.text import count
 from reqlens.embedding.encoder import SHIPPED_MODEL
 from reqlens.history.git import GitError
-from reqlens.problems import InputError
-from reqlens.text import count
 from reqlens_encoder.commands import options
 from reqlens_encoder.commands.train import RECIPE_HELP
 from reqlens_encoder.export.folders import write_model

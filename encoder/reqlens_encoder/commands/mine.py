@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from reqlens.problems import InputError
-from reqlens.text import count
+from reqlens.base.problems import InputError
+from reqlens.base.text import count
 from reqlens_encoder.commands import options
 from reqlens_encoder.mining.corpus import distinct, mine, write_split
 from reqlens_encoder.mining.links import link_pairs

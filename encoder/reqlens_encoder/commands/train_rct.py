@@ -5,7 +5,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import get_args
 
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
 from reqlens_encoder.commands import options
 from reqlens_encoder.pairs import Pair, read_split
 from reqlens_encoder.rct.lesson import RctLesson

@@ -9,7 +9,7 @@ from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.preprocessing import normalize
 
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
 from reqlens_encoder.evaluation.task import Ranking, Scores, Task
 from reqlens_encoder.stop_words import content_words
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from reqlens.base.problems import InputError
+from reqlens.base.text import count
 from reqlens.embedding.encoder import Encoder
-from reqlens.problems import InputError
-from reqlens.text import count
 from reqlens_encoder.evaluation import metrics
 from reqlens_encoder.evaluation.baselines import BASELINES, baseline_ranking
 from reqlens_encoder.evaluation.metrics import Figures

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
 from reqlens_encoder.evaluation.task import Target, Task, bad_row, gold_rows
 from reqlens_encoder.project import Project
 

@@ -8,10 +8,10 @@ from msgspec import Struct
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
+from reqlens.base.problems import InputError
+from reqlens.base.words import split_words
 from reqlens.embedding.encoder import Encoder
-from reqlens.problems import InputError
 from reqlens.ranking.levels.enhanced_cosine import EnhancedCosine, word_similarities
-from reqlens.words import split_words
 from reqlens_encoder.evaluation.task import Scores
 
 

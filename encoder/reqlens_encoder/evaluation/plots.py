@@ -6,7 +6,7 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
 from reqlens_encoder.evaluation.metrics import HAYES_LEVELS, Figures
 
 # By ranker: the figures at each of its cut-offs.

@@ -1,8 +1,8 @@
 """Rankings by an encoder alone, and by the whole product."""
 
+from reqlens.base.problems import InputError
 from reqlens.embedding.encoder import Encoder
 from reqlens.embedding.text import code_text, prose_text
-from reqlens.problems import InputError
 from reqlens_encoder.evaluation.plain_enhanced_cosine import PlainEnhancedCosine
 from reqlens_encoder.evaluation.task import Link, Ranking, Target, Task
 

@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reqlens.java.model import Declaration
-from reqlens.java.purpose import is_test_code
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
+from reqlens.base.settings import load_settings
+from reqlens.base.text import count
+from reqlens.code.java.test_code import is_test_code
+from reqlens.code.model import Declaration
 from reqlens.requirements.matrices import MatrixRow, read_matrix
-from reqlens.settings import load_settings
-from reqlens.text import count
 from reqlens_encoder.progress import note
 from reqlens_encoder.project import Project, RequirementRow
 

@@ -8,8 +8,8 @@ import torch
 from tokenizers import Tokenizer
 from torch import nn
 
+from reqlens.base.problems import InputError
 from reqlens.embedding.encoder import FACTS_FILE, GRAPH_FILE, TOKENIZER_FILE, ModelFacts, Runner
-from reqlens.problems import InputError
 from reqlens_encoder.export.graphs import to_onnx
 from reqlens_encoder.export.int8 import quantize
 from reqlens_encoder.export.probes import probe_texts

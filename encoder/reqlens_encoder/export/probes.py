@@ -3,8 +3,8 @@
 The requirement and the method of one row belong together. All other combinations do not.
 """
 
+from reqlens.code.java.parser import parse_java
 from reqlens.embedding.text import code_text, prose_text
-from reqlens.java.parser import parse_java
 
 _ROWS = (
     ("The greenhouse opens its vents when the air gets too warm.",

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
+from reqlens.code.java.test_code import is_test_code
+from reqlens.code.model import Declaration
 from reqlens.embedding.text import code_text
 from reqlens.history.changes import Commit, FileEdit, file_edits, method_changes
 from reqlens.history.git import Repository
-from reqlens.java.model import Declaration
-from reqlens.java.purpose import is_test_code
 from reqlens_encoder.mining.cleaning import Cleaner
 from reqlens_encoder.mining.sources import weightiest
 from reqlens_encoder.pairs import Pair, code_pair, word_count

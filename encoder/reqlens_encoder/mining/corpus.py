@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
 from reqlens_encoder.mining.repositories import repository_pairs
 from reqlens_encoder.mining.sources import SearchNetRow, search_net_pairs
 from reqlens_encoder.pairs import TRAINING_FILE, VALIDATION_FILE, Pair, read_rows, write_rows

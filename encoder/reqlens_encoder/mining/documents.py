@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from reqlens.code.model import Declaration
 from reqlens.embedding.text import prose_text
-from reqlens.java.model import Declaration
 from reqlens_encoder.mining.cleaning import Cleaner
 from reqlens_encoder.pairs import Pair, code_pair, word_count
 

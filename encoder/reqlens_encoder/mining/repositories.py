@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from reqlens.base.text import decode
+from reqlens.code.java.parser import parse_java
+from reqlens.code.java.test_code import is_test_code
+from reqlens.code.model import Declaration
 from reqlens.embedding.text import code_text
 from reqlens.history.changes import list_commits
 from reqlens.history.git import Repository
-from reqlens.java.model import Declaration
-from reqlens.java.parser import parse_java
-from reqlens.java.purpose import is_test_code
-from reqlens.text import decode
 from reqlens_encoder.mining.cleaning import Cleaner
 from reqlens_encoder.mining.commits import (
     file_pairs,

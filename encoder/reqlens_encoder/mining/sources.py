@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import msgspec
 
-from reqlens.java.model import Declaration, JavaFile
-from reqlens.java.parser import parse_java
-from reqlens.text import unify_line_ends
+from reqlens.base.text import unify_line_ends
+from reqlens.code.java.parser import parse_java
+from reqlens.code.model import Declaration, JavaFile
 from reqlens_encoder.mining.cleaning import Cleaner
 from reqlens_encoder.pairs import Pair, code_pair
 

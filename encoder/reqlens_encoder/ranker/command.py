@@ -9,7 +9,7 @@ from statistics import mean
 
 import msgspec
 
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
 from reqlens.ranking.weights import Weights
 from reqlens_encoder.progress import tracked
 from reqlens_encoder.ranker.commit_sets import lay_out_commits

@@ -4,12 +4,12 @@ import csv
 import json
 from pathlib import Path
 
+from reqlens.engine.sources import open_reader
 from reqlens.history.changes import list_commits
 from reqlens.history.git import Repository
 from reqlens.history.mentions import mentions_of, read_changes
-from reqlens.workspace.cache import Cache
-from reqlens.workspace.sources import open_reader
-from reqlens.workspace.workers import Workers
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers
 from reqlens_encoder.mining.cleaning import Cleaner
 from reqlens_encoder.mining.commits import is_telling, may_be_production
 from reqlens_encoder.mining.repositories import project_name

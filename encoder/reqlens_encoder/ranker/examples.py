@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from reqlens.java.codebase import Codebase, Target
+from reqlens.code.codebase import Codebase, Target
 from reqlens.ranking.arrays import Flags, Floats, Ints
 from reqlens.ranking.queries import Question
 from reqlens.ranking.shortlist import Block, Pool, Shortlister
-from reqlens.workspace.workers import no_progress
+from reqlens.runtime.workers import no_progress
 from reqlens_encoder.ranker.gold import GoldSet
 
 # `mixed`: the project's requirements, with a few of other products'. `foreign`: only such ones.

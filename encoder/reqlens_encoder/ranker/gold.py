@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from reqlens.java.codebase import Codebase, Target
-from reqlens.problems import InputError
-from reqlens.text import decode
-from reqlens.workspace.cache import Cache, cache_folder
-from reqlens.workspace.index import Counted, Index
-from reqlens.workspace.sources import Sources, open_reader
-from reqlens.workspace.workers import Workers, no_progress
+from reqlens.base.problems import InputError
+from reqlens.base.text import decode
+from reqlens.code.codebase import Codebase, Target
+from reqlens.engine.index import Counted, Index
+from reqlens.engine.sources import Sources, open_reader
+from reqlens.runtime.cache import Cache, cache_folder
+from reqlens.runtime.workers import Workers, no_progress
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
+from reqlens.base.settings import Settings
 from reqlens.embedding.encoder import Encoder
 from reqlens.ranking.levels.comparing import Comparison
 from reqlens.ranking.levels.refining import pair_up
 from reqlens.ranking.queries import Question
 from reqlens.ranking.weights import Formula, load_weights
 from reqlens.requirements.loading import read_requirements
-from reqlens.settings import Settings
 from reqlens_encoder.ranker.gold import read_rows
 from reqlens_encoder.ranker.learning import Lesson, learn_chance
 

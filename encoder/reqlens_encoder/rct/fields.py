@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from reqlens.words import split_words
+from reqlens.base.words import split_words
 from reqlens_encoder.rct.settings import Settings
 from reqlens_encoder.stop_words import content_words
 

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from reqlens.base.problems import InputError
 from reqlens.embedding.encoder import open_session
-from reqlens.problems import InputError
 from reqlens_encoder.evaluation.task import Ranking, Task
 from reqlens_encoder.pairs import body_of
 from reqlens_encoder.rct.fields import (

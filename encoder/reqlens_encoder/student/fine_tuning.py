@@ -8,8 +8,8 @@ import onnx
 import torch
 from tokenizers import Tokenizer
 
+from reqlens.base.problems import InputError
 from reqlens.embedding.encoder import GRAPH_FILE, TOKENIZER_FILE, Encoder
-from reqlens.problems import InputError
 from reqlens_encoder.export.int8 import float_weights
 from reqlens_encoder.pairs import Pair
 from reqlens_encoder.student.network import HEAD_WIDTH, Shape, Student

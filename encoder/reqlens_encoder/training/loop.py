@@ -13,7 +13,7 @@ import msgspec
 import torch
 from torch import Tensor, distributed, nn
 
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
 from reqlens_encoder.pairs import write_rows
 from reqlens_encoder.progress import note, tracked
 

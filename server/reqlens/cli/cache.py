@@ -3,7 +3,7 @@
 import argparse
 
 from reqlens.cli.output import say
-from reqlens.workspace.cache import MOST_BYTES, Cache, cache_folder
+from reqlens.runtime.cache import MOST_BYTES, Cache, cache_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,8 +5,12 @@ import json
 import sys
 from collections import Counter
 
-from reqlens.cli.opening import insist_on_requirements, read_sources
+from reqlens.base.problems import InputError
+from reqlens.base.settings import CheckSettings
+from reqlens.base.text import count
 from reqlens.cli.output import Columns, Row, say, warn, write_rows
+from reqlens.cli.workspace import insist_on_requirements, read_sources
+from reqlens.engine.sources import Sources
 from reqlens.features.baseline import BASELINE, read_baseline, write_baseline
 from reqlens.features.check import (
     RULES,
@@ -17,10 +21,6 @@ from reqlens.features.check import (
     unwatched_notice,
 )
 from reqlens.features.coverage import Coverage
-from reqlens.problems import InputError
-from reqlens.settings import CheckSettings
-from reqlens.text import count
-from reqlens.workspace.sources import Sources
 
 _KEYS = ("rule", "requirement", "need", "name", "path", "line", "message")
 _TABLE: Columns = {

@@ -3,14 +3,14 @@
 import argparse
 from pathlib import Path
 
+from reqlens.base.problems import InputError
+from reqlens.base.text import count
 from reqlens.cli.deciding import OTHER_SIDE_HELP, PLACE, add_author, deciding, described_link
 from reqlens.cli.output import say, warn
 from reqlens.features import review
 from reqlens.features.deciding import other_side
 from reqlens.features.links import requirement_named
 from reqlens.features.matrix_import import import_matrix
-from reqlens.problems import InputError
-from reqlens.text import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,14 +4,14 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from reqlens.cli.opening import insist_on_requirements, read_sources
+from reqlens.base.problems import InputError
+from reqlens.cli.workspace import insist_on_requirements, read_sources
+from reqlens.code.codebase import Target
+from reqlens.engine.sources import Sources
 from reqlens.features.deciding import start_deciding
-from reqlens.java.codebase import Target
-from reqlens.links.deciding import Decisions
+from reqlens.links.decisions import Decisions
 from reqlens.links.model import pair_name
-from reqlens.problems import InputError
-from reqlens.workspace.cache import Cache, cache_folder
-from reqlens.workspace.sources import Sources
+from reqlens.runtime.cache import Cache, cache_folder
 
 PLACE = "PATH[:LINE]"
 PLACE_HELP = "the method around that line, or the file's main type; or a name like Type#method"

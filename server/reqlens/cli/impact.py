@@ -4,18 +4,18 @@ import argparse
 import re
 from collections.abc import Iterator
 
+from reqlens.base.problems import InputError
+from reqlens.base.text import count, shorten
 from reqlens.cli import rows
-from reqlens.cli.opening import insist_on_requirements, read_sources, report_problems
 from reqlens.cli.output import Row, say, write_rows
+from reqlens.cli.workspace import insist_on_requirements, read_sources, report_problems
+from reqlens.code.codebase import Codebase, Target
 from reqlens.features.coverage import LEVEL_GAPS
 from reqlens.features.impact import Impact, Touched, impact
 from reqlens.features.past import sources_at
 from reqlens.history.earlier import Earlier, fork_point
 from reqlens.history.git import Repository
-from reqlens.java.codebase import Codebase, Target
-from reqlens.problems import InputError
-from reqlens.text import count, shorten
-from reqlens.workspace.cache import Cache, cache_folder
+from reqlens.runtime.cache import Cache, cache_folder
 
 _KEYS = ("requirement", "kind", "path", "line", "method", "type", "note", "target")
 # A comment on a pull request has a limit on its length.

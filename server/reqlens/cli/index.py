@@ -2,13 +2,13 @@
 
 import argparse
 
-from reqlens.cli.opening import open_workspace, report_problems
+from reqlens.base.settings import load_settings
+from reqlens.base.text import count
 from reqlens.cli.output import say, warn
+from reqlens.cli.workspace import open_workspace, report_problems
+from reqlens.engine.workspace import model_folder
 from reqlens.features.notices import no_requirements
-from reqlens.settings import load_settings
-from reqlens.text import count
-from reqlens.workspace.workers import Workers
-from reqlens.workspace.workspace import model_folder
+from reqlens.runtime.workers import Workers
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> None:
 def _cluster(arguments: argparse.Namespace) -> Workers | None:
     if not arguments.cluster:
         return None
-    from reqlens.workspace.cluster import ClusterWorkers
+    from reqlens.runtime.cluster import ClusterWorkers
 
     model = model_folder(arguments.root, load_settings(arguments.root))
     return ClusterWorkers(arguments.cluster, model)

@@ -7,15 +7,15 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from reqlens.base.problems import InputError
+from reqlens.base.settings import SETTINGS_FILE
+from reqlens.base.text import count
 from reqlens.cli.output import say, warn
+from reqlens.engine.sources import open_reader
 from reqlens.features.notices import no_requirements
-from reqlens.problems import InputError
 from reqlens.requirements.model import Requirement
-from reqlens.settings import SETTINGS_FILE
-from reqlens.text import count
-from reqlens.workspace.cache import Cache
-from reqlens.workspace.sources import open_reader
-from reqlens.workspace.workers import Workers
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers
 
 # A folder with more files than this is listed as one entry.
 _FILES_LISTED = 5

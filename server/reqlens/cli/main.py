@@ -8,8 +8,8 @@ import sys
 from collections.abc import Sequence
 
 from reqlens.cli.output import absolute
-from reqlens.cli.running import Parser, add_verbs, exit_status
-from reqlens.workspace.memory import collect_rarely
+from reqlens.cli.verbs import Parser, add_verbs, exit_status
+from reqlens.runtime.memory import collect_rarely
 
 _VERBS = {
     "serve": "Run the language server on standard input and output.",

@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from reqlens.text import spreadsheet_text
+from reqlens.base.text import spreadsheet_text
 
 Row = Mapping[str, Any]
 # A column's heading, and how to get its cell from a row.

@@ -3,18 +3,18 @@
 import argparse
 from pathlib import Path
 
-from reqlens.cli.opening import insist_on_requirements, read_ranked, read_sources, report_problems
+from reqlens.base.problems import InputError
+from reqlens.base.text import count
 from reqlens.cli.output import say, warn
+from reqlens.cli.workspace import insist_on_requirements, read_ranked, read_sources, report_problems
+from reqlens.engine.snapshot import Snapshot
 from reqlens.features.baseline import STORED_FILES
 from reqlens.features.junit import Results, read_cases
-from reqlens.problems import InputError
 from reqlens.report.content import gather_content
 from reqlens.report.matrix import render_matrix
 from reqlens.report.page import render_page
 from reqlens.report.saving import save
-from reqlens.text import count
-from reqlens.workspace.cache import Cache, cache_folder
-from reqlens.workspace.snapshot import Snapshot
+from reqlens.runtime.cache import Cache, cache_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,12 +2,12 @@
 
 import argparse
 
-from reqlens.cli.opening import insist_on_requirements
+from reqlens.base.text import shorten
 from reqlens.cli.output import Columns, add_format, warn, write_rows
-from reqlens.text import shorten
-from reqlens.workspace.cache import Cache
-from reqlens.workspace.sources import open_reader
-from reqlens.workspace.workers import Workers
+from reqlens.cli.workspace import insist_on_requirements
+from reqlens.engine.sources import open_reader
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers
 
 _KEYS = ("id", "title", "text", "path", "line", "place", "parents", "revision", "status", "kind")
 _TABLE: Columns = {

@@ -11,19 +11,19 @@ import click
 from rich.console import Console
 from rich.text import Text
 
+from reqlens.base.problems import InputError
 from reqlens.cli.deciding import add_author, insist_on_ledger
-from reqlens.cli.opening import insist_on_requirements, read_ranked, read_sources
 from reqlens.cli.output import plain, say
 from reqlens.cli.review_card import Card
+from reqlens.cli.workspace import insist_on_requirements, read_ranked, read_sources
+from reqlens.engine.sources import Sources
 from reqlens.features import review
 from reqlens.features.deciding import current_author, start_deciding
 from reqlens.features.levels import is_open
 from reqlens.features.review import ReviewItem
 from reqlens.links.ledger import LEDGER, read_ledger
-from reqlens.problems import InputError
 from reqlens.ranking.suggestions import Suggestion
-from reqlens.workspace.cache import Cache, cache_folder
-from reqlens.workspace.sources import Sources
+from reqlens.runtime.cache import Cache, cache_folder
 
 _KEYS = {"y": "confirm", "n": "reject", "s": "skip", "b": "back", "m": "show all", "q": "quit"}
 _ANSWERED = {"y": "You confirmed this.", "n": "You rejected this."}

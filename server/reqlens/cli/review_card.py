@@ -7,13 +7,13 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from reqlens.base.text import count
 from reqlens.cli.output import plain
+from reqlens.engine.sources import Sources
 from reqlens.features import what_changed
 from reqlens.features.review import ReviewItem
 from reqlens.features.what_changed import Version
 from reqlens.links.ledger import text_fingerprint
-from reqlens.text import count
-from reqlens.workspace.sources import Sources
 
 _TONES = {"suspect": "yellow", "broken": "red", "suggested": "magenta"}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}

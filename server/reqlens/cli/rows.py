@@ -1,8 +1,8 @@
 """Links as rows of output."""
 
 from reqlens.cli.output import Row
+from reqlens.code.codebase import Codebase, Target
 from reqlens.features.links import Trace
-from reqlens.java.codebase import Codebase, Target
 
 
 def code_fields(target: Target, codebase: Codebase) -> Row:

@@ -2,11 +2,11 @@
 
 import argparse
 
+from reqlens.base.problems import InputError
 from reqlens.cli import rows
-from reqlens.cli.opening import open_workspace, report_problems
 from reqlens.cli.output import Columns, add_format, positive, warn, write_rows
+from reqlens.cli.workspace import open_workspace, report_problems
 from reqlens.features.search import NO_GOOD_MATCH, find_code, matched_well, requirement_meant
-from reqlens.problems import InputError
 
 _KEYS = ("path", "line", "method", "type", "score", "status", "reasons")
 _TABLE: Columns = {

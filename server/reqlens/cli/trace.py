@@ -5,18 +5,18 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import partial
 
+from reqlens.base.problems import InputError
+from reqlens.base.settings import SETTINGS_FILE
+from reqlens.base.text import shorten
 from reqlens.cli import rows
-from reqlens.cli.opening import insist_on_requirements, open_workspace, read_ranked
 from reqlens.cli.output import Columns, Row, absolute, add_format, positive, warn, write_rows
+from reqlens.cli.workspace import insist_on_requirements, open_workspace, read_ranked
 from reqlens.features.coverage import takes_code
 from reqlens.features.levels import traces_to_children
 from reqlens.features.links import Trace
 from reqlens.features.targets import read_both_levels, trace_targets
 from reqlens.features.trace import trace_all
-from reqlens.problems import InputError
 from reqlens.requirements.model import Requirement, RequirementSet
-from reqlens.settings import SETTINGS_FILE
-from reqlens.text import shorten
 
 _MOST_NAMED = 10
 

@@ -2,11 +2,11 @@
 
 import argparse
 
+from reqlens.base.text import count
 from reqlens.cli import rows
-from reqlens.cli.opening import read_ranked
 from reqlens.cli.output import Columns, add_format, warn, write_rows
+from reqlens.cli.workspace import read_ranked
 from reqlens.features.untraced import grouped, untraced
-from reqlens.text import count
 
 _KEYS = ("path", "line", "method", "type", "methods", "tokens")
 _TABLE: Columns = {

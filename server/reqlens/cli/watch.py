@@ -2,12 +2,12 @@
 
 import argparse
 
+from reqlens.base.problems import InputError
+from reqlens.base.text import count
 from reqlens.cli.deciding import add_author, deciding
-from reqlens.cli.opening import report_problems
 from reqlens.cli.output import say
+from reqlens.cli.workspace import report_problems
 from reqlens.links.ledger import LEDGER
-from reqlens.problems import InputError
-from reqlens.text import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,8 @@
 
 import hashlib
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -12,8 +13,8 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from reqlens.problems import InputError
-from reqlens.text import shorten
+from reqlens.base.problems import InputError
+from reqlens.base.text import shorten
 
 SHIPPED_MODEL = Path(__file__).with_name("model")
 GRAPH_FILE, TOKENIZER_FILE, FACTS_FILE = "model.onnx", "tokenizer.json", "model.json"
@@ -78,6 +79,18 @@ class Encoder:
             return (self._folder / name).read_bytes()
         except OSError as error:
             raise _unusable(self._folder, f"{name}: {error.strerror}") from error
+
+
+@lru_cache(maxsize=4)
+def shared_encoder(folder: Path | None, stamp: object = None) -> Encoder:
+    """One loaded model for each process. A new `stamp` reads the folder again."""
+    return Encoder(folder)
+
+
+def model_stamp(model: Path | None) -> object:
+    """Changes when a model's files do."""
+    files: Collection[Path] = sorted(model.glob("*")) if model else ()
+    return tuple((file.name, file.stat().st_mtime_ns) for file in files if file.is_file())
 
 
 class Runner:

@@ -1,7 +1,7 @@
 """What the encoder sees: words, not syntax. Training and serving both come through here."""
 
-from reqlens.java.model import Declaration
-from reqlens.words import split_words
+from reqlens.base.words import split_words
+from reqlens.code.model import Declaration
 
 # Stands between the four fields of a code text. Prose never contains it.
 FIELD_SEPARATOR = ";"

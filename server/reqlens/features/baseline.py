@@ -5,10 +5,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from reqlens.base.problems import InputError
+from reqlens.base.settings import SETTINGS_FILE
 from reqlens.links.ledger import LEDGER
 from reqlens.links.store import Store
-from reqlens.problems import InputError
-from reqlens.settings import SETTINGS_FILE
 
 
 class Gap(

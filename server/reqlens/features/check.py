@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
+from reqlens.base.settings import CheckSettings
+from reqlens.base.text import count, shorten
+from reqlens.code.relations import relate
+from reqlens.engine.sources import Sources
 from reqlens.features.baseline import Gap
 from reqlens.features.coverage import LEVEL_GAPS, Coverage, Side, level_gaps
 from reqlens.features.untraced import unconfirmed
-from reqlens.java.relations import relate
 from reqlens.links.ledger import LEDGER
 from reqlens.links.model import Link, is_test_role, pair_name
 from reqlens.requirements.model import Requirement
-from reqlens.settings import CheckSettings
-from reqlens.text import count, shorten
-from reqlens.workspace.sources import Sources
 
 RULES = {
     "suspect": "The code or the requirement changed after the link was confirmed.",

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
 
+from reqlens.engine.sources import Sources
 from reqlens.features.foreign_tags import ForeignTag, foreign_tags
 from reqlens.links.model import Link, is_test_role
 from reqlens.requirements.model import Requirement
-from reqlens.workspace.sources import Sources
 
 Side = Literal["implementation", "test"]
 # `suspect`: covered only as long as suspect links count.

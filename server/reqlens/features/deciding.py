@@ -5,16 +5,16 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
+from reqlens.base.problems import InputError
+from reqlens.base.text import Position
+from reqlens.code.codebase import Target
+from reqlens.engine.sources import Sources
 from reqlens.features.links import requirement_named
 from reqlens.features.locating import locate, relative_path, split_place
 from reqlens.features.pointing import requirements_at
 from reqlens.history.git import GitError, Repository
-from reqlens.java.codebase import Target
-from reqlens.links.deciding import Decisions
+from reqlens.links.decisions import Decisions
 from reqlens.links.evidence import explain_unknown
-from reqlens.problems import InputError
-from reqlens.text import Position
-from reqlens.workspace.sources import Sources
 
 
 def start_deciding(sources: Sources, author: str = "") -> Decisions:

@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass, field
 from itertools import islice
 
+from reqlens.base.problems import Problem
+from reqlens.base.settings import Severity
+from reqlens.base.text import Position, count
+from reqlens.code.codebase import Target
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
 from reqlens.features.coverage import LEVEL_GAPS
 from reqlens.features.links import traces_of_code
 from reqlens.features.overview import Standing
 from reqlens.features.untraced import Gap, grouped, untraced
-from reqlens.java.codebase import Target
 from reqlens.links.ledger import LEDGER
 from reqlens.links.model import Link
-from reqlens.problems import Problem
-from reqlens.settings import Severity
-from reqlens.text import Position, count
-from reqlens.workspace.snapshot import Snapshot
-from reqlens.workspace.sources import Sources
 
 MOST_IN_CLOSED_FILES = 200
 

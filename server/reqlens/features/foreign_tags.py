@@ -6,11 +6,11 @@ from functools import lru_cache
 from pathlib import Path
 from stat import S_ISREG
 
-from reqlens.java.markers import may_be_marked, openfasttrace_tags
+from reqlens.base.paths import FileTree, is_folder
+from reqlens.base.text import decode
+from reqlens.code.markers import may_be_marked, openfasttrace_tags
+from reqlens.engine.sources import Sources
 from reqlens.links.evidence import is_sample
-from reqlens.text import decode
-from reqlens.workspace.files import FileTree, is_folder
-from reqlens.workspace.sources import Sources
 
 _MOST_BYTES = 1_000_000
 # Java has been read already, and in prose a tag is an example.

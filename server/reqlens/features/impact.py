@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from reqlens.code.codebase import Codebase, Target
+from reqlens.code.model import JavaFile
+from reqlens.code.relations import relate
+from reqlens.engine.sources import Sources
 from reqlens.features.coverage import Coverage, LevelGap, level_gaps
 from reqlens.history.changes import changed_methods
-from reqlens.java.codebase import Codebase, Target
-from reqlens.java.model import JavaFile
-from reqlens.java.relations import relate
 from reqlens.links.ledger import text_fingerprint
 from reqlens.links.model import Link
-from reqlens.workspace.sources import Sources
 
 _NO_FILE = JavaFile("", (), (), imports_test_framework=False, is_damaged=False)
 

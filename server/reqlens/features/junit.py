@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element
 
-from reqlens.java.codebase import Codebase, Target, enclosing_names
-from reqlens.java.model import Declaration
-from reqlens.problems import InputError, Problem
+from reqlens.base.problems import InputError, Problem
+from reqlens.code.codebase import Codebase, Target, enclosing_names
+from reqlens.code.model import Declaration
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.xml_tree import parse_xml
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from reqlens.base.text import Position, shorten
+from reqlens.code.codebase import Target
+from reqlens.engine.snapshot import Snapshot
 from reqlens.features.coverage import level_gaps
 from reqlens.features.levels import traces_to_children, traces_to_parents
 from reqlens.features.links import Trace, traces_of_code, traces_of_requirement
 from reqlens.features.overview import summary
-from reqlens.java.codebase import Target
 from reqlens.requirements.model import Requirement
-from reqlens.text import Position, shorten
-from reqlens.workspace.snapshot import Snapshot
 
 _MOST_NAMED = 2
 _TITLE_WIDTH = 36

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterable, Iterator
 
+from reqlens.code.codebase import Target
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
 from reqlens.features.links import Trace, trace_of_link, trace_of_suggestion
-from reqlens.java.codebase import Target
 from reqlens.links.model import Link
 from reqlens.ranking.suggestions import Suggestion
-from reqlens.workspace.snapshot import Snapshot
-from reqlens.workspace.sources import Sources
 
 # Most requirements have one parent, so a second needs far more evidence than a first.
 _LEAST_FOR_ANOTHER_PARENT = 0.8

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from reqlens.java.codebase import Target
+from reqlens.base.problems import InputError
+from reqlens.code.codebase import Target
+from reqlens.engine.snapshot import Snapshot
 from reqlens.links.evidence import explain_unknown
 from reqlens.links.model import Link
-from reqlens.problems import InputError
 from reqlens.ranking.suggestions import Suggestion
 from reqlens.requirements.model import Requirement, RequirementSet
-from reqlens.workspace.snapshot import Snapshot
 
 # A candidate lies below the cut-off. It is listed only where more rows were asked for.
 Status = Literal["suspect", "confirmed", "suggested", "candidate"]

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from reqlens.java.codebase import Target
-from reqlens.problems import InputError
-from reqlens.workspace.sources import Sources
+from reqlens.base.problems import InputError
+from reqlens.code.codebase import Target
+from reqlens.engine.sources import Sources
 
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?")
 _MOST_NAMED = 4

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from reqlens.java.codebase import Target
-from reqlens.java.model import Declaration
+from reqlens.base.text import Position
+from reqlens.code.codebase import Target
+from reqlens.code.model import Declaration
+from reqlens.engine.sources import Sources
 from reqlens.requirements.model import Requirement
-from reqlens.text import Position
-from reqlens.workspace.sources import Sources
 
 _REQSTOOL_IMPORT = "import io.github.reqstool.annotations.Requirements;"
 # Java reads `\u` even in a comment, and an id comes from a file that anyone may have written.

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reqlens.base.problems import InputError, Problem
+from reqlens.code.codebase import Target
+from reqlens.engine.sources import Sources
 from reqlens.features.links import requirement_named
 from reqlens.features.locating import code_at, relative_path, split_place
-from reqlens.java.codebase import Target
-from reqlens.links.deciding import Decisions
-from reqlens.problems import InputError, Problem
+from reqlens.links.decisions import Decisions
 from reqlens.requirements.matrices import MatrixRow, read_matrix
-from reqlens.workspace.sources import Sources
 
 # Spreadsheets write 12 as 12.0 in a column with gaps.
 _LINE = re.compile(r"0*([1-9]\d{0,8})(?:[.,]0{1,2})?")

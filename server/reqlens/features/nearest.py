@@ -1,8 +1,8 @@
 """The requirements that some code is most likely meant for, suggested or not."""
 
-from reqlens.java.codebase import Target
+from reqlens.code.codebase import Target
+from reqlens.engine.snapshot import Snapshot
 from reqlens.requirements.model import Requirement
-from reqlens.workspace.snapshot import Snapshot
 
 
 def nearest_requirements(snapshot: Snapshot, target: Target) -> list[Requirement]:

@@ -1,8 +1,8 @@
 """Sentences that the editor and the terminal both say."""
 
+from reqlens.base.settings import SETTINGS_FILE
+from reqlens.engine.sources import Sources
 from reqlens.requirements.loading import WHERE_WE_LOOK
-from reqlens.settings import SETTINGS_FILE
-from reqlens.workspace.sources import Sources
 
 
 def no_requirements(sources: Sources) -> str:

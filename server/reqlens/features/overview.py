@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from reqlens.base.text import count
+from reqlens.engine.snapshot import Snapshot
 from reqlens.features.coverage import Coverage, LevelGap, level_gaps
 from reqlens.features.levels import traces_to_children
 from reqlens.features.links import Trace, traces_of_requirement
 from reqlens.links.model import is_test_role
 from reqlens.requirements.model import Requirement
-from reqlens.text import count
-from reqlens.workspace.snapshot import Snapshot
 
 # `refined`: it waits for its children's code. `not-needed`: it is a draft, or asks for no code.
 State = Literal["suspect", "confirmed", "suggested", "missing", "refined", "not-needed"]

@@ -5,18 +5,18 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
+from reqlens.base.paths import FileTree
+from reqlens.base.problems import InputError
+from reqlens.base.text import decode
+from reqlens.code.codebase import Codebase
+from reqlens.code.java.parser import parse_java
+from reqlens.code.java.test_code import is_test_code
+from reqlens.code.model import JavaFile
+from reqlens.engine.sources import Sources
 from reqlens.history.earlier import Earlier
-from reqlens.java.codebase import Codebase
-from reqlens.java.model import JavaFile
-from reqlens.java.parser import parse_java
-from reqlens.java.purpose import is_test_code
 from reqlens.links.ledger import LEDGER, ledger_of
-from reqlens.problems import InputError
 from reqlens.requirements.loading import may_hold_requirements, read_requirements
 from reqlens.requirements.model import RequirementSet
-from reqlens.text import decode
-from reqlens.workspace.files import FileTree
-from reqlens.workspace.sources import Sources
 
 
 def sources_at(earlier: Earlier, sources: Sources, named: list[Path]) -> Sources:

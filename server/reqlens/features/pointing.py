@@ -2,10 +2,10 @@
 
 import re
 
-from reqlens.java.model import Declaration, Marker
+from reqlens.base.text import Position
+from reqlens.code.model import Declaration, Marker
+from reqlens.engine.sources import Sources
 from reqlens.requirements.model import Requirement
-from reqlens.text import Position
-from reqlens.workspace.sources import Sources
 
 # A marker up to where an id is being typed, with any ids before it.
 _OPEN_MARKER = re.compile(

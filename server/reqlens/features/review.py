@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Literal
 
+from reqlens.base.problems import InputError
+from reqlens.code.codebase import Target
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
 from reqlens.features.levels import traces_to_children
 from reqlens.features.links import Trace, requirement_named, traces_of_requirement
 from reqlens.features.locating import relative_path
-from reqlens.java.codebase import Target
-from reqlens.links.deciding import Decisions
+from reqlens.links.decisions import Decisions
 from reqlens.links.model import Link
-from reqlens.problems import InputError
-from reqlens.workspace.snapshot import Snapshot
-from reqlens.workspace.sources import Sources
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from reqlens.code.codebase import Target
+from reqlens.engine.snapshot import Snapshot
 from reqlens.features.levels import descendants, likelihood
 from reqlens.features.links import Trace, trace_of_suggestion, traces_of_requirement
 from reqlens.features.trace import trace_one
-from reqlens.java.codebase import Target
 from reqlens.ranking.suggestions import Suggestion
 from reqlens.requirements.model import Requirement, RequirementSet
-from reqlens.workspace.snapshot import Snapshot
 
 DEFAULT_RESULTS = 20
 NO_GOOD_MATCH = "Nothing matched well."

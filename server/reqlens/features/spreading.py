@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import islice
 
-from reqlens.java.codebase import Codebase
-from reqlens.java.relations import Relations
+from reqlens.code.codebase import Codebase
+from reqlens.code.relations import Relations
 
 # From a declaration's number to those of others.
 _Graph = Mapping[int, Sequence[int]]

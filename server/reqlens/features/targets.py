@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
 from reqlens.features.links import Trace, trace_of_link, trace_of_suggestion
 from reqlens.links.refinements import gather_refinements
 from reqlens.ranking.suggestions import Suggestion
 from reqlens.requirements.loading import read_requirements
 from reqlens.requirements.model import Requirement, RequirementSet
-from reqlens.workspace.snapshot import Snapshot
-from reqlens.workspace.sources import Sources
 
 # Higher requirements, lower ones, the cut-off, and the least number of results for each.
 SuggestChildren = Callable[

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from reqlens.engine.snapshot import Snapshot
 from reqlens.features.links import Trace, trace_of_suggestion, traces_of_requirement
 from reqlens.ranking.corpus import LevelName
 from reqlens.ranking.shortlist import Pool
-from reqlens.workspace.snapshot import Snapshot
 
 Granularity = Literal["method", "file"]
 

@@ -7,12 +7,12 @@ from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
+from reqlens.code.codebase import Target
+from reqlens.code.model import Declaration
+from reqlens.code.relations import Relations
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
 from reqlens.features.spreading import spread
-from reqlens.java.codebase import Target
-from reqlens.java.model import Declaration
-from reqlens.java.relations import Relations
-from reqlens.workspace.snapshot import Snapshot
-from reqlens.workspace.sources import Sources
 
 Checkpoint = Callable[[], None]
 

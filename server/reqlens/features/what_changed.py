@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
 
+from reqlens.base.text import decode
+from reqlens.code.codebase import Target
+from reqlens.code.model import Declaration
+from reqlens.engine.sources import Sources
 from reqlens.features.past import java_at, requirements_at, text_at
 from reqlens.history.earlier import Earlier, commits_touching
 from reqlens.history.git import GitError, Repository
-from reqlens.java.codebase import Target
-from reqlens.java.model import Declaration
 from reqlens.links.ledger import Decision, text_fingerprint
 from reqlens.requirements.model import Requirement
-from reqlens.text import decode
-from reqlens.workspace.sources import Sources
 
 _MOST_COMMITS = 40
 

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from reqlens.base.text import decode
+from reqlens.code.java.parser import parse_java
+from reqlens.code.model import Declaration, JavaFile
 from reqlens.history.git import GitError, Repository
-from reqlens.java.model import Declaration, JavaFile
-from reqlens.java.parser import parse_java
-from reqlens.text import decode
 
 _COMMITS_PER_RUN = 200
 

@@ -9,8 +9,8 @@ import subprocess
 from pathlib import Path
 from typing import Self
 
-from reqlens.problems import InputError
-from reqlens.text import shorten
+from reqlens.base.problems import InputError
+from reqlens.base.text import shorten
 
 _GIT = (
     "git", "--no-pager", "--no-replace-objects", "--literal-pathspecs",

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
+from reqlens.code.codebase import Codebase, Target
 from reqlens.history.changes import Commit, FileEdit, method_changes
 from reqlens.history.git import Repository
-from reqlens.java.codebase import Codebase, Target
 from reqlens.requirements.model import RequirementSet
 
 # A commit that touches more Java files than this is a sweep, and is not even read.

@@ -5,13 +5,13 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
 
-from reqlens.java.codebase import Codebase, Target
-from reqlens.java.model import Marker
+from reqlens.base.problems import Problem
+from reqlens.code.codebase import Codebase, Target
+from reqlens.code.model import Marker
 from reqlens.links.following import follow, most_alike, propose, referenced
 from reqlens.links.ledger import LEDGER, Decision, Ledger, text_fingerprint
 from reqlens.links.model import Change, Evidence, Link, UnknownId
 from reqlens.links.refinements import gather_refinements
-from reqlens.problems import Problem
 from reqlens.requirements.model import RequirementSet
 
 _Links = dict[tuple[str, Target], Link]

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from difflib import SequenceMatcher
 
-from reqlens.java.codebase import Codebase, Target
+from reqlens.code.codebase import Codebase, Target
 from reqlens.links.ledger import Decision
 from reqlens.requirements.model import CodeReference
 

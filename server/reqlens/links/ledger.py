@@ -11,9 +11,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from reqlens.java.codebase import Target
+from reqlens.base.problems import Problem
+from reqlens.code.codebase import Target
 from reqlens.links.store import Store
-from reqlens.problems import Problem
 from reqlens.requirements.model import Requirement
 
 # `watched` holds the fingerprints for a link that a marker makes. `withdrawn` undoes a decision:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from reqlens.java.codebase import Target
-from reqlens.java.model import Marker
+from reqlens.base.problems import Problem
+from reqlens.code.codebase import Target
+from reqlens.code.model import Marker
 from reqlens.links.ledger import Decision
-from reqlens.problems import Problem
 
 State = Literal["confirmed", "suspect", "broken"]
 # Why a link is suspect, or which side of a broken one is gone.

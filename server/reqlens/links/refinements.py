@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reqlens.java.codebase import Target
+from reqlens.code.codebase import Target
 from reqlens.links.ledger import Decision, Ledger, text_fingerprint
 from reqlens.links.model import Change, Evidence, Link
 from reqlens.requirements.model import RequirementSet

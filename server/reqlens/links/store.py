@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from reqlens.problems import InputError, Problem
+from reqlens.base.problems import InputError, Problem
 
 FOLDER = ".reqlens"
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
+from reqlens.code.codebase import Target
 from reqlens.features.levels import traces_to_children, traces_to_parents
 from reqlens.features.links import traces_of_code
 from reqlens.features.marking import Insertion, cited_name, marker_insertions
 from reqlens.features.review import troubled
-from reqlens.java.codebase import Target
-from reqlens.lsp.cards import as_message
+from reqlens.lsp.hover import as_message
 from reqlens.lsp.session import Document, Session
 
 _MOST_SUGGESTIONS = 3

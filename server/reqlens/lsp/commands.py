@@ -7,24 +7,24 @@ from typing import Annotated, Any, TypeVar
 from lsprotocol import types
 from msgspec import Meta, Struct
 
+from reqlens.base.problems import InputError
+from reqlens.base.text import shorten
+from reqlens.code.codebase import Target
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
 from reqlens.features.diagnostics import Untraced
 from reqlens.features.lenses import label
 from reqlens.features.links import Trace
 from reqlens.features.overview import overview, summary
 from reqlens.features.review import ReviewItem, to_review
 from reqlens.features.search import DEFAULT_RESULTS, NO_GOOD_MATCH, matched_well
-from reqlens.java.codebase import Target
 from reqlens.links.ledger import LEDGER
-from reqlens.lsp.cards import as_message
-from reqlens.lsp.finding import find_everywhere
-from reqlens.lsp.places import uri_of
-from reqlens.lsp.reading_room import location_to_read
+from reqlens.lsp.binary_previews import location_to_read
+from reqlens.lsp.convert import uri_of
+from reqlens.lsp.hover import as_message
+from reqlens.lsp.search import find_everywhere
 from reqlens.lsp.session import Session
-from reqlens.problems import InputError
 from reqlens.requirements.model import Requirement
-from reqlens.text import shorten
-from reqlens.workspace.snapshot import Snapshot
-from reqlens.workspace.sources import Sources
 
 _MOST_CHOICES = 8
 

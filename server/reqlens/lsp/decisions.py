@@ -8,20 +8,20 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from reqlens.base.problems import InputError
+from reqlens.base.text import decode
+from reqlens.code.codebase import Target
+from reqlens.engine.snapshot import Snapshot
 from reqlens.features import review
 from reqlens.features.deciding import start_deciding
 from reqlens.features.lenses import label
 from reqlens.features.links import requirement_named
 from reqlens.features.nearest import nearest_requirements
-from reqlens.java.codebase import Target
-from reqlens.links.deciding import Decisions
+from reqlens.links.decisions import Decisions
 from reqlens.links.ledger import LEDGER
 from reqlens.lsp.commands import Folder, Row, choose, requirement_fields
-from reqlens.lsp.places import uri_of
+from reqlens.lsp.convert import uri_of
 from reqlens.lsp.session import Session
-from reqlens.problems import InputError
-from reqlens.text import decode
-from reqlens.workspace.snapshot import Snapshot
 
 _COMMON_REASONS = ("Infrastructure", "Logging or diagnostics", "Test support", "Third-party code")
 

@@ -9,9 +9,9 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from reqlens.lsp.places import Columns, path_of, uri_of
+from reqlens.base.paths import is_folder
+from reqlens.lsp.convert import Columns, path_of, uri_of
 from reqlens.lsp.session import Session
-from reqlens.workspace.files import is_folder
 
 _SECTION = "reqlens"
 # These belong to a client, and would be unknown settings to the server.

@@ -7,7 +7,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from reqlens.features.diagnostics import Finding
-from reqlens.lsp.places import Columns, uri_of
+from reqlens.lsp.convert import Columns, uri_of
 
 _SEVERITIES = {each.name.lower(): each for each in types.DiagnosticSeverity}
 _ByFile = dict[Path, list[Finding]]

@@ -7,17 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from reqlens.base.problems import InputError
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import SourceReader
 from reqlens.features.notices import no_requirements
 from reqlens.lsp.commands import Folder, choose
 from reqlens.lsp.session import Session
-from reqlens.problems import InputError
 from reqlens.report.content import gather_content
 from reqlens.report.page import render_page
 from reqlens.report.saving import save
-from reqlens.workspace.cache import Cache, cache_folder, copies_folder, key_for
-from reqlens.workspace.snapshot import Snapshot
-from reqlens.workspace.sources import SourceReader
-from reqlens.workspace.workers import Workers
+from reqlens.runtime.cache import Cache, cache_folder, copies_folder, key_for
+from reqlens.runtime.workers import Workers
 
 
 async def report(ls: Session, folder: Folder) -> dict[str, str] | bool:

@@ -2,17 +2,17 @@
 
 from lsprotocol import types
 
+from reqlens.base.text import Position, shorten
+from reqlens.code.codebase import Target
 from reqlens.features import pointing
 from reqlens.features.lenses import Lens, code_lenses, label, requirement_lenses
 from reqlens.features.links import traces_of_code, traces_of_requirement
 from reqlens.features.marking import cited_name
-from reqlens.java.codebase import Target
-from reqlens.lsp import cards
-from reqlens.lsp.finding import find_everywhere
-from reqlens.lsp.places import uri_of
-from reqlens.lsp.reading_room import location_to_read
+from reqlens.lsp import hover as cards
+from reqlens.lsp.binary_previews import location_to_read
+from reqlens.lsp.convert import uri_of
+from reqlens.lsp.search import find_everywhere
 from reqlens.lsp.session import Document, Session
-from reqlens.text import Position, shorten
 
 _MOST_SYMBOLS = 200
 _PositionParams = (

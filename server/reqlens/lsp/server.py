@@ -14,10 +14,10 @@ import msgspec
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from reqlens.base.problems import InputError
 from reqlens.lsp import actions, commands, decisions, lifecycle, reporting, requests
 from reqlens.lsp.session import Session
 from reqlens.lsp.wire import quieten_pygls
-from reqlens.problems import InputError
 
 _Handler = Callable[[Session, Any], Any]
 

@@ -14,17 +14,17 @@ from lsprotocol import types
 from pygls.exceptions import FeatureNotificationError
 from pygls.lsp.server import LanguageServer
 
+from reqlens.base.text import unify_line_ends
+from reqlens.engine.host import Background
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
 from reqlens.features.notices import no_requirements
-from reqlens.lsp.cards import as_message
-from reqlens.lsp.places import Columns, path_of, spelt
+from reqlens.lsp.convert import Columns, path_of, spelt
+from reqlens.lsp.hover import as_message
 from reqlens.lsp.progress import ProgressBar
 from reqlens.lsp.publishing import DiagnosticsPublisher
 from reqlens.lsp.views import View, view_of
 from reqlens.lsp.wire import Wire
-from reqlens.text import unify_line_ends
-from reqlens.workspace.background import Background
-from reqlens.workspace.snapshot import Snapshot
-from reqlens.workspace.sources import Sources
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Set
 from dataclasses import dataclass, field, replace
 
+from reqlens.engine.snapshot import Snapshot
 from reqlens.features.diagnostics import (
     Finding,
     Untraced,
@@ -14,7 +15,6 @@ from reqlens.features.diagnostics import (
     worth_showing,
 )
 from reqlens.features.overview import overview
-from reqlens.workspace.snapshot import Snapshot
 
 
 @dataclass(frozen=True)

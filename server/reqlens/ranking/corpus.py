@@ -9,9 +9,9 @@ from typing import Literal
 import numpy as np
 from scipy.sparse import csr_array
 
-from reqlens.java.codebase import Codebase
-from reqlens.java.model import Declaration
-from reqlens.java.relations import Edges, Relations
+from reqlens.code.codebase import Codebase
+from reqlens.code.model import Declaration
+from reqlens.code.relations import Edges, Relations
 from reqlens.ranking.arrays import Flags, Floats, Ints, Sparse, counts, dense_product, with_data
 from reqlens.ranking.counting import Counts, all_words, count_of, count_terms, is_in
 from reqlens.ranking.fields import FileWords

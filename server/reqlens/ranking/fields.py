@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from reqlens.java.model import Declaration, JavaFile
+from reqlens.code.model import Declaration, JavaFile
 from reqlens.ranking.terms import matchable_words
 
 FIELDS = ("name", "owner", "doc", "body", "strings")

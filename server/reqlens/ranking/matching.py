@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from reqlens.java.codebase import Target
+from reqlens.code.codebase import Target
 from reqlens.ranking.arrays import Embed, Floats, Ints, best_columns, counts
 from reqlens.ranking.corpus import LEVELS, Corpus, LevelName
 from reqlens.ranking.first_stage import Yardsticks, score_everything

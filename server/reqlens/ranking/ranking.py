@@ -6,8 +6,8 @@ from itertools import islice, product
 
 import numpy as np
 
+from reqlens.code.codebase import Target
 from reqlens.history.mentions import Mention
-from reqlens.java.codebase import Target
 from reqlens.links.model import Evidence
 from reqlens.ranking.arrays import counts, row_columns, row_values
 from reqlens.ranking.corpus import LEVELS, LevelName

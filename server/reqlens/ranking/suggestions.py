@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from reqlens.java.codebase import Target
+from reqlens.code.codebase import Target
 
 # Right links are far rarer among methods than among types or requirements, and so is confidence.
 _ODDS_NEEDED = {"method": 1, "type": 2.5, "requirement": 4.2}

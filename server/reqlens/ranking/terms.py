@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import regex
 import Stemmer
 
-from reqlens.words import split_words
+from reqlens.base.words import split_words
 
 _STOP_TEXT = """
     a about above after again against all also am an and another any are as at be because been

@@ -5,7 +5,7 @@ from math import log1p
 
 import numpy as np
 
-from reqlens.java.model import Declaration
+from reqlens.code.model import Declaration
 from reqlens.ranking.arrays import Floats
 
 _Traits = dict[str, Callable[[Declaration], float]]

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
 from reqlens.ranking.arrays import Floats
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")

@@ -8,6 +8,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from reqlens.code.codebase import Target
+from reqlens.code.relations import relate
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
 from reqlens.features.baseline import BASELINE, STORED_FILES
 from reqlens.features.check import failures, obstacles, unwatched_notice
 from reqlens.features.coverage import Cover, Coverage, LevelGap, level_gaps
@@ -16,12 +20,8 @@ from reqlens.features.review import all_suggested
 from reqlens.features.untraced import unconfirmed
 from reqlens.history.earlier import Earlier
 from reqlens.history.git import GitError, Repository
-from reqlens.java.codebase import Target
-from reqlens.java.relations import relate
 from reqlens.links.model import Link
 from reqlens.requirements.model import Requirement
-from reqlens.workspace.snapshot import Snapshot
-from reqlens.workspace.sources import Sources
 
 
 class Code(NamedTuple):

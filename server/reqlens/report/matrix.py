@@ -4,8 +4,8 @@ import csv
 from collections import defaultdict
 from io import StringIO
 
+from reqlens.base.text import spreadsheet_text
 from reqlens.report.content import Content, Row
-from reqlens.text import spreadsheet_text
 
 _REQUIREMENT = ("requirement", "title", "implemented", "tested", "passing")
 _LINK = ("path", "line", "name", "kind", "status", "watched", "result", "origin", "note")

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from reqlens.base.problems import InputError
 from reqlens.links.store import write_whole
-from reqlens.problems import InputError
 
 
 def save(file: Path, text: str) -> None:

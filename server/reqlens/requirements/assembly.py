@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from reqlens.problems import Problem
+from reqlens.base.problems import Problem
+from reqlens.base.settings import Names, ReadingSettings, as_names
+from reqlens.base.text import count
 from reqlens.requirements.columns import keyword
 from reqlens.requirements.levels import empty_levels, find_levels
 from reqlens.requirements.limits import MAX_PROBLEMS
 from reqlens.requirements.model import Requirement, RequirementSet
 from reqlens.requirements.source import Page, Reading
-from reqlens.settings import Names, ReadingSettings, as_names
-from reqlens.text import count
 
 _ABANDONED = frozenset({
     "rejected", "obsolete", "deprecated", "deleted", "removed", "withdrawn", "cancelled",

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from reqlens.base.settings import ColumnSettings, as_names
 from reqlens.requirements.markup import html_to_text, jira_wiki_to_text, text_of_rich_cell
-from reqlens.settings import ColumnSettings, as_names
 
 HOW_TO_NAME_COLUMNS = "name them under [reading.columns] in reqlens.toml"
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from reqlens.base.text import unify_line_ends
 from reqlens.requirements.limits import UnreadableError
-from reqlens.text import unify_line_ends
 
 # Numbers stay as they are written, so that the id 1.10 is not 1.1.
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)

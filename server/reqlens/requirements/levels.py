@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
-from reqlens.problems import Problem
+from reqlens.base.problems import Problem
+from reqlens.base.settings import SETTINGS_FILE, Names, as_names
 from reqlens.requirements.model import Levels, Requirement
-from reqlens.settings import SETTINGS_FILE, Names, as_names
 
 # What can tell a parent from its child, the coarsest first.
 _GROUPINGS: Sequence[Callable[[Requirement], str]] = (

@@ -1,6 +1,6 @@
 """How much input is accepted. Each limit is far above real use."""
 
-from reqlens.problems import InputError
+from reqlens.base.problems import InputError
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 100 * MEGABYTE

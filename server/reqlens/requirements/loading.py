@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from reqlens.problems import InputError, Problem
+from reqlens.base.problems import InputError, Problem
+from reqlens.base.settings import Settings
 from reqlens.requirements.assembly import assemble
 from reqlens.requirements.discovery import (
     WHERE_WE_LOOK,
@@ -16,7 +17,6 @@ from reqlens.requirements.discovery import (
 from reqlens.requirements.formats import DOORSTOP_SETTINGS, READERS, natural_order, read_any
 from reqlens.requirements.model import Requirement, RequirementSet
 from reqlens.requirements.source import Expectation, Reading, Source
-from reqlens.settings import Settings
 
 __all__ = ["WHERE_WE_LOOK", "may_hold_requirements", "read_requirements"]
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from reqlens.problems import InputError, Problem
+from reqlens.base.problems import InputError, Problem
+from reqlens.base.settings import Settings
+from reqlens.base.text import spreadsheet_text
 from reqlens.requirements.columns import keyword
 from reqlens.requirements.formats import READERS
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.readers.delimited import find_table
 from reqlens.requirements.source import Expectation, Reading, Source
 from reqlens.requirements.tables import Row, find_header
-from reqlens.settings import Settings
-from reqlens.text import spreadsheet_text
 
 
 class MatrixRow(NamedTuple):

@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from reqlens.problems import Problem
+from reqlens.base.problems import Problem
 
 
 class CodeReference(Struct, frozen=True):

@@ -11,11 +11,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from reqlens.problems import InputError, Problem
+from reqlens.base.problems import InputError, Problem
+from reqlens.base.settings import Settings
+from reqlens.base.text import decode, first_misread_line, shorten, unify_line_ends
 from reqlens.requirements.limits import MAX_FILE_BYTES, MAX_NESTING, UnreadableError, check_size
 from reqlens.requirements.model import Requirement
-from reqlens.settings import Settings
-from reqlens.text import decode, first_misread_line, shorten, unify_line_ends
 
 
 class NoRequirementsError(InputError):

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from reqlens.base.settings import as_names
+from reqlens.base.text import shorten
 from reqlens.requirements.columns import (
     HOW_TO_NAME_COLUMNS,
     Columns,
@@ -17,8 +19,6 @@ from reqlens.requirements.columns import (
 )
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.source import NoRequirementsError, Source
-from reqlens.settings import as_names
-from reqlens.text import shorten
 
 # The header is among this many filled rows.
 HEADER_SEARCH_ROWS = 30

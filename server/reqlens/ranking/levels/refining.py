@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from reqlens.java.codebase import Target
+from reqlens.code.codebase import Target
 from reqlens.ranking.arrays import (
     Embed,
     Floats,

@@ -8,13 +8,13 @@ from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
+from reqlens.base.text import shorten
 from reqlens.requirements.archives import open_archive
 from reqlens.requirements.columns import HOW_TO_NAME_COLUMNS, text_names
 from reqlens.requirements.limits import MAX_FILE_BYTES, UnreadableError, check_size
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.source import NoRequirementsError, Source
 from reqlens.requirements.xml_tree import line_of, parse_xml, xhtml_to_text
-from reqlens.text import shorten
 
 # In order of preference.
 _ID = ("ReqIF.ForeignID", "UID", "IE PUID", "ID")

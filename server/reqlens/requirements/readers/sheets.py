@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
+from reqlens.base.text import unify_line_ends
 from reqlens.requirements.archives import check_office_parts, open_archive
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.merged_cells import MergedCells
@@ -15,7 +16,6 @@ from reqlens.requirements.readers.ods_tags import ods_tags
 from reqlens.requirements.readers.sheet_size import check_sheet_sizes
 from reqlens.requirements.source import Source, clean
 from reqlens.requirements.tables import Row
-from reqlens.text import unify_line_ends
 
 _ODS_CONTENT = "content.xml"
 _ODS_HEIGHT = re.compile(rb"""number-rows-spanned=["'](\d+)""")

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 import mammoth
 
+from reqlens.base.text import shorten
 from reqlens.requirements.archives import check_office_parts, open_archive
 from reqlens.requirements.blocks import Block, table_block
 from reqlens.requirements.merged_cells import MergedCells
@@ -14,7 +15,6 @@ from reqlens.requirements.outline import read_by_ids, read_by_titles
 from reqlens.requirements.source import Source, clean
 from reqlens.requirements.tables import Row
 from reqlens.requirements.xml_tree import parse_xml, xhtml_to_text
-from reqlens.text import shorten
 
 # The table of contents repeats every heading's id.
 _STYLE_MAP = "p[style-name^='toc'] => !\np[style-name='table of figures'] => !"

@@ -4,6 +4,7 @@ import re
 from functools import partial
 from itertools import islice
 
+from reqlens.base.settings import as_names
 from reqlens.requirements.columns import find_columns
 from reqlens.requirements.ids import IdFinder
 from reqlens.requirements.model import Requirement
@@ -16,7 +17,6 @@ from reqlens.requirements.tables import (
     is_header,
     read_table,
 )
-from reqlens.settings import as_names
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d:\d\d:\d\d")
 

@@ -1,0 +1,1 @@
+"""The model of code, its relations, and the one loader from bytes to declarations."""

@@ -1,0 +1,1 @@
+"""From inputs to snapshots, through one memo for all that is derived."""

@@ -1,0 +1,31 @@
+"""What is known about a workspace at one moment. It never changes, so any thread may read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from reqlens.code.relations import Relations
+from reqlens.engine.sources import Sources
+from reqlens.ranking.suggestions import Suggestion, Suggestions
+
+# Verdicts use snapshots too, and must not wait for numpy and scipy to load.
+if TYPE_CHECKING:
+    from reqlens.ranking.ranking import Ranking
+
+# `opening`: only the open files have been read. `searchable`: all have, but are not yet ranked.
+# `edited`: the ranking is from before the latest change. `ready`: as after a fresh start.
+Stage = Literal["opening", "searchable", "edited", "ready"]
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    sources: Sources
+    stage: Stage = "opening"
+    suggestions: Suggestions = field(default_factory=Suggestions)
+    # These two belong to `sources.codebase` only when the stage is `ready`.
+    relations: Relations | None = None
+    ranking: "Ranking | None" = None
+    # The methods that best fit a text, at most so many.
+    search: Callable[[str, int], list[Suggestion]] | None = None
+    # From requirements to lower-level ones. `suggestions` has only those to code.
+    children: Suggestions = field(default_factory=Suggestions)

@@ -1,1 +1,0 @@
-"""Java source to types, methods, calls and markers. Needs no build."""

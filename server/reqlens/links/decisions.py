@@ -1,0 +1,155 @@
+"""Turns what a person decides into lines of the ledger."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from reqlens.base.problems import InputError
+from reqlens.code.codebase import Codebase, Target
+from reqlens.links.ledger import Decision, Verdict, record, text_fingerprint
+from reqlens.links.model import Evidence
+from reqlens.requirements.model import RequirementSet
+
+
+class Decisions:
+    """Collects one person's decisions, and writes all of them or none."""
+
+    def __init__(
+        self, codebase: Codebase, requirements: RequirementSet, evidence: Evidence, author: str
+    ) -> None:
+        self._codebase, self._requirements, self._evidence = codebase, requirements, evidence
+        self._author = author
+        self._now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        self._proposing: dict[tuple[str, Target], list[Decision]] = {}
+        for link in (*evidence.links, *evidence.exemptions):
+            if link.proposal and link.decision:
+                pair = (link.requirement, link.proposal)
+                self._proposing.setdefault(pair, []).append(link.decision)
+        self._new: list[Decision] = []
+        self._dropped: list[Decision] = []
+
+    def confirm(self, requirement: str, target: Target, source: str = "") -> None:
+        """Also confirms a suspect link again, and mends a broken one that proposes this target."""
+        link = self._evidence.link_between(requirement, target)
+        if not link and target.level == "requirement":
+            self._refuse_if_upside_down(requirement, target.name)
+        # A link that a marker or a declared parent makes must end when that goes.
+        rests_on_text = link and (link.markers or link.is_referenced)
+        was_confirmed = link and link.decision and link.decision.verdict == "confirmed"
+        verdict: Verdict = "watched" if rests_on_text and not was_confirmed else "confirmed"
+        self._decide(verdict, requirement, target, source=source)
+        if not source:
+            self._withdraw(self.mended_by(requirement, target))
+
+    def reject(self, requirement: str, target: Target, reason: str = "") -> None:
+        self._refuse_if_marked(requirement, target)
+        self._decide("rejected", requirement, target, reason=reason)
+
+    def exempt(self, target: Target, reason: str) -> None:
+        if not reason.strip():
+            raise InputError("an exemption needs a reason")
+        self._decide("exempt", "", target, reason=reason.strip())
+        self._withdraw(self.mended_by("", target))
+
+    def mended_by(self, requirement: str, target: Target) -> list[Decision]:
+        """The broken links that propose this one in their place."""
+        return self._proposing.get((requirement, target), [])
+
+    def undo(self, requirement: str, target: Target) -> Decision:
+        """Withdraw a confirmation or a rejection or, with no requirement, an exemption."""
+        earlier = self._earlier(requirement, target)
+        if all(each.verdict == "watched" for each in earlier):
+            self._refuse_if_marked(requirement, target)
+        if not earlier:
+            about = f"{requirement} and {target.short_name}" if requirement else target.short_name
+            raise InputError(f"the ledger has no decision on {about}")
+        self._withdraw(earlier)
+        return earlier[0]
+
+    def watch(self) -> int:
+        """Record fingerprints for the links that have none, and return how many those are."""
+        unwatched = self._evidence.unwatched
+        for link in unwatched:
+            self._decide("watched", link.requirement, link.target)
+        self._dropped += self._evidence.leftovers
+        return len(unwatched)
+
+    def write(self, root: Path) -> None:
+        """Also notes where followed code is now, so that a later change does not lose it."""
+        if self._new or self._dropped or self._evidence.followed:
+            record(root, self._new, self._dropped, self._evidence.followed)
+
+    def _decide(
+        self, verdict: Verdict, requirement: str, target: Target, source: str = "", reason: str = ""
+    ) -> None:
+        if target.level != "requirement":
+            code = self._codebase.fingerprint_of(target)
+        elif requirement:
+            code = self._fingerprint(target.name)
+        else:
+            raise InputError("only code can be exempt")
+        if not code:
+            raise InputError(f"{target.path} has no {target.short_name}")
+        if target.path.encode(errors="replace").decode() != target.path:
+            raise InputError(f"the name of {target.path} is not valid Unicode; rename the file")
+        self._new.append(
+            Decision(
+                requirement=requirement,
+                verdict=verdict,
+                **_other_side(target),
+                reason=reason,
+                by=self._author,
+                at=self._now,
+                source=source,
+                text=self._fingerprint(requirement) if requirement else "",
+                code=code,
+                ambiguous=len(self._codebase.with_fingerprint(code)) > 1,
+            )
+        )
+
+    def _fingerprint(self, requirement: str) -> str:
+        if requirement not in self._requirements.by_id:
+            raise InputError(f"no requirement has the id {requirement}")
+        return text_fingerprint(self._requirements.by_id[requirement])
+
+    def _withdraw(self, decisions: list[Decision]) -> None:
+        for each in decisions:
+            self._new.append(
+                Decision(
+                    requirement=each.requirement,
+                    verdict="withdrawn",
+                    **_other_side(self._evidence.followed.get(each, each.target)),
+                    by=self._author,
+                    at=self._now,
+                )
+            )
+
+    def _earlier(self, requirement: str, target: Target) -> list[Decision]:
+        evidence, pair = self._evidence, (requirement, target)
+        links = evidence.everything
+        found = [link.decision for link in links if (link.requirement, link.target) == pair]
+        found += [each for each in evidence.disputed if (each.requirement, each.target) == pair]
+        return [each for each in (*found, evidence.rejections.get(pair)) if each]
+
+    def _refuse_if_marked(self, requirement: str, target: Target) -> None:
+        link = self._evidence.link_between(requirement, target)
+        if link and link.markers:
+            place = f"{target.path}:{link.markers[0].at.line}"
+            raise InputError(f"the marker at {place} makes this link; remove the marker instead")
+        if link and link.is_referenced and link.is_refinement:
+            raise InputError(f"{target.name} itself names {requirement} as its parent; edit that")
+        if link and link.is_referenced:
+            raise InputError(f"{requirement} itself refers to this code; remove the reference")
+
+    def _refuse_if_upside_down(self, parent: str, child: str) -> None:
+        levels = self._requirements.levels
+        if parent == child:
+            raise InputError(f"{parent} cannot refine itself")
+        if child in self._evidence.above(parent) or levels.of.get(child) in levels.above(parent):
+            raise InputError(f"{child} stands above {parent}; name the parent first")
+
+
+def _other_side(target: Target) -> dict[str, Any]:
+    """As a line of the ledger spells it."""
+    is_child = target.level == "requirement"
+    return {"child": target.name} if is_child else {"name": target.name, "path": target.path}

@@ -1,0 +1,1 @@
+"""The machinery that work runs on: the disk cache, workers, a cluster, the watcher."""

@@ -1,1 +1,0 @@
-"""Finds and watches files, keeps the cache, and brings results up to date."""
