@@ -11,7 +11,7 @@ from layout_clones import Clones, GoldLink, GoldSet, Pin
 
 from reqlens.code.java.parser import parse_java
 from reqlens.code.java.test_code import is_test_code
-from reqlens.code.model import JavaFile
+from reqlens.code.model import CodeFile
 from reqlens_encoder.project import RequirementRow
 
 
@@ -103,7 +103,7 @@ def _tags(text: str) -> Iterator[tuple[str, int]]:
                 yield from ((key, number) for key in re.findall(r"[a-z]+~\w[\w.-]*", named))
 
 
-def _method_line(file: JavaFile, line: int) -> int:
+def _method_line(file: CodeFile, line: int) -> int:
     """That of the outermost method which the line is in or above, or 0."""
     methods = (each for each in file.declarations if each.is_method)
     return next((m.name_at.line for m in methods if m.first_line <= line <= m.last_line), 0)

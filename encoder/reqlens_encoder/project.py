@@ -14,7 +14,7 @@ from reqlens.base.paths import FileTree
 from reqlens.base.problems import InputError
 from reqlens.base.text import decode
 from reqlens.code.java.parser import parse_java
-from reqlens.code.model import JavaFile
+from reqlens.code.model import CodeFile
 
 Row = TypeVar("Row")
 
@@ -43,7 +43,7 @@ class TraceRow(msgspec.Struct, frozen=True):
 @dataclass(frozen=True)
 class SourceFile:
     lines: list[str]
-    java: JavaFile
+    java: CodeFile
 
 
 @dataclass(frozen=True)

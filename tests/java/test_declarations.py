@@ -146,7 +146,7 @@ def test_each_keystroke_of_a_line_leaves_the_methods_and_their_markers(line):
         file = typed(WHOLE, *texts[:end])
         lines = {each.full_name: each.name_at.line for each in file.declarations}
         assert lines == {"A": 1, "A#first(int)": 2, "A#second()": 8}
-        assert [marker.target for marker in file.markers] == ["A#second()"]
+        assert [marker.marked for marker in file.markers] == ["A#second()"]
 
 
 @pytest.mark.parametrize(

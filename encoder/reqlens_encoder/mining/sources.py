@@ -7,7 +7,7 @@ import msgspec
 
 from reqlens.base.text import unify_line_ends
 from reqlens.code.java.parser import parse_java
-from reqlens.code.model import Declaration, JavaFile
+from reqlens.code.model import Declaration, CodeFile
 from reqlens_encoder.mining.cleaning import Cleaner
 from reqlens_encoder.pairs import Pair, code_pair
 
@@ -27,7 +27,7 @@ class SearchNetRow(msgspec.Struct):
     language: str = "java"
 
 
-def comment_pairs(project: str, text: str, file: JavaFile, cleaner: Cleaner) -> Iterator[Pair]:
+def comment_pairs(project: str, text: str, file: CodeFile, cleaner: Cleaner) -> Iterator[Pair]:
     lines = text.split("\n")
     written = [each for each in file.declarations if not each.is_generated]
     for declaration in written:

@@ -1,88 +1,71 @@
-"""All Java files of a workspace, and ways to find a declaration among them."""
+"""All code of a workspace, and ways to find a link's end in it."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, chain
-from typing import Literal, NamedTuple
 
-from reqlens.code.model import Declaration, JavaFile
-
-
-class Target(NamedTuple):
-    """The code side of a link. The name alone would not do: two modules may share it."""
-
-    path: str
-    # A declaration's full name, or "" for a file that has no type.
-    name: str
-
-    @property
-    def level(self) -> Literal["method", "type", "requirement"]:
-        """With no path, the name is the id of a lower-level requirement."""
-        return "requirement" if not self.path else "method" if "#" in self.name else "type"
-
-    @property
-    def is_method(self) -> bool:
-        return self.level == "method"
-
-    @property
-    def short_name(self) -> str:
-        """`Type#method(ParamTypes)`, `Type`, the file's name, or a requirement's id."""
-        if self.level == "requirement":
-            return self.name
-        owner, mark, member = self.name.partition("#")
-        return owner.rpartition(".")[2] + mark + member or self.path.rpartition("/")[2]
-
-    def and_enclosing(self) -> Iterator["Target"]:
-        """Itself, and every shorter name that could be a type around it."""
-        if self.level == "requirement":
-            yield self
-        else:
-            yield from (Target(self.path, name) for name in (*enclosing_names(self.name), ""))
-
-
-def enclosing_names(name: str) -> Iterator[str]:
-    while name:
-        yield name
-        name = name.partition("#")[0] if "#" in name else name.rpartition(".")[0]
+from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, code_end
+from reqlens.code.loader import is_java
+from reqlens.code.model import CodeFile, Declaration, Element
 
 
 @dataclass(frozen=True, eq=False)
 class Codebase:
-    # Sorted by path, so that no result depends on the order in which files were edited.
-    files: Mapping[str, JavaFile] = field(default_factory=dict)
-    test_paths: Set[str] = frozenset()
+    """On the command line a file is parsed when it is first looked into, so look into few."""
 
-    def find(self, target: Target) -> Declaration | None:
-        file = self.files.get(target.path)
-        return file.named(target.name) if file else None
+    # Sorted by path, so that no result depends on the order in which files were edited. Beside
+    # all Java it has the other files that are tagged or decided on.
+    files: Mapping[str, CodeFile] = field(default_factory=dict)
 
-    def fingerprint_of(self, target: Target) -> str | None:
-        """None if the target does not exist."""
-        if not target.name:
-            return self.files[target.path].fingerprint if target.path in self.files else None
-        declaration = self.find(target)
-        return declaration.fingerprint if declaration else None
+    @cached_property
+    def marked_paths(self) -> Sequence[str]:
+        """No other file has a marker."""
+        return [path for path, file in self.files.items() if file.markers]
 
-    def with_fingerprint(self, fingerprint: str) -> list[Target]:
-        return [self.target_at(number) for number in self._by_fingerprint.get(fingerprint, ())]
+    @cached_property
+    def java_paths(self) -> list[str]:
+        return [path for path in self.files if is_java(path)]
 
-    def main_target(self, path: str) -> Target:
+    def is_test(self, path: str) -> bool:
+        return path in self.files and self.files[path].is_test
+
+    def find(self, end: CodeEnd) -> Element | None:
+        """None for a file too."""
+        if isinstance(end, FileEnd) or not (file := self.files.get(end.path)):
+            return None
+        if isinstance(end, FieldEnd):
+            return next((each for each in file.fields if each.full_name == end.name), None)
+        return file.named(end.name)
+
+    def fingerprint_of(self, end: CodeEnd) -> str | None:
+        """None if it does not exist."""
+        found = self.files.get(end.path) if isinstance(end, FileEnd) else self.find(end)
+        return (found.fingerprint or None) if found else None
+
+    def has(self, end: CodeEnd) -> bool:
+        return self.fingerprint_of(end) is not None
+
+    def with_fingerprint(self, fingerprint: str) -> list[CodeEnd]:
+        """Methods and types. This looks into every file."""
+        return self._by_fingerprint.get(fingerprint, [])
+
+    def main_end(self, path: str) -> CodeEnd:
         """What a link to a whole file means."""
         main_type = self.files[path].main_type(path.rpartition("/")[2].removesuffix(".java"))
-        return Target(path, main_type.full_name if main_type else "")
+        return code_end(path, main_type.full_name if main_type else "")
 
-    def line_of(self, target: Target) -> int:
-        declaration = self.find(target)
-        return declaration.name_at.line if declaration else 1
+    def line_of(self, end: CodeEnd) -> int:
+        element = self.find(end)
+        return element.name_at.line if element else 1
 
     def __iter__(self) -> Iterator[tuple[str, Declaration]]:
         return ((path, each) for path, file in self.files.items() for each in file.declarations)
 
     @cached_property
     def method_count(self) -> int:
-        return sum(declaration.is_method for declaration in self.declarations)
+        return sum(declaration.is_method for _, declaration in self)
 
     # Graphs and matrices know a declaration by its number: its place in `declarations`.
 
@@ -105,21 +88,21 @@ class Codebase:
             return range(0)
         return range(self.starts[index], self.starts[index + 1])
 
-    def number_of(self, target: Target) -> int | None:
-        file = self.files.get(target.path)
-        place = file.place_of(target.name) if file else None
-        return None if place is None else self.numbers_in(target.path)[place]
+    def number_of(self, end: CodeEnd) -> int | None:
+        file = self.files.get(end.path)
+        place = file.place_of(end.name) if file else None
+        return None if place is None else self.numbers_in(end.path)[place]
 
     def path_at(self, number: int) -> str:
         return self.paths[bisect_right(self.starts, number) - 1]
 
-    def target_at(self, number: int) -> Target:
-        return Target(self.path_at(number), self.declarations[number].full_name)
+    def end_at(self, number: int) -> CodeEnd:
+        return code_end(self.path_at(number), self.declarations[number].full_name)
 
     @cached_property
-    def _by_fingerprint(self) -> dict[str, list[int]]:
-        numbers: dict[str, list[int]] = {}
-        for number, declaration in enumerate(self.declarations):
-            if declaration.kind != "anonymous":
-                numbers.setdefault(declaration.fingerprint, []).append(number)
-        return numbers
+    def _by_fingerprint(self) -> dict[str, list[CodeEnd]]:
+        ends: dict[str, list[CodeEnd]] = {}
+        for path, each in self:
+            if each.kind != "anonymous":
+                ends.setdefault(each.fingerprint, []).append(code_end(path, each.full_name))
+        return ends

@@ -6,10 +6,10 @@ from os.path import commonprefix
 from msgspec.structs import replace
 
 from reqlens.base.text import Position
-from reqlens.code.model import Declaration, JavaFile
+from reqlens.code.model import Declaration, CodeFile
 
 
-def keep_last_good(last: JavaFile, last_text: str, current: JavaFile, text: str) -> JavaFile:
+def keep_last_good(last: CodeFile, last_text: str, current: CodeFile, text: str) -> CodeFile:
     """`current`, with the declarations that a syntax error spoils or hides taken from `last`."""
     if not current.is_damaged:
         return current
@@ -32,7 +32,7 @@ def keep_last_good(last: JavaFile, last_text: str, current: JavaFile, text: str)
     names = {each.full_name for each in declarations}
     markers = {marker.at: marker for marker in current.markers}
     for marker in last.markers:
-        if marker.target in names and (at := lines.find(marker.requirement, marker.at)):
+        if marker.marked in names and (at := lines.find(marker.requirement, marker.at)):
             markers[at] = replace(marker, at=at)
     in_order = sorted(markers.values(), key=lambda each: (each.at.line, each.at.column))
     return replace(current, declarations=tuple(declarations), markers=tuple(in_order))

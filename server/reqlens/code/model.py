@@ -1,16 +1,17 @@
-"""What reqlens keeps of a Java file. It depends on the file's text alone, so it can be cached."""
+"""What reqlens keeps of a file of code."""
 
 from functools import lru_cache
 from operator import attrgetter, indexOf
 from sys import intern
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from reqlens.base.text import Position
 
-Kind = Literal[
+DeclarationKind = Literal[
     "method", "constructor", "class", "interface", "enum", "record", "annotation", "anonymous"
 ]
 Visibility = Literal["public", "protected", "package", "private"]
@@ -27,21 +28,28 @@ def arity_of(method_name: str) -> int:
     return 0 if method_name.endswith("()") else method_name.count(",") + 1
 
 
-class Declaration(Struct, frozen=True, array_like=True, gc=False):
-    """A method, a constructor or a type."""
+class Element(Struct, frozen=True, array_like=True, gc=False):
+    """Anything with a name that a link can end in. Of a field, no more than this is kept."""
 
-    kind: Kind
     name: str
-    # `pkg.Type#name(ParamTypes)` or `pkg.Type`. Unique in its file.
+    # As in `code.ends`. Unique in its file.
     full_name: str
-    # The full name of the enclosing type, or "".
-    owner: str
     name_at: Position
     # Where the annotations and modifiers begin.
     start: Position
-    # The lines that it covers, with the comment above it.
-    first_line: int
     last_line: int
+    token_count: int
+    fingerprint: str
+
+
+class Declaration(Element, frozen=True):
+    """A method, a constructor or a type."""
+
+    kind: DeclarationKind
+    # The full name of the enclosing type, or "".
+    owner: str
+    # That of the comment above it, if it has one.
+    first_line: int
     # The comment above it, as plain prose.
     doc: str
     # These three are distinct items joined by spaces, which takes far less memory than tuples.
@@ -62,8 +70,6 @@ class Declaration(Struct, frozen=True, array_like=True, gc=False):
     is_generated: bool
     # Whether the grammar stumbled inside it. Some valid Java does that too.
     is_damaged: bool
-    token_count: int
-    fingerprint: str
 
     def __post_init__(self) -> None:
         # These repeat so often that sharing them saves a fifth of what all declarations take.
@@ -93,22 +99,33 @@ class Marker(Struct, frozen=True, array_like=True, gc=False):
     requirement: str
     at: Position
     # The full name of the marked declaration, or "" in a file that declares nothing.
-    target: str
+    marked: str
     dialect: str
     # What the marker says that the code is, such as `impl` or `utest`. "" where it does not say.
     role: str = ""
     revision: int | None = None
 
 
-class JavaFile(Struct, frozen=True, array_like=True, gc=False):
-    package: str
+class CodeFile(Struct, frozen=True, array_like=True, gc=False):
+    """Only Java declares anything. Another file has just its markers and its fingerprint."""
+
+    package: str = ""
     # In source order, so a type comes before its members.
-    declarations: tuple[Declaration, ...]
-    markers: tuple[Marker, ...]
-    imports_test_framework: bool
-    is_damaged: bool
+    declarations: tuple[Declaration, ...] = ()
+    # A list of `Element` as MessagePack. Fields are many, and few are ever looked at.
+    packed_fields: bytes = b""
+    markers: tuple[Marker, ...] = ()
+    is_test: bool = False
+    imports_test_framework: bool = False
+    is_damaged: bool = False
     # Only a file with no type is linked as a whole, so only such a file has one.
     fingerprint: str = ""
+    # Why it could not be read, as the rest of a sentence that starts with its name.
+    flaw: str = ""
+
+    @property
+    def fields(self) -> list[Element]:
+        return _FIELDS.decode(self.packed_fields) if self.packed_fields else []
 
     def named(self, full_name: str) -> Declaration | None:
         place = self.place_of(full_name)
@@ -134,3 +151,6 @@ class JavaFile(Struct, frozen=True, array_like=True, gc=False):
         """The top-level type that the file is named after, else its first."""
         types = [each for each in self.declarations if not each.owner and not each.is_method]
         return next((each for each in types if each.name == file_stem), types[0] if types else None)
+
+
+_FIELDS = msgspec.msgpack.Decoder(list[Element])

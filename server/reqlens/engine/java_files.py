@@ -17,7 +17,7 @@ from reqlens.code.codebase import Codebase
 from reqlens.code.half_typed import keep_last_good
 from reqlens.code.java.parser import parse_java
 from reqlens.code.java.test_code import is_test_code
-from reqlens.code.model import JavaFile
+from reqlens.code.model import CodeFile
 from reqlens.runtime.cache import Cache, key_for
 from reqlens.runtime.workers import Progress, Workers, batched
 
@@ -26,7 +26,7 @@ MOST_FILE_BYTES = 5_000_000
 _FILES_PER_BATCH = 24
 _FILES_WORTH_WORKERS = 800
 # A file's parse, or why it has none.
-_Parsed = JavaFile | str
+_Parsed = CodeFile | str
 _Signature = tuple[int, int, int]
 
 
@@ -57,7 +57,7 @@ class JavaFiles:
             del self._buffers[path]
         else:
             mended = parsed = _parse(text, self._marker)
-            if last and isinstance(parsed, JavaFile) and isinstance(last.mended, JavaFile):
+            if last and isinstance(parsed, CodeFile) and isinstance(last.mended, CodeFile):
                 mended = keep_last_good(last.mended, last.text, parsed, text)
             self._buffers[path] = _Buffer(text, parsed, mended)
         self._changed_paths.add(path)
@@ -97,7 +97,7 @@ class JavaFiles:
                     store(path, data)
                 else:
                     keys[path] = self._key(data)
-            cached = self._cache.get_decoded([keys[p] for p in batch if p in keys], JavaFile)
+            cached = self._cache.get_decoded([keys[p] for p in batch if p in keys], CodeFile)
             for path in filter(keys.__contains__, batch):
                 if keys[path] in cached:
                     store(path, cached[keys[path]])
@@ -130,7 +130,7 @@ class JavaFiles:
         has_new = not self._changed_paths <= files.keys()
         for path in self._changed_paths:
             self._unreadable.pop(path, None)
-            if isinstance(parsed := self._current(path), JavaFile):
+            if isinstance(parsed := self._current(path), CodeFile):
                 files[path], listed = parsed, self._tests.check_file(path).include
                 if is_test_code(path, parsed) if listed is None else listed:
                     tests.add(path)
@@ -160,7 +160,7 @@ class JavaFiles:
                     yield path, result
                 else:
                     fresh[self._key(data)] = result
-                    yield path, msgspec.msgpack.decode(result, type=JavaFile)
+                    yield path, msgspec.msgpack.decode(result, type=CodeFile)
             self._cache.put(fresh)
             progress("Parsing Java", min((number + 1) * _FILES_PER_BATCH, len(paths)), len(paths))
 

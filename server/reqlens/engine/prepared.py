@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from reqlens.base.text import Position
 from reqlens.code.codebase import Codebase
-from reqlens.code.model import JavaFile
+from reqlens.code.model import CodeFile
 from reqlens.embedding.text import code_text
 from reqlens.engine.vectors import text_key
 from reqlens.ranking.corpus import is_ranked
@@ -32,7 +32,7 @@ class Prepared(msgspec.Struct, frozen=True, array_like=True, gc=False):
 class Preparer:
     def __init__(self, cache: Cache, workers: Workers) -> None:
         self._cache, self._workers = cache, workers
-        self._known: dict[str, tuple[JavaFile, Prepared]] = {}
+        self._known: dict[str, tuple[CodeFile, Prepared]] = {}
 
     def prepare(self, codebase: Codebase, progress: Progress) -> list[Prepared]:
         """One for each file, in order."""
@@ -68,11 +68,11 @@ def text_keys(prepared: Sequence[Prepared]) -> "array[int]":
 
 def _prepare_batch(packed: dict[str, bytes]) -> list[bytes]:
     """Runs in a worker."""
-    files = (msgspec.msgpack.decode(data, type=JavaFile) for data in packed.values())
+    files = (msgspec.msgpack.decode(data, type=CodeFile) for data in packed.values())
     return [msgspec.msgpack.encode(_prepare(file)) for file in files]
 
 
-def _prepare(file: JavaFile) -> Prepared:
+def _prepare(file: CodeFile) -> Prepared:
     keys = (text_key(code_text(each)) if is_ranked(each) else 0 for each in file.declarations)
     unplaced = [
         replace(each, name_at=_NOWHERE, start=_NOWHERE, first_line=1, last_line=1, fingerprint="")

@@ -11,7 +11,7 @@ from reqlens.base.paths import named_in_settings
 from reqlens.base.problems import InputError
 from reqlens.base.settings import Settings
 from reqlens.code.codebase import Target
-from reqlens.code.model import JavaFile
+from reqlens.code.model import CodeFile
 from reqlens.engine.children import ChildFinder
 from reqlens.engine.commits import CommitReader
 from reqlens.engine.index import Counted, Index, model_stamp
@@ -50,7 +50,7 @@ class Workspace:
         # What edits are scored against, and the requirements' ids then.
         self._matches: tuple[Matches, list[str]] | None = None
         # Each file as it was when its suggestions were made.
-        self._scored: dict[str, JavaFile] = {}
+        self._scored: dict[str, CodeFile] = {}
         # What the last ready snapshot was made from.
         self._ranked_from: object = None
 

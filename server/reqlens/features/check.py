@@ -124,7 +124,7 @@ def _of_link(link: Link, sources: Sources) -> Failure:
 def _of_ids(sources: Sources) -> Iterator[Failure]:
     for unknown in sources.evidence.unknown_ids:
         marker, rule = unknown.marker, unknown.problem.code
-        gap = Gap(rule=rule, requirement=marker.requirement, name=marker.target, path=unknown.path)
+        gap = Gap(rule=rule, requirement=marker.requirement, name=marker.marked, path=unknown.path)
         yield Failure(gap, unknown.path, marker.at.line, unknown.message)
     for problem in sources.problems:
         if problem.code in RULES:

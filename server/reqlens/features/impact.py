@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from reqlens.code.codebase import Codebase, Target
-from reqlens.code.model import JavaFile
+from reqlens.code.model import CodeFile
 from reqlens.code.relations import relate
 from reqlens.engine.sources import Sources
 from reqlens.features.coverage import Coverage, LevelGap, level_gaps
@@ -13,7 +13,7 @@ from reqlens.history.changes import changed_methods
 from reqlens.links.ledger import text_fingerprint
 from reqlens.links.model import Link
 
-_NO_FILE = JavaFile("", (), (), imports_test_framework=False, is_damaged=False)
+_NO_FILE = CodeFile("", (), (), imports_test_framework=False, is_damaged=False)
 
 
 @dataclass

@@ -91,7 +91,7 @@ def _annotation(
     own = [
         marker
         for marker in sources.codebase.files[target.path].markers
-        if marker.dialect == "reqstool" and marker.target == target.name
+        if marker.dialect == "reqstool" and marker.marked == target.name
         if marker.at.line <= declaration.name_at.line
     ]
     if own:

@@ -11,7 +11,7 @@ from reqlens.base.text import decode
 from reqlens.code.codebase import Codebase
 from reqlens.code.java.parser import parse_java
 from reqlens.code.java.test_code import is_test_code
-from reqlens.code.model import JavaFile
+from reqlens.code.model import CodeFile
 from reqlens.engine.sources import Sources
 from reqlens.history.earlier import Earlier
 from reqlens.links.ledger import LEDGER, ledger_of
@@ -42,7 +42,7 @@ def text_at(earlier: Earlier, path: str, sources: Sources) -> str:
     return decode(earlier.read(path) or b"", sources.settings.encoding)
 
 
-def java_at(earlier: Earlier, path: str, sources: Sources) -> JavaFile | None:
+def java_at(earlier: Earlier, path: str, sources: Sources) -> CodeFile | None:
     text = text_at(earlier, path, sources)
     try:
         return parse_java(text, sources.settings.java.marker)

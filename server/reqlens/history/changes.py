@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from reqlens.base.text import decode
 from reqlens.code.java.parser import parse_java
-from reqlens.code.model import Declaration, JavaFile
+from reqlens.code.model import Declaration, CodeFile
 from reqlens.history.git import GitError, Repository
 
 _COMMITS_PER_RUN = 200
@@ -40,7 +40,7 @@ class FileChange(Struct, frozen=True):
     latest_path: str
     # The file after the commit, and those of its methods that are new or do something else.
     text: str
-    file: JavaFile
+    file: CodeFile
     methods: tuple[Declaration, ...]
 
 
@@ -84,7 +84,7 @@ def method_changes(
 
     # One commit's old version of a file is the new version of an earlier commit.
     @lru_cache(maxsize=1024)
-    def parsed(blob: str) -> tuple[str, JavaFile] | None:
+    def parsed(blob: str) -> tuple[str, CodeFile] | None:
         data = repository.read(blob) if blob else b""
         if data is None:
             return None
@@ -110,7 +110,7 @@ def method_changes(
         yield commit, changes
 
 
-def changed_methods(old: JavaFile, new: JavaFile) -> tuple[Declaration, ...]:
+def changed_methods(old: CodeFile, new: CodeFile) -> tuple[Declaration, ...]:
     """The methods of `new` that `old` lacks. A new name for the package or type changes none."""
     known = {_essence(each) for each in old.declarations if each.is_method}
     return tuple(

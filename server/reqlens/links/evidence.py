@@ -97,7 +97,7 @@ def _marked(codebase: Codebase, requirements: RequirementSet) -> tuple[_Links, l
                 continue
             role = marker.role or _role_of(path, codebase)
             for requirement in cited:
-                key = (requirement.id, Target(path, marker.target))
+                key = (requirement.id, Target(path, marker.marked))
                 link = links.get(key) or Link(*key, roles=())
                 roles = tuple(dict.fromkeys((*link.roles, role)))
                 links[key] = replace(link, roles=roles, markers=(*link.markers, marker))

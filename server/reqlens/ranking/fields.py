@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from reqlens.code.model import Declaration, JavaFile
+from reqlens.code.model import Declaration, CodeFile
 from reqlens.ranking.terms import matchable_words
 
 FIELDS = ("name", "owner", "doc", "body", "strings")
@@ -23,7 +23,7 @@ class FileWords(Struct, frozen=True, array_like=True, gc=False):
     lengths: bytes
 
 
-def words_of(file: JavaFile) -> FileWords:
+def words_of(file: CodeFile) -> FileWords:
     found: list[str] = []
     lengths, index = array("H"), dict[str, int]()
     for declaration in file.declarations:

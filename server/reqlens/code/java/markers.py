@@ -36,7 +36,7 @@ def read_markers(
             Marker(
                 requirement=mention.requirement,
                 at=Position.after(line, prefix),
-                target=target.full_name if target else "",
+                marked=target.full_name if target else "",
                 dialect=mention.dialect,
                 role=mention.role,
                 revision=mention.revision,

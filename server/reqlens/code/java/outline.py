@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import tree_sitter_java
@@ -9,14 +10,14 @@ from tree_sitter import Language, Node, Query, QueryCursor
 
 from reqlens.base.problems import InputError
 from reqlens.code.java.tokens import tokenize
-from reqlens.code.model import Kind
+from reqlens.code.model import DeclarationKind
 
 JAVA = Language(tree_sitter_java.language())
 MOST_NESTING = 100
 # Finding a position costs as much as its line is long.
 MOST_COLUMNS = 10_000
 
-_KINDS: dict[str, Kind] = {
+_KINDS: dict[str, DeclarationKind] = {
     "method_declaration": "method",
     "annotation_type_element_declaration": "method",
     "constructor_declaration": "constructor",
@@ -36,7 +37,7 @@ _ANNOTATION = re.compile(rb"@[\w.]+(?:\s*\([^()]*\))?")
 class Entry:
     """A declaration's nodes and its place among the others."""
 
-    kind: Kind
+    kind: DeclarationKind
     node: Node
     name_node: Node
     name: str
@@ -80,6 +81,20 @@ def outline(root: Node, package: str) -> list[Entry]:
         around.append(entry)
         entries.append(entry)
     return entries
+
+
+def fields_of(entry: Entry) -> Iterator[tuple[Node, Node]]:
+    """A type's fields and constants: each one's statement, and the part that holds its name."""
+    body = entry.node.child_by_field_name("body")
+    members = body.named_children if body else []
+    for member in members:
+        if member.type == "enum_body_declarations":
+            members += member.named_children
+        elif member.type == "enum_constant":
+            yield member, member
+        elif member.type in ("field_declaration", "constant_declaration"):
+            for declarator in member.children_by_field_name("declarator"):
+                yield member, declarator
 
 
 def text_of(node: Node) -> str:

@@ -1,7 +1,9 @@
-"""Turns Java source into a `JavaFile`. Half-typed code gives what can be found."""
+"""Turns Java source into a `CodeFile`. Half-typed code gives what can be found."""
 
 import re
+from collections.abc import Iterator
 
+import msgspec
 from tree_sitter import Node, Parser
 
 from reqlens.base.problems import InputError
@@ -10,8 +12,8 @@ from reqlens.code.java import tokens as lexer
 from reqlens.code.java.boilerplate import has_logic
 from reqlens.code.java.javadoc import prose_of
 from reqlens.code.java.markers import read_markers
-from reqlens.code.java.outline import JAVA, Entry, outline, text_of
-from reqlens.code.model import Declaration, JavaFile, Visibility, arity_of
+from reqlens.code.java.outline import JAVA, Entry, fields_of, outline, text_of
+from reqlens.code.model import Declaration, Element, CodeFile, Visibility, arity_of
 
 # Data tables and embedded scripts would otherwise fill the memory with words of no meaning.
 _MOST_BYTES_OF_WORDS = 1500
@@ -33,7 +35,7 @@ _VISIBILITIES: dict[bytes, Visibility] = {
 }  # fmt: skip
 
 
-def parse_java(text: str, own_marker: str = "") -> JavaFile:
+def parse_java(text: str, own_marker: str = "") -> CodeFile:
     """Parse text with LF line ends. `own_marker` is the marker pattern from the settings."""
     source = text.encode(errors="replace")
     # Each would be followed to the end of the file, by the grammar and by our lexer.
@@ -47,10 +49,12 @@ def parse_java(text: str, own_marker: str = "") -> JavaFile:
     reader = _Reader(source, unmarked, _generated(source, head, entries))
     # Members first, so that a type's fingerprint can reuse their tokens.
     declarations = [reader.describe(entry) for entry in reversed(entries)]
+    fields = [each for entry in entries if not entry.is_method for each in reader.fields(entry)]
     has_type = any(not entry.is_method and not entry.owner for entry in entries)
-    return JavaFile(
+    return CodeFile(
         package=package,
         declarations=tuple(reversed(declarations)),
+        packed_fields=msgspec.msgpack.encode(fields) if fields else b"",
         markers=tuple(markers),
         imports_test_framework=bool(_TEST_IMPORT.search(b"\n" + head)),
         is_damaged=root.has_error,
@@ -137,6 +141,26 @@ class _Reader:
             token_count=len(body),
             fingerprint=lexer.fingerprint(head + signature + body),
         )
+
+    def fields(self, entry: Entry) -> Iterator[Element]:
+        """In `int a = 1, b = 2;` each has the annotations and the type, and only its own value."""
+        for statement, declarator in fields_of(entry):
+            if not (name_node := declarator.child_by_field_name("name")):
+                continue
+            first = statement.child_by_field_name("declarator") or name_node
+            head = self._unmarked[statement.start_byte : first.start_byte]
+            value = self._unmarked[name_node.end_byte : declarator.end_byte]
+            tokens = lexer.tokenize(head) + lexer.tokenize(value)
+            name = text_of(name_node)
+            yield Element(
+                name=name,
+                full_name=f"{entry.full_name}#{name}",
+                name_at=self._position(name_node),
+                start=self._position(statement),
+                last_line=statement.end_point.row + 1,
+                token_count=len(tokens),
+                fingerprint=lexer.fingerprint(tokens),
+            )
 
     def _body_tokens(self, entry: Entry, start: int) -> tuple[list[bytes], list[bytes]]:
         """All tokens of the body, and those that belong to no member."""

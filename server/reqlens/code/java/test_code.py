@@ -2,7 +2,7 @@
 
 import re
 
-from reqlens.code.model import JavaFile
+from reqlens.code.model import CodeFile
 
 _MAIN_FOLDER = re.compile(r"(?:^|/)src/(?:java/)?main/")
 _TEST_FOLDER = re.compile(
@@ -10,7 +10,7 @@ _TEST_FOLDER = re.compile(
 )
 
 
-def is_test_code(path: str, file: JavaFile) -> bool:
+def is_test_code(path: str, file: CodeFile) -> bool:
     """Judge by the source root, so that a package named `test` decides nothing."""
     folder = path.rpartition("/")[0] + "/"
     source_root = folder.removesuffix(file.package and file.package.replace(".", "/") + "/")

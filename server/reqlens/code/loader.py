@@ -1,0 +1,54 @@
+"""From a file's bytes to what it declares, for the workspace, its history and training alike."""
+
+import hashlib
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from reqlens.base.paths import path_patterns
+from reqlens.base.problems import InputError
+from reqlens.base.settings import Settings
+from reqlens.base.text import Position, decode
+from reqlens.code.java.parser import parse_java
+from reqlens.code.java.test_code import is_test_code
+from reqlens.code.markers import openfasttrace_tags
+from reqlens.code.model import CodeFile, Marker
+
+MOST_FILE_BYTES = 5_000_000
+TOO_LARGE = CodeFile(
+    flaw=f"is larger than {MOST_FILE_BYTES // 10**6} MB and was not read; "
+    "list it under `java.exclude`"
+)
+
+_patterns = lru_cache(maxsize=8)(path_patterns)
+
+
+def is_java(path: str) -> bool:
+    return path.endswith(".java")
+
+
+def load_code(path: str, content: bytes | str, settings: Settings) -> CodeFile:
+    """`content` is a saved file's bytes, or an editor's text. A bad file gets a `flaw`."""
+    if len(content) > MOST_FILE_BYTES:
+        return TOO_LARGE
+    try:
+        text = content if isinstance(content, str) else decode(content, settings.encoding)
+        file = parse_java(text, settings.java.marker) if is_java(path) else _other_file(text)
+    except InputError as error:
+        return CodeFile(flaw=str(error))
+    is_listed = _patterns(settings.java.tests).check_file(path).include
+    return replace(file, is_test=is_test_code(path, file) if is_listed is None else is_listed)
+
+
+def _other_file(text: str) -> CodeFile:
+    """Without a grammar, any word may matter. Only OpenFastTrace's tags and the layout do not."""
+    markers, words = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        unmarked = line
+        for tag in openfasttrace_tags(line) if "->" in line else ():
+            at = Position.after(number, line[: tag.offset])
+            markers.append(Marker(tag.requirement, at, "", tag.dialect, tag.role, tag.revision))
+            unmarked = unmarked.replace(line[slice(*tag.span)], "")
+        words += unmarked.split()
+    digest = hashlib.sha256("\0".join(words).encode(errors="replace")).hexdigest()
+    return CodeFile(markers=tuple(markers), fingerprint=f"1:{digest[:16]}")
