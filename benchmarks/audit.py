@@ -21,6 +21,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from reqlens.code.ends import MethodEnd
 from reqlens.engine.sources import open_reader
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
@@ -66,9 +67,9 @@ def marked_links(clone: Path) -> set[tuple[str, str, str]]:
     sources = open_reader(clone, [], Cache(None), Workers()).read()
     codebase = sources.codebase
     return {
-        (link.requirement, link.target.path, link.target.name * link.target.is_method)
+        (link.requirement, link.end.path, link.end.name * isinstance(link.end, MethodEnd))
         for link in sources.evidence.links
-        if "impl" in link.roles and link.target.path not in codebase.test_paths
+        if "impl" in link.roles and not codebase.is_test(link.end.path)
     }
 
 

@@ -18,6 +18,7 @@ from reqlens.features.trace import trace_one
 from reqlens.history.changes import file_edits, list_commits
 from reqlens.history.git import Repository
 from reqlens.history.mentions import commits_naming, mentions_of, read_changes
+from reqlens.links.ends import as_code
 from reqlens.ranking.ranking import Ranking
 from reqlens.ranking.suggestions import Suggestions
 from reqlens.runtime.cache import Cache, cache_folder
@@ -38,7 +39,10 @@ def main() -> None:
     with Repository(root) as repository:
         named = commits_naming(list_commits(repository), sources.requirements)
         shown = {commit: ids for commit, ids in named.items() if int(commit.hash, 16) % 2}
-        changes = {each.hash: changed for each, changed in read_changes(repository, list(shown))}
+        changes = {
+            each.hash: changed
+            for each, changed in read_changes(repository, list(shown), sources.settings)
+        }
         for commit, edits in file_edits(repository, list(named)):
             paths = {edit.path for edit in edits} & sources.codebase.files.keys()
             for requirement in named[commit] if paths else ():
@@ -55,8 +59,8 @@ def figures(snapshot: Snapshot, gold: dict[str, set[str]]) -> str:
     recalls, right, suggested = [], 0, 0
     for requirement, paths in gold.items():
         traces = trace_one(snapshot, requirement, "file", include_tests=True, top=10)
-        recalls.append(len({each.target.path for each in traces[:10]} & paths) / len(paths))
-        made = [each.target.path for each in traces if each.status == "suggested"]
+        recalls.append(len({as_code(each.end).path for each in traces[:10]} & paths) / len(paths))
+        made = [as_code(each.end).path for each in traces if each.status == "suggested"]
         right, suggested = right + len(paths.intersection(made)), suggested + len(made)
     recall = right / sum(map(len, gold.values()))
     return f"Recall@10 {mean(recalls):.3f}, precision {right / suggested:.3f}, recall {recall:.3f}"

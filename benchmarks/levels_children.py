@@ -20,6 +20,7 @@ import layout_sets
 import layout_tagged
 import levels_paper
 
+from reqlens.code.ends import MethodEnd
 from reqlens.engine.sources import open_reader
 from reqlens.engine.workspace import Workspace
 from reqlens.features.search import find_code
@@ -90,9 +91,9 @@ def search(root: Path, cache: Cache, names: set[str]) -> Ranking:
     line_of = snapshot.sources.codebase.line_of
     return {
         name: [
-            (Target(each.target.path, line_of(each.target)), each.score)
+            (Target(each.end.path, line_of(each.end)), each.score)
             for each in find_code(snapshot, name, DEPTH)
-            if each.target.is_method
+            if isinstance(each.end, MethodEnd)
         ]
         for name in names
     }

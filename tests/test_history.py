@@ -1,5 +1,6 @@
 import pytest
 
+from reqlens.base.settings import Settings
 from reqlens.history.changes import file_edits, list_commits, method_changes
 from reqlens.history.git import GitError, Repository
 from support.repositories import commit, git
@@ -15,7 +16,7 @@ class Cart {
 
 def changes(root, revisions=("HEAD",)):
     with Repository(root) as repository:
-        found = method_changes(repository, list_commits(repository, revisions))
+        found = method_changes(repository, list_commits(repository, revisions), Settings())
         return {
             commit.message: {file.path: tuple(m.full_name for m in file.methods) for file in files}
             for commit, files in found
@@ -55,8 +56,28 @@ def test_a_rename_changes_no_method_and_earlier_commits_know_the_new_path(shop):
     commit(shop, "Rename", {"app/Cart.java": None, "app/Bäsket x.java": moved})
     assert changes(shop)["Rename"] == {"app/Bäsket x.java": ()}
     with Repository(shop) as repository:
-        found = method_changes(repository, list_commits(repository))
+        found = method_changes(repository, list_commits(repository), Settings())
         assert {file.latest_path for _, files in found for file in files} == {"app/Bäsket x.java"}
+
+
+def test_a_bad_file_in_an_old_commit_stops_nothing(shop, command):
+    table = "class Table { " + "int a; " * 2000 + "void last() {} }"
+    commit(shop, "REQ-7 add generated table", {"app/Table.java": table})
+    requirements = "## REQ-7: Postage\n\nParcels travel cheaply.\n"
+    commit(shop, "Drop the table", {"app/Table.java": None, "requirements.md": requirements})
+    assert changes(shop)["REQ-7 add generated table"] == {}
+    traced = command("trace", "--root", shop)
+    assert traced.status == 0
+    assert "which names REQ-7" in traced.out
+
+
+def test_old_commits_are_read_in_the_encoding_of_the_settings(shop):
+    (shop / "Uctar.java").write_bytes("class Uctar { void přečti() { go(); } }".encode("cp1250"))
+    commit(shop, "Czech", {})
+    with Repository(shop) as repository:
+        commits = list_commits(repository, most=1)
+        [(_, [file])] = method_changes(repository, commits, Settings(encoding="cp1250"))
+    assert [method.name for method in file.methods] == ["přečti"]
 
 
 def test_a_root_inside_the_repository_sees_only_its_own_files(shop):
@@ -109,7 +130,9 @@ def test_edits_can_be_listed_and_chosen_before_anything_is_parsed(shop):
         [(only, [edit])] = file_edits(repository, commits)
         assert (only.author, edit.path) == ("Ada Byron", "app/Cart.java")
         assert repository.read(edit.old_blob) == CART.encode()
-        assert list(method_changes(repository, commits, lambda edits: [])) == [(only, [])]
+        assert list(method_changes(repository, commits, Settings(), lambda edits: [])) == [
+            (only, [])
+        ]
 
 
 def test_a_repository_without_commits_has_no_history(tmp_path):

@@ -1,6 +1,7 @@
 import pytest
 
-from reqlens.code.codebase import Codebase, Target
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import code_end
 from reqlens.code.java.parser import parse_java
 from reqlens.features.junit import Results, read_cases
 
@@ -33,7 +34,7 @@ def test_outcomes(tmp_path, cases, test, outcome):
     xml = "".join(f'<testcase classname="{c}" name="{n}">{body}</testcase>' for c, n, body in cases)
     (tmp_path / "TEST-p.T.xml").write_text(f"<testsuites><testsuite>{xml}</testsuite></testsuites>")
     results = Results(read_cases([tmp_path]), Codebase({"T.java": parse_java(SOURCE)}))
-    assert results.outcome(Target("T.java", test)) == outcome
+    assert results.outcome(code_end("T.java", test)) == outcome
 
 
 @pytest.mark.parametrize(

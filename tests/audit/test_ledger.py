@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from reqlens.code.codebase import Target
+from reqlens.code.ends import code_end
 from reqlens.features.deciding import start_deciding
 from reqlens.links.ledger import read_ledger, record
 
@@ -57,7 +57,9 @@ def test_a_version_1_ledger_is_read_and_written_back_unchanged(bank):
     ]
     evidence = bank.sources().evidence
     assert all(link.is_watched for link in evidence.links)
-    assert list(evidence.rejections) == [("REQ-2", Target("src/Bank.java", "bank.Bank#lock(int)"))]
+    assert list(evidence.rejections) == [
+        ("REQ-2", code_end("src/Bank.java", "bank.Bank#lock(int)"))
+    ]
     record(bank.root, [])
     assert bank.ledger.read_text("utf-8") == VERSION_1.read_text("utf-8")
 
@@ -124,7 +126,7 @@ def test_a_flawed_ledger_is_reported_and_never_overwritten(linked, old, new, com
     linked.edit(".reqlens/ledger.jsonl", old, new)
     for command in (["confirm", "REQ-1", "Bank"], ["watch"], ["check"]):
         assert f".reqlens/ledger.jsonl:{complaint}" in linked.refuses(*command)
-    stale.confirm("REQ-1", Target("src/Bank.java", "bank.Bank"))
+    stale.confirm("REQ-1", code_end("src/Bank.java", "bank.Bank"))
     with pytest.raises(Exception, match="Nothing was written"):
         stale.write(linked.root)
 
@@ -141,7 +143,7 @@ def test_a_writer_with_an_old_view_undoes_nothing(linked):
     linked.edit("src/Bank.java", "boolean lock", "boolean block")
     stale = start_deciding(linked.sources())
     linked.do("reject", "REQ-1", "Bank#block")
-    stale.exempt(Target("src/Bank.java", "bank.Bank#rate(int)"), "Arithmetic")
+    stale.exempt(code_end("src/Bank.java", "bank.Bank#rate(int)"), "Arithmetic")
     stale.write(linked.root)
     assert linked.links() == ["REQ-2 Bank#fine(int) confirmed", "exempt Bank#rate(int) confirmed"]
 

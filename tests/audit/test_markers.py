@@ -4,7 +4,7 @@ from reqlens.code.java.parser import parse_java
 
 
 def marked(source, own=""):
-    return [(each.requirement, each.target) for each in parse_java(source, own).markers]
+    return [(each.requirement, each.marked) for each in parse_java(source, own).markers]
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def test_decisions_follow_a_rename_and_a_move(linked):
     (linked.root / JAVA).rename(linked.root / "Moved.java")
     assert linked.links() == ["REQ-1 Bank#block(int) confirmed", FINE]
     rejected = linked.sources().evidence.rejections
-    assert [(name, *target) for name, target in rejected] == [
+    assert [(name, end.path, end.name) for name, end in rejected] == [
         ("REQ-2", "Moved.java", "bank.Bank#block(int)")
     ]
 
@@ -153,7 +153,7 @@ def test_marked_code_stays_watched_when_other_code_takes_its_name(watched):
     watched.edit(JAVA, "boolean lock", "boolean block")
     watched.edit(JAVA, "private int rate", "private int lock")
     [link] = watched.sources().evidence.links
-    assert (link.target.short_name, link.is_watched) == ("Bank#block(int)", True)
+    assert (link.end.short_name, link.is_watched) == ("Bank#block(int)", True)
 
 
 def test_watching_fewer_requirements_keeps_the_other_fingerprints(watched, tmp_path):

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from reqlens.code.codebase import Codebase
 from reqlens.code.java.parser import parse_java
@@ -6,8 +7,11 @@ from reqlens.code.relations import relate
 
 
 def edges(kind, sources):
-    files = {f"{n}.java": parse_java(text) for n, text in enumerate(sources)}
-    codebase = Codebase(files, {f"{n}.java" for n, text in enumerate(sources) if "@Test" in text})
+    files = {
+        f"{n}.java": replace(parse_java(text), is_test="@Test" in text)
+        for n, text in enumerate(sources)
+    }
+    codebase = Codebase(files)
     names = [each.full_name for each in codebase.declarations]
     return sorted({f"{names[a]} > {names[b]}" for a, b in getattr(relate(codebase), kind)})
 

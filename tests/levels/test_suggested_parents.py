@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from reqlens.code.codebase import Target
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.levels import chains, descendants, traces_to_parents
+from reqlens.links.ends import RequirementEnd
 from reqlens.ranking.suggestions import Suggestion, Suggestions
 from reqlens.requirements.model import Requirement, RequirementSet
 
@@ -15,7 +15,7 @@ from reqlens.requirements.model import Requirement, RequirementSet
 def snapshot_of(requirements, *suggested):
     """`requirements` has each one's fields by its id."""
     found = [Requirement(name, name, "", "a.md", 1, **more) for name, more in requirements.items()]
-    children = [Suggestion(up, Target("", down), score) for up, down, score in suggested]
+    children = [Suggestion(up, RequirementEnd(down), score) for up, down, score in suggested]
     sources = Sources(Path("/project"), requirements=RequirementSet(found))
     return Snapshot(sources, children=Suggestions(children))
 

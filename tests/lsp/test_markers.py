@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from reqlens.code.codebase import Target
+from reqlens.code.ends import code_end
 from reqlens.engine.sources import open_reader
 from reqlens.features.marking import marker_insertions
 from reqlens.runtime.cache import Cache
@@ -34,7 +34,7 @@ def marked(root, path, name, requirement):
     sources = open_reader(root, [], Cache(None), Workers()).read()
     text, wanted = (root / path).read_text(), sources.requirements.by_id[requirement]
     lines = text.split("\n")
-    for each in reversed(marker_insertions(sources, wanted, Target(path, name), text)):
+    for each in reversed(marker_insertions(sources, wanted, code_end(path, name), text)):
         line = lines[each.at.line - 1]
         lines[each.at.line - 1] = line[: each.at.column] + each.text + line[each.at.column :]
     (root / path).write_text("\n".join(lines))
@@ -43,7 +43,7 @@ def marked(root, path, name, requirement):
     assert not now.is_damaged
     assert now.named(name).fingerprint == before.named(name).fingerprint
     assert after.evidence.unknown_ids == []
-    links = after.evidence.by_target[Target(path, name)]
+    links = after.evidence.by_end[code_end(path, name)]
     assert {link.state for link in links} == {"confirmed"}
     return "\n".join(lines), [link.requirement for link in links]
 

@@ -6,8 +6,8 @@ import pytest
 from reqlens.base.problems import InputError
 from reqlens.base.text import decode
 from reqlens.requirements import archives
+from reqlens.requirements.discovery import may_hold_requirements
 from reqlens.requirements.limits import MAX_FILE_BYTES, MAX_PROBLEMS
-from reqlens.requirements.loading import may_hold_requirements
 from requirements.results import contents, fields, only_message, problems, zipped
 
 GOOD = "## REQ-1: Lockout\n\nLock it.\n"

@@ -52,7 +52,8 @@ def test_a_module_opened_by_itself_honours_its_repository(tmp_path):
 def test_settings_say_which_code_is_for_tests(tmp_path):
     files = dict.fromkeys(["kit/A.java", "src/test/A.java", "src/test/real/A.java", "A.java"], A)
     write(tmp_path, files | {"reqlens.toml": '[java]\ntests = ["kit/", "!src/test/real/"]'})
-    assert reader_of(tmp_path).read().codebase.test_paths == {"kit/A.java", "src/test/A.java"}
+    codebase = reader_of(tmp_path).read().codebase
+    assert set(filter(codebase.is_test, codebase.files)) == {"kit/A.java", "src/test/A.java"}
 
 
 @pytest.mark.parametrize(

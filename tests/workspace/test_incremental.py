@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from reqlens.code.codebase import Target
+from reqlens.code.ends import code_end
 from reqlens.engine.sources import SourceReader
 from reqlens.engine.workspace import Workspace
 from reqlens.features.links import traces_of_code
@@ -34,7 +34,7 @@ def interrupting(after):
 
 
 def best_for(snapshot, name):
-    return [trace.requirement for trace in traces_of_code(snapshot, Target(LOANS, name))][:1]
+    return [trace.requirement for trace in traces_of_code(snapshot, code_end(LOANS, name))][:1]
 
 
 def test_an_edit_and_a_restart_show_links_before_any_full_pass(library, cache_folder):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reqlens.code.codebase import Target
+from reqlens.code.ends import code_end
 from reqlens.code.relations import relate
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import open_reader
@@ -97,14 +97,14 @@ def test_unconfirmed(tmp_path, code, expected):
     sources = sources_of(tmp_path, code)
     relations = relate(sources.codebase)
     gaps = grouped(unconfirmed(sources, relations), sources, relations)
-    assert [gap.target.short_name for gap in gaps] == expected.split()
+    assert [gap.end.short_name for gap in gaps] == expected.split()
 
 
 @pytest.mark.parametrize(("suggested", "left"), [("A#a()", "c"), ("A", "a b c")])
 def test_a_suggestion_traces_a_method_but_not_the_members_of_a_type(tmp_path, suggested, left):
     code = {"A": "class A { void a() {... b(); } void b() {...} void c() {...} }"}
     sources = sources_of(tmp_path, code)
-    suggestions = Suggestions([Suggestion("REQ-1", Target("A.java", suggested), 0.9)])
+    suggestions = Suggestions([Suggestion("REQ-1", code_end("A.java", suggested), 0.9)])
     gaps = untraced(Snapshot(sources, "ready", suggestions, relate(sources.codebase)))
     assert [sources.codebase.declarations[n].name for n in gaps.methods] == left.split()
 

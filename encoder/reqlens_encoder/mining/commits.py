@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
+from reqlens.base.settings import Settings
 from reqlens.code.java.test_code import is_test_code
 from reqlens.code.model import Declaration
 from reqlens.embedding.text import code_text
@@ -52,7 +53,7 @@ def telling_messages(commits: Sequence[Commit], cleaner: Cleaner, most: int) -> 
 
 def method_pairs(project: str, repository: Repository, messages: Messages) -> Iterator[Pair]:
     """With the methods that each commit added or changed."""
-    found = method_changes(repository, list(messages), _unless_sweeping)
+    found = method_changes(repository, list(messages), Settings(), _unless_sweeping)
     for commit, changes in tracked(found, f"{project}: commits", len(messages)):
         lines = {
             method: change.text.split("\n")

@@ -7,7 +7,7 @@ import msgspec
 
 from reqlens.base.text import unify_line_ends
 from reqlens.code.java.parser import parse_java
-from reqlens.code.model import Declaration, CodeFile
+from reqlens.code.model import CodeFile, Declaration
 from reqlens_encoder.mining.cleaning import Cleaner
 from reqlens_encoder.pairs import Pair, code_pair
 

@@ -4,6 +4,8 @@ import csv
 import json
 from pathlib import Path
 
+from reqlens.base.settings import Settings
+from reqlens.code.ends import MethodEnd
 from reqlens.engine.sources import open_reader
 from reqlens.history.changes import list_commits
 from reqlens.history.git import Repository
@@ -32,13 +34,18 @@ def lay_out_commits(root: Path, parent: Path) -> Path:
         cleaner = Cleaner(commit.author for commit in commits)
         messages = {commit: cleaner.split(commit.message[:2000]) for commit in commits}
         telling = [commit for commit in commits if is_telling(messages[commit][0])][:_COMMITS_READ]
-        changes = {commit.hash: changed for commit, changed in read_changes(repository, telling)}
+        changes = {
+            commit.hash: changed
+            for commit, changed in read_changes(repository, telling, Settings())
+        }
     codebase = open_reader(folder / "code", [], Cache(None), Workers(slots=1)).read().codebase
     mentions = mentions_of({commit: [commit.hash] for commit in telling}, changes, codebase)
     chosen = [
         commit
         for commit in telling
-        if 0 < sum(target.is_method for target in mentions.get(commit.hash, ())) <= _MOST_METHODS
+        if 0
+        < sum(isinstance(end, MethodEnd) for end in mentions.get(commit.hash, ()))
+        <= _MOST_METHODS
     ][:_MOST_REQUIREMENTS]
     rows = (
         {"id": each.hash, "title": messages[each][0], "text": messages[each][1]} for each in chosen
@@ -48,8 +55,8 @@ def lay_out_commits(root: Path, parent: Path) -> Path:
         writer = csv.writer(stream)
         writer.writerow(("source", "target", "line"))
         writer.writerows(
-            (commit.hash, target.path, codebase.line_of(target) if target.is_method else "")
+            (commit.hash, end.path, codebase.line_of(end) if isinstance(end, MethodEnd) else "")
             for commit in chosen
-            for target in mentions[commit.hash]
+            for end in mentions[commit.hash]
         )
     return folder

@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from reqlens.code.codebase import Codebase, Target
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import CodeEnd
 from reqlens.ranking.arrays import Flags, Floats, Ints
 from reqlens.ranking.queries import Question
 from reqlens.ranking.shortlist import Block, Pool, Shortlister
@@ -50,7 +51,7 @@ class Examples:
 class _Query:
     question: Question
     family: str
-    links: set[Target]
+    links: set[CodeEnd]
     is_unanswered: bool = False
 
 
@@ -94,11 +95,11 @@ def _small(
     codebase, paths = gold.sources.codebase, set[str]()
     size = min(chance.randrange(*_SMALL_FILES), len(codebase.paths))
     for query in own:
-        linked = sorted({each.path for each in query.links} - codebase.test_paths)
+        linked = sorted({each.path for each in query.links if not codebase.is_test(each.path)})
         if len(paths) < size * 0.6 and len(linked) <= 3:
             paths.update(linked)
     paths.update(chance.sample(codebase.paths, max(size - len(paths), 0)))
-    few = Codebase({path: codebase.files[path] for path in sorted(paths)}, codebase.test_paths)
+    few = Codebase({path: codebase.files[path] for path in sorted(paths)})
     kept = [replace(q, links={each for each in q.links if each.path in paths}) for q in own]
     lost = [replace(query, is_unanswered=True) for query in kept if not query.links]
     queries = [query for query in kept if query.links][:30] + lost[:3] + foreign

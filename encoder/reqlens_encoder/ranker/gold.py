@@ -13,7 +13,8 @@ from pathlib import Path
 
 from reqlens.base.problems import InputError
 from reqlens.base.text import decode
-from reqlens.code.codebase import Codebase, Target
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import CodeEnd, code_end
 from reqlens.engine.index import Counted, Index
 from reqlens.engine.sources import Sources, open_reader
 from reqlens.runtime.cache import Cache, cache_folder
@@ -29,7 +30,7 @@ class GoldSet:
     sources: Sources
     counted: Counted
     # For each requirement, in order: its methods, and the main types of their files.
-    links: list[set[Target]]
+    links: list[set[CodeEnd]]
 
 
 def read_gold_set(folder: Path, family: str, model: Path | None) -> GoldSet:
@@ -40,10 +41,10 @@ def read_gold_set(folder: Path, family: str, model: Path | None) -> GoldSet:
     index = Index(model, cache, workers)
     counted = index.count(sources, no_progress)
     index.embed_all(counted, no_progress)
-    links: dict[str, set[Target]] = defaultdict(set)
+    links: dict[str, set[CodeEnd]] = defaultdict(set)
     for name in ("links.csv", "test-links.csv", "method_links.csv"):
         for requirement, path, place in read_rows(folder / name):
-            links[requirement].update(_targets(path, place, sources.codebase))
+            links[requirement].update(_ends(path, place, sources.codebase))
     ordered = [links[each.id] for each in sources.requirements.requirements]
     return GoldSet(folder.name, family, index, sources, counted, ordered)
 
@@ -54,9 +55,9 @@ def read_rows(file: Path) -> list[list[str]]:
     return [[*row, "", ""][:3] for row in rows if row]
 
 
-def _targets(path: str, place: str, codebase: Codebase) -> Iterator[Target]:
+def _ends(path: str, place: str, codebase: Codebase) -> Iterator[CodeEnd]:
     if path in codebase.files:
-        yield codebase.main_target(path)
+        yield codebase.main_end(path)
         for each in codebase.files[path].declarations:
             if each.is_method and place in (str(each.name_at.line), each.name):
-                yield Target(path, each.full_name)
+                yield code_end(path, each.full_name)

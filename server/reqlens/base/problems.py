@@ -9,7 +9,7 @@ class InputError(Exception):
     """Input that nothing can be done with. The message is one line, written for the user."""
 
 
-class Problem(Struct, frozen=True):
+class Finding(Struct, frozen=True):
     """A flaw in one file, reported while everything else keeps working."""
 
     path: str

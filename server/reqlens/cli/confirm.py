@@ -43,13 +43,13 @@ def run(arguments: argparse.Namespace) -> None:
 def _confirm_one(arguments: argparse.Namespace) -> None:
     with deciding(arguments) as (sources, decisions):
         requirement = requirement_named(arguments.id, sources.requirements).id
-        target = other_side(sources, arguments.place)
-        if link := sources.evidence.link_between(requirement, target):
+        end = other_side(sources, arguments.place)
+        if link := sources.evidence.link_between(requirement, end):
             review.refuse_if_outdated(link)
-        decisions.confirm(requirement, target)
-    say(f"Confirmed {described_link(sources, requirement, target)}")
-    for lost in decisions.mended_by(requirement, target):
-        say(f"It replaces the broken link to {lost.target.short_name}")
+        decisions.confirm(requirement, end)
+    say(f"Confirmed {described_link(sources, requirement, end)}")
+    for lost in decisions.mended_by(requirement, end):
+        say(f"It replaces the broken link to {lost.end.short_name}")
 
 
 def _import(arguments: argparse.Namespace) -> None:
@@ -67,7 +67,7 @@ def _renew(arguments: argparse.Namespace) -> None:
     renewed = []
     with deciding(arguments) as (sources, decisions):
         for item in review.selected(review.troubled(sources), arguments.suspect, sources):
-            subject = described_link(sources, item.requirement, item.target)
+            subject = described_link(sources, item.requirement, item.end)
             try:
                 # Where lost code went is a guess, which a person must judge link by link.
                 if item.status == "broken":

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 
 from reqlens.base.problems import InputError
 from reqlens.cli.workspace import insist_on_requirements, read_sources
-from reqlens.code.codebase import Target
 from reqlens.engine.sources import Sources
 from reqlens.features.deciding import start_deciding
 from reqlens.links.decisions import Decisions
+from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.model import pair_name
 from reqlens.runtime.cache import Cache, cache_folder
 
@@ -40,14 +40,16 @@ def insist_on_ledger(sources: Sources) -> None:
         raise InputError(f"{sources.ledger.problems[0]}. Nothing was written.")
 
 
-def described_link(sources: Sources, requirement: str, target: Target) -> str:
-    return pair_name(requirement, target) + _place(sources, target)
+def described_link(sources: Sources, requirement: str, end: End) -> str:
+    return pair_name(requirement, end) + _place(sources, end)
 
 
-def described(sources: Sources, target: Target) -> str:
-    return target.short_name + _place(sources, target)
+def described(sources: Sources, end: End) -> str:
+    return end.short_name + _place(sources, end)
 
 
-def _place(sources: Sources, target: Target) -> str:
-    exists = sources.codebase.fingerprint_of(target) is not None
-    return f" at {target.path}:{sources.codebase.line_of(target)}" if exists else ""
+def _place(sources: Sources, end: End) -> str:
+    if isinstance(end, RequirementEnd):
+        return ""
+    exists = sources.codebase.fingerprint_of(end) is not None
+    return f" at {end.path}:{sources.codebase.line_of(end)}" if exists else ""

@@ -15,6 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     with deciding(arguments) as (sources, decisions):
-        target = locate(sources, arguments.place)
-        decisions.exempt(target, arguments.reason)
-    say(f"Exempted {described(sources, target)}")
+        end = locate(sources, arguments.place)
+        decisions.exempt(end, arguments.reason)
+    say(f"Exempted {described(sources, end)}")

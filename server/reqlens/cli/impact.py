@@ -9,7 +9,8 @@ from reqlens.base.text import count, shorten
 from reqlens.cli import rows
 from reqlens.cli.output import Row, say, write_rows
 from reqlens.cli.workspace import insist_on_requirements, read_sources, report_problems
-from reqlens.code.codebase import Codebase, Target
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import CodeEnd
 from reqlens.features.coverage import LEVEL_GAPS
 from reqlens.features.impact import Impact, Touched, impact
 from reqlens.features.past import sources_at
@@ -54,9 +55,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _rows(found: Impact, codebase: Codebase) -> Iterator[Row]:
-    def row(requirement: str | None, kind: str, target: Target, note: str = "") -> Row:
-        code = dict(rows.code_fields(target, codebase))
-        code |= {"line": None} if codebase.fingerprint_of(target) is None else {}
+    def row(requirement: str | None, kind: str, end: CodeEnd, note: str = "") -> Row:
+        code = dict(rows.code_fields(end, codebase))
+        code |= {"line": None} if codebase.fingerprint_of(end) is None else {}
         return {"requirement": requirement, "kind": kind, **code, "note": note}
 
     for each in found.touched:
@@ -66,10 +67,10 @@ def _rows(found: Impact, codebase: Codebase) -> Iterator[Row]:
         for kind, other, note in _relatives(each):
             yield {"requirement": name, "kind": kind, "target": other, "note": note}
         yield from ({"requirement": name, "kind": gap, "note": ""} for gap in each.gaps)
-        yield from (row(name, "changed", target, how) for target, how in each.changed.items())
-        yield from (row(name, "affected", target) for target in each.affected)
-        yield from (row(name, "test", target) for target in each.tests)
-    yield from (row(None, "unlinked", target) for target in found.unlinked)
+        yield from (row(name, "changed", end, how) for end, how in each.changed.items())
+        yield from (row(name, "affected", end) for end in each.affected)
+        yield from (row(name, "test", end) for end in each.tests)
+    yield from (row(None, "unlinked", end) for end in found.unlinked)
 
 
 def _relatives(touched: Touched) -> Iterator[tuple[str, str, str]]:
@@ -97,7 +98,7 @@ def _text(found: Impact, since: str) -> Iterator[str]:
         yield from (f"  test     {code.short_name}" for code in each.tests)
     if found.unlinked:
         yield "\nChanged, and linked to no requirement:"
-        yield from (f"  {target.short_name}" for target in found.unlinked)
+        yield from (f"  {end.short_name}" for end in found.unlinked)
     if found.tests:
         yield f"\nTest classes to run: {','.join(_test_classes(found))}"
 
@@ -144,8 +145,8 @@ def _listed(items: list[str], separator: str = "<br>", most: int = _MOST_IN_A_CE
     return separator.join(distinct[:most] + [f"and {rest:,} more"] * (rest > 0))
 
 
-def _name(target: Target) -> str:
-    return _code(target.short_name.partition("(")[0])
+def _name(end: CodeEnd) -> str:
+    return _code(end.short_name.partition("(")[0])
 
 
 def _code(text: str) -> str:

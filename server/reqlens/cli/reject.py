@@ -18,6 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     with deciding(arguments) as (sources, decisions):
         requirement = requirement_named(arguments.id, sources.requirements).id
-        target = other_side(sources, arguments.place)
-        decisions.reject(requirement, target, arguments.reason)
-    say(f"Rejected {described_link(sources, requirement, target)}")
+        end = other_side(sources, arguments.place)
+        decisions.reject(requirement, end, arguments.reason)
+    say(f"Rejected {described_link(sources, requirement, end)}")

@@ -21,6 +21,7 @@ from reqlens.features import review
 from reqlens.features.deciding import current_author, start_deciding
 from reqlens.features.levels import is_open
 from reqlens.features.review import ReviewItem
+from reqlens.links.ends import RequirementEnd
 from reqlens.links.ledger import LEDGER, read_ledger
 from reqlens.ranking.suggestions import Suggestion
 from reqlens.runtime.cache import Cache, cache_folder
@@ -86,9 +87,9 @@ class _Walk:
         """Rejecting a type answers the suggestions inside it, and a parent answers its rivals."""
         if item.link:
             return False
-        if item.target.level == "requirement":
-            return not is_open(Suggestion(item.requirement, item.target, item.score), self._sources)
-        return self._sources.evidence.settles(item.requirement, item.target)
+        if isinstance(item.end, RequirementEnd):
+            return not is_open(Suggestion(item.requirement, item.end, item.score), self._sources)
+        return self._sources.evidence.has_decided(item.requirement, item.end)
 
     def _ask(self, item: ReviewItem, at: int, total: int) -> str:
         card, complaint = Card(item, self._sources, self._named), ""

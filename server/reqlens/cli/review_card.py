@@ -13,6 +13,7 @@ from reqlens.engine.sources import Sources
 from reqlens.features import what_changed
 from reqlens.features.review import ReviewItem
 from reqlens.features.what_changed import Version
+from reqlens.links.ends import RequirementEnd, as_code, name_of
 from reqlens.links.ledger import text_fingerprint
 
 _TONES = {"suspect": "yellow", "broken": "red", "suggested": "magenta"}
@@ -26,7 +27,7 @@ class Card:
     def __init__(self, item: ReviewItem, sources: Sources, named: list[Path]) -> None:
         self._item = item
         self._requirement = _requirement_part(item, sources, named)
-        is_child = item.target.level == "requirement"
+        is_child = isinstance(item.end, RequirementEnd)
         self._code = _child_part(item, sources, named) if is_child else _code_part(item, sources)
 
     def show(self, console: Console, position: str, is_whole: bool = False) -> None:
@@ -58,7 +59,7 @@ def _requirement_part(item: ReviewItem, sources: Sources, named: list[Path]) -> 
 
 def _child_part(item: ReviewItem, sources: Sources, named: list[Path]) -> list[Text]:
     decided = item.link.decision.code if item.link and item.link.decision else ""
-    return [Text("is refined by", "dim"), *_wording(item.target.name, decided, sources, named)]
+    return [Text("is refined by", "dim"), *_wording(name_of(item.end), decided, sources, named)]
 
 
 def _wording(name: str, decided: str, sources: Sources, named: list[Path]) -> list[Text]:
@@ -76,10 +77,10 @@ def _wording(name: str, decided: str, sources: Sources, named: list[Path]) -> li
 
 
 def _code_part(item: ReviewItem, sources: Sources) -> list[Text]:
-    target, link = item.target, item.link
-    place = f"{target.path}:{sources.codebase.line_of(target)}"
-    heading = [_text(target.short_name, "bold"), _text(place, "dim")]
-    today = what_changed.code_today(sources, target)
+    end, link = item.end, item.link
+    place = f"{as_code(end).path}:{sources.codebase.line_of(as_code(end))}"
+    heading = [_text(end.short_name, "bold"), _text(place, "dim")]
+    today = what_changed.code_today(sources, as_code(end))
     if not (link and link.decision and "code" in link.changes):
         return [*heading, _text(today)]
     then = what_changed.code_as_decided(sources, link.decision)

@@ -1,13 +1,14 @@
 """Links as rows of output."""
 
 from reqlens.cli.output import Row
-from reqlens.code.codebase import Codebase, Target
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import CodeEnd, MethodEnd, code_end
 from reqlens.features.links import Trace
 
 
-def code_fields(target: Target, codebase: Codebase) -> Row:
-    row = {"path": target.path, "line": codebase.line_of(target), "method": None}
-    return row | {"method" if target.is_method else "type": target.name or None}
+def code_fields(end: CodeEnd, codebase: Codebase) -> Row:
+    row = {"path": end.path, "line": codebase.line_of(end), "method": None}
+    return row | {"method" if isinstance(end, MethodEnd) else "type": end.name or None}
 
 
 def trace_fields(trace: Trace) -> Row:
@@ -16,8 +17,8 @@ def trace_fields(trace: Trace) -> Row:
 
 
 def code_cell(row: Row) -> str:
-    target = Target(row["path"], row.get("method") or row.get("type") or "")
-    name = target.short_name.partition("(")[0]
+    end = code_end(row["path"], row.get("method") or row.get("type") or "")
+    name = end.short_name.partition("(")[0]
     return name + " (test)" * (row.get("kind") == "verifies")
 
 

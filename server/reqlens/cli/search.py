@@ -7,6 +7,7 @@ from reqlens.cli import rows
 from reqlens.cli.output import Columns, add_format, positive, warn, write_rows
 from reqlens.cli.workspace import open_workspace, report_problems
 from reqlens.features.search import NO_GOOD_MATCH, find_code, matched_well, requirement_meant
+from reqlens.links.ends import as_code
 
 _KEYS = ("path", "line", "method", "type", "score", "status", "reasons")
 _TABLE: Columns = {
@@ -37,6 +38,7 @@ def run(arguments: argparse.Namespace) -> None:
     if not matched_well(results):
         warn(NO_GOOD_MATCH + " These are the nearest." * bool(results))
     found = (
-        {**rows.code_fields(each.target, codebase), **rows.trace_fields(each)} for each in results
+        {**rows.code_fields(as_code(each.end), codebase), **rows.trace_fields(each)}
+        for each in results
     )
     write_rows(found, _KEYS, _TABLE, arguments.format)

@@ -16,6 +16,7 @@ from reqlens.features.levels import traces_to_children
 from reqlens.features.links import Trace
 from reqlens.features.targets import read_both_levels, trace_targets
 from reqlens.features.trace import trace_all
+from reqlens.links.ends import as_code, name_of
 from reqlens.requirements.model import Requirement, RequirementSet
 
 _MOST_NAMED = 10
@@ -67,7 +68,11 @@ def _to_code(arguments: argparse.Namespace) -> None:
     def row_of(trace: Trace) -> Row:
         if trace.status != "candidate":
             unlinked.pop(trace.requirement, None)
-        code = {"path": trace.target.path} if by_file else rows.code_fields(trace.target, codebase)
+        code = (
+            {"path": as_code(trace.end).path}
+            if by_file
+            else rows.code_fields(as_code(trace.end), codebase)
+        )
         return {"requirement": trace.requirement, **code, **rows.trace_fields(trace)}
 
     code: Columns = {"File": lambda row: row["path"]} if by_file else {"Code": rows.code_cell}
@@ -109,11 +114,11 @@ def _write_children(
 ) -> None:
     def row_of(trace: Trace) -> Row:
         fields = {**rows.trace_fields(trace), "kind": "refines"}
-        return {"requirement": trace.requirement, "target": trace.target.name, **fields}
+        return {"requirement": trace.requirement, "target": name_of(trace.end), **fields}
 
-    target: Columns = {"Target": lambda row: _label(lower.by_id[row["target"]], 40)}
+    end: Columns = {"Target": lambda row: _label(lower.by_id[row["target"]], 40)}
     keys = ("requirement", "target", "score", "status", "reasons")
-    write_rows(map(row_of, traces), keys, _table(upper.by_id, target), form)
+    write_rows(map(row_of, traces), keys, _table(upper.by_id, end), form)
 
 
 def _table(by_id: Mapping[str, Requirement], other_side: Columns) -> Columns:

@@ -31,10 +31,8 @@ def run(arguments: argparse.Namespace) -> None:
         requirement, known = arguments.id, [*sources.ledger.decisions, *sources.ledger.disputed]
         if requirement and all(each.requirement != requirement for each in known):
             requirement = requirement_named(requirement, sources.requirements).id
-        decided = [each.target for each in known if each.requirement == requirement]
-        target = other_side(sources, arguments.place, decided)
-        undone = decisions.undo(requirement, target)
-    subject = (
-        described_link(sources, requirement, target) if requirement else described(sources, target)
-    )
+        decided = [each.end for each in known if each.requirement == requirement]
+        end = other_side(sources, arguments.place, decided)
+        undone = decisions.undo(requirement, end)
+    subject = described_link(sources, requirement, end) if requirement else described(sources, end)
     say(f"Withdrew the {_NOUNS.get(undone.verdict, 'confirmation')} of {subject}")

@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> None:
     assert snapshot.relations
     gaps, codebase = untraced(snapshot), snapshot.sources.codebase
     found = (
-        {**rows.code_fields(gap.target, codebase), "methods": gap.methods, "tokens": gap.weight}
+        {**rows.code_fields(gap.end, codebase), "methods": gap.methods, "tokens": gap.weight}
         for gap in grouped(gaps, snapshot.sources, snapshot.relations)
     )
     write_rows(found, _KEYS, _TABLE, arguments.format)

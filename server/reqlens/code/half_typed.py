@@ -6,7 +6,7 @@ from os.path import commonprefix
 from msgspec.structs import replace
 
 from reqlens.base.text import Position
-from reqlens.code.model import Declaration, CodeFile
+from reqlens.code.model import CodeFile, Declaration
 
 
 def keep_last_good(last: CodeFile, last_text: str, current: CodeFile, text: str) -> CodeFile:
@@ -28,7 +28,7 @@ def keep_last_good(last: CodeFile, last_text: str, current: CodeFile, text: str)
     places = {(each.name_at.line, each.name) for each in kept}
     fresh = [each for each in current.declarations if (each.name_at.line, each.name) not in places]
     declarations = sorted([*kept, *fresh], key=lambda each: (each.start.line, each.start.column))
-    # An error can give a marker another target, and an unclosed quote can hide it.
+    # An error can give a marker another end, and an unclosed quote can hide it.
     names = {each.full_name for each in declarations}
     markers = {marker.at: marker for marker in current.markers}
     for marker in last.markers:

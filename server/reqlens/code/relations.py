@@ -37,29 +37,29 @@ class Edges:
     """Pairs of declaration numbers, in the order of their sources."""
 
     sources: Numbers = field(default_factory=lambda: array("i"))
-    targets: Numbers = field(default_factory=lambda: array("i"))
+    ends: Numbers = field(default_factory=lambda: array("i"))
 
-    def add(self, source: int, targets: Iterable[int]) -> None:
-        for target in targets:
-            if target != source:
+    def add(self, source: int, ends: Iterable[int]) -> None:
+        for end in ends:
+            if end != source:
                 self.sources.append(source)
-                self.targets.append(target)
+                self.ends.append(end)
 
     def copy_from(self, other: "Edges", sources: range) -> None:
         part = slice(*(bisect_left(other.sources, each) for each in (sources.start, sources.stop)))
         self.sources.extend(other.sources[part])
-        self.targets.extend(other.targets[part])
+        self.ends.extend(other.ends[part])
 
     def by_source(self, checkpoint: Callable[[], None]) -> Iterator[tuple[int, Numbers]]:
         start = 0
         while start < len(self.sources):
             checkpoint()
             end = bisect_right(self.sources, self.sources[start], start)
-            yield self.sources[start], self.targets[start:end]
+            yield self.sources[start], self.ends[start:end]
             start = end
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
-        return zip(self.sources, self.targets, strict=True)
+        return zip(self.sources, self.ends, strict=True)
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,9 @@ def relate(
 
 
 def _declare_the_same(one: Codebase, other: Codebase) -> bool:
-    return (one.paths, one.test_paths) == (other.paths, other.test_paths) and all(
+    return [(p, f.is_test) for p, f in one.files.items()] == [
+        (p, f.is_test) for p, f in other.files.items()
+    ] and all(
         old is new or [*map(_OUTWARD, old.declarations)] == [*map(_OUTWARD, new.declarations)]
         for old, new in zip(one.files.values(), other.files.values(), strict=True)
     )
@@ -119,7 +121,11 @@ class _Names:
         # By name, then by the number of the type that declares them. Tuples of numbers are
         # smaller than lists, and the garbage collector stops visiting them.
         self.methods: dict[str, dict[int, tuple[int, ...]]] = defaultdict(dict)
-        self.in_tests = {n for path in codebase.test_paths for n in codebase.numbers_in(path)}
+        self.in_tests = {
+            n
+            for path in filter(codebase.is_test, codebase.files)
+            for n in codebase.numbers_in(path)
+        }
         self._lineages: dict[int, list[int]] = {}
         for file in codebase.files.values():
             checkpoint()

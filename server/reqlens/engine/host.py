@@ -11,6 +11,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, Protocol
 
+from reqlens.base.cancellation import observed_by
 from reqlens.base.paths import is_folder
 from reqlens.base.problems import InputError
 from reqlens.engine.snapshot import Snapshot
@@ -34,8 +35,7 @@ log = logging.getLogger(__name__)
 class Listener(Protocol):
     """All of these are called on other threads than the event loop's."""
 
-    def on_snapshot(self, snapshot: Snapshot, checkpoint: Callable[[], None]) -> None:
-        """`checkpoint` raises once newer changes are waiting."""
+    def on_snapshot(self, snapshot: Snapshot) -> None: ...
 
     def on_read(self, changes: int) -> None:
         """Snapshots show the text after so many changes, though not yet its ranking."""
@@ -173,12 +173,13 @@ class Background:
         self._trimmer.after_pass()
 
     def _glance(self, root: Path) -> None:
-        self._listener.on_snapshot(self._workspaces[root].glance(), lambda: None)
+        self._listener.on_snapshot(self._workspaces[root].glance())
 
     def _settle_folder(self, root: Path) -> None:
         workspace = self._workspaces[root]
         for snapshot in workspace.settle(self._progress):
-            self._listener.on_snapshot(snapshot, self._checkpoint)
+            with observed_by(lambda *_: self._checkpoint()):
+                self._listener.on_snapshot(snapshot)
         if workspace.reader.settings_error:
             raise workspace.reader.settings_error
         self._complaints.pop(root, None)

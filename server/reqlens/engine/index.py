@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from reqlens.code.codebase import Codebase, Target
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import CodeEnd
 from reqlens.code.relations import Relations, relate
 from reqlens.embedding.encoder import model_stamp
 from reqlens.embedding.text import code_text
@@ -93,7 +94,14 @@ class Index:
         questions = [Question(each.title, each.text) for each in ranked_requirements(requirements)]
         essence = key_for(
             b"".join(each.essence for each in prepared),
-            repr((codebase.paths, sorted(codebase.test_paths), questions, self.weights)),
+            repr(
+                (
+                    codebase.paths,
+                    [*filter(codebase.is_test, codebase.files)],
+                    questions,
+                    self.weights,
+                )
+            ),
             self._code.encoder.identity,
         )
         if not self._counted or self._counted.essence != essence:
@@ -186,17 +194,17 @@ class Index:
         return match(source, self.weights, partial(progress, "Ranking", 0, 0))
 
     def suggest_for(
-        self, changed: Set[Target], sources: Sources, earlier: Matches, ids: Sequence[str]
+        self, changed: Set[CodeEnd], sources: Sources, earlier: Matches, ids: Sequence[str]
     ) -> Iterator[Suggestion]:
         """Score some declarations now, among their neighbours, by an earlier pass's statistics."""
-        codebase, edited = sources.codebase, {target.path for target in changed}
+        codebase, edited = sources.codebase, {end.path for end in changed}
         paths = edited.union(*(_surroundings(path, earlier.corpus) for path in edited))
         files = {path: codebase.files[path] for path in sorted(paths) if path in codebase.files}
-        few = Codebase(files, codebase.test_paths)
+        few = Codebase(files)
         prepared = self._preparer.prepare(few, no_progress)
         keys = np.array(text_keys(prepared), np.int64)
         own = (number for path in edited for number in few.numbers_in(path))
-        numbers = np.array([n for n in own if few.target_at(n) in changed], np.int64)
+        numbers = np.array([n for n in own if few.end_at(n) in changed], np.int64)
         missing = np.intersect1d(self.unembedded(keys, no_progress), numbers)
         self.embed(few, keys, missing.tolist(), no_progress)
         words = [each.words for each in prepared]
@@ -234,7 +242,7 @@ def _surroundings(path: str, corpus: Corpus) -> list[str]:
     types, codebase = corpus.levels["type"], corpus.codebase
     own = np.flatnonzero(np.isin(types.numbers, codebase.numbers_in(path))).tolist()
     found = [
-        codebase.target_at(types.numbers[member]).path
+        codebase.end_at(types.numbers[member]).path
         for relation in ("supers", "callers", "callees", "tests")
         for each in own
         for member in row_columns(types.neighbours[relation][1], each)[:8]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from reqlens.base.paths import path_patterns
-from reqlens.base.problems import InputError, Problem
+from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import Settings
 from reqlens.base.text import decode
 from reqlens.code.codebase import Codebase
@@ -116,30 +116,31 @@ class JavaFiles:
         return self._codebase
 
     @property
-    def problems(self) -> list[Problem]:
+    def problems(self) -> list[Finding]:
         self._catch_up()
         unreadable = sorted(self._unreadable.items())
-        return [Problem(path, None, "unreadable-file", cause) for path, cause in unreadable]
+        return [Finding(path, None, "unreadable-file", cause) for path, cause in unreadable]
 
     def _catch_up(self) -> None:
         """This runs at every keystroke, so it only copies what it knows of the other files."""
         if not self._changed_paths:
             return
         old = self._codebase.files
-        files, tests = dict(old), {*self._codebase.test_paths} - self._changed_paths
+        files = dict(old)
         has_new = not self._changed_paths <= files.keys()
         for path in self._changed_paths:
             self._unreadable.pop(path, None)
             if isinstance(parsed := self._current(path), CodeFile):
-                files[path], listed = parsed, self._tests.check_file(path).include
-                if is_test_code(path, parsed) if listed is None else listed:
-                    tests.add(path)
+                listed = self._tests.check_file(path).include
+                is_test = is_test_code(path, parsed) if listed is None else listed
+                marked = msgspec.structs.replace(parsed, is_test=is_test)
+                files[path] = old[path] if old.get(path) == marked else marked
             else:
                 files.pop(path, None)
                 self._unreadable |= {path: parsed} if parsed else {}
         # Opening or closing a file changes nothing, and then nothing is ranked again.
         if any(files.get(path) is not old.get(path) for path in self._changed_paths):
-            self._codebase = Codebase(dict(sorted(files.items())) if has_new else files, tests)
+            self._codebase = Codebase(dict(sorted(files.items())) if has_new else files)
         self._changed_paths.clear()
 
     def _current(self, path: str) -> _Parsed:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import msgspec
 
 from reqlens.engine.sources import Sources
+from reqlens.links.ends import RequirementEnd
 from reqlens.links.ledger import text_fingerprint
 from reqlens.ranking.suggestions import Suggestion, Suggestions
 from reqlens.runtime.cache import Cache, key_for
@@ -32,7 +33,8 @@ class Remembered:
                 suggestion
                 for suggestion, text, code in self._entries
                 if text == texts.get(suggestion.requirement)
-                and code == sources.codebase.fingerprint_of(suggestion.target)
+                and not isinstance(suggestion.end, RequirementEnd)
+                and code == sources.codebase.fingerprint_of(suggestion.end)
             ]
         )
 
@@ -40,11 +42,11 @@ class Remembered:
         self, sources: Sources, suggestions: Suggestions, checkpoint: Callable[[], None]
     ) -> None:
         texts, entries = _text_fingerprints(sources), list[_Entry]()
-        for target, found in suggestions.by_target.items():
+        for end, found in suggestions.by_end.items():
             checkpoint()
             # A file's name need not be valid Unicode, which MessagePack insists on.
-            if target.path.isprintable():
-                code = sources.codebase.fingerprint_of(target)
+            if not isinstance(end, RequirementEnd) and end.path.isprintable():
+                code = sources.codebase.fingerprint_of(end)
                 entries += [(each, texts[each.requirement], code) for each in found]
         self._cache.put({self._key: msgspec.msgpack.encode(entries)})
 

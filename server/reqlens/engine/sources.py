@@ -8,14 +8,15 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from reqlens.base.paths import FileTree, is_folder, named_in_settings, shapes_the_tree
-from reqlens.base.problems import InputError, Problem
+from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import SETTINGS_FILE, Settings, load_settings
 from reqlens.code.codebase import Codebase
 from reqlens.engine.java_files import JavaFiles
 from reqlens.links.evidence import gather_evidence
 from reqlens.links.ledger import LEDGER, Ledger, read_ledger
 from reqlens.links.model import Evidence
-from reqlens.requirements.loading import may_hold_requirements, read_requirements
+from reqlens.requirements.discovery import may_hold_requirements
+from reqlens.requirements.loading import read_requirements
 from reqlens.requirements.model import RequirementSet
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Progress, Workers, no_progress
@@ -29,7 +30,7 @@ class Sources:
     codebase: Codebase = field(default_factory=Codebase)
     ledger: Ledger = field(default_factory=Ledger)
     # Files and folders that could not be read.
-    file_problems: Sequence[Problem] = ()
+    file_problems: Sequence[Finding] = ()
     # Every file that is not ignored, whatever its kind.
     paths: Set[str] = frozenset()
     folders: Set[str] = frozenset()
@@ -48,7 +49,7 @@ class Sources:
         return gather_evidence(self.codebase, self.requirements, self.ledger)
 
     @property
-    def problems(self) -> list[Problem]:
+    def problems(self) -> list[Finding]:
         """What is wrong with the input, apart from markers with unknown ids."""
         return [*self.file_problems, *self.requirements.problems, *self.evidence.problems]
 
@@ -162,7 +163,7 @@ class SourceReader:
     def sources(self) -> Sources:
         """What has been read so far. The same object, for as long as that stays the same."""
         folders = [
-            Problem(path, None, "unreadable-file", f"cannot be listed: {cause}")
+            Finding(path, None, "unreadable-file", f"cannot be listed: {cause}")
             for path, cause in self.tree.unreadable.items()
         ]
         problems = [*folders, *self._java.problems]

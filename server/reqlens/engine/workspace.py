@@ -10,11 +10,12 @@ import numpy as np
 from reqlens.base.paths import named_in_settings
 from reqlens.base.problems import InputError
 from reqlens.base.settings import Settings
-from reqlens.code.codebase import Target
+from reqlens.code.ends import code_end
 from reqlens.code.model import CodeFile
+from reqlens.embedding.encoder import model_stamp
 from reqlens.engine.children import ChildFinder
 from reqlens.engine.commits import CommitReader
-from reqlens.engine.index import Counted, Index, model_stamp
+from reqlens.engine.index import Counted, Index
 from reqlens.engine.remembered import Remembered
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import SourceReader, Sources
@@ -161,7 +162,7 @@ class Workspace:
         known = before.declarations if before else ()
         old = {(each.full_name, each.fingerprint, each.doc) for each in known}
         changed = {
-            Target(path, each.full_name)
+            code_end(path, each.full_name)
             for each in file.declarations
             if (each.full_name, each.fingerprint, each.doc) not in old
         }

@@ -10,8 +10,9 @@ from reqlens.engine.sources import Sources
 from reqlens.features.baseline import Gap
 from reqlens.features.coverage import LEVEL_GAPS, Coverage, Side, level_gaps
 from reqlens.features.untraced import unconfirmed
+from reqlens.links.ends import End, as_code, name_of, sort_key
 from reqlens.links.ledger import LEDGER
-from reqlens.links.model import Link, is_test_role, pair_name
+from reqlens.links.model import ConfirmedLink, is_test_role, pair_name
 from reqlens.requirements.model import Requirement
 
 RULES = {
@@ -101,21 +102,24 @@ def _some(names: list[str]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + ", …" * (len(names) > _MOST_NAMED)
 
 
-def _of_link(link: Link, sources: Sources) -> Failure:
+def _of_link(link: ConfirmedLink[End], sources: Sources) -> Failure:
     gap = Gap(
-        rule=link.state, requirement=link.requirement, name=link.target.name, path=link.target.path
+        rule=link.state,
+        requirement=link.requirement,
+        name=name_of(link.end),
+        path=sort_key(link.end)[0],
     )
-    message = f"{pair_name(link.requirement, link.target)}: {link.trouble}"
-    target, requirement = (
-        link.proposal or link.target,
+    message = f"{pair_name(link.requirement, link.end)}: {link.trouble}"
+    end, requirement = (
+        link.proposal or link.end,
         sources.requirements.by_id.get(link.requirement),
     )
-    if link.is_refinement and (side := sources.requirements.by_id.get(target.name) or requirement):
+    if link.is_refinement and (side := sources.requirements.by_id.get(name_of(end)) or requirement):
         return Failure(gap, side.path, side.line, message)
     if link.outdated_markers:
-        return Failure(gap, target.path, link.outdated_markers[0].at.line, message)
-    if target.path in sources.codebase.files:
-        return Failure(gap, target.path, sources.codebase.line_of(target), message)
+        return Failure(gap, sort_key(end)[0], link.outdated_markers[0].at.line, message)
+    if sort_key(end)[0] in sources.codebase.files:
+        return Failure(gap, sort_key(end)[0], sources.codebase.line_of(as_code(end)), message)
     if requirement and link.is_referenced:
         return Failure(gap, requirement.path, requirement.line, message)
     return Failure(gap, LEDGER.path, None, message)
@@ -168,6 +172,6 @@ def _of_requirement(
 def _of_unconfirmed_code(sources: Sources) -> Iterator[Failure]:
     codebase = sources.codebase
     for number in unconfirmed(sources, relate(codebase)).methods:
-        target, line = codebase.target_at(number), codebase.declarations[number].name_at.line
-        gap = Gap(rule="unconfirmed-code", name=target.name, path=target.path)
-        yield Failure(gap, target.path, line, f"{target.short_name} has no confirmed requirement")
+        end, line = codebase.end_at(number), codebase.declarations[number].name_at.line
+        gap = Gap(rule="unconfirmed-code", name=end.name, path=end.path)
+        yield Failure(gap, end.path, line, f"{end.short_name} has no confirmed requirement")

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
 
+from reqlens.code.ends import CodeEnd
 from reqlens.engine.sources import Sources
 from reqlens.features.foreign_tags import ForeignTag, foreign_tags
-from reqlens.links.model import Link, is_test_role
+from reqlens.links.model import ConfirmedLink, is_test_role
 from reqlens.requirements.model import Requirement
 
 Side = Literal["implementation", "test"]
@@ -25,7 +26,7 @@ def level_gaps(requirement: Requirement, sources: Sources) -> list[LevelGap]:
     if not requirement.expects_code or name not in requirements.levels.of:
         return []
     evidence, levels, gaps = sources.evidence, requirements.levels, list[LevelGap]()
-    children = (requirements.by_id[link.target.name] for link in evidence.children.get(name, ()))
+    children = (requirements.by_id[link.end.id] for link in evidence.children.get(name, ()))
     asks_for_children = requirement.needs is None or not requirements.kinds.isdisjoint(
         requirement.needs
     )
@@ -53,10 +54,10 @@ class Coverage:
         self._doubtful: set[tuple[str, str]] = set()
         for parent, links in sources.evidence.children.items():
             for link in links:
-                self.children[parent].append(link.target.name)
-                self.parents[link.target.name].append(parent)
+                self.children[parent].append(link.end.id)
+                self.parents[link.end.id].append(parent)
                 if link.state == "suspect":
-                    self._doubtful.add((parent, link.target.name))
+                    self._doubtful.add((parent, link.end.id))
         self._covered: dict[tuple[Side, bool], set[str]] = {}
 
     def cover(self, name: str, side: Side) -> Cover:
@@ -67,7 +68,7 @@ class Coverage:
             return "suspect"
         return "missing" if _expects(self._by_id[name], side) else "not-needed"
 
-    def links(self, name: str, side: Side) -> list[Link]:
+    def links(self, name: str, side: Side) -> list[ConfirmedLink[CodeEnd]]:
         """Its own confirmed and suspect links."""
         links = self._sources.evidence.by_requirement.get(name, ())
         return [link for link in links if _is_on(side, link.roles)]
@@ -147,7 +148,9 @@ def _is_on(side: Side, roles: Iterable[str]) -> bool:
     return any(is_test_role(role) == (side == "test") for role in roles)
 
 
-def _counting(links: Iterable[Link], with_suspect: bool) -> list[Link]:
+def _counting(
+    links: Iterable[ConfirmedLink[CodeEnd]], with_suspect: bool
+) -> list[ConfirmedLink[CodeEnd]]:
     return [link for link in links if with_suspect or link.state == "confirmed"]
 
 

@@ -1,27 +1,28 @@
 """What the editor underlines."""
 
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 from itertools import islice
 
-from reqlens.base.problems import Problem
+from reqlens.base.problems import Finding
 from reqlens.base.settings import Severity
 from reqlens.base.text import Position, count
-from reqlens.code.codebase import Target
+from reqlens.code.ends import code_end
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.coverage import LEVEL_GAPS
 from reqlens.features.links import traces_of_code
 from reqlens.features.overview import Standing
 from reqlens.features.untraced import Gap, grouped, untraced
+from reqlens.links.ends import End, RequirementEnd, name_of, sort_key
 from reqlens.links.ledger import LEDGER
-from reqlens.links.model import Link
+from reqlens.links.model import ConfirmedLink
 
 MOST_IN_CLOSED_FILES = 200
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnostic:
     path: str
     at: Position
     # What is underlined. None for the whole line.
@@ -39,11 +40,11 @@ class Untraced:
     methods: int = 0
     significant: int = 0
 
-    def findings(self, gaps: Iterable[Gap]) -> list[Finding]:
+    def findings(self, gaps: Iterable[Gap]) -> list[Diagnostic]:
         return [_of_gap(gap, self.snapshot) for gap in gaps]
 
 
-def flaws(sources: Sources) -> Iterator[Finding]:
+def flaws(sources: Sources) -> Iterator[Diagnostic]:
     """Those of the input and of confirmed links. They need no ranking."""
     yield from map(_of_problem, sources.problems)
     if not sources.requirements.requirements:
@@ -51,13 +52,15 @@ def flaws(sources: Sources) -> Iterator[Finding]:
     evidence = sources.evidence
     for unknown in evidence.unknown_ids:
         marker, code = unknown.marker, unknown.problem.code
-        yield Finding(unknown.path, marker.at, marker.requirement, code, unknown.message, "error")
+        yield Diagnostic(
+            unknown.path, marker.at, marker.requirement, code, unknown.message, "error"
+        )
     for link in evidence.everything:
         if link.state != "confirmed":
             yield _of_link(link, sources)
 
 
-def unimplemented(standings: Iterable[Standing]) -> Iterator[Finding]:
+def unimplemented(standings: Iterable[Standing]) -> Iterator[Diagnostic]:
     for standing in standings:
         each = standing.requirement
         # A business need lacks children before it lacks code.
@@ -67,32 +70,32 @@ def unimplemented(standings: Iterable[Standing]) -> Iterator[Finding]:
             if standing.lacks:
                 message = f"{each.id} needs {' and '.join(standing.lacks)}, and has none"
             at = Position(each.line, 0)
-            yield Finding(each.path, at, None, "unimplemented", message, "information")
+            yield Diagnostic(each.path, at, None, "unimplemented", message, "information")
 
 
-def gaps_between_levels(standings: Iterable[Standing]) -> Iterator[Finding]:
+def gaps_between_levels(standings: Iterable[Standing]) -> Iterator[Diagnostic]:
     for standing in standings:
         each = standing.requirement
         for gap in standing.gaps:
             # Where `Needs` lacks a level, `unimplemented` names it.
             if each.line and not (gap == "unrefined" and standing.lacks):
                 at, message = Position(each.line, 0), f"{each.id} {LEVEL_GAPS[gap]}"
-                yield Finding(each.path, at, None, gap, message, "information")
+                yield Diagnostic(each.path, at, None, gap, message, "information")
 
 
-def untraced_code(snapshot: Snapshot, checkpoint: Callable[[], None]) -> Untraced:
+def untraced_code(snapshot: Snapshot) -> Untraced:
     """For a ready snapshot. Without requirements nothing counts as untraced."""
     sources = snapshot.sources
     if not sources.requirements.requirements or not snapshot.relations:
         return Untraced(snapshot)
-    gaps = untraced(snapshot, checkpoint)
-    groups = grouped(gaps, sources, snapshot.relations, checkpoint)
+    gaps = untraced(snapshot)
+    groups = grouped(gaps, sources, snapshot.relations)
     # It may outlive its snapshot's ranking, and must not keep that in memory.
     bare = Snapshot(sources, suggestions=snapshot.suggestions)
     return Untraced(bare, groups, len(gaps.methods), len(gaps.significant))
 
 
-def worth_showing(found: Untraced, open_paths: Set[str]) -> list[Finding]:
+def worth_showing(found: Untraced, open_paths: Set[str]) -> list[Diagnostic]:
     """All in open files, and the weightiest elsewhere, as far as the settings allow."""
     scope = found.snapshot.sources.settings.untraced.scope
     if scope == "off":
@@ -106,7 +109,7 @@ def worth_showing(found: Untraced, open_paths: Set[str]) -> list[Finding]:
     return shown
 
 
-def _total(found: Untraced) -> Finding:
+def _total(found: Untraced) -> Diagnostic:
     """For editors that show nothing of the server's status."""
     sources = found.snapshot.sources
     message = (
@@ -115,39 +118,44 @@ def _total(found: Untraced) -> Finding:
         "`reqlens untraced` lists all"
     )
     path, severity = sources.requirements.requirements[0].path, sources.settings.untraced.severity
-    return Finding(path, Position(1, 0), None, "more-untraced", message, severity)
+    return Diagnostic(path, Position(1, 0), None, "more-untraced", message, severity)
 
 
-def _of_problem(problem: Problem) -> Finding:
+def _of_problem(problem: Finding) -> Diagnostic:
     at = Position(problem.line or 1, 0)
-    return Finding(problem.path, at, None, problem.code, problem.message, problem.severity)
+    return Diagnostic(problem.path, at, None, problem.code, problem.message, problem.severity)
 
 
-def _of_link(link: Link, sources: Sources) -> Finding:
+def _of_link(link: ConfirmedLink[End], sources: Sources) -> Diagnostic:
     subject = f"The link to {link.requirement}" if link.requirement else "The exemption"
     if link.is_refinement:
-        subject = f"The link from {link.requirement} to {link.target.name}"
+        subject = f"The link from {link.requirement} to {name_of(link.end)}"
     message = f"{subject} is {link.state}: {link.trouble}"
-    target = link.proposal or link.target
-    if declaration := sources.codebase.find(target):
+    end = link.proposal or link.end
+    if not isinstance(end, RequirementEnd) and (declaration := sources.codebase.find(end)):
         at, name = declaration.name_at, declaration.name
-        return Finding(target.path, at, name, link.state, message, "warning")
+        return Diagnostic(end.path, at, name, link.state, message, "warning")
     by_id = sources.requirements.by_id
-    child = by_id.get(target.name) if link.is_refinement else None
+    child = by_id.get(name_of(end)) if link.is_refinement else None
     requirement = child or by_id.get(link.requirement)
     if requirement and requirement.line:
         path, line = requirement.path, requirement.line
     else:
-        path, line = target.path if target.path in sources.codebase.files else LEDGER.path, 1
-    return Finding(path, Position(line, 0), None, link.state, message, "warning")
+        path, line = (
+            sort_key(end)[0] if sort_key(end)[0] in sources.codebase.files else LEDGER.path,
+            1,
+        )
+    return Diagnostic(path, Position(line, 0), None, link.state, message, "warning")
 
 
-def _of_gap(gap: Gap, snapshot: Snapshot) -> Finding:
+def _of_gap(gap: Gap, snapshot: Snapshot) -> Diagnostic:
     declaration, severity = gap.declaration, snapshot.sources.settings.untraced.severity
     message = f"No requirement traces to {declaration.name}"
     if not declaration.is_method:
         message += f", which has {count(gap.methods, 'method')} with logic"
-    owner = Target(gap.path, declaration.owner) if declaration.is_method else gap.target
+    owner = code_end(gap.path, declaration.owner) if declaration.is_method else gap.end
     if suggested := traces_of_code(snapshot, owner):
         message += f". Confirming {suggested[0].requirement} on {owner.short_name} would cover it"
-    return Finding(gap.path, declaration.name_at, declaration.name, "untraced", message, severity)
+    return Diagnostic(
+        gap.path, declaration.name_at, declaration.name, "untraced", message, severity
+    )

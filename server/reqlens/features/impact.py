@@ -4,16 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from reqlens.code.codebase import Codebase, Target
-from reqlens.code.model import CodeFile
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import CodeEnd, and_enclosing, code_end
+from reqlens.code.model import CodeFile, Declaration
 from reqlens.code.relations import relate
 from reqlens.engine.sources import Sources
 from reqlens.features.coverage import Coverage, LevelGap, level_gaps
 from reqlens.history.changes import changed_methods
+from reqlens.links.ends import End, sort_key
 from reqlens.links.ledger import text_fingerprint
-from reqlens.links.model import Link
+from reqlens.links.model import ConfirmedLink
 
-_NO_FILE = CodeFile("", (), (), imports_test_framework=False, is_damaged=False)
+_NO_FILE = CodeFile()
 
 
 @dataclass
@@ -23,10 +25,10 @@ class Touched:
     # `added`, `changed` or `removed`, if that happened to the requirement itself.
     change: str = ""
     # The code that the change touches, each with a few words on how.
-    changed: dict[Target, str] = field(default_factory=dict)
+    changed: dict[CodeEnd, str] = field(default_factory=dict)
     # If the requirement changed: the code that implements it or its children.
-    affected: list[Target] = field(default_factory=list)
-    tests: list[Target] = field(default_factory=list)
+    affected: list[CodeEnd] = field(default_factory=list)
+    tests: list[CodeEnd] = field(default_factory=list)
     # Its children that came or went and, if it changed, all below it: each with a note on how.
     children: dict[str, str] = field(default_factory=dict)
     # The higher requirements that it serves, the nearest first.
@@ -38,16 +40,16 @@ class Touched:
 class Impact:
     touched: list[Touched]
     # Changed methods with logic that lead to no requirement.
-    unlinked: list[Target]
+    unlinked: list[CodeEnd]
 
     @property
-    def tests(self) -> list[Target]:
-        return sorted({test for each in self.touched for test in each.tests})
+    def tests(self) -> list[CodeEnd]:
+        return sorted({test for each in self.touched for test in each.tests}, key=sort_key)
 
 
 def impact(before: Sources, after: Sources) -> Impact:
     """Follows confirmed links only, from both states: a change may have removed one."""
-    changed: dict[str, dict[Target, str]] = defaultdict(dict)
+    changed: dict[str, dict[CodeEnd, str]] = defaultdict(dict)
     edited = _edited_methods(before.codebase, after.codebase)
     unlinked = _trace_edits(edited, after, changed)
     _compare_links(before, after, changed)
@@ -71,15 +73,15 @@ def impact(before: Sources, after: Sources) -> Impact:
             )
         else:
             links = before.evidence.by_requirement.get(name, [])
-            links = [each for each in links if after.codebase.find(each.target)]
+            links = [each for each in links if after.codebase.find(each.end)]
             code = ([each] for each in links if not each.verifies)
             tests = ([each] for each in links if each.verifies)
-        entry.affected, entry.tests = _targets(code), _targets(tests)
+        entry.affected, entry.tests = _ends(code), _ends(tests)
         # A changed test touches its requirement, and is among the tests to run already.
         entry.changed = {
-            target: how
-            for target, how in entry.changed.items()
-            if target.path not in after.codebase.test_paths or "removed" in how
+            end: how
+            for end, how in entry.changed.items()
+            if not after.codebase.is_test(end.path) or "removed" in how
         }
         touched.append(entry)
     return Impact(touched, unlinked)
@@ -95,8 +97,7 @@ def _change(name: str, before: Sources, after: Sources) -> str:
 
 def _children(name: str, before: Sources, after: Sources, has_changed: bool) -> dict[str, str]:
     old, new = (
-        [link.target.name for link in each.evidence.children.get(name, ())]
-        for each in (before, after)
+        [link.end.id for link in each.evidence.children.get(name, ())] for each in (before, after)
     )
     notes = dict.fromkeys(after.evidence.below(name) if has_changed else (), "")
     if old != new:
@@ -105,7 +106,7 @@ def _children(name: str, before: Sources, after: Sources, has_changed: bool) -> 
     return notes
 
 
-def _edited_methods(before: Codebase, after: Codebase) -> list[Target]:
+def _edited_methods(before: Codebase, after: Codebase) -> list[CodeEnd]:
     """New and changed ones. A method that only moved to another file is neither."""
     differing = {path for path in before.files if before.files[path] != after.files.get(path)}
     differing |= after.files.keys() - before.files.keys()
@@ -115,7 +116,7 @@ def _edited_methods(before: Codebase, after: Codebase) -> list[Target]:
         for method in changed_methods(after.files.get(path, _NO_FILE), before.files[path])
     }
     return [
-        Target(path, method.full_name)
+        code_end(path, method.full_name)
         for path in sorted(differing & after.files.keys())
         for method in changed_methods(before.files.get(path, _NO_FILE), after.files[path])
         if (method.name, method.fingerprint) not in departed
@@ -123,72 +124,77 @@ def _edited_methods(before: Codebase, after: Codebase) -> list[Target]:
 
 
 def _trace_edits(
-    edited: list[Target], sources: Sources, changed: dict[str, dict[Target, str]]
-) -> list[Target]:
+    edited: list[CodeEnd], sources: Sources, changed: dict[str, dict[CodeEnd, str]]
+) -> list[CodeEnd]:
     """Note each edit under its requirements, and return those that have none."""
     codebase, users, unlinked = sources.codebase, _users(sources.codebase) if edited else {}, []
-    for target in edited:
-        links = _links_on(target, sources)
+    for end in edited:
+        links = _links_on(end, sources)
         for link in links:
-            changed[link.requirement][target] = "changed"
-        if target.path in codebase.test_paths:
+            changed[link.requirement][end] = "changed"
+        if codebase.is_test(end.path):
             continue
         # A helper serves the nearest linked code that uses it. Linked code may be a helper too.
-        reached, seen = [target], {target}
+        reached, seen = [end], {end}
         for each in reached:
-            found = _links_on(each, sources) if each != target else []
+            found = _links_on(each, sources) if each != end else []
             for link in found:
                 how = f"changed; used by {each.short_name.partition('(')[0]}"
-                changed[link.requirement].setdefault(target, how)
+                changed[link.requirement].setdefault(end, how)
             links += found
             fresh = [] if found else [user for user in users.get(each, ()) if user not in seen]
             seen.update(fresh)
             reached += fresh
-        declaration = codebase.find(target)
-        is_exempt = any(each in sources.evidence.exempt for each in target.and_enclosing())
-        if not links and not is_exempt and declaration and declaration.has_logic:
-            unlinked.append(target)
+        declaration = codebase.find(end)
+        is_exempt = any(each in sources.evidence.exempt for each in and_enclosing(end))
+        if (
+            not links
+            and not is_exempt
+            and isinstance(declaration, Declaration)
+            and declaration.has_logic
+        ):
+            unlinked.append(end)
     return unlinked
 
 
-def _users(codebase: Codebase) -> dict[Target, list[Target]]:
+def _users(codebase: Codebase) -> dict[CodeEnd, list[CodeEnd]]:
     """The production code that calls each method, and the methods that it overrides."""
     relations, users = relate(codebase), defaultdict(list)
     overridden = ((original, overrider) for overrider, original in relations.overrides)
     for user, used in (*relations.calls, *overridden):
-        if (target := codebase.target_at(user)).path not in codebase.test_paths:
-            users[codebase.target_at(used)].append(target)
+        if not codebase.is_test((end := codebase.end_at(user)).path):
+            users[codebase.end_at(used)].append(end)
     return users
 
 
-def _links_on(target: Target, sources: Sources) -> list[Link]:
-    by_target = sources.evidence.by_target
-    return [link for each in target.and_enclosing() for link in by_target.get(each, ())]
+def _links_on(end: CodeEnd, sources: Sources) -> list[ConfirmedLink[End]]:
+    by_end = sources.evidence.by_end
+    return [link for each in and_enclosing(end) for link in by_end.get(each, ())]
 
 
-def _compare_links(before: Sources, after: Sources, changed: dict[str, dict[Target, str]]) -> None:
+def _compare_links(before: Sources, after: Sources, changed: dict[str, dict[CodeEnd, str]]) -> None:
     """Adds what no edited method shows: fields, deleted code, and links that came or went."""
     for name in before.evidence.by_requirement.keys() | after.evidence.by_requirement.keys():
         old, new = _fingerprints(name, before), _fingerprints(name, after)
-        gone = {target: code for target, code in old.items() if target not in new}
-        fresh = {target: code for target, code in new.items() if target not in old}
+        gone = {end: code for end, code in old.items() if end not in new}
+        fresh = {end: code for end, code in new.items() if end not in old}
         noted = changed[name]
-        covered = {around for target in noted for around in target.and_enclosing()}
-        for target in (each for each in new if each not in covered):
-            if target in fresh:
-                noted[target] = "moved or renamed" if new[target] in gone.values() else "link added"
-            elif old[target] != new[target]:
-                noted[target] = "changed"
-        for target, code in gone.items():
+        covered = {around for end in noted for around in and_enclosing(end)}
+        for end in (each for each in new if each not in covered):
+            if end in fresh:
+                noted[end] = "moved or renamed" if new[end] in gone.values() else "link added"
+            elif old[end] != new[end]:
+                noted[end] = "changed"
+        for end, code in gone.items():
             if code not in fresh.values() and name in after.requirements.by_id:
-                exists = after.codebase.fingerprint_of(target) is not None
-                noted[target] = "link removed" if exists else "removed"
+                exists = after.codebase.fingerprint_of(end) is not None
+                noted[end] = "link removed" if exists else "removed"
 
 
-def _fingerprints(name: str, sources: Sources) -> dict[Target, str | None]:
+def _fingerprints(name: str, sources: Sources) -> dict[CodeEnd, str | None]:
     links = sources.evidence.by_requirement.get(name, ())
-    return {link.target: sources.codebase.fingerprint_of(link.target) for link in links}
+    return {link.end: sources.codebase.fingerprint_of(link.end) for link in links}
 
 
-def _targets(groups: Iterable[list[Link]]) -> list[Target]:
-    return sorted({link.target for links in groups for link in links})
+def _ends(groups: Iterable[list[ConfirmedLink[CodeEnd]]]) -> list[CodeEnd]:
+    return sorted({link.end for links in groups for link in links}, key=sort_key)

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element
 
-from reqlens.base.problems import InputError, Problem
-from reqlens.code.codebase import Codebase, Target, enclosing_names
+from reqlens.base.problems import Finding, InputError
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import CodeEnd, enclosing_names
 from reqlens.code.model import Declaration
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.xml_tree import parse_xml
@@ -46,7 +47,7 @@ class Results:
             for name in {*lineage, *enclosing_names(case.type_name)}:
                 self._by_type[name].append(case.outcome)
 
-    def outcome(self, test: Target) -> Outcome:
+    def outcome(self, test: CodeEnd) -> Outcome:
         """Reports often leave out parameter types, so overloads share their results."""
         owner, _, member = test.name.partition("#")
         if member:
@@ -68,7 +69,7 @@ def read_cases(paths: Sequence[Path]) -> Iterator[Case]:
             try:
                 root = parse_xml(file.read_bytes())
             except UnreadableError as error:
-                problem = Problem(str(file), error.line, "unreadable-file", str(error))
+                problem = Finding(str(file), error.line, "unreadable-file", str(error))
                 raise InputError(str(problem)) from error
             if root.tag not in ("testsuite", "testsuites"):
                 raise InputError(f"{file} is no JUnit XML: it begins with <{root.tag}>")

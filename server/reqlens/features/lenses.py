@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from reqlens.base.text import Position, shorten
-from reqlens.code.codebase import Target
+from reqlens.code.ends import code_end
 from reqlens.engine.snapshot import Snapshot
 from reqlens.features.coverage import level_gaps
 from reqlens.features.levels import traces_to_children, traces_to_parents
 from reqlens.features.links import Trace, traces_of_code, traces_of_requirement
 from reqlens.features.overview import summary
+from reqlens.links.ends import name_of
 from reqlens.requirements.model import Requirement
 
 _MOST_NAMED = 2
@@ -31,7 +32,7 @@ def code_lenses(snapshot: Snapshot, path: str) -> Iterator[Lens]:
     """Lenses at one position share a line."""
     file, by_id = snapshot.sources.codebase.files.get(path), snapshot.sources.requirements.by_id
     for declaration in file.declarations if file else ():
-        traces = traces_of_code(snapshot, Target(path, declaration.full_name))
+        traces = traces_of_code(snapshot, code_end(path, declaration.full_name))
         for trace in traces[:_MOST_NAMED]:
             title = _title(trace, by_id[trace.requirement])
             yield Lens(declaration.start, title, (trace.requirement,))
@@ -56,7 +57,7 @@ def _above_requirement(
 ) -> Iterator[Lens]:
     name, gaps = requirement.id, level_gaps(requirement, snapshot.sources)
     above = {each.requirement: each.status for each in traces_to_parents(snapshot, name)}
-    below = {each.target.name: each.status for each in traces_to_children(snapshot, name)}
+    below = {name_of(each.end): each.status for each in traces_to_children(snapshot, name)}
     if (traces := traces_of_requirement(snapshot, name)) or below:
         yield Lens(at, summary(traces) or "Find its code", (name,), finds_code=True)
     for relatives, verb, lack in (

@@ -1,13 +1,13 @@
 """A requirement's parents and children, confirmed and suggested, and its chain to the top."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from reqlens.code.codebase import Target
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.links import Trace, trace_of_link, trace_of_suggestion
-from reqlens.links.model import Link
+from reqlens.links.ends import End, RequirementEnd, name_of
+from reqlens.links.model import ConfirmedLink
 from reqlens.ranking.suggestions import Suggestion
 
 # Most requirements have one parent, so a second needs far more evidence than a first.
@@ -21,7 +21,7 @@ def traces_to_children(snapshot: Snapshot, parent: str) -> list[Trace]:
 
 def traces_to_parents(snapshot: Snapshot, child: str) -> list[Trace]:
     links = snapshot.sources.evidence.parents(child)
-    return _joined(snapshot, links, snapshot.children.by_target.get(Target("", child), []))
+    return _joined(snapshot, links, snapshot.children.by_end.get(RequirementEnd(child), []))
 
 
 def descendants(snapshot: Snapshot, name: str) -> dict[str, list[Trace]]:
@@ -30,7 +30,7 @@ def descendants(snapshot: Snapshot, name: str) -> dict[str, list[Trace]]:
     waiting = [name]
     for upper in waiting:
         for step in traces_to_children(snapshot, upper):
-            child, way = step.target.name, [*ways[upper], step]
+            child, way = name_of(step.end), [*ways[upper], step]
             if child not in ways or likelihood(way) > likelihood(ways[child]):
                 ways[child] = way
                 waiting.append(child)
@@ -47,7 +47,7 @@ def chains(snapshot: Snapshot, name: str) -> Iterator[list[Trace]]:
     waiting = [(name, list[Trace]())]
     while waiting:
         top, chain = waiting.pop()
-        passed = {top, *(each.target.name for each in chain)}
+        passed = {top, *(name_of(each.end) for each in chain)}
         steps = [
             each for each in traces_to_parents(snapshot, top) if each.requirement not in passed
         ]
@@ -57,7 +57,9 @@ def chains(snapshot: Snapshot, name: str) -> Iterator[list[Trace]]:
             yield chain
 
 
-def _joined(snapshot: Snapshot, links: list[Link], found: Iterable[Suggestion]) -> list[Trace]:
+def _joined(
+    snapshot: Snapshot, links: Sequence[ConfirmedLink[End]], found: Iterable[Suggestion]
+) -> list[Trace]:
     open_ones = (each for each in found if is_open(each, snapshot.sources))
     return [
         *map(trace_of_link, links),
@@ -67,11 +69,11 @@ def _joined(snapshot: Snapshot, links: list[Link], found: Iterable[Suggestion]) 
 
 def is_open(suggestion: Suggestion, sources: Sources) -> bool:
     by_id, evidence = sources.requirements.by_id, sources.evidence
-    parent, child = by_id.get(suggestion.requirement), by_id.get(suggestion.target.name)
+    parent, child = by_id.get(suggestion.requirement), by_id.get(name_of(suggestion.end))
     if not parent or not child or not parent.takes_as_child(child):
         return False
     if evidence.parents(child.id) and suggestion.score < _LEAST_FOR_ANOTHER_PARENT:
         return False
     # An ancestor is served already, and a descendant would close a circle.
     is_related = parent.id in evidence.above(child.id) or child.id in evidence.above(parent.id)
-    return not is_related and not evidence.settles(parent.id, suggestion.target)
+    return not is_related and not evidence.has_decided(parent.id, suggestion.end)

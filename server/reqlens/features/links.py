@@ -1,14 +1,14 @@
 """Confirmed and suggested links in one shape, best first."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from reqlens.base.problems import InputError
-from reqlens.code.codebase import Target
 from reqlens.engine.snapshot import Snapshot
+from reqlens.links.ends import End, RequirementEnd, as_code
 from reqlens.links.evidence import explain_unknown
-from reqlens.links.model import Link
+from reqlens.links.model import ConfirmedLink
 from reqlens.ranking.suggestions import Suggestion
 from reqlens.requirements.model import Requirement, RequirementSet
 
@@ -19,7 +19,7 @@ Status = Literal["suspect", "confirmed", "suggested", "candidate"]
 @dataclass(frozen=True)
 class Trace:
     requirement: str
-    target: Target
+    end: End
     status: Status
     score: float
     # Whether the code tests the requirement, and does not implement it.
@@ -32,9 +32,9 @@ class Trace:
         return self.status in ("confirmed", "suspect")
 
 
-def traces_of_code(snapshot: Snapshot, target: Target) -> list[Trace]:
-    links = snapshot.sources.evidence.by_target.get(target, [])
-    return _joined(snapshot, links, snapshot.suggestions.by_target.get(target, []))
+def traces_of_code(snapshot: Snapshot, end: End) -> list[Trace]:
+    links = snapshot.sources.evidence.by_end.get(end, [])
+    return _joined(snapshot, links, snapshot.suggestions.by_end.get(end, []))
 
 
 def traces_of_requirement(snapshot: Snapshot, requirement: str) -> list[Trace]:
@@ -42,21 +42,21 @@ def traces_of_requirement(snapshot: Snapshot, requirement: str) -> list[Trace]:
     return _joined(snapshot, links, snapshot.suggestions.by_requirement.get(requirement, []))
 
 
-def trace_of_link(link: Link) -> Trace:
+def trace_of_link(link: ConfirmedLink[End]) -> Trace:
     status: Status = "confirmed" if link.state == "confirmed" else "suspect"
     reasons = tuple(filter(None, (link.trouble, f"confirmed {link.origin}")))
-    return Trace(link.requirement, link.target, status, 1.0, link.verifies, reasons)
+    return Trace(link.requirement, link.end, status, 1.0, link.verifies, reasons)
 
 
 def trace_of_suggestion(snapshot: Snapshot, suggestion: Suggestion) -> Trace:
-    sources, target = snapshot.sources, suggestion.target
+    sources, end = snapshot.sources, suggestion.end
     is_suggested = suggestion.passes(sources.settings.suggestions.cutoff)
     return Trace(
         suggestion.requirement,
-        target,
+        end,
         "suggested" if is_suggested else "candidate",
         suggestion.score,
-        target.path in sources.codebase.test_paths,
+        not isinstance(end, RequirementEnd) and sources.codebase.is_test(end.path),
         suggestion.reasons,
     )
 
@@ -70,7 +70,7 @@ def requirement_named(name: str, requirements: RequirementSet) -> Requirement:
 
 
 def _joined(
-    snapshot: Snapshot, links: list[Link], suggestions: Iterable[Suggestion]
+    snapshot: Snapshot, links: Sequence[ConfirmedLink[End]], suggestions: Iterable[Suggestion]
 ) -> list[Trace]:
     sources = snapshot.sources
     # Between an edit and the next full pass, a suggestion can be decided or lose one of its sides.
@@ -78,8 +78,8 @@ def _joined(
         each
         for each in suggestions
         if each.requirement in sources.requirements.by_id
-        and sources.codebase.find(each.target)
-        and not sources.evidence.settles(each.requirement, each.target)
+        and sources.codebase.find(as_code(each.end))
+        and not sources.evidence.has_decided(each.requirement, each.end)
     )
     suspect_first = sorted(links, key=lambda link: link.state == "confirmed")
     return [

@@ -7,14 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from reqlens.base.problems import InputError
-from reqlens.code.codebase import Target
+from reqlens.code.ends import CodeEnd, code_end
 from reqlens.engine.sources import Sources
 
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?")
 _MOST_NAMED = 4
 
 
-def locate(sources: Sources, place: str, lost: Iterable[Target] = ()) -> Target:
+def locate(sources: Sources, place: str, lost: Iterable[CodeEnd] = ()) -> CodeEnd:
     """For `PATH`, `PATH:LINE`, `Type` or `Type#method`. `lost` is code that no longer exists."""
     path, line = split_place(place)
     if line is not None:
@@ -23,7 +23,7 @@ def locate(sources: Sources, place: str, lost: Iterable[Target] = ()) -> Target:
         path = relative_path(sources, place)
         gone = {each for each in lost if each.path == path and path not in sources.codebase.files}
         return _only(place, gone) if gone else code_at(sources, place, None)
-    existing = (Target(path, declaration.full_name) for path, declaration in sources.codebase)
+    existing = (code_end(path, declaration.full_name) for path, declaration in sources.codebase)
     named = {each for each in (*lost, *existing) if _is_named(each, place)}
     if not named:
         raise InputError(f"{place} is no Java file, type or method under {sources.root}")
@@ -36,16 +36,16 @@ def split_place(place: str) -> tuple[str, int | None]:
     return (match[1], int(match[2])) if match else (place, None)
 
 
-def code_at(sources: Sources, spelt: str, line: int | None) -> Target:
+def code_at(sources: Sources, spelt: str, line: int | None) -> CodeEnd:
     """The method or else the type around a line. With no line, the file's main type."""
     codebase, path = sources.codebase, relative_path(sources, spelt)
     if path not in codebase.files:
         raise InputError(f"{spelt} {_why_unknown(sources, path)}")
     file = codebase.files[path]
     if line is None or not file.declarations:
-        return codebase.main_target(path)
+        return codebase.main_end(path)
     if declaration := file.around(line):
-        return Target(path, declaration.full_name)
+        return code_end(path, declaration.full_name)
     raise InputError(f"line {line} of {path} is in no method or type")
 
 
@@ -77,15 +77,15 @@ def _why_unknown(sources: Sources, path: str) -> str:
     return "does not exist" + (f"; did you mean {alike[0]}?" if len(alike) == 1 else "")
 
 
-def _is_named(target: Target, name: str) -> bool:
+def _is_named(end: CodeEnd, name: str) -> bool:
     wanted = "." + name.replace(" ", "")
-    whole = "." + target.name
+    whole = "." + end.name
     return whole.endswith(wanted) or ("#" in name and whole.partition("(")[0].endswith(wanted))
 
 
-def _only(place: str, targets: set[Target]) -> Target:
-    if len(targets) > 1:
-        names = sorted({each.name for each in targets})
+def _only(place: str, ends: set[CodeEnd]) -> CodeEnd:
+    if len(ends) > 1:
+        names = sorted({each.name for each in ends})
         choices = " or ".join(names[:_MOST_NAMED]) if len(names) > 1 else "PATH:LINE"
         raise InputError(f"{place} is ambiguous: write {choices}")
-    return targets.pop()
+    return ends.pop()

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from reqlens.base.text import Position
-from reqlens.code.codebase import Target
+from reqlens.code.ends import CodeEnd
 from reqlens.code.model import Declaration
 from reqlens.engine.sources import Sources
 from reqlens.requirements.model import Requirement
@@ -29,16 +29,20 @@ class Insertion:
 
 
 def marker_insertions(
-    sources: Sources, requirement: Requirement, target: Target, text: str
+    sources: Sources, requirement: Requirement, end: CodeEnd, text: str
 ) -> list[Insertion]:
     """`text` is the file's. Empty without it, or if no marker can hold the id."""
-    declaration = sources.codebase.find(target)
-    if declaration is None or not text or not _QUOTABLE_ID.fullmatch(requirement.id):
+    declaration = sources.codebase.find(end)
+    if (
+        not isinstance(declaration, Declaration)
+        or not text
+        or not _QUOTABLE_ID.fullmatch(requirement.id)
+    ):
         return []
-    is_test, lines = target.path in sources.codebase.test_paths, text.split("\n")
+    is_test, lines = sources.codebase.is_test(end.path), text.split("\n")
     dialect = _dialect(sources, requirement, is_test)
     if dialect == "reqstool":
-        return _annotation(sources, requirement.id, target, declaration, lines)
+        return _annotation(sources, requirement.id, end, declaration, lines)
     marker = _marker(dialect, requirement, declaration, is_test)
     return [_above(declaration, lines, f"// {marker}")]
 
@@ -85,23 +89,23 @@ def _above(declaration: Declaration, lines: list[str], line: str) -> Insertion:
 
 
 def _annotation(
-    sources: Sources, name: str, target: Target, declaration: Declaration, lines: list[str]
+    sources: Sources, name: str, end: CodeEnd, declaration: Declaration, lines: list[str]
 ) -> list[Insertion]:
     """An annotation cannot be repeated, so a second id joins the first."""
     own = [
         marker
-        for marker in sources.codebase.files[target.path].markers
-        if marker.dialect == "reqstool" and marker.marked == target.name
+        for marker in sources.codebase.files[end.path].markers
+        if marker.dialect == "reqstool" and marker.marked == end.name
         if marker.at.line <= declaration.name_at.line
     ]
     if own:
         at, line = own[0].at, lines[own[0].at.line - 1]
         start = Position.after(at.line, line[: at.column - 1])
-        end = Position.after(at.line, line[: at.column + len(own[0].requirement) + 1])
+        stop = Position.after(at.line, line[: at.column + len(own[0].requirement) + 1])
         head = "".join([*lines[declaration.start.line - 1 : at.line - 1], line[: start.column]])
         if head.rstrip().endswith("{"):
             return [Insertion(start, f'"{name}", ')]
-        return [Insertion(start, "{"), Insertion(end, f', "{name}"}}')]
+        return [Insertion(start, "{"), Insertion(stop, f', "{name}"}}')]
     insertions = [_above(declaration, lines, f'@Requirements("{name}")')]
     if not any(
         re.match(r"import\s.*reqstool\.annotations\.(Requirements|\*)", each) for each in lines

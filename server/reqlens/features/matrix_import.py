@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reqlens.base.problems import InputError, Problem
-from reqlens.code.codebase import Target
+from reqlens.base.problems import Finding, InputError
+from reqlens.code.ends import and_enclosing
 from reqlens.engine.sources import Sources
 from reqlens.features.links import requirement_named
 from reqlens.features.locating import code_at, relative_path, split_place
 from reqlens.links.decisions import Decisions
+from reqlens.links.ends import End, RequirementEnd
 from reqlens.requirements.matrices import MatrixRow, read_matrix
 
 # Spreadsheets write 12 as 12.0 in a column with gaps.
@@ -21,7 +22,7 @@ class Imported:
     new: int = 0
     # Links that the ledger had already. A suspect one stays so: an old matrix is no new review.
     known: int = 0
-    bad_rows: list[Problem] = field(default_factory=list)
+    bad_rows: list[Finding] = field(default_factory=list)
 
 
 def import_matrix(sources: Sources, file: Path, decisions: Decisions) -> Imported:
@@ -48,21 +49,23 @@ def import_matrix(sources: Sources, file: Path, decisions: Decisions) -> Importe
     return result
 
 
-def _link_in(row: MatrixRow, sources: Sources) -> tuple[str, Target]:
+def _link_in(row: MatrixRow, sources: Sources) -> tuple[str, End]:
     if row.flaw:
         raise InputError(row.flaw)
     number = _LINE.fullmatch(row.line)
     if row.line and not number:
         raise InputError(f"{row.line} is no line number")
     requirement = requirement_named(row.requirement, sources.requirements).id
+    end: End
     if path := row.path:
-        target = code_at(sources, *((path, int(number[1])) if number else split_place(path)))
+        end = code_at(sources, *((path, int(number[1])) if number else split_place(path)))
     else:
-        target = Target("", requirement_named(row.target, sources.requirements).id)
+        end = RequirementEnd(requirement_named(row.target, sources.requirements).id)
     evidence = sources.evidence
-    for each in () if evidence.link_between(requirement, target) else target.and_enclosing():
+    around = [end] if isinstance(end, RequirementEnd) else [*and_enclosing(end)]
+    for each in () if evidence.link_between(requirement, end) else around:
         if rejection := evidence.rejections.get((requirement, each)):
             raise InputError(f"{rejection.by} rejected this link; drop the row, or undo that first")
-    if any((each.requirement, each.target) == (requirement, target) for each in evidence.disputed):
+    if any((each.requirement, each.end) == (requirement, end) for each in evidence.disputed):
         raise InputError("two branches decided differently on this link; decide it first")
-    return requirement, target
+    return requirement, end

@@ -2,7 +2,7 @@
 
 from reqlens.base.settings import SETTINGS_FILE
 from reqlens.engine.sources import Sources
-from reqlens.requirements.loading import WHERE_WE_LOOK
+from reqlens.requirements.discovery import WHERE_WE_LOOK
 
 
 def no_requirements(sources: Sources) -> str:

@@ -1,9 +1,10 @@
 """Each requirement with its links, and how far it has got."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from reqlens.base.cancellation import checkpoint
 from reqlens.base.text import count
 from reqlens.engine.snapshot import Snapshot
 from reqlens.features.coverage import Coverage, LevelGap, level_gaps
@@ -28,7 +29,7 @@ class Standing:
     gaps: list[LevelGap]
 
 
-def overview(snapshot: Snapshot, checkpoint: Callable[[], None] = lambda: None) -> list[Standing]:
+def overview(snapshot: Snapshot) -> list[Standing]:
     """The gate's verdicts, with suggestions added. It may read files, as the gate does."""
     coverage, standings = Coverage(snapshot.sources), []
     for requirement in snapshot.sources.requirements.requirements:

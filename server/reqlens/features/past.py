@@ -6,16 +6,15 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from reqlens.base.paths import FileTree
-from reqlens.base.problems import InputError
 from reqlens.base.text import decode
 from reqlens.code.codebase import Codebase
-from reqlens.code.java.parser import parse_java
-from reqlens.code.java.test_code import is_test_code
+from reqlens.code.loader import load_code
 from reqlens.code.model import CodeFile
 from reqlens.engine.sources import Sources
 from reqlens.history.earlier import Earlier
 from reqlens.links.ledger import LEDGER, ledger_of
-from reqlens.requirements.loading import may_hold_requirements, read_requirements
+from reqlens.requirements.discovery import may_hold_requirements
+from reqlens.requirements.loading import read_requirements
 from reqlens.requirements.model import RequirementSet
 
 
@@ -28,12 +27,11 @@ def sources_at(earlier: Earlier, sources: Sources, named: list[Path]) -> Sources
         path: java_at(earlier, path, sources) if path in changed else today.files.get(path)
         for path in sorted(paths)
     }
-    files = {path: each for path, each in parsed.items() if each}
-    tests = {path for path in files.keys() - today.files.keys() if is_test_code(path, files[path])}
+    files = {path: each for path, each in parsed.items() if each and not each.flaw}
     return replace(
         sources,
         requirements=requirements_at(earlier, sources, named),
-        codebase=Codebase(files, tests | (files.keys() & today.test_paths)),
+        codebase=Codebase(files),
         ledger=ledger_of(LEDGER.parse(earlier.read(LEDGER.path) or b"")[0]),
     )
 
@@ -42,12 +40,8 @@ def text_at(earlier: Earlier, path: str, sources: Sources) -> str:
     return decode(earlier.read(path) or b"", sources.settings.encoding)
 
 
-def java_at(earlier: Earlier, path: str, sources: Sources) -> CodeFile | None:
-    text = text_at(earlier, path, sources)
-    try:
-        return parse_java(text, sources.settings.java.marker)
-    except InputError:
-        return None
+def java_at(earlier: Earlier, path: str, sources: Sources) -> CodeFile:
+    return load_code(path, earlier.read(path) or b"", sources.settings)
 
 
 def requirements_at(earlier: Earlier, sources: Sources, named: list[Path]) -> RequirementSet:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reqlens.code.codebase import Target
 from reqlens.engine.snapshot import Snapshot
 from reqlens.features.levels import descendants, likelihood
 from reqlens.features.links import Trace, trace_of_suggestion, traces_of_requirement
 from reqlens.features.trace import trace_one
+from reqlens.links.ends import End, as_code, name_of
 from reqlens.ranking.suggestions import Suggestion
 from reqlens.requirements.model import Requirement, RequirementSet
 
@@ -22,11 +22,11 @@ def find_code(snapshot: Snapshot, query: str, most: int = DEFAULT_RESULTS) -> li
         return _by_text(snapshot, query, most)
     indirect = [*_indirect(snapshot, requirement, 0)]
     # With enough links below it, no candidates of its many descendants are needed.
-    if len({each.target for each in indirect}) < most:
+    if len({each.end for each in indirect}) < most:
         indirect = [*_indirect(snapshot, requirement, most)]
     found = _merged([*_direct(snapshot, requirement, most), *indirect])
     exists = snapshot.sources.codebase.fingerprint_of
-    found = [each for each in found if exists(each.target) is not None]
+    found = [each for each in found if exists(as_code(each.end)) is not None]
     return sorted(found, key=lambda each: (-each.score, each.verifies))[:most]
 
 
@@ -49,11 +49,11 @@ def _direct(snapshot: Snapshot, requirement: Requirement, most: int) -> list[Tra
     if snapshot.ranking and requirement.id in snapshot.ranking:
         return trace_one(snapshot, requirement.id, "method", include_tests=False, top=most)
     found = traces_of_requirement(snapshot, requirement.id)
-    evidence, listed = snapshot.sources.evidence, {each.target for each in found}
+    evidence, listed = snapshot.sources.evidence, {each.end for each in found}
     return found + [
         each
         for each in _by_text(snapshot, f"{requirement.title}\n{requirement.text}", most)
-        if each.target not in listed and not evidence.settles(requirement.id, each.target)
+        if each.end not in listed and not evidence.has_decided(requirement.id, each.end)
     ]
 
 
@@ -61,14 +61,14 @@ def _indirect(snapshot: Snapshot, requirement: Requirement, most: int) -> Iterat
     """The links of the requirements below it. Each is only as sure as the way down."""
     evidence, cutoff = snapshot.sources.evidence, snapshot.sources.settings.suggestions.cutoff
     for child, way in descendants(snapshot, requirement.id).items():
-        through = "through " + " → ".join(step.target.name for step in way)
+        through = "through " + " → ".join(name_of(step.end) for step in way)
         statuses = {step.status for step in way}
         for each in trace_one(snapshot, child, "method", include_tests=False, top=most):
-            if evidence.settles(requirement.id, each.target):
+            if evidence.has_decided(requirement.id, each.end):
                 continue
             score, status = each.score * likelihood(way), each.status
             if "suggested" in statuses:
-                is_likely = Suggestion(child, each.target, score).passes(cutoff)
+                is_likely = Suggestion(child, each.end, score).passes(cutoff)
                 status = "suggested" if is_likely else "candidate"
             elif "suspect" in statuses and each.is_evidence:
                 status = "suspect"
@@ -78,13 +78,15 @@ def _indirect(snapshot: Snapshot, requirement: Requirement, most: int) -> Iterat
 
 def _merged(traces: list[Trace]) -> list[Trace]:
     """The best for each piece of code."""
-    best: dict[Target, Trace] = {}
+    best: dict[End, Trace] = {}
     for each in sorted(traces, key=lambda each: -each.score):
-        best.setdefault(each.target, each)
+        best.setdefault(each.end, each)
     return [*best.values()]
 
 
 def _by_text(snapshot: Snapshot, text: str, most: int) -> list[Trace]:
     found = snapshot.search(text, most) if snapshot.search and text.strip() else []
     codebase = snapshot.sources.codebase
-    return [trace_of_suggestion(snapshot, each) for each in found if codebase.find(each.target)]
+    return [
+        trace_of_suggestion(snapshot, each) for each in found if codebase.find(as_code(each.end))
+    ]

@@ -1,8 +1,9 @@
 """A link also traces what overrides a traced method, and what only traced code calls."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 
+from reqlens.base.cancellation import checkpoint
 from reqlens.code.codebase import Codebase
 from reqlens.code.relations import Relations
 
@@ -12,11 +13,13 @@ _Graph = Mapping[int, Sequence[int]]
 _STEPS_PER_CHECKPOINT = 5000
 
 
-def spread(
-    linked: set[int], codebase: Codebase, relations: Relations, checkpoint: Callable[[], None]
-) -> set[int]:
+def spread(linked: set[int], codebase: Codebase, relations: Relations) -> set[int]:
     """All that is traced. Calls from tests vouch for nothing, and count against nothing."""
-    tests = {number for path in codebase.test_paths for number in codebase.numbers_in(path)}
+    tests = {
+        number
+        for path in filter(codebase.is_test, codebase.files)
+        for number in codebase.numbers_in(path)
+    }
     calls = relations.calls.by_source(checkpoint)
     callees = {caller: called for caller, called in calls if caller not in tests}
     overridden: dict[int, Sequence[int]] = {}

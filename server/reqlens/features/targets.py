@@ -8,6 +8,7 @@ from pathlib import Path
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.links import Trace, trace_of_link, trace_of_suggestion
+from reqlens.links.ends import name_of
 from reqlens.links.refinements import gather_refinements
 from reqlens.ranking.suggestions import Suggestion
 from reqlens.requirements.loading import read_requirements
@@ -60,8 +61,8 @@ def trace_targets(
     }
     for each in suggest(upper.requirements, lower.requirements, cutoff, most):
         traces = found[each.requirement]
-        is_itself = upper.by_id[each.requirement] == lower.by_id[each.target.name]
-        is_open = not is_itself and not evidence.settles(each.requirement, each.target)
+        is_itself = upper.by_id[each.requirement] == lower.by_id[name_of(each.end)]
+        is_open = not is_itself and not evidence.has_decided(each.requirement, each.end)
         if is_open and (each.passes(cutoff) or len(traces) < top):
             traces.append(trace_of_suggestion(snapshot, each))
     for traces in found.values():

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from reqlens.code.ends import MethodEnd
 from reqlens.engine.snapshot import Snapshot
 from reqlens.features.links import Trace, trace_of_suggestion, traces_of_requirement
+from reqlens.links.ends import as_code, sort_key
 from reqlens.ranking.corpus import LevelName
 from reqlens.ranking.shortlist import Pool
 
@@ -50,19 +52,19 @@ def _candidates(
         for each in snapshot.ranking.best(requirement, pool, most)
     )
     candidates = (each for each in traces if each.status == "candidate")
-    return sorted(candidates, key=lambda each: (-each.score, each.target))
+    return sorted(candidates, key=lambda each: (-each.score, sort_key(each.end)))
 
 
 def _by_file(snapshot: Snapshot, traces: list[Trace], listed: list[Trace]) -> list[Trace]:
     """A file ranks as its best type does or, if it has none, as its best method."""
-    sources, taken = snapshot.sources, {each.target.path for each in listed}
+    sources, taken = snapshot.sources, {as_code(each.end).path for each in listed}
     by_path: dict[str, Trace] = {}
     for each in traces:
-        path = each.target.path
+        path = as_code(each.end).path
         if not each.is_evidence and path in sources.codebase.files:
-            whole = sources.codebase.main_target(path)
+            whole = sources.codebase.main_end(path)
             is_rejected = (each.requirement, whole) in sources.evidence.rejections
-            if is_rejected or (each.target.is_method and whole.name):
+            if is_rejected or (isinstance(each.end, MethodEnd) and whole.name):
                 continue
         if path not in taken:
             by_path.setdefault(path, each)

@@ -1,20 +1,20 @@
 """Code with logic that no requirement accounts for."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
-from reqlens.code.codebase import Target
+from reqlens.base.cancellation import checkpoint
+from reqlens.code.ends import CodeEnd, FileEnd, TypeEnd, code_end
 from reqlens.code.model import Declaration
 from reqlens.code.relations import Relations
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.spreading import spread
-
-Checkpoint = Callable[[], None]
+from reqlens.links.ends import End, RequirementEnd
 
 
 @dataclass(frozen=True)
@@ -35,24 +35,22 @@ class Gap(Struct, frozen=True, gc=False):
     weight: int
 
     @property
-    def target(self) -> Target:
-        return Target(self.path, self.declaration.full_name)
+    def end(self) -> CodeEnd:
+        return code_end(self.path, self.declaration.full_name)
 
 
-def untraced(snapshot: Snapshot, checkpoint: Checkpoint = lambda: None) -> Gaps:
+def untraced(snapshot: Snapshot) -> Gaps:
     """The editor's view, in which a suggestion counts. The snapshot must be ready."""
     assert snapshot.relations
-    return _gaps(snapshot.sources, snapshot.relations, snapshot.suggestions.by_target, checkpoint)
+    return _gaps(snapshot.sources, snapshot.relations, snapshot.suggestions.by_end)
 
 
 def unconfirmed(sources: Sources, relations: Relations) -> Gaps:
     """The auditor's view, in which only what a person confirmed counts."""
-    return _gaps(sources, relations, (), lambda: None)
+    return _gaps(sources, relations, ())
 
 
-def grouped(
-    gaps: Gaps, sources: Sources, relations: Relations, checkpoint: Checkpoint = lambda: None
-) -> list[Gap]:
+def grouped(gaps: Gaps, sources: Sources, relations: Relations) -> list[Gap]:
     """Weightiest first, with one entry for a type that is untraced as a whole."""
     codebase, declarations = sources.codebase, sources.codebase.declarations
     significant, open_ones = Counter[int](), Counter[int]()
@@ -78,23 +76,24 @@ def grouped(
     return found
 
 
-def _gaps(
-    sources: Sources, relations: Relations, suggested: Iterable[Target], checkpoint: Checkpoint
-) -> Gaps:
+def _gaps(sources: Sources, relations: Relations, suggested: Iterable[End]) -> Gaps:
     codebase, evidence = sources.codebase, sources.evidence
 
-    def numbers(targets: Iterable[Target]) -> Iterator[int]:
-        for target in targets:
+    def numbers(ends: Iterable[End]) -> Iterator[int]:
+        for end in ends:
             checkpoint()
-            if (number := codebase.number_of(target)) is not None:
+            if (
+                not isinstance(end, RequirementEnd)
+                and (number := codebase.number_of(end)) is not None
+            ):
                 yield number
 
-    def with_members(targets: Iterable[Target]) -> set[int]:
-        chosen = set(targets)
+    def with_members(ends: Iterable[End]) -> set[int]:
+        chosen = set(ends)
         found = set(numbers(chosen))
-        for path in {target.path for target in chosen if not target.is_method}:
+        for path in {end.path for end in chosen if isinstance(end, TypeEnd | FileEnd)}:
             checkpoint()
-            whole_file = Target(path, "") in chosen
+            whole_file = FileEnd(path) in chosen
             found |= {
                 number
                 for number in codebase.numbers_in(path)
@@ -102,18 +101,18 @@ def _gaps(
             }
         return found
 
-    linked = with_members(evidence.by_target).union(numbers(suggested))
-    traced, exempt = spread(linked, codebase, relations, checkpoint), with_members(evidence.exempt)
-    significant = [number for number in _with_logic(sources, checkpoint) if number not in exempt]
+    linked = with_members(evidence.by_end).union(numbers(suggested))
+    traced, exempt = spread(linked, codebase, relations), with_members(evidence.exempt)
+    significant = [number for number in _with_logic(sources) if number not in exempt]
     return Gaps([number for number in significant if number not in traced], significant)
 
 
-def _with_logic(sources: Sources, checkpoint: Checkpoint) -> Iterator[int]:
+def _with_logic(sources: Sources) -> Iterator[int]:
     codebase, patterns = sources.codebase, sources.settings.untraced.exempt
     for (path, file), start in zip(codebase.files.items(), codebase.starts, strict=False):
         checkpoint()
         # Helpers for tests may lie among production code, so that several modules can use them.
-        is_test = path in codebase.test_paths or file.imports_test_framework
+        is_test = codebase.is_test(path) or file.imports_test_framework
         if not is_test and not _is_listed(file.package, patterns):
             numbered = enumerate(file.declarations, start)
             yield from [n for n, each in numbered if each.has_logic and not each.is_generated]

@@ -7,8 +7,8 @@ from pathlib import Path
 from textwrap import dedent
 
 from reqlens.base.text import decode
-from reqlens.code.codebase import Target
-from reqlens.code.model import Declaration
+from reqlens.code.ends import CodeEnd
+from reqlens.code.model import Element
 from reqlens.engine.sources import Sources
 from reqlens.features.past import java_at, requirements_at, text_at
 from reqlens.history.earlier import Earlier, commits_touching
@@ -25,12 +25,12 @@ class Version:
     text: str
 
 
-def code_today(sources: Sources, target: Target) -> str:
+def code_today(sources: Sources, end: CodeEnd) -> str:
     """Empty if it is gone."""
-    if sources.codebase.fingerprint_of(target) is None:
+    if sources.codebase.fingerprint_of(end) is None:
         return ""
-    text = decode((sources.root / target.path).read_bytes(), sources.settings.encoding)
-    declaration = sources.codebase.find(target)
+    text = decode((sources.root / end.path).read_bytes(), sources.settings.encoding)
+    declaration = sources.codebase.find(end)
     return _cut_out(declaration, text) if declaration else text
 
 
@@ -39,7 +39,7 @@ def code_as_decided(sources: Sources, decision: Decision) -> Version | None:
     with suppress(GitError), Repository(sources.root) as repository:
         for earlier in _versions(repository, decision.path):
             file = java_at(earlier, decision.path, sources)
-            twins = [d for d in file.declarations if d.fingerprint == decision.code] if file else []
+            twins = [d for d in file.declarations if d.fingerprint == decision.code]
             if twins:
                 declaration = min(twins, key=lambda each: each.full_name != decision.name)
                 text = text_at(earlier, decision.path, sources)
@@ -66,5 +66,5 @@ def _versions(repository: Repository, path: str) -> Iterator[Earlier]:
     return (Earlier(repository, each) for each in commits_touching(repository, path, _MOST_COMMITS))
 
 
-def _cut_out(declaration: Declaration, text: str) -> str:
+def _cut_out(declaration: Element, text: str) -> str:
     return dedent("\n".join(text.split("\n")[declaration.start.line - 1 : declaration.last_line]))

@@ -6,9 +6,11 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from reqlens.base.cancellation import checkpoint
+from reqlens.base.settings import Settings
 from reqlens.base.text import decode
-from reqlens.code.java.parser import parse_java
-from reqlens.code.model import Declaration, CodeFile
+from reqlens.code.loader import is_java, load_code
+from reqlens.code.model import CodeFile, Declaration
 from reqlens.history.git import GitError, Repository
 
 _COMMITS_PER_RUN = 200
@@ -75,6 +77,7 @@ def file_edits(
 def method_changes(
     repository: Repository,
     commits: Sequence[Commit],
+    settings: Settings,
     select: Callable[[list[FileEdit]], list[FileEdit]] = list,
 ) -> Iterator[tuple[Commit, list[FileChange]]]:
     """What each commit, given newest first, did to methods.
@@ -84,12 +87,13 @@ def method_changes(
 
     # One commit's old version of a file is the new version of an earlier commit.
     @lru_cache(maxsize=1024)
-    def parsed(blob: str) -> tuple[str, CodeFile] | None:
+    def loaded(path: str, blob: str) -> tuple[str, CodeFile] | None:
+        """None if this clone lacks it, or it cannot be read."""
         data = repository.read(blob) if blob else b""
         if data is None:
             return None
-        text = decode(data) if data else ""
-        return text, parse_java(text)
+        file = load_code(path, data, settings)
+        return None if file.flaw else (decode(data, settings.encoding), file)
 
     latest_paths: dict[str, str] = {}
     for commit, edits in file_edits(repository, commits):
@@ -97,7 +101,9 @@ def method_changes(
         for edit in select(edits):
             if edit.blob in ("", edit.old_blob):
                 continue
-            old, new = parsed(edit.old_blob), parsed(edit.blob)
+            checkpoint()
+            old = loaded(edit.old_path, edit.old_blob)
+            new = loaded(edit.path, edit.blob)
             if old and new:
                 latest_path = latest_paths.get(edit.path, edit.path)
                 methods = changed_methods(old[1], new[1])
@@ -112,13 +118,13 @@ def method_changes(
 
 def changed_methods(old: CodeFile, new: CodeFile) -> tuple[Declaration, ...]:
     """The methods of `new` that `old` lacks. A new name for the package or type changes none."""
-    known = {_essence(each) for each in old.declarations if each.is_method}
+    known = {_identity(each) for each in old.declarations if each.is_method}
     return tuple(
-        each for each in new.declarations if each.is_method and _essence(each) not in known
+        each for each in new.declarations if each.is_method and _identity(each) not in known
     )
 
 
-def _essence(method: Declaration) -> tuple[str, str]:
+def _identity(method: Declaration) -> tuple[str, str]:
     return "" if method.kind == "constructor" else method.name, method.fingerprint
 
 
@@ -144,7 +150,10 @@ def _parse_edits(output: bytes) -> dict[str, list[FileEdit]]:
         old_path = next(fields)
         path = next(fields) if status.startswith("R") else old_path
         # Any other mode is that of a link, a submodule, or no file at all.
-        blob, old_blob = blob * mode.startswith("100"), old_blob * old_mode.startswith("100")
-        if path.endswith(".java") and (blob or old_blob):
+        if not mode.startswith("100"):
+            blob = ""
+        if not old_mode.startswith("100"):
+            old_blob = ""
+        if is_java(path) and (blob or old_blob):
             current.append(FileEdit(path, old_path, blob, old_blob))
     return edits

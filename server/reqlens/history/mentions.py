@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from reqlens.code.codebase import Codebase, Target
+from reqlens.base.settings import Settings
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import CodeEnd, FileEnd, MethodEnd, code_end
 from reqlens.history.changes import Commit, FileEdit, method_changes
 from reqlens.history.git import Repository
 from reqlens.requirements.model import RequirementSet
@@ -16,14 +18,14 @@ _MOST_FILES = 60
 _NAME = re.compile(r"#?\w[\w~.-]*\w|#\d")
 
 
-class Change(Struct, frozen=True, array_like=True):
-    """A method that a commit changed, as it was just after, or a file with no name."""
+class ChangedCode(Struct, frozen=True, array_like=True):
+    """A method that a commit changed, as it was just after, or the file around it."""
 
-    target: Target
+    end: CodeEnd
     fingerprint: str = ""
 
 
-class Mention(Struct, frozen=True):
+class CommitHint(Struct, frozen=True):
     # The newest commit that names the requirement and changed the code.
     commit: str
     # The probability of the link, on the word of such commits alone.
@@ -51,39 +53,43 @@ def commits_naming(
 
 
 def read_changes(
-    repository: Repository, commits: Sequence[Commit]
-) -> Iterator[tuple[Commit, list[Change]]]:
+    repository: Repository, commits: Sequence[Commit], settings: Settings
+) -> Iterator[tuple[Commit, list[ChangedCode]]]:
     def unless_sweeping(edits: list[FileEdit]) -> list[FileEdit]:
         return edits if len(edits) <= _MOST_FILES else []
 
-    for commit, files in method_changes(repository, commits, unless_sweeping):
-        changes = [Change(Target(file.path, "")) for file in files]
+    for commit, files in method_changes(repository, commits, settings, unless_sweeping):
+        changes = [ChangedCode(FileEnd(file.path)) for file in files]
         for file in files:
-            changes += [Change(Target(file.path, m.full_name), m.fingerprint) for m in file.methods]
+            changes += [
+                ChangedCode(code_end(file.path, m.full_name), m.fingerprint) for m in file.methods
+            ]
         yield commit, changes
 
 
 def mentions_of(
     named: Mapping[Commit, Sequence[str]],
-    changes: Mapping[str, Sequence[Change]],
+    changes: Mapping[str, Sequence[ChangedCode]],
     codebase: Codebase,
-) -> dict[str, dict[Target, Mention]]:
+) -> dict[str, dict[CodeEnd, CommitHint]]:
     """By requirement. `named` is newest first, and `changes` is by commit hash."""
+    if not named:
+        return {}
     paths_by_name: dict[str, list[str]] = {}
-    for path in codebase.files if named else ():
+    for path in codebase.java_paths:
         paths_by_name.setdefault(path.rpartition("/")[2], []).append(path)
-    mentions: dict[str, dict[Target, Mention]] = {}
+    mentions: dict[str, dict[CodeEnd, CommitHint]] = {}
     for commit, ids in named.items():
         changed = changes.get(commit.hash, ())
-        methods = sum(change.target.is_method for change in changed)
+        methods = sum(isinstance(change.end, MethodEnd) for change in changed)
         for change in changed:
-            if target := _today(change, codebase, paths_by_name):
-                size = methods / 4 if target.is_method else len(changed) - methods
+            if end := _today(change, codebase, paths_by_name):
+                size = methods / 4 if isinstance(end, MethodEnd) else len(changed) - methods
                 belief = _belief(size) / len(ids) ** 0.5
                 for requirement in ids:
                     known = mentions.setdefault(requirement, {})
-                    newer = known.get(target, Mention(commit.hash, 0))
-                    known[target] = Mention(newer.commit, 1 - (1 - newer.belief) * (1 - belief))
+                    newer = known.get(end, CommitHint(commit.hash, 0))
+                    known[end] = CommitHint(newer.commit, 1 - (1 - newer.belief) * (1 - belief))
     return mentions
 
 
@@ -99,14 +105,16 @@ def _belief(size: float) -> float:
     return 0.8 / (1 + math.pow(size / 6, 1.5))
 
 
-def _today(change: Change, codebase: Codebase, paths: Mapping[str, list[str]]) -> Target | None:
-    old = change.target
+def _today(
+    change: ChangedCode, codebase: Codebase, paths: Mapping[str, list[str]]
+) -> CodeEnd | None:
+    old = change.end
     moved_to = paths.get(old.path.rpartition("/")[2], [])
     path = old.path if old.path in codebase.files else moved_to[0] if len(moved_to) == 1 else None
-    if not old.name:
-        return codebase.main_target(path) if path else None
+    if isinstance(old, FileEnd):
+        return codebase.main_end(path) if path else None
     if path:
-        here = [Target(path, each.full_name) for each in codebase.files[path].declarations]
+        here = [code_end(path, each.full_name) for each in codebase.files[path].declarations]
         same = [each for each in here if each.short_name == old.short_name]
         bare_name = old.short_name.partition("(")[0] + "("
         with_other_parameters = [each for each in here if each.short_name.startswith(bare_name)]

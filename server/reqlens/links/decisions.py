@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from reqlens.base.problems import InputError
-from reqlens.code.codebase import Codebase, Target
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import CodeEnd
+from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.ledger import Decision, Verdict, record, text_fingerprint
 from reqlens.links.model import Evidence
 from reqlens.requirements.model import RequirementSet
@@ -20,7 +22,7 @@ class Decisions:
         self._codebase, self._requirements, self._evidence = codebase, requirements, evidence
         self._author = author
         self._now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        self._proposing: dict[tuple[str, Target], list[Decision]] = {}
+        self._proposing: dict[tuple[str, End], list[Decision]] = {}
         for link in (*evidence.links, *evidence.exemptions):
             if link.proposal and link.decision:
                 pair = (link.requirement, link.proposal)
@@ -28,40 +30,40 @@ class Decisions:
         self._new: list[Decision] = []
         self._dropped: list[Decision] = []
 
-    def confirm(self, requirement: str, target: Target, source: str = "") -> None:
-        """Also confirms a suspect link again, and mends a broken one that proposes this target."""
-        link = self._evidence.link_between(requirement, target)
-        if not link and target.level == "requirement":
-            self._refuse_if_upside_down(requirement, target.name)
+    def confirm(self, requirement: str, end: End, source: str = "") -> None:
+        """Also confirms a suspect link again, and mends a broken one that proposes this end."""
+        link = self._evidence.link_between(requirement, end)
+        if not link and isinstance(end, RequirementEnd):
+            self._refuse_if_upside_down(requirement, end.id)
         # A link that a marker or a declared parent makes must end when that goes.
         rests_on_text = link and (link.markers or link.is_referenced)
         was_confirmed = link and link.decision and link.decision.verdict == "confirmed"
         verdict: Verdict = "watched" if rests_on_text and not was_confirmed else "confirmed"
-        self._decide(verdict, requirement, target, source=source)
+        self._decide(verdict, requirement, end, source=source)
         if not source:
-            self._withdraw(self.mended_by(requirement, target))
+            self._withdraw(self.mended_by(requirement, end))
 
-    def reject(self, requirement: str, target: Target, reason: str = "") -> None:
-        self._refuse_if_marked(requirement, target)
-        self._decide("rejected", requirement, target, reason=reason)
+    def reject(self, requirement: str, end: End, reason: str = "") -> None:
+        self._refuse_if_marked(requirement, end)
+        self._decide("rejected", requirement, end, reason=reason)
 
-    def exempt(self, target: Target, reason: str) -> None:
+    def exempt(self, end: End, reason: str) -> None:
         if not reason.strip():
             raise InputError("an exemption needs a reason")
-        self._decide("exempt", "", target, reason=reason.strip())
-        self._withdraw(self.mended_by("", target))
+        self._decide("exempt", "", end, reason=reason.strip())
+        self._withdraw(self.mended_by("", end))
 
-    def mended_by(self, requirement: str, target: Target) -> list[Decision]:
+    def mended_by(self, requirement: str, end: End) -> list[Decision]:
         """The broken links that propose this one in their place."""
-        return self._proposing.get((requirement, target), [])
+        return self._proposing.get((requirement, end), [])
 
-    def undo(self, requirement: str, target: Target) -> Decision:
+    def undo(self, requirement: str, end: End) -> Decision:
         """Withdraw a confirmation or a rejection or, with no requirement, an exemption."""
-        earlier = self._earlier(requirement, target)
+        earlier = self._earlier(requirement, end)
         if all(each.verdict == "watched" for each in earlier):
-            self._refuse_if_marked(requirement, target)
+            self._refuse_if_marked(requirement, end)
         if not earlier:
-            about = f"{requirement} and {target.short_name}" if requirement else target.short_name
+            about = f"{requirement} and {end.short_name}" if requirement else end.short_name
             raise InputError(f"the ledger has no decision on {about}")
         self._withdraw(earlier)
         return earlier[0]
@@ -70,7 +72,7 @@ class Decisions:
         """Record fingerprints for the links that have none, and return how many those are."""
         unwatched = self._evidence.unwatched
         for link in unwatched:
-            self._decide("watched", link.requirement, link.target)
+            self._decide("watched", link.requirement, link.end)
         self._dropped += self._evidence.leftovers
         return len(unwatched)
 
@@ -80,23 +82,19 @@ class Decisions:
             record(root, self._new, self._dropped, self._evidence.followed)
 
     def _decide(
-        self, verdict: Verdict, requirement: str, target: Target, source: str = "", reason: str = ""
+        self, verdict: Verdict, requirement: str, end: End, source: str = "", reason: str = ""
     ) -> None:
-        if target.level != "requirement":
-            code = self._codebase.fingerprint_of(target)
+        if not isinstance(end, RequirementEnd):
+            code = self._code_fingerprint(end)
         elif requirement:
-            code = self._fingerprint(target.name)
+            code = self._fingerprint(end.id)
         else:
             raise InputError("only code can be exempt")
-        if not code:
-            raise InputError(f"{target.path} has no {target.short_name}")
-        if target.path.encode(errors="replace").decode() != target.path:
-            raise InputError(f"the name of {target.path} is not valid Unicode; rename the file")
         self._new.append(
             Decision(
                 requirement=requirement,
                 verdict=verdict,
-                **_other_side(target),
+                **_other_side(end),
                 reason=reason,
                 by=self._author,
                 at=self._now,
@@ -106,6 +104,13 @@ class Decisions:
                 ambiguous=len(self._codebase.with_fingerprint(code)) > 1,
             )
         )
+
+    def _code_fingerprint(self, end: CodeEnd) -> str:
+        if not (code := self._codebase.fingerprint_of(end)):
+            raise InputError(f"{end.path} has no {end.short_name}")
+        if end.path.encode(errors="replace").decode() != end.path:
+            raise InputError(f"the name of {end.path} is not valid Unicode; rename the file")
+        return code
 
     def _fingerprint(self, requirement: str) -> str:
         if requirement not in self._requirements.by_id:
@@ -118,26 +123,28 @@ class Decisions:
                 Decision(
                     requirement=each.requirement,
                     verdict="withdrawn",
-                    **_other_side(self._evidence.followed.get(each, each.target)),
+                    **_other_side(self._evidence.followed.get(each, each.end)),
                     by=self._author,
                     at=self._now,
                 )
             )
 
-    def _earlier(self, requirement: str, target: Target) -> list[Decision]:
-        evidence, pair = self._evidence, (requirement, target)
+    def _earlier(self, requirement: str, end: End) -> list[Decision]:
+        evidence, pair = self._evidence, (requirement, end)
         links = evidence.everything
-        found = [link.decision for link in links if (link.requirement, link.target) == pair]
-        found += [each for each in evidence.disputed if (each.requirement, each.target) == pair]
+        found = [link.decision for link in links if (link.requirement, link.end) == pair]
+        found += [each for each in evidence.disputed if (each.requirement, each.end) == pair]
         return [each for each in (*found, evidence.rejections.get(pair)) if each]
 
-    def _refuse_if_marked(self, requirement: str, target: Target) -> None:
-        link = self._evidence.link_between(requirement, target)
-        if link and link.markers:
-            place = f"{target.path}:{link.markers[0].at.line}"
+    def _refuse_if_marked(self, requirement: str, end: End) -> None:
+        link = self._evidence.link_between(requirement, end)
+        if link and link.markers and not isinstance(end, RequirementEnd):
+            place = f"{end.path}:{link.markers[0].at.line}"
             raise InputError(f"the marker at {place} makes this link; remove the marker instead")
         if link and link.is_referenced and link.is_refinement:
-            raise InputError(f"{target.name} itself names {requirement} as its parent; edit that")
+            raise InputError(
+                f"{end.short_name} itself names {requirement} as its parent; edit that"
+            )
         if link and link.is_referenced:
             raise InputError(f"{requirement} itself refers to this code; remove the reference")
 
@@ -149,7 +156,8 @@ class Decisions:
             raise InputError(f"{child} stands above {parent}; name the parent first")
 
 
-def _other_side(target: Target) -> dict[str, Any]:
+def _other_side(end: End) -> dict[str, Any]:
     """As a line of the ledger spells it."""
-    is_child = target.level == "requirement"
-    return {"child": target.name} if is_child else {"name": target.name, "path": target.path}
+    if isinstance(end, RequirementEnd):
+        return {"child": end.id}
+    return {"name": end.name, "path": end.path}

@@ -19,3 +19,14 @@ End = CodeEnd | RequirementEnd
 def sort_key(end: End) -> tuple[str, str]:
     """Requirements by id, and then code by path and name."""
     return ("", end.id) if isinstance(end, RequirementEnd) else (end.path, end.name)
+
+
+def as_code(end: End) -> CodeEnd:
+    """For the end of a link that is known to lead to code."""
+    assert not isinstance(end, RequirementEnd)
+    return end
+
+
+def name_of(end: End) -> str:
+    """As stored files and the protocol spell it."""
+    return end.id if isinstance(end, RequirementEnd) else end.name

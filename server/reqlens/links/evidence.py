@@ -5,16 +5,18 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
 
-from reqlens.base.problems import Problem
-from reqlens.code.codebase import Codebase, Target
+from reqlens.base.problems import Finding
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import CodeEnd, code_end
 from reqlens.code.model import Marker
+from reqlens.links.ends import sort_key
 from reqlens.links.following import follow, most_alike, propose, referenced
 from reqlens.links.ledger import LEDGER, Decision, Ledger, text_fingerprint
-from reqlens.links.model import Change, Evidence, Link, UnknownId
+from reqlens.links.model import Change, ConfirmedLink, Evidence, UnknownId
 from reqlens.links.refinements import gather_refinements
 from reqlens.requirements.model import RequirementSet
 
-_Links = dict[tuple[str, Target], Link]
+_Links = dict[tuple[str, CodeEnd], ConfirmedLink[CodeEnd]]
 
 
 def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Ledger) -> Evidence:
@@ -28,18 +30,21 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
     latest = _latest(places, ledger)
     rejections, strays = {}, []
     for key, decision in latest.items():
-        target = places[decision]
+        end = places[decision]
         if decision.verdict == "rejected":
             rejections[key] = decision
         elif decision.verdict == "watched" and key not in links:
             strays.append(decision)
-        elif target and (not decision.requirement or decision.requirement in requirements.by_id):
+        elif end and (not decision.requirement or decision.requirement in requirements.by_id):
             links[key] = replace(links.get(key) or _new_link(*key, codebase), decision=decision)
         else:
-            broken.append(_broken(decision, target, codebase, latest))
+            broken.append(_broken(decision, end, codebase, latest))
     leftovers = [decision for decision in strays if not _adopt(decision, links, codebase)]
-    places |= {link.decision: link.target for link in links.values() if link.decision}
-    judged = [_judge(links[key], codebase, requirements) for key in sorted(links)] + broken
+    places |= {link.decision: link.end for link in links.values() if link.decision}
+    judged = [
+        _judge(links[key], codebase, requirements)
+        for key in sorted(links, key=lambda key: (key[0], sort_key(key[1])))
+    ] + broken
     rejections = {key: decision for key, decision in rejections.items() if key not in links}
     # A requirement may be unknown only because this run was given fewer files.
     leftovers = [each for each in leftovers if each.requirement in requirements.by_id]
@@ -48,22 +53,22 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
         links=[link for link in judged if link.requirement],
         exemptions=[link for link in judged if not link.requirement],
         refinements=between.refinements,
-        rejections={**rejections, **between.rejections},
+        rejections=dict([*rejections.items(), *between.rejections.items()]),
         unknown_ids=unknown_ids,
         leftovers=[*leftovers, *between.leftovers],
-        followed={each: now for each, now in places.items() if now and now != each.target},
+        followed={each: now for each, now in places.items() if now and now != each.end},
         disputed=ledger.disputed,
         problems=[*ledger.problems, *map(_dispute, ledger.disputed)],
     )
 
 
 def _latest(
-    places: Mapping[Decision, Target | None], ledger: Ledger
-) -> dict[tuple[str, Target], Decision]:
+    places: Mapping[Decision, CodeEnd | None], ledger: Ledger
+) -> dict[tuple[str, CodeEnd], Decision]:
     """Where two lines come to mean one link, the later one stands, also if it withdraws."""
-    everywhere = {**places, **{each: each.target for each in ledger.withdrawn}}
-    in_order = sorted(everywhere, key=lambda each: (each.at, everywhere[each] == each.target))
-    latest = {(each.requirement, everywhere[each] or each.target): each for each in in_order}
+    everywhere = {**places, **{each: each.code_end for each in ledger.withdrawn if not each.child}}
+    in_order = sorted(everywhere, key=lambda each: (each.at, everywhere[each] == each.end))
+    latest = {(each.requirement, everywhere[each] or each.code_end): each for each in in_order}
     return {key: each for key, each in latest.items() if each.verdict != "withdrawn"}
 
 
@@ -97,8 +102,8 @@ def _marked(codebase: Codebase, requirements: RequirementSet) -> tuple[_Links, l
                 continue
             role = marker.role or _role_of(path, codebase)
             for requirement in cited:
-                key = (requirement.id, Target(path, marker.marked))
-                link = links.get(key) or Link(*key, roles=())
+                key = (requirement.id, code_end(path, marker.marked))
+                link = links.get(key) or ConfirmedLink(*key, roles=())
                 roles = tuple(dict.fromkeys((*link.roles, role)))
                 links[key] = replace(link, roles=roles, markers=(*link.markers, marker))
     return links, unknown_ids
@@ -109,68 +114,74 @@ def _is_filtered_out(marker: Marker, requirements: RequirementSet) -> bool:
     return not requirements.filtered_out.isdisjoint(names)
 
 
-def _add_references(links: _Links, codebase: Codebase, requirements: RequirementSet) -> list[Link]:
+def _add_references(
+    links: _Links, codebase: Codebase, requirements: RequirementSet
+) -> list[ConfirmedLink[CodeEnd]]:
     """Returns the references to Java files that lead nowhere."""
     broken = []
     for requirement in requirements.requirements:
         for reference in requirement.references:
-            if target := referenced(reference, codebase):
-                key = (requirement.id, target)
+            if end := referenced(reference, codebase):
+                key = (requirement.id, end)
                 links[key] = replace(
                     links.get(key) or _new_link(*key, codebase), is_referenced=True
                 )
             elif reference.path.endswith(".java"):
-                target = Target(reference.path, reference.keyword)
-                broken.append(Link(requirement.id, target, "broken", ("code",), is_referenced=True))
+                end = code_end(reference.path, reference.keyword)
+                broken.append(
+                    ConfirmedLink(requirement.id, end, "broken", ("code",), is_referenced=True)
+                )
     return broken
 
 
-def _new_link(requirement: str, target: Target, codebase: Codebase) -> Link:
-    return Link(requirement, target, roles=(_role_of(target.path, codebase),))
+def _new_link(requirement: str, end: CodeEnd, codebase: Codebase) -> ConfirmedLink[CodeEnd]:
+    return ConfirmedLink(requirement, end, roles=(_role_of(end.path, codebase),))
 
 
 def _role_of(path: str, codebase: Codebase) -> str:
-    return "test" if path in codebase.test_paths else "impl"
+    return "test" if codebase.is_test(path) else "impl"
 
 
 def _broken(
     decision: Decision,
-    target: Target | None,
+    end: CodeEnd | None,
     codebase: Codebase,
-    decided: Container[tuple[str, Target]],
-) -> Link:
-    link = _new_link(decision.requirement, target or decision.target, codebase)
+    decided: Container[tuple[str, CodeEnd]],
+) -> ConfirmedLink[CodeEnd]:
+    link = _new_link(decision.requirement, end or decision.code_end, codebase)
     return replace(
         link,
         state="broken",
-        changes=("requirement",) if target else ("code",),
+        changes=("requirement",) if end else ("code",),
         decision=decision,
-        proposal=None if target else propose(decision, codebase, decided),
+        proposal=None if end else propose(decision, codebase, decided),
     )
 
 
 def _adopt(stray: Decision, links: _Links, codebase: Codebase) -> bool:
     """Keep watching marked code that was renamed and changed at once: the marker went with it."""
     # While code of the old name exists, a marker elsewhere is a new link, unless it marks a twin.
-    is_gone = codebase.fingerprint_of(stray.target) is None
+    is_gone = codebase.fingerprint_of(stray.code_end) is None
     unwatched = [
-        target
-        for (requirement, target), link in links.items()
+        end
+        for (requirement, end), link in links.items()
         if requirement == stray.requirement
         and not link.is_watched
-        and target.is_method == stray.target.is_method
-        and (is_gone or codebase.fingerprint_of(target) == stray.code)
+        and type(end) is type(stray.end)
+        and (is_gone or codebase.fingerprint_of(end) == stray.code)
     ]
-    if target := most_alike(stray.target, unwatched):
-        key = (stray.requirement, target)
+    if end := most_alike(stray.code_end, unwatched):
+        key = (stray.requirement, end)
         links[key] = replace(links[key], decision=stray)
-    return target is not None
+    return end is not None
 
 
-def _judge(link: Link, codebase: Codebase, requirements: RequirementSet) -> Link:
+def _judge(
+    link: ConfirmedLink[CodeEnd], codebase: Codebase, requirements: RequirementSet
+) -> ConfirmedLink[CodeEnd]:
     changes: list[Change] = []
     requirement = requirements.by_id.get(link.requirement)
-    if link.decision and link.decision.code != codebase.fingerprint_of(link.target):
+    if link.decision and link.decision.code != codebase.fingerprint_of(link.end):
         changes.append("code")
     if link.decision and requirement and link.decision.text != text_fingerprint(requirement):
         changes.append("requirement")
@@ -184,9 +195,9 @@ def _judge(link: Link, codebase: Codebase, requirements: RequirementSet) -> Link
     return replace(link, state="suspect", changes=tuple(changes), outdated_markers=outdated)
 
 
-def _dispute(decision: Decision) -> Problem:
-    sides = filter(None, [decision.requirement, decision.child or decision.target.short_name])
+def _dispute(decision: Decision) -> Finding:
+    sides = filter(None, [decision.requirement, decision.end.short_name])
     message = (
         f"two branches decided differently on {' and '.join(sides)}; decide it again, or undo it"
     )
-    return Problem(LEDGER.path, None, "disputed", message)
+    return Finding(LEDGER.path, None, "disputed", message)

@@ -11,8 +11,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from reqlens.base.problems import Problem
-from reqlens.code.codebase import Target
+from reqlens.base.problems import Finding
+from reqlens.code.ends import CodeEnd, code_end
+from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.store import Store
 from reqlens.requirements.model import Requirement
 
@@ -71,8 +72,13 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
             raise ValueError("an exemption has no `requirement`")
 
     @property
-    def target(self) -> Target:
-        return Target(self.path, self.name or self.child)
+    def end(self) -> End:
+        return RequirementEnd(self.child) if self.child else self.code_end
+
+    @property
+    def code_end(self) -> CodeEnd:
+        """For a decision without a `child`."""
+        return code_end(self.path, self.name)
 
     @property
     def origin(self) -> str:
@@ -94,7 +100,7 @@ class Ledger:
     decisions: Sequence[Decision] = ()
     # The latest decision on each link that has contradicting ones, which a merge can leave.
     disputed: Sequence[Decision] = ()
-    problems: Sequence[Problem] = ()
+    problems: Sequence[Finding] = ()
     withdrawn: Sequence[Decision] = ()
 
 
@@ -102,7 +108,7 @@ def read_ledger(root: Path) -> Ledger:
     return ledger_of(*LEDGER.read(root))
 
 
-def ledger_of(rows: Iterable[Decision], problems: Sequence[Problem] = ()) -> Ledger:
+def ledger_of(rows: Iterable[Decision], problems: Sequence[Finding] = ()) -> Ledger:
     decisions: list[Decision] = []
     withdrawn: list[Decision] = []
     disputed = []
@@ -119,7 +125,7 @@ def record(
     root: Path,
     decisions: Iterable[Decision],
     dropping: Iterable[Decision] = (),
-    moving: Mapping[Decision, Target] = {},
+    moving: Mapping[Decision, CodeEnd] = {},
 ) -> None:
     """Write decisions in place of earlier ones with their keys.
 
@@ -131,8 +137,8 @@ def record(
         for old in (*dropping, *moving):
             if by_key.get(old.key, [None])[-1] == old:
                 del by_key[old.key]
-                if target := moving.get(old):
-                    moved = replace(old, name=target.name, path=target.path)
+                if end := moving.get(old):
+                    moved = replace(old, name=end.name, path=end.path)
                     if all(row.at < moved.at for row in by_key.get(moved.key, ())):
                         by_key[moved.key] = [moved]
         for decision in decisions:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
-from reqlens.base.problems import Problem
-from reqlens.code.codebase import Target
+from reqlens.base.problems import Finding
+from reqlens.code.ends import CodeEnd, and_enclosing
 from reqlens.code.model import Marker
+from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.ledger import Decision
 
 State = Literal["confirmed", "suspect", "broken"]
@@ -15,28 +16,31 @@ State = Literal["confirmed", "suspect", "broken"]
 Change = Literal["code", "requirement", "revision", "parent", "child", "parent-revision"]
 
 
+Kind = TypeVar("Kind", bound=End, covariant=True)
+
+
 def is_test_role(role: str) -> bool:
     """Such as `test`, `utest` or `itest`. Projects name their own."""
     return "test" in role
 
 
-def pair_name(requirement: str, target: Target) -> str:
+def pair_name(requirement: str, end: End) -> str:
     """The two sides of a link, for a message."""
-    if target.level == "requirement":
-        return f"{requirement} as the parent of {target.name}"
-    return f"{requirement or 'the exemption'} on {target.short_name}"
+    if isinstance(end, RequirementEnd):
+        return f"{requirement} as the parent of {end.id}"
+    return f"{requirement or 'the exemption'} on {end.short_name}"
 
 
 @dataclass(frozen=True)
-class Link:
+class ConfirmedLink(Generic[Kind]):
     """A confirmed link or, with no requirement, an exemption.
 
-    Between two requirements, `requirement` is the parent and `target` names the child.
+    Between two requirements, `requirement` is the parent and `end` names the child.
     """
 
     requirement: str
     # Where the code is now. For a broken link, where it was.
-    target: Target
+    end: Kind
     state: State = "confirmed"
     changes: tuple[Change, ...] = ()
     # `impl` for production code and `test` for test code, unless markers say more, like `utest`.
@@ -48,7 +52,7 @@ class Link:
     is_referenced: bool = False
     decision: Decision | None = None
     # For a broken link: the code that it probably means now.
-    proposal: Target | None = None
+    proposal: CodeEnd | None = None
 
     @property
     def verifies(self) -> bool:
@@ -56,7 +60,7 @@ class Link:
 
     @property
     def is_refinement(self) -> bool:
-        return self.target.level == "requirement"
+        return isinstance(self.end, RequirementEnd)
 
     @property
     def is_watched(self) -> bool:
@@ -69,7 +73,7 @@ class Link:
         if self.decision and self.decision.verdict != "watched":
             return self.decision.origin
         if self.is_refinement:
-            return f"by {self.target.name}, which names its parent"
+            return f"by {self.end.short_name}, which names its parent"
         return "by a marker in the code" if self.markers else "by a reference in the requirement"
 
     @property
@@ -80,9 +84,9 @@ class Link:
         if {"requirement", "parent"} & {*self.changes}:
             return f"{self.requirement} no longer exists"
         if self.is_refinement:
-            return f"{self.target.name} no longer exists"
+            return f"{self.end.short_name} no longer exists"
         proposal = f"; is it now {self.proposal.short_name}?" if self.proposal else ""
-        return f"{self.target.short_name} no longer exists{proposal}"
+        return f"{self.end.short_name} no longer exists{proposal}"
 
 
 _CHANGES = {
@@ -105,60 +109,60 @@ class UnknownId:
     nearest: str | None
 
     @property
-    def problem(self) -> Problem:
-        return Problem(self.path, self.marker.at.line, "unknown-requirement", self.message)
+    def problem(self) -> Finding:
+        return Finding(self.path, self.marker.at.line, "unknown-requirement", self.message)
 
 
 @dataclass(frozen=True)
 class Evidence:
     """What markers, references and the ledger say about today's code. It involves no model."""
 
-    links: Sequence[Link] = ()
-    exemptions: Sequence[Link] = ()
+    links: Sequence[ConfirmedLink[CodeEnd]] = ()
+    exemptions: Sequence[ConfirmedLink[CodeEnd]] = ()
     # From parents to their children. `links` has only those to code.
-    refinements: Sequence[Link] = ()
+    refinements: Sequence[ConfirmedLink[RequirementEnd]] = ()
     # By requirement and by where the code is now, or the child.
-    rejections: Mapping[tuple[str, Target], Decision] = field(default_factory=dict)
+    rejections: Mapping[tuple[str, End], Decision] = field(default_factory=dict)
     unknown_ids: Sequence[UnknownId] = ()
     # Fingerprints of markers that have since been removed.
     leftovers: Sequence[Decision] = ()
     # Decisions whose code has been renamed or moved, with where it is now.
-    followed: Mapping[Decision, Target] = field(default_factory=dict)
+    followed: Mapping[Decision, CodeEnd] = field(default_factory=dict)
     # Of each link on which two branches disagree, the later decision. Neither counts.
     disputed: Sequence[Decision] = ()
-    problems: Sequence[Problem] = ()
+    problems: Sequence[Finding] = ()
 
     @property
-    def everything(self) -> list[Link]:
+    def everything(self) -> list[ConfirmedLink[End]]:
         return [*self.links, *self.refinements, *self.exemptions]
 
     @property
-    def unwatched(self) -> list[Link]:
+    def unwatched(self) -> list[ConfirmedLink[End]]:
         return [each for each in self.everything if not each.is_watched and each.state != "broken"]
 
     @cached_property
-    def by_target(self) -> dict[Target, list[Link]]:
+    def by_end(self) -> dict[End, list[ConfirmedLink[End]]]:
         """Confirmed and suspect links. A broken one is in none of these three tables."""
-        links: dict[Target, list[Link]] = {}
+        links: dict[End, list[ConfirmedLink[End]]] = {}
         for link in (*self.links, *self.refinements):
             if link.state != "broken":
-                links.setdefault(link.target, []).append(link)
+                links.setdefault(link.end, []).append(link)
         return links
 
     @cached_property
-    def by_requirement(self) -> dict[str, list[Link]]:
+    def by_requirement(self) -> dict[str, list[ConfirmedLink[CodeEnd]]]:
         return _by_requirement(self.links)
 
     @cached_property
-    def children(self) -> dict[str, list[Link]]:
+    def children(self) -> dict[str, list[ConfirmedLink[RequirementEnd]]]:
         return _by_requirement(self.refinements)
 
     @cached_property
-    def exempt(self) -> dict[Target, Link]:
-        return {each.target: each for each in self.exemptions if each.state != "broken"}
+    def exempt(self) -> dict[CodeEnd, ConfirmedLink[CodeEnd]]:
+        return {each.end: each for each in self.exemptions if each.state != "broken"}
 
-    def parents(self, child: str) -> list[Link]:
-        return self.by_target.get(Target("", child), [])
+    def parents(self, child: str) -> list[ConfirmedLink[End]]:
+        return self.by_end.get(RequirementEnd(child), [])
 
     def above(self, name: str) -> list[str]:
         """Its parents, their parents and so on, the nearest first."""
@@ -166,16 +170,16 @@ class Evidence:
 
     def below(self, name: str) -> list[str]:
         children = self.children
-        return _reachable(name, lambda each: (link.target.name for link in children.get(each, ())))
+        return _reachable(name, lambda each: (link.end.id for link in children.get(each, ())))
 
-    def link_between(self, requirement: str, target: Target) -> Link | None:
-        links = self.by_target.get(target, ())
+    def link_between(self, requirement: str, end: End) -> ConfirmedLink[End] | None:
+        links = self.by_end.get(end, ())
         return next((link for link in links if link.requirement == requirement), None)
 
-    def settles(self, requirement: str, target: Target) -> bool:
+    def has_decided(self, requirement: str, end: End) -> bool:
         """Whether a person has decided this link. Rejecting a type rejects everything in it."""
-        around = target.and_enclosing() if target.path else [target]
-        return self.link_between(requirement, target) is not None or (
+        around: Iterable[End] = [end] if isinstance(end, RequirementEnd) else and_enclosing(end)
+        return self.link_between(requirement, end) is not None or (
             bool(self.rejections) and any((requirement, each) in self.rejections for each in around)
         )
 
@@ -189,8 +193,8 @@ def _reachable(start: str, neighbours: Callable[[str], Iterable[str]]) -> list[s
     return found[1:]
 
 
-def _by_requirement(links: Sequence[Link]) -> dict[str, list[Link]]:
-    found: dict[str, list[Link]] = {}
+def _by_requirement(links: Sequence[ConfirmedLink[Kind]]) -> dict[str, list[ConfirmedLink[Kind]]]:
+    found: dict[str, list[ConfirmedLink[Kind]]] = {}
     for link in links:
         if link.state != "broken":
             found.setdefault(link.requirement, []).append(link)

@@ -2,41 +2,44 @@
 
 from dataclasses import replace
 
-from reqlens.code.codebase import Target
+from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.ledger import Decision, Ledger, text_fingerprint
-from reqlens.links.model import Change, Evidence, Link
+from reqlens.links.model import Change, ConfirmedLink, Evidence
 from reqlens.requirements.model import RequirementSet
 
 
 def gather_refinements(upper: RequirementSet, lower: RequirementSet, ledger: Ledger) -> Evidence:
     """Parents are sought in `upper` and children in `lower`. In a workspace they are one set."""
-    links = {(link.requirement, link.target): link for link in _declared(upper, lower)}
-    rejections, leftovers = {}, []
+    links = {(link.requirement, link.end): link for link in _declared(upper, lower)}
+    rejections: dict[tuple[str, End], Decision] = {}
+    leftovers = []
     for decision in ledger.decisions:
         parent, child = decision.requirement, decision.child
         if not child or parent in upper.filtered_out or child in lower.filtered_out:
             continue
         if _is_ambiguous(child, upper, lower) and decision.code != _fingerprint(child, lower):
             continue
-        key = (parent, decision.target)
+        key = (parent, RequirementEnd(child))
         if decision.verdict == "rejected":
             # A parent that is declared later is the newer word.
             if key not in links:
                 rejections[key] = decision
         elif key in links or decision.verdict == "confirmed":
-            links[key] = _judge(links.get(key) or Link(*key, roles=()), decision, upper, lower)
+            links[key] = _judge(
+                links.get(key) or ConfirmedLink(*key, roles=()), decision, upper, lower
+            )
         elif parent in upper.by_id and child in lower.by_id:
             leftovers.append(decision)
     return Evidence(refinements=list(links.values()), rejections=rejections, leftovers=leftovers)
 
 
-def _declared(upper: RequirementSet, lower: RequirementSet) -> list[Link]:
+def _declared(upper: RequirementSet, lower: RequirementSet) -> list[ConfirmedLink[RequirementEnd]]:
     links = []
     for child in lower.requirements:
         for name in child.parents:
             # Where two files share an id, each means its own.
             if name in upper.by_id and not _is_ambiguous(name, upper, lower):
-                link = Link(name, Target("", child.id), roles=(), is_referenced=True)
+                link = ConfirmedLink(name, RequirementEnd(child.id), roles=(), is_referenced=True)
                 if upper.by_id[name].is_other_than(dict(child.parent_revisions).get(name)):
                     link = replace(link, state="suspect", changes=("parent-revision",))
                 links.append(link)
@@ -48,7 +51,12 @@ def _is_ambiguous(name: str, upper: RequirementSet, lower: RequirementSet) -> bo
     return bool(one and other and (one.path, one.text) != (other.path, other.text))
 
 
-def _judge(link: Link, decision: Decision, upper: RequirementSet, lower: RequirementSet) -> Link:
+def _judge(
+    link: ConfirmedLink[RequirementEnd],
+    decision: Decision,
+    upper: RequirementSet,
+    lower: RequirementSet,
+) -> ConfirmedLink[RequirementEnd]:
     sides: dict[Change, tuple[str, str | None]] = {
         "parent": (decision.text, _fingerprint(decision.requirement, upper)),
         "child": (decision.code, _fingerprint(decision.child, lower)),

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from reqlens.base.problems import InputError, Problem
+from reqlens.base.problems import Finding, InputError
 
 FOLDER = ".reqlens"
 
@@ -40,7 +40,7 @@ class Store(Generic[Row]):
     def path(self) -> str:
         return f"{FOLDER}/{self.name}.jsonl"
 
-    def read(self, root: Path) -> tuple[list[Row], list[Problem]]:
+    def read(self, root: Path) -> tuple[list[Row], list[Finding]]:
         """The rows that can be read, and what is wrong with the others."""
         try:
             data = (root / self.path).read_bytes()
@@ -50,7 +50,7 @@ class Store(Generic[Row]):
             return [], [self._problem(None, f"cannot be read: {error.strerror}")]
         return self.parse(data)
 
-    def parse(self, data: bytes) -> tuple[list[Row], list[Problem]]:
+    def parse(self, data: bytes) -> tuple[list[Row], list[Finding]]:
         # No other encoding is tried: one wrong guess, written back, would garble every name.
         if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             return [], [self._problem(None, "is in UTF-16; save it as UTF-8")]
@@ -106,8 +106,8 @@ class Store(Generic[Row]):
         header = _HEADER.match(line)
         return int(header[2]) if header and header[1].decode() == self.name else None
 
-    def _problem(self, line: int | None, message: str) -> Problem:
-        return Problem(self.path, line, f"unreadable-{self.name}", message)
+    def _problem(self, line: int | None, message: str) -> Finding:
+        return Finding(self.path, line, f"unreadable-{self.name}", message)
 
 
 def _line_of(row: object) -> str:

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from reqlens.base.problems import InputError
 from reqlens.base.text import shorten
-from reqlens.code.codebase import Target
+from reqlens.code.ends import FileEnd, MethodEnd
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.diagnostics import Untraced
@@ -18,6 +18,7 @@ from reqlens.features.links import Trace
 from reqlens.features.overview import overview, summary
 from reqlens.features.review import ReviewItem, to_review
 from reqlens.features.search import DEFAULT_RESULTS, NO_GOOD_MATCH, matched_well
+from reqlens.links.ends import RequirementEnd, as_code, name_of, sort_key
 from reqlens.links.ledger import LEDGER
 from reqlens.lsp.binary_previews import location_to_read
 from reqlens.lsp.convert import uri_of
@@ -71,7 +72,7 @@ async def show_code(ls: Session, chosen: Chosen) -> None:
         ls.tell(NO_GOOD_MATCH)
         return
     options = {
-        f"{trace.target.short_name} ({trace.status})": ls.columns.of_code(sources, trace.target)
+        f"{trace.end.short_name} ({trace.status})": ls.columns.of_code(sources, as_code(trace.end))
         for sources, trace in found
         if trace.status != "candidate"
     }
@@ -136,28 +137,30 @@ async def rebuild(ls: Session, folder: Folder) -> None:
 
 
 def link_row(ls: Session, sources: Sources, link: Trace | ReviewItem) -> Row:
-    target = link.target
-    path, name, location = target.path, target.short_name, ls.columns.of_code(sources, target)
-    if target.level == "requirement":
+    end = link.end
+    name = end.short_name
+    if not isinstance(end, RequirementEnd):
+        path, location = end.path, ls.columns.of_code(sources, end)
+    else:
         by_id = sources.requirements.by_id
         # Of a broken link, the side that is left.
-        if side := by_id.get(target.name) or by_id.get(link.requirement):
+        if side := by_id.get(end.id) or by_id.get(link.requirement):
             path, location = side.path, location_to_read(ls.columns, sources.root, side)
         else:
-            path, location = LEDGER.path, ls.columns.of_code(sources, Target(LEDGER.path, ""))
-        name = label(by_id[target.name]) if target.name in by_id else name
+            path, location = LEDGER.path, ls.columns.of_code(sources, FileEnd(LEDGER.path))
+        name = label(by_id[end.id]) if end.id in by_id else name
     return {
         "uri": location.uri,
         "range": location.range,
-        "method": target.name if target.is_method else None,
+        "method": end.name if isinstance(end, MethodEnd) else None,
         "score": link.score,
         "root": uri_of(sources.root),
         "path": path,
-        "name": target.name,
+        "name": name_of(end),
         "label": name,
         "requirement": link.requirement,
         "status": link.status,
-        "test": target.path in sources.codebase.test_paths,
+        "test": sources.codebase.is_test(sort_key(end)[0]),
         "reasons": list(link.reasons),
     }
 

@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls import uris
 
 from reqlens.base.text import Position
-from reqlens.code.codebase import Target
+from reqlens.code.ends import CodeEnd
 from reqlens.engine.sources import Sources
 from reqlens.requirements.model import Requirement
 
@@ -61,11 +61,11 @@ class Columns:
         size = {"utf-8": 1, "utf-16": 2}.get(self.encoding, 4)
         return self._encoded(line)[: point.character * size].decode(self._codec, errors="ignore")
 
-    def of_code(self, sources: Sources, target: Target) -> types.Location:
+    def of_code(self, sources: Sources, end: CodeEnd) -> types.Location:
         """The name of a method or a type, or else the start of the file."""
-        declaration = sources.codebase.find(target)
+        declaration = sources.codebase.find(end)
         at = (declaration.name_at, declaration.name) if declaration else (Position(1, 0), "")
-        return types.Location(uri=uri_of(sources.root, target.path), range=self.span(*at))
+        return types.Location(uri=uri_of(sources.root, end.path), range=self.span(*at))
 
     def of_requirement(self, root: Path, requirement: Requirement) -> types.Location:
         at = Position(requirement.line or 1, 0)

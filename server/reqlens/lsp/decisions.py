@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from reqlens.base.problems import InputError
 from reqlens.base.text import decode
-from reqlens.code.codebase import Target
+from reqlens.code.ends import code_end
 from reqlens.engine.snapshot import Snapshot
 from reqlens.features import review
 from reqlens.features.deciding import start_deciding
@@ -18,6 +18,7 @@ from reqlens.features.lenses import label
 from reqlens.features.links import requirement_named
 from reqlens.features.nearest import nearest_requirements
 from reqlens.links.decisions import Decisions
+from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.ledger import LEDGER
 from reqlens.lsp.commands import Folder, Row, choose, requirement_fields
 from reqlens.lsp.convert import uri_of
@@ -47,34 +48,34 @@ async def reject(ls: Session, subject: Subject) -> bool:
 
 
 async def undo(ls: Session, subject: Subject) -> bool:
-    snapshot, target = await _located(ls, subject)
-    return await _decide(ls, snapshot, subject, lambda made: made.undo(subject.requirement, target))
+    snapshot, end = await _located(ls, subject)
+    return await _decide(ls, snapshot, subject, lambda made: made.undo(subject.requirement, end))
 
 
 async def exempt(ls: Session, subject: Subject) -> bool:
     """Asks for a reason if none is given."""
-    snapshot, target = await _located(ls, subject)
-    question = f"Why does {target.short_name} need no requirement?"
+    snapshot, end = await _located(ls, subject)
+    question = f"Why does {end.short_name} need no requirement?"
     reason = subject.reason or await choose(
         ls, question, {each: each for each in await list_reasons(ls, Folder())}
     )
     return bool(reason) and await _decide(
-        ls, snapshot, subject, lambda made: made.exempt(target, reason or "")
+        ls, snapshot, subject, lambda made: made.exempt(end, reason or "")
     )
 
 
 async def link(ls: Session, subject: Subject) -> bool:
     """Asks which of the nearest requirements to confirm. Our clients offer all of them."""
-    snapshot, target = await _located(ls, subject)
-    options = {label(each, 60): each.id for each in nearest_requirements(snapshot, target)}
-    question = f"Link {target.short_name} to which requirement?"
+    snapshot, end = await _located(ls, subject)
+    options = {label(each, 60): each.id for each in nearest_requirements(snapshot, end)}
+    question = f"Link {end.short_name} to which requirement?"
     name = await choose(ls, question, {**options, "Cancel": ""} if len(options) < 2 else options)
     return bool(name) and await confirm(ls, Subject(subject.uri, subject.name, name or ""))
 
 
 async def list_nearest(ls: Session, subject: Subject) -> list[Row]:
-    snapshot, target = await _located(ls, subject)
-    nearest = nearest_requirements(snapshot, target)
+    snapshot, end = await _located(ls, subject)
+    nearest = nearest_requirements(snapshot, end)
     return [{"id": each.id, **requirement_fields(each)} for each in nearest]
 
 
@@ -94,7 +95,7 @@ async def list_unsaved(ls: Session, subject: Subject) -> list[str]:
     return [uri_of(file) for file in _unsaved(ls, snapshot, subject)]
 
 
-async def _located(ls: Session, subject: Subject) -> tuple[Snapshot, Target]:
+async def _located(ls: Session, subject: Subject) -> tuple[Snapshot, End]:
     await ls.caught_up()
     document = ls.document(subject.uri)
     if subject.requirement and not subject.uri.endswith(".java"):
@@ -104,21 +105,21 @@ async def _located(ls: Session, subject: Subject) -> tuple[Snapshot, Target]:
             sources = snapshot.sources
             decided = (each.child for each in sources.ledger.decisions if each.child)
             if subject.name in sources.requirements.by_id or subject.name in decided:
-                return snapshot, Target("", subject.name)
+                return snapshot, RequirementEnd(subject.name)
     if not document:
         raise InputError(f"{subject.uri} is in none of the workspace's folders")
-    return document.snapshot, Target(document.path, subject.name)
+    return document.snapshot, code_end(document.path, subject.name)
 
 
 async def _judge(
     ls: Session, subject: Subject, verdict: Callable[[review.ReviewItem, Decisions], None]
 ) -> bool:
     """A suspect or broken link is judged as such, and any other pair as a suggestion is."""
-    snapshot, target = await _located(ls, subject)
-    troubled = {(each.requirement, each.target): each for each in review.troubled(snapshot.sources)}
-    if not (item := troubled.get((subject.requirement, target))):
+    snapshot, end = await _located(ls, subject)
+    troubled = {(each.requirement, each.end): each for each in review.troubled(snapshot.sources)}
+    if not (item := troubled.get((subject.requirement, end))):
         name = requirement_named(subject.requirement, snapshot.sources.requirements).id
-        item = review.ReviewItem(name, target, "suggested", 0, ())
+        item = review.ReviewItem(name, end, "suggested", 0, ())
     return await _decide(ls, snapshot, subject, partial(verdict, item))
 
 

@@ -10,7 +10,8 @@ from reqlens.engine.snapshot import Snapshot
 from reqlens.features.lenses import label
 from reqlens.features.levels import chains
 from reqlens.features.links import Trace
-from reqlens.links.model import Link
+from reqlens.links.ends import End
+from reqlens.links.model import ConfirmedLink
 from reqlens.lsp.convert import uri_of
 from reqlens.requirements.model import Requirement
 
@@ -22,7 +23,9 @@ _BULLET = re.compile(r"[-*+•] +")
 _ITEM = re.compile(r"[-*+•] |\d+[.)] ")
 
 
-def code_card(snapshot: Snapshot, traces: Sequence[Trace], exemption: Link | None) -> str:
+def code_card(
+    snapshot: Snapshot, traces: Sequence[Trace], exemption: ConfirmedLink[End] | None
+) -> str:
     by_id = snapshot.sources.requirements.by_id
     cards = [
         card_with_chain(snapshot, by_id[each.requirement], _verdict(each))
@@ -56,8 +59,8 @@ def requirement_card(root: Path, requirement: Requirement, verdict: str = "") ->
     name = ": ".join(filter(None, (requirement.id, requirement.title)))
     file_name = requirement.path.rpartition("/")[2]
     if requirement.line:
-        target = f"{uri_of(root, requirement.path)}#L{requirement.line}"
-        place = f"[{as_text(f'{file_name}:{requirement.line}')}]({target})"
+        end = f"{uri_of(root, requirement.path)}#L{requirement.line}"
+        place = f"[{as_text(f'{file_name}:{requirement.line}')}]({end})"
     else:
         place = as_text(f"{file_name}, {requirement.place}")
     heading = f"**{as_text(shorten(name, 160))}** · {place}"

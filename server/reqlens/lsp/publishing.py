@@ -6,11 +6,11 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from reqlens.features.diagnostics import Finding
+from reqlens.features.diagnostics import Diagnostic
 from reqlens.lsp.convert import Columns, uri_of
 
 _SEVERITIES = {each.name.lower(): each for each in types.DiagnosticSeverity}
-_ByFile = dict[Path, list[Finding]]
+_ByFile = dict[Path, list[Diagnostic]]
 
 
 class DiagnosticsPublisher:
@@ -23,7 +23,7 @@ class DiagnosticsPublisher:
         self._found: dict[Path, _ByFile] = {}
         self._sent: _ByFile = {}
 
-    def publish(self, root: Path, findings: Iterable[Finding], columns: Columns) -> None:
+    def publish(self, root: Path, findings: Iterable[Diagnostic], columns: Columns) -> None:
         """Replace what one folder found."""
         self._found[root] = {}
         for finding in findings:
@@ -49,7 +49,7 @@ class DiagnosticsPublisher:
             self._sent[file] = []
 
 
-def _as_diagnostic(finding: Finding, columns: Columns) -> types.Diagnostic:
+def _as_diagnostic(finding: Diagnostic, columns: Columns) -> types.Diagnostic:
     return types.Diagnostic(
         range=columns.span(finding.at, finding.text),
         message=finding.message,

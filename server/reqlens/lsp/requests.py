@@ -3,11 +3,12 @@
 from lsprotocol import types
 
 from reqlens.base.text import Position, shorten
-from reqlens.code.codebase import Target
+from reqlens.code.ends import code_end
 from reqlens.features import pointing
 from reqlens.features.lenses import Lens, code_lenses, label, requirement_lenses
 from reqlens.features.links import traces_of_code, traces_of_requirement
 from reqlens.features.marking import cited_name
+from reqlens.links.ends import as_code
 from reqlens.lsp import hover as cards
 from reqlens.lsp.binary_previews import location_to_read
 from reqlens.lsp.convert import uri_of
@@ -49,9 +50,9 @@ def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
         card = "\n\n---\n\n".join(cards.card_with_chain(document.snapshot, each) for each in cited)
         span = ls.columns.span(marker.at, marker.requirement)
     elif declaration := pointing.declaration_at(sources, path, at):
-        target = Target(path, declaration.full_name)
-        traces = traces_of_code(document.snapshot, target)
-        card = cards.code_card(document.snapshot, traces, sources.evidence.exempt.get(target))
+        end = code_end(path, declaration.full_name)
+        traces = traces_of_code(document.snapshot, end)
+        card = cards.code_card(document.snapshot, traces, sources.evidence.exempt.get(end))
         span = ls.columns.span(declaration.name_at, declaration.name)
     else:
         return None
@@ -74,13 +75,13 @@ def references(ls: Session, params: types.ReferenceParams) -> list[types.Locatio
         return None
     document, at = pointed
     sources = document.snapshot.sources
-    targets = dict.fromkeys(
-        trace.target
+    ends = dict.fromkeys(
+        trace.end
         for requirement in pointing.requirements_at(sources, document.path, at)
         for name in (requirement.id, *sources.evidence.below(requirement.id))
         for trace in traces_of_requirement(document.snapshot, name)
     )
-    return [ls.columns.of_code(sources, target) for target in targets] or None
+    return [ls.columns.of_code(sources, as_code(end)) for end in ends] or None
 
 
 def completion(ls: Session, params: types.CompletionParams) -> list[types.CompletionItem] | None:
@@ -115,9 +116,9 @@ async def workspace_symbols(
         return [
             types.WorkspaceSymbol(
                 # Clients drop a symbol whose name does not contain what was typed.
-                name=f"{params.query} → {trace.target.short_name}",
+                name=f"{params.query} → {trace.end.short_name}",
                 kind=types.SymbolKind.Method,
-                location=ls.columns.of_code(sources, trace.target),
+                location=ls.columns.of_code(sources, as_code(trace.end)),
             )
             for sources, trace in await find_everywhere(ls, params.query[1:])
         ]

@@ -6,6 +6,7 @@ from pathlib import Path
 from reqlens.engine.sources import Sources
 from reqlens.features.links import Trace
 from reqlens.features.search import DEFAULT_RESULTS, find_code, requirement_meant
+from reqlens.links.ends import as_code, name_of
 from reqlens.lsp.session import Session
 
 
@@ -28,5 +29,7 @@ async def find_everywhere(
     # Folders may lie inside each other, and then both find the same code.
     distinct: dict[tuple[Path, str], tuple[Sources, Trace]] = {}
     for sources, trace in sorted(await asyncio.to_thread(search), key=lambda each: -each[1].score):
-        distinct.setdefault((sources.root / trace.target.path, trace.target.name), (sources, trace))
+        distinct.setdefault(
+            (sources.root / as_code(trace.end).path, name_of(trace.end)), (sources, trace)
+        )
     return list(distinct.values())[:most]

@@ -167,9 +167,9 @@ class Session(LanguageServer):
 
     # What the indexing thread and the watcher report.
 
-    def on_snapshot(self, snapshot: Snapshot, checkpoint: Callable[[], None]) -> None:
+    def on_snapshot(self, snapshot: Snapshot) -> None:
         earlier = self.views.get(snapshot.sources.root)
-        self._soon(self._show, view_of(snapshot, earlier, checkpoint))
+        self._soon(self._show, view_of(snapshot, earlier))
 
     def on_read(self, changes: int) -> None:
         self._soon(self._advance, changes, self._settled)

@@ -97,7 +97,7 @@ def build_corpus(
         np.where(is_method, is_method.cumsum(), is_type.cumsum() * is_type).astype(np.int32) - 1
     )
     is_test = np.repeat(
-        np.array([path in codebase.test_paths for path in codebase.files], np.bool_),
+        np.array([codebase.is_test(path) for path in codebase.files], np.bool_),
         np.diff(codebase.starts),
     )
     # Members follow their top-level type, except in a compact source file, which has none.
@@ -176,8 +176,8 @@ def _link(
 ) -> None:
     def matrix(edges: Edges, index_of: Ints, size: int) -> Sparse:
         checkpoint()
-        sources, targets = index_of[np.array(edges.sources)], index_of[np.array(edges.targets)]
-        return counts(np.where(sources == targets, -1, sources), targets, (size, size))
+        sources, ends = index_of[np.array(edges.sources)], index_of[np.array(edges.ends)]
+        return counts(np.where(sources == ends, -1, sources), ends, (size, size))
 
     is_top = np.zeros(len(type_of), np.bool_)
     is_top[types.numbers] = True

@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from reqlens.code.model import Declaration, CodeFile
+from reqlens.code.model import CodeFile, Declaration
 from reqlens.ranking.terms import matchable_words
 
 FIELDS = ("name", "owner", "doc", "body", "strings")

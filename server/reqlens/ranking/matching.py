@@ -6,7 +6,8 @@ from itertools import islice
 
 import numpy as np
 
-from reqlens.code.codebase import Target
+from reqlens.code.ends import CodeEnd
+from reqlens.links.ends import End
 from reqlens.ranking.arrays import Embed, Floats, Ints, best_columns, counts
 from reqlens.ranking.corpus import LEVELS, Corpus, LevelName
 from reqlens.ranking.first_stage import Yardsticks, score_everything
@@ -34,14 +35,14 @@ class Matches:
     probabilities: dict[Pool, Floats]
     _reasons: dict[tuple[str, int, int], tuple[str, ...]] = field(default_factory=dict)
 
-    def target(self, level: LevelName, member: int) -> Target:
-        return self.corpus.codebase.target_at(int(self.corpus.levels[level].numbers[member]))
+    def end(self, level: LevelName, member: int) -> CodeEnd:
+        return self.corpus.codebase.end_at(int(self.corpus.levels[level].numbers[member]))
 
-    def others(self, pool: Pool, listed: Container[Target]) -> Iterator[Target]:
+    def others(self, pool: Pool, listed: Container[End]) -> Iterator[CodeEnd]:
         """To fill a list that is longer than the candidates. Their score is 0."""
         for member in self.corpus.levels[pool.level].members[pool.is_test]:
-            if (target := self.target(pool.level, int(member))) not in listed:
-                yield target
+            if (end := self.end(pool.level, int(member))) not in listed:
+                yield end
 
     def reasons(self, pool: Pool, query: int, member: int) -> tuple[str, ...]:
         """Remembered, since they are asked for again after each decision."""
@@ -62,8 +63,8 @@ class Matches:
             passing = probabilities >= cutoff_for(pool.level, cutoff)
             for query, column in np.argwhere(passing).tolist():
                 member = int(self.shortlists[pool].members[query, column])
-                target, score = self.target(pool.level, member), float(probabilities[query, column])
-                yield Suggestion(ids[query], target, score, self.reasons(pool, query, member))
+                end, score = self.end(pool.level, member), float(probabilities[query, column])
+                yield Suggestion(ids[query], end, score, self.reasons(pool, query, member))
 
 
 def match(
@@ -116,10 +117,10 @@ def search(
     best = best_columns(found.probabilities[pool], most)[0]
     members, scores = found.shortlists[pool].members[0, best], found.probabilities[pool][0, best]
     results = [
-        Suggestion("", found.target("method", member), score, found.reasons(pool, 0, member))
+        Suggestion("", found.end("method", member), score, found.reasons(pool, 0, member))
         for member, score in zip(members.tolist(), scores.tolist(), strict=True)
     ]
-    others = found.others(pool, {each.target for each in results})
+    others = found.others(pool, {each.end for each in results})
     return results + [Suggestion("", each, 0) for each in islice(others, most - len(results))]
 
 
@@ -130,8 +131,8 @@ def search_keywords(text: str, most: int, corpus: Corpus) -> list[Suggestion]:
     query = counts(np.zeros_like(terms), terms, (1, len(lexicon))).sign() * lexicon.rarity
     scores = level.keyword_scores(query.tocsr()) / (query.sum() + 1e-9) * ~level.is_test
     best = [member for member in best_columns(scores, most)[0].tolist() if scores[0, member] > 0]
-    targets = (corpus.codebase.target_at(int(level.numbers[member])) for member in best)
+    ends = (corpus.codebase.end_at(int(level.numbers[member])) for member in best)
     return [
-        Suggestion("", target, float(scores[0, member]))
-        for member, target in zip(best, targets, strict=True)
+        Suggestion("", end, float(scores[0, member]))
+        for member, end in zip(best, ends, strict=True)
     ]

@@ -6,8 +6,9 @@ from itertools import islice, product
 
 import numpy as np
 
-from reqlens.code.codebase import Target
-from reqlens.history.mentions import Mention
+from reqlens.code.ends import CodeEnd, MethodEnd
+from reqlens.history.mentions import CommitHint
+from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.model import Evidence
 from reqlens.ranking.arrays import counts, row_columns, row_values
 from reqlens.ranking.corpus import LEVELS, LevelName
@@ -26,13 +27,13 @@ class Ranking:
         ids: Sequence[str],
         matches: Matches,
         evidence: Evidence,
-        mentions: Mapping[str, Mapping[Target, Mention]],
+        mentions: Mapping[str, Mapping[CodeEnd, CommitHint]],
         checkpoint: Callable[[], None] = lambda: None,
     ) -> None:
         self.ids, self.matches, self._evidence, self._mentions = ids, matches, evidence, mentions
         self._rows = {requirement: row for row, requirement in enumerate(ids)}
         links = (link for link in evidence.links if link.state != "broken")
-        self._confirmed = self._tables((link.requirement, link.target) for link in links)
+        self._confirmed = self._tables((link.requirement, link.end) for link in links)
         rejected = self._tables(evidence.rejections)
         self._feedback = Feedback(
             matches.corpus, matches.queries, self._confirmed, rejected, checkpoint
@@ -52,25 +53,25 @@ class Ranking:
         for requirement, pool in product(self.ids, POOLS):
             checkpoint()
             passing = self._undecided(requirement, pool, cutoff_for(pool.level, cutoff))
-            for member, target, score in passing:
-                reasons = self._reasons(requirement, pool, member, target)
-                found.append(Suggestion(requirement, target, score, reasons))
+            for member, end, score in passing:
+                reasons = self._reasons(requirement, pool, member, end)
+                found.append(Suggestion(requirement, end, score, reasons))
         return found
 
     def best(self, requirement: str, pool: Pool, most: int) -> list[Suggestion]:
         """The best undecided links, whatever the cut-off, without their reasons."""
         scored = self._undecided(requirement, pool, 0)
         found = [Suggestion(requirement, *each[1:]) for each in islice(scored, most)]
-        others = self.matches.others(pool, {each.target for each in found})
-        undecided = (each for each in others if not self._evidence.settles(requirement, each))
+        others = self.matches.others(pool, {each.end for each in found})
+        undecided = (each for each in others if not self._evidence.has_decided(requirement, each))
         return found + [
             Suggestion(requirement, each, 0) for each in islice(undecided, most - len(found))
         ]
 
-    def scores_of(self, target: Target) -> dict[str, float]:
+    def scores_of(self, end: CodeEnd) -> dict[str, float]:
         """By requirement, for those that have this code among their candidates."""
-        place = self._place_of(target)
-        is_test = target.path in self.matches.corpus.codebase.test_paths
+        place = self._place_of(end)
+        is_test = self.matches.corpus.codebase.is_test(end.path)
         if not place or not (scored := self._scored.get(Pool(place[0], is_test))):
             return {}
         found = np.argwhere(scored.members == place[1]).tolist()
@@ -78,7 +79,7 @@ class Ranking:
 
     def _undecided(
         self, requirement: str, pool: Pool, cutoff: float
-    ) -> Iterator[tuple[int, Target, float]]:
+    ) -> Iterator[tuple[int, CodeEnd, float]]:
         if pool not in self._scored:
             return
         row, scored = self._rows[requirement], self._scored[pool]
@@ -90,21 +91,19 @@ class Ranking:
             # Two independent witnesses: the link is wrong only if both are.
             scores[member] = 1 - (1 - scores.get(member, 0)) * (1 - belief)
         for member in sorted(scores, key=lambda member: (-scores[member], member)):
-            target = self.matches.target(pool.level, member)
-            if scores[member] >= cutoff and not self._evidence.settles(requirement, target):
-                yield member, target, scores[member]
+            end = self.matches.end(pool.level, member)
+            if scores[member] >= cutoff and not self._evidence.has_decided(requirement, end):
+                yield member, end, scores[member]
 
-    def _reasons(
-        self, requirement: str, pool: Pool, member: int, target: Target
-    ) -> tuple[str, ...]:
+    def _reasons(self, requirement: str, pool: Pool, member: int, end: CodeEnd) -> tuple[str, ...]:
         row, corpus = self._rows[requirement], self.matches.corpus
         reasons = list(self.matches.reasons(pool, row, member))
-        if mention := self._mentions.get(requirement, {}).get(target):
+        if mention := self._mentions.get(requirement, {}).get(end):
             reasons.insert(0, f"changed in {mention.commit[:7]}, which names {requirement}")
         if requirement in self._evidence.by_requirement:
             linked = {name: row_columns(self._confirmed[name], row) for name in LEVELS}
             reasons += neighbour_reasons(corpus, pool.level, member, requirement, linked)
-        links = self._evidence.by_target.get(target, ())
+        links = self._evidence.by_end.get(end, ())
         likeness = row_values(self._feedback.similar, row) if links else {}
         others = [self._rows[link.requirement] for link in links if link.requirement in self]
         nearest = max(others, key=lambda other: likeness.get(other, 0), default=-1)
@@ -116,24 +115,26 @@ class Ranking:
     def _commit_beliefs(self) -> dict[tuple[str, Pool], dict[int, float]]:
         beliefs: dict[tuple[str, Pool], dict[int, float]] = {}
         for requirement, mentions in self._mentions.items():
-            for target, mention in mentions.items():
-                if place := self._place_of(target):
-                    is_test = target.path in self.matches.corpus.codebase.test_paths
+            for end, mention in mentions.items():
+                if place := self._place_of(end):
+                    is_test = self.matches.corpus.codebase.is_test(end.path)
                     key = (requirement, Pool(place[0], is_test))
                     beliefs.setdefault(key, {})[place[1]] = mention.belief
         return beliefs
 
-    def _place_of(self, target: Target) -> tuple[LevelName, int] | None:
+    def _place_of(self, end: End) -> tuple[LevelName, int] | None:
+        if isinstance(end, RequirementEnd):
+            return None
         corpus = self.matches.corpus
-        number = corpus.codebase.number_of(target)
+        number = corpus.codebase.number_of(end)
         if number is None or corpus.indices[number] < 0:
             return None
-        return "method" if target.is_method else "type", int(corpus.indices[number])
+        return "method" if isinstance(end, MethodEnd) else "type", int(corpus.indices[number])
 
-    def _tables(self, links: Iterable[tuple[str, Target]]) -> Tables:
+    def _tables(self, links: Iterable[tuple[str, End]]) -> Tables:
         pairs: dict[LevelName, list[tuple[int, int]]] = {name: [] for name in LEVELS}
-        for requirement, target in links:
-            if requirement in self._rows and (place := self._place_of(target)):
+        for requirement, end in links:
+            if requirement in self._rows and (place := self._place_of(end)):
                 pairs[place[0]].append((self._rows[requirement], place[1]))
         levels = self.matches.corpus.levels
         tables = {}

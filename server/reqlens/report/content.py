@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from reqlens.code.codebase import Target
 from reqlens.code.relations import relate
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
@@ -20,7 +19,8 @@ from reqlens.features.review import all_suggested
 from reqlens.features.untraced import unconfirmed
 from reqlens.history.earlier import Earlier
 from reqlens.history.git import GitError, Repository
-from reqlens.links.model import Link
+from reqlens.links.ends import End, RequirementEnd, as_code
+from reqlens.links.model import ConfirmedLink
 from reqlens.requirements.model import Requirement
 
 
@@ -112,8 +112,8 @@ def gather_content(snapshot: Snapshot, results: Results | None = None) -> Conten
         refinements=[_row(link, sources, None) for link in evidence.refinements],
         exemptions=[_row(each, sources, None) for each in evidence.exemptions],
         rejections=[
-            Row(name, _code(target, sources), "rejected", origin=each.origin, note=each.reason)
-            for (name, target), each in evidence.rejections.items()
+            Row(name, _code(end, sources), "rejected", origin=each.origin, note=each.reason)
+            for (name, end), each in evidence.rejections.items()
         ],
         suggestions=[*_suggestions(snapshot)] if snapshot.stage in ("edited", "ready") else None,
         packages=_packages(sources),
@@ -126,7 +126,7 @@ def _item(
     name = requirement.id
     family = (name, *sources.evidence.below(name)) if results else ()
     tests = [link for each in family for link in coverage.links(each, "test")]
-    passing = worst(results.outcome(link.target) for link in tests) if results and tests else None
+    passing = worst(results.outcome(link.end) for link in tests) if results and tests else None
     tested = coverage.cover(name, "test")
     return Item(
         id=name,
@@ -147,29 +147,31 @@ def _item(
     )
 
 
-def _row(link: Link, sources: Sources, results: Results | None) -> Row:
+def _row(link: ConfirmedLink[End], sources: Sources, results: Results | None) -> Row:
     reason = link.decision.reason if link.decision else ""
     is_run = results and link.verifies and link.state != "broken"
     return Row(
         link.requirement,
-        _code(link.target, sources),
+        _code(link.end, sources),
         link.state,
         link.verifies,
         link.origin,
         note="; ".join(filter(None, (reason, link.trouble))),
         unwatched=not link.is_watched and link.state != "broken",
-        outcome=results.outcome(link.target) if results and is_run else None,
+        outcome=results.outcome(as_code(link.end)) if results and is_run else None,
     )
 
 
-def _code(target: Target, sources: Sources) -> Code:
-    exists = sources.codebase.fingerprint_of(target) is not None
-    return Code(target.path, sources.codebase.line_of(target) if exists else None, target.name)
+def _code(end: End, sources: Sources) -> Code:
+    if isinstance(end, RequirementEnd):
+        return Code("", None, end.id)
+    exists = sources.codebase.fingerprint_of(end) is not None
+    return Code(end.path, sources.codebase.line_of(end) if exists else None, end.name)
 
 
 def _suggestions(snapshot: Snapshot) -> Iterator[Row]:
     for each in all_suggested(snapshot):
-        code, note = _code(each.target, snapshot.sources), "; ".join(each.reasons)
+        code, note = _code(each.end, snapshot.sources), "; ".join(each.reasons)
         yield Row(each.requirement, code, each.status, each.verifies, note=note, score=each.score)
 
 
@@ -194,12 +196,12 @@ def _findings(sources: Sources, coverage: Coverage) -> Iterator[tuple[str, str]]
 def _packages(sources: Sources) -> list[Package]:
     codebase = sources.codebase
     gaps = unconfirmed(sources, relate(codebase))
-    totals = Counter(codebase.files[codebase.target_at(n).path].package for n in gaps.significant)
+    totals = Counter(codebase.files[codebase.end_at(n).path].package for n in gaps.significant)
     packages = {name: Package(name, total, defaultdict(list)) for name, total in totals.items()}
     for number in gaps.methods:
-        target, line = codebase.target_at(number), codebase.declarations[number].name_at.line
-        package = packages[codebase.files[target.path].package]
-        package.unconfirmed[target.path].append((line, target.short_name))
+        end, line = codebase.end_at(number), codebase.declarations[number].name_at.line
+        package = packages[codebase.files[end.path].package]
+        package.unconfirmed[end.path].append((line, end.short_name))
     return [packages[name] for name in sorted(packages)]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from reqlens.base.problems import Problem
+from reqlens.base.problems import Finding
 from reqlens.base.settings import Names, ReadingSettings, as_names
 from reqlens.base.text import count
 from reqlens.requirements.columns import keyword
@@ -80,7 +80,7 @@ def _qualify_clashes(found: Sequence[Requirement]) -> list[Requirement]:
     ]
 
 
-def _partial_exports(pages: Iterable[Page]) -> Iterator[Problem]:
+def _partial_exports(pages: Iterable[Page]) -> Iterator[Finding]:
     exports: dict[tuple[str, int | None], list[Page]] = {}
     for page in pages:
         exports.setdefault((page.path.rpartition("/")[0], page.total), []).append(page)
@@ -93,7 +93,7 @@ def _partial_exports(pages: Iterable[Page]) -> Iterator[Problem]:
         else:
             continue
         message = f"the export {cause}; raise its limit, or save the other pages beside it"
-        yield Problem(export[0].path, None, "partial-export", message, "warning")
+        yield Finding(export[0].path, None, "partial-export", message, "warning")
 
 
 def _first_of_each_id(reading: Reading, found: Iterable[Requirement]) -> dict[str, Requirement]:
@@ -171,17 +171,17 @@ def _passes(value: str, wanted: Names, skipped: Names) -> bool:
     return is_wanted and keyword(value) not in map(keyword, as_names(skipped))
 
 
-def _all_filtered_out(requirements: Sequence[Requirement]) -> Problem:
+def _all_filtered_out(requirements: Sequence[Requirement]) -> Finding:
     statuses = ", ".join(sorted({requirement.status for requirement in requirements} - {""}))
     types = ", ".join(sorted({requirement.kind for requirement in requirements} - {""}))
     message = (
         "the filters under [reading] leave no requirement; "
         f"the statuses are: {statuses or 'none'}; the types are: {types or 'none'}"
     )
-    return Problem(requirements[0].path, None, "no-requirements", message)
+    return Finding(requirements[0].path, None, "no-requirements", message)
 
 
-def _within_limit(problems: Collection[Problem]) -> Iterator[Problem]:
+def _within_limit(problems: Collection[Finding]) -> Iterator[Finding]:
     totals = Counter((problem.path, problem.code) for problem in problems)
     seen: Counter[tuple[str, str]] = Counter()
     for problem in problems:
@@ -194,6 +194,6 @@ def _within_limit(problems: Collection[Problem]) -> Iterator[Problem]:
             yield problem
 
 
-def _problem_at(requirement: Requirement, code: str, message: str) -> Problem:
+def _problem_at(requirement: Requirement, code: str, message: str) -> Finding:
     place = f"{requirement.place}: " if requirement.line is None else ""
-    return Problem(requirement.path, requirement.line, code, place + message)
+    return Finding(requirement.path, requirement.line, code, place + message)

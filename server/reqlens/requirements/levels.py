@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
-from reqlens.base.problems import Problem
+from reqlens.base.problems import Finding
 from reqlens.base.settings import SETTINGS_FILE, Names, as_names
 from reqlens.requirements.model import Levels, Requirement
 
@@ -31,11 +31,11 @@ def find_levels(requirements: Sequence[Requirement], patterns: Sequence[Names]) 
     return Levels({**typed.of, **others.of}, typed.steps | others.steps)
 
 
-def empty_levels(levels: Levels, patterns: Sequence[Names]) -> Iterator[Problem]:
+def empty_levels(levels: Levels, patterns: Sequence[Names]) -> Iterator[Finding]:
     for name in (_name(each) for each in patterns):
         if name not in levels.of.values():
             message = f"no requirement is on the level {name}; a pattern fits an id, type or path"
-            yield Problem(SETTINGS_FILE, None, "empty-level", message, "warning")
+            yield Finding(SETTINGS_FILE, None, "empty-level", message, "warning")
 
 
 def _by_patterns(requirements: Sequence[Requirement], patterns: Sequence[Names]) -> Levels:

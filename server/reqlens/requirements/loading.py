@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from reqlens.base.problems import InputError, Problem
+from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import Settings
 from reqlens.requirements.assembly import assemble
 from reqlens.requirements.discovery import (
@@ -59,7 +59,7 @@ def _read_folder(reading: Reading, folder: Path) -> list[Requirement]:
     files = list(_files_in(reading, folder))
     if not files:
         message = f"no requirements: the name of no file in it ends in {', '.join(READERS)}"
-        reading.problems.append(Problem(reading.spell(folder), None, "no-requirements", message))
+        reading.problems.append(Finding(reading.spell(folder), None, "no-requirements", message))
     before = dict(reading.files), list(reading.problems), list(reading.amendments)
     requirements = _read_files(reading, ((file, _expectation_in_folder(file)) for file in files))
     if requirements or any(reading.spell(file) in before[0] for file in files):

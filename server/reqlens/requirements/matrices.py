@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from reqlens.base.problems import InputError, Problem
+from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import Settings
 from reqlens.base.text import spreadsheet_text
 from reqlens.requirements.columns import keyword
@@ -30,7 +30,7 @@ class MatrixRow(NamedTuple):
     file: Path
     row: Row
 
-    def problem(self, message: str) -> Problem:
+    def problem(self, message: str) -> Finding:
         return _problem_at(self.file, self.row, message)
 
 
@@ -106,5 +106,5 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell and spreadsheet_text(cell[1:]) == cell else cell
 
 
-def _problem_at(file: Path, row: Row, message: str) -> Problem:
-    return Problem(str(file), row.line, "bad-row", row.placed(message))
+def _problem_at(file: Path, row: Row, message: str) -> Finding:
+    return Finding(str(file), row.line, "bad-row", row.placed(message))

@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from reqlens.base.problems import Problem
+from reqlens.base.problems import Finding
 
 
 class CodeReference(Struct, frozen=True):
@@ -90,7 +90,7 @@ class RequirementSet:
     """All requirements of a workspace, with unique ids, in the order of their files."""
 
     requirements: Sequence[Requirement] = ()
-    problems: Sequence[Problem] = ()
+    problems: Sequence[Finding] = ()
     # The files that were read, spelt like `Requirement.path`.
     files: Sequence[str] = ()
     # The ids and aliases that a status or type filter removed. Citing one is no typing error.

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from reqlens.base.problems import InputError, Problem
+from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import Settings
 from reqlens.base.text import decode, first_misread_line, shorten, unify_line_ends
 from reqlens.requirements.limits import MAX_FILE_BYTES, MAX_NESTING, UnreadableError, check_size
@@ -45,7 +45,7 @@ class Amendment(NamedTuple):
     target: str
     change: Callable[[Requirement], Requirement]
     # Reported if there is no such requirement.
-    otherwise: Problem
+    otherwise: Finding
 
 
 class Page(NamedTuple):
@@ -64,7 +64,7 @@ class Reading:
     root: Path
     settings: Settings
     buffers: Mapping[str, str]
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[Finding] = field(default_factory=list)
     amendments: list[Amendment] = field(default_factory=list)
     pages: list[Page] = field(default_factory=list)
     # An ordered set.
@@ -149,7 +149,7 @@ class Source:
         severity: Literal["error", "warning"] = "error",
     ) -> None:
         self.has_had_a_say = True
-        self.reading.problems.append(Problem(self.path, line, code, message, severity))
+        self.reading.problems.append(Finding(self.path, line, code, message, severity))
 
     def report_missing_id(
         self, place: int | str | None, text: str, severity: Literal["error", "warning"] = "error"
@@ -168,7 +168,7 @@ class Source:
     ) -> None:
         """Change a requirement, from whichever file, once all files have been read."""
         message = f"{target} is named here, but is not among the requirements"
-        otherwise = Problem(self.path, line, "unknown-reference", message, "warning")
+        otherwise = Finding(self.path, line, "unknown-reference", message, "warning")
         self.has_had_a_say = True
         self.reading.amendments.append(Amendment(target, change, otherwise))
 

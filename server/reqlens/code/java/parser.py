@@ -13,7 +13,7 @@ from reqlens.code.java.boilerplate import has_logic
 from reqlens.code.java.javadoc import prose_of
 from reqlens.code.java.markers import read_markers
 from reqlens.code.java.outline import JAVA, Entry, fields_of, outline, text_of
-from reqlens.code.model import Declaration, Element, CodeFile, Visibility, arity_of
+from reqlens.code.model import CodeFile, Declaration, Element, Visibility, arity_of
 
 # Data tables and embedded scripts would otherwise fill the memory with words of no meaning.
 _MOST_BYTES_OF_WORDS = 1500

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from reqlens.code.codebase import Target
+from reqlens.links.ends import RequirementEnd
 from reqlens.ranking.arrays import (
     Embed,
     Floats,
@@ -73,7 +73,7 @@ def suggest_children(
         for column in np.argsort(-probabilities[row], kind="stable")[: max(passing, most)]:
             member, score = pairs.members[row, column], float(probabilities[row, column])
             yield Suggestion(
-                parent.id, Target("", lower[member].id), score, reasons.get(column, ())
+                parent.id, RequirementEnd(lower[member].id), score, reasons.get(column, ())
             )
 
 
