@@ -4,7 +4,6 @@ import sys
 import pytest
 
 from reqlens.base.problems import InputError
-from reqlens.base.text import decode
 from reqlens.requirements import archives
 from reqlens.requirements.discovery import may_hold_requirements
 from reqlens.requirements.limits import MAX_FILE_BYTES, MAX_PROBLEMS
@@ -88,12 +87,12 @@ def test_discovery_is_quiet_about_files_that_are_something_else(read):
         ("gbk", "登录"),
     ],
 )
-def test_another_legacy_encoding_must_be_named(read, encoding, title):
+def test_an_encoding_that_one_word_cannot_show_must_be_named(read, encoding, title):
     text = f"id,title\r\nR1,{title}\r\n"
     files = {"a.csv": text.encode(encoding)}
     found = read(files)
     assert (found.requirements, problems(found)) == ([], [("a.csv", 2, "unreadable-file")])
-    assert "not UTF-8 or Windows-1252; save it as UTF-8" in only_message(found)
+    assert "its encoding is unclear; save it as UTF-8" in only_message(found)
     assert "encoding =" in only_message(found)
     assert contents(read(files, encoding=encoding)) == [("R1", title, "")]
     assert contents(read({"a.csv": text}, encoding=encoding)) == [("R1", title, "")]
@@ -107,20 +106,29 @@ def test_western_text_in_windows_1252_needs_no_setting(read, title):
     assert contents(found) == [("R1", title, "")]
 
 
+def test_a_sentence_shows_its_encoding(read):
+    title = "Po pěti neúspěšných pokusech o přihlášení se účet uzamkne"
+    found = read({"a.csv": f"id,title\r\nR1,{title}\r\n".encode("cp1250")})
+    assert contents(found) == [("R1", title, "")]
+
+
 def test_a_file_that_is_not_in_the_named_encoding_is_refused(read):
-    found = read({"a.md": "## REQ-1: Café\n".encode("cp1252")}, encoding="shift_jis")
-    assert "not UTF-8 or SHIFT_JIS" in only_message(found)
+    found = read({"a.md": "# Menu\n## REQ-1: Café\n".encode("cp1252")}, encoding="shift_jis")
+    assert (found.requirements, problems(found)) == ([], [("a.md", 2, "unreadable-file")])
+    assert "not UTF-8 or SHIFT_JIS; save it as UTF-8" in only_message(found)
+    assert "encoding =" in only_message(found)
+
+
+def test_a_file_that_belies_its_byte_order_mark_is_refused(read):
+    found = read({"a.md": "# Menu\n".encode("utf-8-sig") + "## REQ-1: Café\n".encode("cp1252")})
+    assert (found.requirements, problems(found)) == ([], [("a.md", 2, "unreadable-file")])
 
 
 def test_a_design_documents_encoding_matters_only_if_it_holds_requirements(read):
-    notes = {"design.md": "# Вход\nProse.".encode("cp1251")}
-    assert contents(read(notes, named=[])) == []
-    found = read({"design.md": "## REQ-1: Вход".encode("cp1251")}, named=[])
+    notes = {"design.md": "# Café\nProse.".encode("cp1252")}
+    assert contents(read(notes, named=[], encoding="shift_jis")) == []
+    found = read({"design.md": "## REQ-1: Café".encode("cp1252")}, named=[], encoding="shift_jis")
     assert (found.requirements, problems(found)) == ([], [("design.md", 1, "unreadable-file")])
-
-
-def test_code_is_decoded_whatever_stray_bytes_it_has():
-    assert decode(b"// \x81\xe9\r\nclass A {}") == "// \x81é\nclass A {}"
 
 
 def test_unsaved_text_wins(read):

@@ -1,20 +1,25 @@
 """Text as the rest of reqlens expects it: decoded, with LF line ends."""
 
-import logging
-import re
+from codecs import BOM_UTF8
 from contextlib import suppress
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
 from msgspec import Struct
 
-# What other scripts look like when read as Windows-1252: a code that it lacks, four odd
-# characters in a row, or a sign inside a word, as in "has³o" for the Polish "hasło".
-_NOT_WESTERN = re.compile(
-    rb"[\x81\x8d\x8f\x90\x9d]|[\xa1-\xff]{4}|[a-z][\xa1\xa3\xa5\xb1\xb3\xb6\xb9\xbe\xbf][a-z]"
-)
+from reqlens.base.problems import InputError
 
-# Its warning names no file, and comes for every empty one.
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+_UNICODE = (
+    "ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
+)  # fmt: skip
+_WESTERN = "cp1252"
+# What Windows saves text in. Each rarer encoding would be one more way to misread these.
+_DETECTED = (
+    _WESTERN, "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "cp949", "gb18030", "big5hkscs",
+)  # fmt: skip
+# Another encoding must be this many times as convincing. Ledgers hold fingerprints of Western
+# files, which a close call over one accented name must not change.
+_WESTERN_ADVANTAGE = 2.5
+# Below this, a guess rests on a word or two: a lone "è" looks just like the Russian "и".
+_LEAST_CONFIDENCE = 0.1
 
 
 class Position(Struct, frozen=True, array_like=True, gc=False):
@@ -33,29 +38,61 @@ class Position(Struct, frozen=True, array_like=True, gc=False):
         return cls(line, len(prefix), wide)
 
 
-def decode(data: bytes, legacy_encoding: str = "") -> str:
-    """Read any bytes: by their byte-order mark, as UTF-8, in the legacy encoding, or as Western."""
-    # Latin-1 takes every byte, so the library never asks a detector that happens to be installed.
-    encodings = ["utf-8", legacy_encoding or "windows-1252", "windows-1252", "latin-1"]
-    return unify_line_ends(UnicodeDammit(data, user_encodings=encodings).unicode_markup or "")
+def decode(data: bytes, encoding: str = "") -> str:
+    """Read bytes as Unicode, else in `encoding`, else in the encoding that is detected.
 
-
-def first_misread_line(data: bytes, legacy_encoding: str) -> int | None:
-    """Where `decode` gives wrong letters. That is borne in code, and not in requirements."""
-    body, marked = EncodingDetector.strip_byte_order_mark(data)
-    with suppress(UnicodeDecodeError):
-        body.decode(marked or "utf-8")
-        return None
+    Binary data raises `InputError`, with a message that reads after a file's name.
+    """
     try:
-        body.decode(marked or legacy_encoding or "latin-1")
-        found = None if legacy_encoding else _NOT_WESTERN.search(body)
-        before = data[: found.start()] if found else None
-    except UnicodeDecodeError as error:
-        before = data[: len(data) - len(body) + error.start]
-    return None if before is None else decode(before, legacy_encoding).count("\n") + 1
+        return decode_strictly(data, encoding)
+    except UnicodeDecodeError:
+        # A stray byte in a comment must not cost a file of code its links.
+        return unify_line_ends(data.removeprefix(BOM_UTF8).decode(_WESTERN, errors="replace"))
+
+
+def decode_strictly(data: bytes, encoding: str = "") -> str:
+    """The same, but it raises `UnicodeDecodeError` if the encoding is unclear or does not fit."""
+    # NUL is valid UTF-8, but more often a sign of UTF-16 or of binary data.
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return unify_line_ends(data.decode().removeprefix("\ufeff"))
+    return unify_line_ends(data.decode(_encoding_of(data, encoding)))
+
+
+def _encoding_of(data: bytes, named: str) -> str:
+    if data.startswith(BOM_UTF8):
+        return "utf-8-sig"
+    # Most runs meet only UTF-8, and should not pay for this import.
+    import chardet
+
+    may_be_binary = b"\0" in data
+    if not may_be_binary:
+        # In source code, the English of all other lines would drown a few foreign comments.
+        data = b"".join(line + b"\n" for line in data.splitlines() if not line.isascii())
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data),
+        compat_names=False,
+        include_encodings=_UNICODE + _DETECTED,
+    )
+    confidence = {guess["encoding"]: guess["confidence"] for guess in guesses}
+    best = guesses[0]["encoding"]
+    if best is None and may_be_binary:
+        raise InputError("is binary; save it as UTF-8 text")
+    if best in _UNICODE:
+        return best
+    if named:
+        return named
+    if best is None or confidence.get(_WESTERN, 0) * _WESTERN_ADVANTAGE >= confidence[best]:
+        return _WESTERN
+    # With too little to tell by, UTF-8 fails at the first byte that is in doubt.
+    return best if confidence[best] >= _LEAST_CONFIDENCE else "utf-8"
 
 
 def unify_line_ends(text: str) -> str:
+    if "\r" not in text:
+        return text
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import Settings
-from reqlens.base.text import decode, first_misread_line, shorten, unify_line_ends
+from reqlens.base.text import decode, decode_strictly, shorten, unify_line_ends
 from reqlens.requirements.limits import MAX_FILE_BYTES, MAX_NESTING, UnreadableError, check_size
 from reqlens.requirements.model import Requirement
 
@@ -107,17 +107,17 @@ class Source:
         if (unsaved := self.reading.buffers.get(self.path)) is not None:
             return unify_line_ends(unsaved).removeprefix("\ufeff")
         encoding = self.reading.settings.encoding
-        text = decode(self.data, encoding)
-        if text.count("\0") > len(text) // 10 or text.startswith("PK\3\4"):
-            raise UnreadableError(
-                "it is binary, or UTF-16 without a byte-order mark; save it as UTF-8 text"
-            )
-        if line := first_misread_line(self.data, encoding):
-            self._misreading = UnreadableError(_explain_encoding(encoding), line)
-            # A design document is none of our business, unless it turns out to hold requirements.
-            if self.expectation is not Expectation.DOUBTFUL:
-                raise self._misreading
-        return text
+        data = self.data
+        try:
+            return decode_strictly(data, encoding)
+        except InputError as error:
+            raise UnreadableError(f"it {error}") from error
+        except UnicodeDecodeError as error:
+            self._misreading = _explain_misfit(error, encoding)
+        # A design document is none of our business, unless it turns out to hold requirements.
+        if self.expectation is not Expectation.DOUBTFUL:
+            raise self._misreading
+        return decode(data, encoding)
 
     @property
     def last_line(self) -> int:
@@ -196,12 +196,14 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", visible)
 
 
-def _explain_encoding(encoding: str) -> str:
-    tried = " or ".join(dict.fromkeys(["UTF-8", encoding.upper() or "Windows-1252"]))
-    return (
-        f'it is not {tried}; save it as UTF-8 ("CSV UTF-8" in Excel), or name its encoding in '
+def _explain_misfit(error: UnicodeDecodeError, encoding: str) -> UnreadableError:
+    tried = " or ".join(dict.fromkeys(["UTF-8", encoding.upper()]))
+    fault = f"it is not {tried}" if encoding else "it is not UTF-8, and its encoding is unclear"
+    cause = (
+        f'{fault}; save it as UTF-8 ("CSV UTF-8" in Excel), or name its encoding in '
         'reqlens.toml, such as encoding = "shift_jis"'
     )
+    return UnreadableError(cause, error.object.count(b"\n", 0, error.start) + 1)
 
 
 def _cause(error: Exception) -> str:
