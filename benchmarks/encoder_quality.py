@@ -56,7 +56,7 @@ def compare_quality(encoders: list[Encoder], sets: Path, only: list[str]) -> Non
 
 def compare_speed(encoders: list[Encoder], root: Path) -> None:
     files = Project(root).files.values()
-    methods = [each for file in files for each in file.java.declarations if each.is_method]
+    methods = [each for file in files for each in file.declarations if each.is_method]
     sample = random.Random(0).sample(methods, min(len(methods), _METHODS_TO_TIME))
     texts = [code_text(method) for method in sample]
     print_row("Methods a second on one core", speeds(encoders, texts), ",.0f")

@@ -20,7 +20,7 @@ from reqlens_encoder.cli import main as run_encoder_command
 from reqlens_encoder.evaluation.baselines import BASELINES, baseline_ranking
 from reqlens_encoder.evaluation.metrics import mean_figures, ranking_figures
 from reqlens_encoder.evaluation.rankers import encoder_ranking
-from reqlens_encoder.evaluation.task import Ranking, Task
+from reqlens_encoder.evaluation.task import RankedLists, Task
 from reqlens_encoder.pairs import read_rows
 from reqlens_encoder.rct.ranking import rct_ranking
 from reqlens_encoder.training.loop import HISTORY_FILE, Epoch
@@ -40,7 +40,7 @@ def main() -> None:
     for name in ("--pairs", "--sets", "--out"):
         parser.add_argument(name, type=Path, required=True)
     arguments, options = parser.parse_known_args()
-    rankers: dict[str, Callable[[Task], Ranking]] = {}
+    rankers: dict[str, Callable[[Task], RankedLists]] = {}
     for name, choice in NETWORKS.items():
         places = [f"--pairs={arguments.pairs}", f"--out={arguments.out / name}"]
         if status := run_encoder_command(["train-rct", *places, *choice, *options]):

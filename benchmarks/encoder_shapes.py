@@ -38,7 +38,7 @@ def main() -> None:
         if not (folder / GRAPH_FILE).exists() and (status := reqlens_encoder(command)):
             raise SystemExit(status)
     rows = read_rows(arguments.pairs / VALIDATION_FILE, Pair)
-    texts = [row.target for row in rows if row.source == "code"]
+    texts = [row.target for row in rows if row.origin == "code"]
     rates = speeds([Encoder(folder) for folder in folders], texts)
     print("| Options | Validation MRR | MB | Texts a second on one core |")
     print("|---" * 4 + "|")

@@ -27,7 +27,7 @@ from reqlens.features.search import find_code
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers, no_progress
 from reqlens_encoder.evaluation.metrics import Figures, mean_figures, ranking_figures
-from reqlens_encoder.evaluation.task import Ranking, Target, Task
+from reqlens_encoder.evaluation.task import Candidate, RankedLists, Task
 
 DEPTH = 50
 WAYS = ("directly", "through suggested children", "through declared children")
@@ -50,7 +50,8 @@ def main() -> None:
 
 
 def measure(sets: Path, name: str) -> dict[str, Figures]:
-    code, levels = layout_sets.load(sets, name), levels_paper.load(sets / f"{name}-levels")
+    code = layout_sets.load(sets, name)
+    levels = levels_paper.load(sets / f"{name}-levels")
     gold = {
         (parent, method)
         for parent, child in levels.gold
@@ -75,13 +76,16 @@ def write_requirements(root: Path, levels: Task, way: str) -> None:
         writer.writerow(["id", "title", "text", "parent"])
         for row in levels.lower.requirements.values():
             parents = sorted(up for up, down in levels.gold if down.path == row.id)
-            writer.writerow([row.id, row.title, row.text, ", ".join(parents) * (way == WAYS[2])])
+            declared = ", ".join(parents) if way == WAYS[2] else ""
+            writer.writerow([row.id, row.title, row.text, declared])
     files = ["upper.jsonl"] if way == WAYS[0] else ["upper.jsonl", "lower.csv"]
-    settings = f"requirements = {files}\n" + f"levels = {files}\n" * (way != WAYS[0])
+    settings = f"requirements = {files}\n"
+    if way != WAYS[0]:
+        settings += f"levels = {files}\n"
     (root / "reqlens.toml").write_text(settings)
 
 
-def search(root: Path, cache: Cache, names: set[str]) -> Ranking:
+def search(root: Path, cache: Cache, names: set[str]) -> RankedLists:
     workers = Workers()
     try:
         workspace = Workspace(open_reader(root, [], cache, workers), cache, workers)
@@ -91,7 +95,7 @@ def search(root: Path, cache: Cache, names: set[str]) -> Ranking:
     line_of = snapshot.sources.codebase.line_of
     return {
         name: [
-            (Target(each.end.path, line_of(each.end)), each.score)
+            (Candidate(each.end.path, line_of(each.end)), each.score)
             for each in find_code(snapshot, name, DEPTH)
             if isinstance(each.end, MethodEnd)
         ]

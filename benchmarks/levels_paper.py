@@ -16,12 +16,11 @@ import layout_tagged
 
 from reqlens.embedding.encoder import Encoder
 from reqlens_encoder.evaluation import metrics
-from reqlens_encoder.evaluation.judging import judge
-from reqlens_encoder.evaluation.level_task import load_level_task
 from reqlens_encoder.evaluation.plain_enhanced_cosine import PlainEnhancedCosine, Thresholds
 from reqlens_encoder.evaluation.plots import plot_curves
 from reqlens_encoder.evaluation.rankers import enhanced_cosine_of
-from reqlens_encoder.evaluation.task import Ranking, Task
+from reqlens_encoder.evaluation.results import evaluate_ranker
+from reqlens_encoder.evaluation.task import RankedLists, Task, load_level_task
 from reqlens_encoder.project import Project
 
 # F2, from arXiv:2406.14310.
@@ -47,19 +46,22 @@ def main() -> None:
     thresholds, cut_off = choose(list(families.values()))
     print(f"Chosen on {', '.join(families)}: {thresholds}, cut-off {cut_off}")
     rankers = {"Enhanced cosine": "enhanced-cosine", "VSM": "vsm", "LSI": "lsi"}
-    rankers |= {"Mean-pooled BERT": str(arguments.bert)} if arguments.bert else {}
+    if arguments.bert:
+        rankers["Mean-pooled BERT"] = str(arguments.bert)
     curves = {}
     for name, published in PUBLISHED.items():
         task = load(arguments.sets / name)
         print(f"\n{name}: the paper has F2 {published:.3f}")
-        outcomes = {label: judge(each, task, (), thresholds) for label, each in rankers.items()}
-        for label, outcome in outcomes.items():
-            show(f"{label}, best cut-off", outcome.figures)
+        results = {
+            label: evaluate_ranker(each, task, (), thresholds) for label, each in rankers.items()
+        }
+        for label, result in results.items():
+            show(f"{label}, best cut-off", result.figures)
         grid = rankings(task)
         show("Enhanced cosine, chosen cut-off", figures_at(grid[thresholds], task, cut_off))
         ceiling = max((figures_at(e, task) for e in grid.values()), key=lambda each: each["f2"])
         show("Enhanced cosine, all in hindsight", ceiling)
-        curves[name] = {label: outcome.curve for label, outcome in outcomes.items()}
+        curves[name] = {label: result.curve for label, result in results.items()}
     if arguments.plot:
         plot_curves(curves, arguments.plot)
 
@@ -89,12 +91,12 @@ def choose(families: list[list[Task]]) -> tuple[Thresholds, float]:
     return thresholds, max(CUT_OFFS, key=lambda cut_off: mean_f2(thresholds, cut_off))
 
 
-def rankings(task: Task) -> dict[Thresholds, Ranking]:
+def rankings(task: Task) -> dict[Thresholds, RankedLists]:
     method = enhanced_cosine_of(task)
     return {thresholds: task.ranking(method.scores(thresholds)) for thresholds in GRID}
 
 
-def figures_at(ranking: Ranking, task: Task, cut_off: float | None = None) -> metrics.Figures:
+def figures_at(ranking: RankedLists, task: Task, cut_off: float | None = None) -> metrics.Figures:
     """With no cut-off, at the best one."""
     if cut_off is None:
         return metrics.choice_figures(metrics.best_choice(ranking, task.gold, "f2"), task.gold)
@@ -103,7 +105,7 @@ def figures_at(ranking: Ranking, task: Task, cut_off: float | None = None) -> me
 
 def show(label: str, figures: metrics.Figures) -> None:
     numbers = "  ".join(f"{name} {figures[name]:.3f}" for name in ("precision", "recall", "f2"))
-    print(f"  {label:34}  {numbers}  {metrics.hayes_level(figures)}")
+    print(f"  {label:34}  {numbers}  {metrics.hayes_grade(figures)}")
 
 
 if __name__ == "__main__":

@@ -15,18 +15,18 @@ from reqlens.embedding.text import code_text, prose_text
 TRAINING_FILE, VALIDATION_FILE = "training.jsonl", "validation.jsonl"
 
 # A `code` row has no prose: it is there to be a wrong answer.
-Source = Literal[
+Origin = Literal[
     "javadoc", "overview", "comment", "commit", "file", "link", "mention", "prose", "translation",
     "code",
 ]  # fmt: skip
-Row = TypeVar("Row")
+_Row = TypeVar("_Row")
 
 _MOST_BODY_CHARACTERS = 1200
 
 
 class Pair(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     project: str
-    source: Source
+    origin: Origin = msgspec.field(name="source")
     summary: str
     description: str
     # What the encoder sees of the code, or of the passage in a `prose` or `translation` pair.
@@ -42,13 +42,13 @@ class Pair(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 def code_pair(
-    project: str, source: Source, prose: tuple[str, str], code: Declaration, lines: list[str]
+    project: str, origin: Origin, prose: tuple[str, str], code: Declaration, lines: list[str]
 ) -> Pair:
     """A pair of a summary and a description with a declaration among the lines of its file."""
     if code.kind != "method":
-        return Pair(project, source, *prose, code_text(code))
+        return Pair(project, origin, *prose, code_text(code))
     return Pair(
-        project, source, *prose, code_text(code), code.name, body_of(code, lines), code.calls
+        project, origin, *prose, code_text(code), code.name, body_of(code, lines), code.calls
     )
 
 
@@ -75,7 +75,7 @@ def write_rows(path: Path, rows: Iterable[object]) -> None:
         stream.writelines(msgspec.json.encode(row) + b"\n" for row in rows)
 
 
-def read_rows(path: Path, row_type: type[Row]) -> Iterator[Row]:
+def read_rows(path: Path, row_type: type[_Row]) -> Iterator[_Row]:
     """The rows of a JSON Lines file, which may be compressed with gzip."""
     decoder = msgspec.json.Decoder(row_type)
     number = 0

@@ -53,7 +53,8 @@ class Pretrained(nn.Module):
     @torch.no_grad()
     def embed(self, texts: Sequence[str]) -> Tensor:
         rows = [encoding.ids for encoding in self.tokenizer.encode_batch(texts)]
-        groups, results = length_groups([len(row) for row in rows], 32), []
+        groups = length_groups([len(row) for row in rows], 32)
+        results = []
         device = self.model.device
         with fast_precision(device):
             for group in groups:

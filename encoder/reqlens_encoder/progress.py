@@ -6,10 +6,10 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import track
 
-Item = TypeVar("Item")
+_Item = TypeVar("_Item")
 
 
-def tracked(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
+def tracked(items: Iterable[_Item], description: str, total: int | None = None) -> Iterable[_Item]:
     """The items, behind a progress bar if stderr is a terminal."""
     console = Console(stderr=True)
     if not console.is_terminal:

@@ -12,11 +12,13 @@ import msgspec
 
 from reqlens.base.paths import FileTree
 from reqlens.base.problems import InputError
+from reqlens.base.settings import Settings, load_settings
 from reqlens.base.text import decode
-from reqlens.code.java.parser import parse_java
+from reqlens.code.loader import is_java, load_code
 from reqlens.code.model import CodeFile
+from reqlens_encoder.progress import note
 
-Row = TypeVar("Row")
+_Row = TypeVar("_Row")
 
 
 class RequirementRow(msgspec.Struct, frozen=True):
@@ -41,12 +43,6 @@ class TraceRow(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class SourceFile:
-    lines: list[str]
-    java: CodeFile
-
-
-@dataclass(frozen=True)
 class Project:
     root: Path
     requirement_paths: Sequence[Path] = ()
@@ -56,21 +52,29 @@ class Project:
         return {row.id: row for row in self._ask(RequirementRow, "requirements")}
 
     @cached_property
-    def files(self) -> dict[str, SourceFile]:
-        texts = {
-            path: decode(Path(entry.path).read_bytes())
-            for path, entry in FileTree(self.root).walk()
-            if path.endswith(".java") and entry.is_file()
-        }
-        return {
-            path: SourceFile(texts[path].split("\n"), parse_java(texts[path]))
-            for path in sorted(texts)
-        }
+    def files(self) -> dict[str, CodeFile]:
+        """The Java files that can be read."""
+        entries = FileTree(self.root).walk()
+        files = {}
+        for path in sorted(path for path, entry in entries if is_java(path) and entry.is_file()):
+            file = load_code(path, (self.root / path).read_bytes(), self._settings)
+            if file.flaw:
+                note(f"{path}: {file.flaw}")
+            else:
+                files[path] = file
+        return files
+
+    def lines_of(self, path: str) -> list[str]:
+        return decode((self.root / path).read_bytes(), self._settings.encoding).split("\n")
 
     def trace(self, *options: str) -> list[TraceRow]:
         return self._ask(TraceRow, "trace", *options)
 
-    def _ask(self, row_type: type[Row], verb: str, *options: str) -> list[Row]:
+    @cached_property
+    def _settings(self) -> Settings:
+        return load_settings(self.root)
+
+    def _ask(self, row_type: type[_Row], verb: str, *options: str) -> list[_Row]:
         # With -P, nothing in the current folder can stand in for a module.
         command = [sys.executable, "-P", "-m", "reqlens", verb, f"--root={self.root}"]
         command += [f"--requirements={path}" for path in self.requirement_paths]

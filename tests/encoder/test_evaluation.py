@@ -6,6 +6,7 @@ pytest.importorskip("torch")
 
 from reqlens_encoder.evaluation.baselines import probabilistic_network
 from reqlens_encoder.evaluation.metrics import best_choice, choice_figures, ranking_figures
+from reqlens_encoder.ranker.fitting import is_in_groups
 
 FILES = {
     "Till.java": """class Till {
@@ -70,6 +71,23 @@ def test_an_rct_model_is_evaluated_from_its_folder(run, evaluate, pairs_folder, 
     assert dict(zip(header, row, strict=True))["recall@10"] == "1.000"
 
 
+def test_gold_links_may_name_methods_under_the_public_sets_headers(evaluate, tmp_path):
+    (tmp_path / "gold.csv").write_text("source,target,method\nR-2,Till.java,refundPayment\n")
+    assert json.loads(evaluate("vsm", "--format=jsonl"))["map"] == 1
+
+
+def test_java_that_cannot_be_read_is_left_out(evaluate, tmp_path):
+    (tmp_path / "Blob.java").write_bytes(b"\0\1\0\2")
+    (tmp_path / "Flat.java").write_text("class Flat {" + "void m() {} " * 2000 + "}")
+    assert json.loads(evaluate("vsm", "--format=jsonl"))["map"] == 1
+
+
+def test_an_ablation_drops_a_group_from_every_formula():
+    dropped = ["fields.name", "method.fields.name", "rivals.type.fields.name"]
+    signals = [*dropped, "method.phrases.matched", "method.subfields.name"]
+    assert [name for name in signals if is_in_groups(name, ["fields."])] == dropped
+
+
 def test_the_product_gets_no_credit_for_confirmed_links(evaluate, tmp_path):
     marked = FILES["Stock.java"].replace("{\n", "{ \n /** @req R-3 */")
     (tmp_path / "Stock.java").write_text(marked)
@@ -84,6 +102,7 @@ def test_the_product_gets_no_credit_for_confirmed_links(evaluate, tmp_path):
         ("R-1,Tlil.java,2", "gold.csv:2: there is no file 'Tlil.java'"),
         ("R-1,Till.java,two", "gold.csv:2: 'two' is not a line number"),
         ("R-1,Till.java", "use --level file"),
+        ("R-1,", "gold.csv:2: the path is missing"),
     ],
 )
 def test_a_bad_gold_row_is_named(evaluate, tmp_path, row, complaint):

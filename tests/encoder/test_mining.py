@@ -35,13 +35,13 @@ def test_a_repository_gives_javadoc_commit_and_manual_pairs(run, tmp_path):
     commit(shop, "Put a tool into every corner", sweep)
     run("mine", shop, "--out", tmp_path / "pairs")
     rows = mined(tmp_path / "pairs")
-    code = {row.target for row in rows if row.source == "code"}
+    code = {row.target for row in rows if row.origin == "code"}
     assert len(code) == 3 + 2 * len(sweep)
     # The draw follows a commit's hash, and for the other commit may repeat its `commit` pair.
-    assert "Give each cart an owner" in {row.summary for row in rows if row.source == "file"}
-    assert all("shopping cart" in row.target for row in rows if row.source == "file")
-    pairs = [row for row in rows if row.source not in ("code", "file")]
-    assert {pair.source: (pair.query, pair.target) for pair in pairs} == {
+    assert "Give each cart an owner" in {row.summary for row in rows if row.origin == "file"}
+    assert all("shopping cart" in row.target for row in rows if row.origin == "file")
+    pairs = [row for row in rows if row.origin not in ("code", "file")]
+    assert {pair.origin: (pair.query, pair.target) for pair in pairs} == {
         "javadoc": (
             "adds up the price of every item discounts come later",
             "shopping cart; total; ; sum items shipping",
@@ -109,4 +109,4 @@ def test_confirmed_links_become_pairs_and_suggestions_do_not(run, tmp_path):
     (tmp_path / "Cart.java").write_text(marked)
     run("mine", "--links", tmp_path, "--out", tmp_path / "pairs")
     [pair] = mined(tmp_path / "pairs")
-    assert (pair.source, pair.query, pair.name) == ("link", "postage by weight", "shipping")
+    assert (pair.origin, pair.query, pair.name) == ("link", "postage by weight", "shipping")

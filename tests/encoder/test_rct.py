@@ -3,11 +3,11 @@ import pytest
 torch = pytest.importorskip("torch")
 
 from reqlens_encoder.rct.fields import code_fields  # noqa: E402
-from reqlens_encoder.rct.lesson import RctLesson  # noqa: E402
 from reqlens_encoder.rct.networks import k_max_pool  # noqa: E402
 from reqlens_encoder.rct.ranking import RctModel  # noqa: E402
-from reqlens_encoder.rct.settings import Settings  # noqa: E402
+from reqlens_encoder.rct.settings import RctSettings  # noqa: E402
 from reqlens_encoder.rct.similarity import similarities  # noqa: E402
+from reqlens_encoder.rct.task import RctTask  # noqa: E402
 from reqlens_encoder.training.loop import fit  # noqa: E402
 
 
@@ -22,12 +22,12 @@ from reqlens_encoder.training.loop import fit  # noqa: E402
     ids=lambda choices: choices["network"],
 )
 def test_each_network_learns_and_its_export_matches_torch(choices, toy_pairs, tmp_path):
-    settings = Settings(width=32, batch=25, epochs=30, **choices)
-    lesson = RctLesson(settings, toy_pairs[20:], toy_pairs[:20])
-    before = lesson.eval().validate()
-    history = fit(lesson, settings.epochs, 0, tmp_path, torch.device("cpu"))
+    settings = RctSettings(width=32, batch=25, epochs=30, **choices)
+    task = RctTask(settings, toy_pairs[20:], toy_pairs[:20])
+    before = task.eval().validate()
+    history = fit(task, settings.epochs, 0, tmp_path, torch.device("cpu"))
     assert before < 0.4 < 0.6 < history[-1].mrr
-    lesson.export(tmp_path)
+    task.export(tmp_path)
     # torch pads these to one length, and ONNX takes each alone.
     prose = [("buy the car", "lend a hat " * 20), ("wash", ""), ("", "")]
     code = [
@@ -36,19 +36,19 @@ def test_each_network_learns_and_its_export_matches_torch(choices, toy_pairs, tm
         ("", "", ""),
     ]
     with torch.no_grad():
-        expected = lesson.compare(prose, code)
+        expected = task.compare(prose, code)
     torch.testing.assert_close(RctModel(tmp_path).compare(prose, code), expected, atol=1e-4, rtol=0)
 
 
 def test_the_fields_of_a_function_with_and_without_preprocessing():
     function = ("readLine", "return this.readLine(the, line);", ".readLine")
-    assert code_fields(Settings(api_sequence=True), *function) == {
+    assert code_fields(RctSettings(api_sequence=True), *function) == {
         "name": ["read", "line"],
         "body": ["return", "this", "read", "line", "the", "line"],
         "tokens": ["read", "line"],
         "api": ["readLine"],
     }
-    raw = code_fields(Settings(preprocessing=False), *function)
+    raw = code_fields(RctSettings(preprocessing=False), *function)
     assert raw["tokens"] == ["return", "this", "readLine", "the", "line"]
 
 

@@ -17,7 +17,7 @@ from reqlens_encoder.export.probes import probe_texts  # noqa: E402
 from reqlens_encoder.pretrained import Pretrained  # noqa: E402
 from reqlens_encoder.student.fine_tuning import load_student  # noqa: E402
 from reqlens_encoder.student.jargon import in_jargon  # noqa: E402
-from reqlens_encoder.student.lesson import StudentLesson  # noqa: E402
+from reqlens_encoder.student.task import StudentTask  # noqa: E402
 from reqlens_encoder.training import loop  # noqa: E402
 from reqlens_encoder.training.wrong_answers import WrongAnswers  # noqa: E402
 
@@ -40,16 +40,16 @@ def test_a_student_learns_and_resumes_to_the_same_model(run, train, tmp_path, mo
     assert last.loss < first.loss / 2
     assert last.mrr > 0.8
 
-    forward, calls = StudentLesson.forward, iter(range(7))
+    forward, calls = StudentTask.forward, iter(range(7))
 
-    def interrupted(lesson, batch):
+    def interrupted(task, batch):
         if next(calls, None) is None:
             raise KeyboardInterrupt
-        return forward(lesson, batch)
+        return forward(task, batch)
 
     with monkeypatch.context() as patch:
         patch.setattr(loop, "_STEPS_PER_CHECKPOINT", 2)
-        patch.setattr(StudentLesson, "forward", interrupted)
+        patch.setattr(StudentTask, "forward", interrupted)
         with pytest.raises(AssertionError, match="130 == 0"):
             run(*train, "--out", tmp_path / "broken")
     assert [epoch.steps for epoch in history(tmp_path / "broken")] == [4, 2]

@@ -7,7 +7,7 @@ import pytest
 pytest.importorskip("torch")
 
 from reqlens_encoder.cli import main
-from reqlens_encoder.evaluation.metrics import best_choice, curve, hayes_level
+from reqlens_encoder.evaluation.metrics import best_choice, curve, hayes_grade
 from reqlens_encoder.evaluation.plain_enhanced_cosine import lemmas
 from support.projects import write
 
@@ -55,7 +55,7 @@ def test_bad_input_gets_one_line(evaluate, tmp_path, gold, option, complaint):
 
 
 @pytest.mark.parametrize(
-    ("recall", "precision", "level"),
+    ("recall", "precision", "grade"),
     [
         (0.81, 0.51, "excellent"),
         (0.8, 0.9, "good"),
@@ -65,8 +65,8 @@ def test_bad_input_gets_one_line(evaluate, tmp_path, gold, option, complaint):
         (0.59, 1, "unacceptable"),
     ],
 )
-def test_the_levels_of_hayes_et_al(recall, precision, level):
-    assert hayes_level({"recall": recall, "precision": precision}) == level
+def test_the_grades_of_hayes_et_al(recall, precision, grade):
+    assert hayes_grade({"recall": recall, "precision": precision}) == grade
 
 
 def test_f2_takes_a_lower_cut_off_than_f1():

@@ -11,11 +11,10 @@ from rich.table import Table
 from reqlens.base.problems import InputError
 from reqlens_encoder.commands import options
 from reqlens_encoder.evaluation.baselines import BASELINES
-from reqlens_encoder.evaluation.judging import RANKERS, judge
-from reqlens_encoder.evaluation.level_task import load_level_task
 from reqlens_encoder.evaluation.plain_enhanced_cosine import Thresholds
 from reqlens_encoder.evaluation.plots import insist_on_image, plot_curves
-from reqlens_encoder.evaluation.task import Level, Task, load_task
+from reqlens_encoder.evaluation.results import RANKERS, evaluate_ranker
+from reqlens_encoder.evaluation.task import CandidateKind, Task, load_level_task, load_task
 from reqlens_encoder.project import Project
 
 
@@ -71,32 +70,35 @@ def run(arguments: Namespace) -> None:
             raise InputError(f"{name} is neither a ranker nor a folder: see --help")
     if arguments.plot:
         insist_on_image(arguments.plot)
-    task, thresholds = _task(arguments), options.settings_from(arguments, Thresholds())
+    task = _task(arguments)
+    thresholds = options.settings_from(arguments, Thresholds())
     depths = arguments.recall_at or ([] if task.lower else [10, 30, 50])
-    outcomes = [(name, judge(name, task, depths, thresholds)) for name in arguments.rankers]
+    results = [
+        (name, evaluate_ranker(name, task, depths, thresholds)) for name in arguments.rankers
+    ]
     if arguments.format == "jsonl":
-        for name, each in outcomes:
+        for name, each in results:
             row = {"ranker": name, **each.figures, "cut_off": each.cut_off, "hayes": each.grade}
             sys.stdout.write(json.dumps(row) + "\n")
     else:
         table = Table(
-            "ranker", *outcomes[0][1].figures, "cut-off", "Hayes", box=None, pad_edge=False
+            "ranker", *results[0][1].figures, "cut-off", "Hayes", box=None, pad_edge=False
         )
-        for name, each in outcomes:
+        for name, each in results:
             figures = (f"{value:.3f}" for value in each.figures.values())
             table.add_row(name, *figures, each.cut_off, each.grade)
         # Wide enough that no figure is cut short.
         Console(width=400, markup=False).print(table)
     if arguments.plot:
-        plot_curves({"": {name: each.curve for name, each in outcomes}}, arguments.plot)
+        plot_curves({"": {name: each.curve for name, each in results}}, arguments.plot)
 
 
 def _task(arguments: Namespace) -> Task:
-    project, depth = Project(arguments.root, arguments.requirements), arguments.top
+    project = Project(arguments.root, arguments.requirements)
     if not arguments.targets:
-        level: Level = arguments.level or "method"
+        kind: CandidateKind = arguments.level or "method"
         tests = arguments.include_tests
-        return load_task(project, arguments.links, level, include_tests=tests, depth=depth)
+        return load_task(project, arguments.links, kind, include_tests=tests, depth=arguments.top)
     if arguments.level or arguments.include_tests:
         raise InputError("--level and --include-tests are about code; leave them out of --targets")
-    return load_level_task(project, arguments.targets, arguments.links, depth)
+    return load_level_task(project, arguments.targets, arguments.links, arguments.top)

@@ -19,8 +19,8 @@ from reqlens_encoder.mining.repositories import repository_pairs
 from reqlens_encoder.pairs import Pair
 from reqlens_encoder.progress import note
 from reqlens_encoder.project import Project
-from reqlens_encoder.student.fine_tuning import judge, load_student, set_aside
-from reqlens_encoder.student.lesson import Recipe, StudentLesson
+from reqlens_encoder.student.fine_tuning import held_out_mrr, load_student, set_aside
+from reqlens_encoder.student.task import Recipe, StudentTask
 from reqlens_encoder.training.loop import CHECKPOINT_FILE, fit, is_leader, training_device
 
 _RECIPE = Recipe(epochs=2, batch=128, rate=2e-4, word_rate=2e-3, distillation=0.0)
@@ -41,21 +41,22 @@ def run(arguments: Namespace) -> None:
     student, tokenizer = load_student(arguments.model)
     training, links = set_aside(_project_pairs(arguments))
     with training_device(arguments.device) as device:
-        lesson = StudentLesson(student, tokenizer, recipe, (training, []))
-        fit(lesson, recipe.epochs, recipe.seed, arguments.out, device)
+        task = StudentTask(student, tokenizer, recipe, training, [])
+        fit(task, recipe.epochs, recipe.seed, arguments.out, device)
         if not is_leader():
             return
     # Both are judged as the server would run them, in int8.
     with tempfile.TemporaryDirectory() as trial:
         write_model(student, tokenizer, Path(trial))
-        before, after = (judge(each, links, training) for each in (arguments.model, Path(trial)))
+        before = held_out_mrr(arguments.model, links, training)
+        after = held_out_mrr(Path(trial), links, training)
         verdict = "The result is no better, and was not kept."
         if after > before:
             for file in Path(trial).iterdir():
                 shutil.copyfile(file, arguments.out / file.name)
             verdict = f'Kept. To use it, set model = "{arguments.out.resolve().as_posix()}".'
     (arguments.out / CHECKPOINT_FILE).unlink()
-    evidence = count(len(links), "confirmed link" if links[0].source == "link" else "commit link")
+    evidence = count(len(links), "confirmed link" if links[0].origin == "link" else "commit link")
     sys.stdout.write(f"MRR on {evidence} set aside: {before:.3f} before, {after:.3f} after.\n")
     sys.stdout.write(verdict + "\n")
 

@@ -50,9 +50,9 @@ def run(arguments: Namespace) -> None:
         path.stat()
     pairs = list(distinct(_all_pairs(arguments)))
     write_split(arguments.out, pairs, arguments.validation)
-    sources = Counter(pair.source for pair in pairs if pair.source != "code")
-    shares = ", ".join(f"{number:,} {source}" for source, number in sources.most_common())
-    note(f"Wrote {count(sources.total(), 'pair')} to {arguments.out}: {shares}")
+    origins = Counter(pair.origin for pair in pairs if pair.origin != "code")
+    shares = ", ".join(f"{number:,} {origin}" for origin, number in origins.most_common())
+    note(f"Wrote {count(origins.total(), 'pair')} to {arguments.out}: {shares}")
 
 
 def _all_pairs(arguments: Namespace) -> Iterator[Pair]:

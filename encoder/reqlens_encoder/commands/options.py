@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-Settings = TypeVar("Settings", bound=msgspec.Struct)
+_Struct = TypeVar("_Struct", bound=msgspec.Struct)
 
 # Zero switches these off. Every other number must be above it.
 _MAY_BE_ZERO = frozenset(
@@ -43,7 +43,7 @@ def add_settings(
         add_number(parser, name, getattr(defaults, name), help_)
 
 
-def settings_from(arguments: Namespace, defaults: Settings) -> Settings:
+def settings_from(arguments: Namespace, defaults: _Struct) -> _Struct:
     given = {name: getattr(arguments, name, None) for name in defaults.__struct_fields__}
     return msgspec.structs.replace(defaults, **{k: v for k, v in given.items() if v is not None})
 

@@ -8,9 +8,9 @@ import torch
 from reqlens_encoder.commands import options
 from reqlens_encoder.export.folders import write_model
 from reqlens_encoder.pairs import read_split
-from reqlens_encoder.student.lesson import Recipe, StudentLesson
+from reqlens_encoder.student.initializer import Initializer
 from reqlens_encoder.student.network import HEAD_WIDTH, Shape
-from reqlens_encoder.student.schooling import School
+from reqlens_encoder.student.task import Recipe, StudentTask
 from reqlens_encoder.training.loop import fit, is_leader, training_device
 
 TEACHERS = (
@@ -62,15 +62,15 @@ def run(arguments: Namespace) -> None:
     recipe = options.settings_from(arguments, Recipe())
     training, validation = read_split(arguments.pairs)
     with training_device(arguments.device) as device:
-        school = School(
+        initializer = Initializer(
             arguments.teachers, arguments.lexicons, arguments.pairs / "teachers", device
         )
         torch.manual_seed(recipe.seed)
-        student, tokenizer = school.new_student(shape, training)
-        teaching = None
+        student, tokenizer = initializer.new_student(shape, training)
+        targets = None
         if recipe.distillation:
-            teaching = school.teaching(tokenizer, training, arguments.taught_pairs)
-        lesson = StudentLesson(student, tokenizer, recipe, (training, validation), teaching)
-        fit(lesson, recipe.epochs, recipe.seed, arguments.out, device)
+            targets = initializer.teacher_targets(tokenizer, training, arguments.taught_pairs)
+        task = StudentTask(student, tokenizer, recipe, training, validation, targets)
+        fit(task, recipe.epochs, recipe.seed, arguments.out, device)
         if is_leader():
             write_model(student, tokenizer, arguments.out)

@@ -8,9 +8,9 @@ from typing import get_args
 from reqlens.base.problems import InputError
 from reqlens_encoder.commands import options
 from reqlens_encoder.pairs import Pair, read_split
-from reqlens_encoder.rct.lesson import RctLesson
 from reqlens_encoder.rct.networks import HEADS
 from reqlens_encoder.rct.settings import PRESETS, Fusion, Network, Similarity
+from reqlens_encoder.rct.task import RctTask
 from reqlens_encoder.training.loop import fit, is_leader, training_device
 
 _NUMBERS = {
@@ -56,14 +56,14 @@ def run(arguments: Namespace) -> None:
         raise InputError(f"{arguments.pairs} has no pairs of Javadoc and a method")
     sample = random.Random(settings.seed).sample(training, min(len(training), arguments.most_pairs))
     with training_device(arguments.device) as device:
-        lesson = RctLesson(settings, sample, validation)
-        fit(lesson, settings.epochs, settings.seed, arguments.out, device)
+        task = RctTask(settings, sample, validation)
+        fit(task, settings.epochs, settings.seed, arguments.out, device)
         if is_leader():
-            lesson.export(arguments.out)
+            task.export(arguments.out)
 
 
 def _documented_functions(pairs: list[Pair]) -> list[Pair]:
     """What the paper trains on: Javadoc and its function, each function once, no constructors."""
     return list(
-        {pair.body: pair for pair in pairs if pair.source == "javadoc" and pair.name}.values()
+        {pair.body: pair for pair in pairs if pair.origin == "javadoc" and pair.name}.values()
     )

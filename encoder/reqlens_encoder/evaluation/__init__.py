@@ -1,1 +1,1 @@
-"""Scores rankings against gold links."""
+"""Floats rankings against gold links."""

@@ -10,7 +10,8 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 from reqlens.base.problems import InputError
-from reqlens_encoder.evaluation.task import Ranking, Scores, Task
+from reqlens.ranking.arrays import Floats
+from reqlens_encoder.evaluation.task import RankedLists, Task
 from reqlens_encoder.stop_words import content_words
 
 Terms = list[list[str]]
@@ -18,7 +19,7 @@ Terms = list[list[str]]
 _LSA_TOPICS = 200
 
 
-def baseline_ranking(name: str, task: Task) -> Ranking:
+def baseline_ranking(name: str, task: Task) -> RankedLists:
     stem = Stemmer.Stemmer("english").stemWords
     queries = [stem(content_words(row.whole)) for row in task.requirements]
     documents = [stem(content_words(text)) for text in _documents(task)]
@@ -31,13 +32,13 @@ def baseline_ranking(name: str, task: Task) -> Ranking:
     return task.ranking(BASELINES[name](queries, documents))
 
 
-def vector_space(queries: Terms, documents: Terms) -> Iterable[Scores]:
+def vector_space(queries: Terms, documents: Terms) -> Iterable[Floats]:
     weigher = TfidfVectorizer(analyzer=list, sublinear_tf=True)
     matrix = weigher.fit_transform(documents)
     return (matrix @ query.toarray()[0] for query in weigher.transform(queries))
 
 
-def latent_semantics(queries: Terms, documents: Terms, most: int = _LSA_TOPICS) -> Iterable[Scores]:
+def latent_semantics(queries: Terms, documents: Terms, most: int = _LSA_TOPICS) -> Iterable[Floats]:
     weigher = TfidfVectorizer(analyzer=list, sublinear_tf=True)
     matrix = weigher.fit_transform(documents)
     if min(matrix.shape) < 2:
@@ -47,14 +48,14 @@ def latent_semantics(queries: Terms, documents: Terms, most: int = _LSA_TOPICS) 
     return (reduced @ query for query in normalize(topics.transform(weigher.transform(queries))))
 
 
-def best_match(queries: Terms, documents: Terms) -> Iterable[Scores]:
+def best_match(queries: Terms, documents: Terms) -> Iterable[Floats]:
     index = bm25s.BM25()
     index.index(documents, show_progress=False)
     nothing = np.zeros(len(documents), np.float32)
     return (index.get_scores(query) if query else nothing for query in queries)
 
 
-def probabilistic_network(queries: Terms, documents: Terms) -> Iterable[Scores]:
+def probabilistic_network(queries: Terms, documents: Terms) -> Iterable[Floats]:
     """Poirot: P(d|q) is the sum over terms t of P(d|t) P(q,t) / P(q).
 
     P(d|t) is the term's share of the document. P(q,t) is its count in the query, divided by the
@@ -67,7 +68,7 @@ def probabilistic_network(queries: Terms, documents: Terms) -> Iterable[Scores]:
     return (shares @ query.toarray()[0] for query in normalize(joint, "l1"))
 
 
-BASELINES: dict[str, Callable[[Terms, Terms], Iterable[Scores]]] = {
+BASELINES: dict[str, Callable[[Terms, Terms], Iterable[Floats]]] = {
     "vsm": vector_space,
     "lsa": latent_semantics,
     "bm25": best_match,
@@ -76,14 +77,14 @@ BASELINES: dict[str, Callable[[Terms, Terms], Iterable[Scores]]] = {
 
 
 def _documents(task: Task) -> list[str]:
-    """Each target's source with its comments, but with no licence header or imports."""
+    """Each candidate's code with its comments, but with no licence header or imports."""
     if task.lower:
         return [row.whole for row in task.lower.requirements.values()]
-    texts = [""] * len(task.targets)
+    texts = [""] * len(task.candidates)
     for place, declaration, lines in task.units:
-        source = " ".join(lines[declaration.first_line - 1 : declaration.last_line])
-        if task.level == "method":
-            texts[place] += f" {declaration.owner_name} {source}"
+        code = " ".join(lines[declaration.first_line - 1 : declaration.last_line])
+        if task.kind == "method":
+            texts[place] += f" {declaration.owner_name} {code}"
         elif not declaration.owner:
-            texts[place] += f" {source}"
+            texts[place] += f" {code}"
     return texts

@@ -11,8 +11,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from reqlens.base.problems import InputError
 from reqlens.base.words import split_words
 from reqlens.embedding.encoder import Encoder
+from reqlens.ranking.arrays import Floats
 from reqlens.ranking.levels.enhanced_cosine import EnhancedCosine, word_similarities
-from reqlens_encoder.evaluation.task import Scores
 
 
 class Thresholds(Struct, frozen=True):
@@ -24,15 +24,16 @@ class Thresholds(Struct, frozen=True):
 
 class PlainEnhancedCosine:
     def __init__(self, upper: Sequence[str], lower: Sequence[str], encoder: Encoder) -> None:
-        documents = [*map(lemmas, (*upper, *lower))]
+        documents = [lemmas(text) for text in (*upper, *lower)]
         if not any(documents):
             raise InputError("the requirements have no words to match")
         weigher = TfidfVectorizer(analyzer=list, dtype=np.float32)
         weights = csr_array(weigher.fit_transform(documents))
-        self._upper, self._lower = weights[: len(upper)], weights[len(upper) :]
+        self._upper = weights[: len(upper)]
+        self._lower = weights[len(upper) :]
         self._word_vectors = encoder.embed(weigher.get_feature_names_out().tolist())
 
-    def scores(self, thresholds: Thresholds) -> Scores:
+    def scores(self, thresholds: Thresholds) -> Floats:
         """Higher x lower requirements."""
         similarities = word_similarities(
             self._word_vectors, thresholds.similarity_threshold, thresholds.synonym_threshold

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from reqlens.base.problems import InputError
-from reqlens_encoder.evaluation.metrics import HAYES_LEVELS, Figures
+from reqlens_encoder.evaluation.metrics import HAYES_GRADES, Figures
 
 # By ranker: the figures at each of its cut-offs.
 Curves = Mapping[str, Sequence[Figures]]
@@ -25,18 +25,19 @@ def plot_curves(by_title: Mapping[str, Curves], file: Path) -> None:
     figure = Figure(figsize=(3.6 * len(by_title) + 1.6, 3.6), dpi=100, layout="constrained")
     panels = figure.subplots(ncols=len(by_title), sharey=True, squeeze=False)[0]
     for axes, (title, curves) in zip(panels, by_title.items(), strict=True):
-        _shade_levels(axes)
+        _shade_grades(axes)
         for points in curves.values():
             axes.plot([each["recall"] for each in points], [each["precision"] for each in points])
         axes.set(title=_literal(title), xlabel="Recall", xlim=(0, 1), ylim=(0, 1.02))
     panels[0].set(ylabel="Precision")
-    names = [*map(_literal, next(iter(by_title.values())))]
+    # Every panel has the same rankers.
+    names = [_literal(name) for name in next(iter(by_title.values()))]
     figure.legend(panels[0].lines, names, loc="outside right upper", frameon=False)
     figure.savefig(file)
 
 
-def _shade_levels(axes: Axes) -> None:
-    for name, (recall, precision) in HAYES_LEVELS.items():
+def _shade_grades(axes: Axes) -> None:
+    for name, (recall, precision) in HAYES_GRADES.items():
         axes.fill_between([recall, 1], precision, 1.02, color="black", alpha=0.05, linewidth=0)
         axes.text(0.99, precision + 0.01, name, ha="right", fontsize=8, color="0.4")
 

@@ -10,16 +10,17 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 # Without VNNI, x86 adds two products of a uint8 and an int8 in 16 bits. 2 * 255 * 64 still fits.
-MOST_MATRIX_LEVEL = 64
+MOST_MATRIX_INTEGER = 64
 
-_MOST_LEVEL = 127
+_MOST_INTEGER = 127
 # Smaller tensors cost little space or time, and are better left exact.
 _FEWEST_VALUES = 20_000
-_LEVELS, _SCALES = ".levels", ".scales"
+# The ends of the names under which a matrix is stored: it is its integers times its scales.
+_INTEGERS, _SCALES = ".levels", ".scales"
 _CONSTANTS = {
     "int8.zero_point": np.array(128, np.uint8),
     "int8.last_axis": np.array([-1]),
-    "int8.step": np.array(1 / _MOST_LEVEL, np.float32),
+    "int8.step": np.array(1 / _MOST_INTEGER, np.float32),
     "int8.least": np.array(1e-12, np.float32),
 }
 
@@ -34,13 +35,14 @@ def quantize(model: onnx.ModelProto) -> None:
         and len(tensor.dims) == 2
         and tensor.dims[0] * tensor.dims[1] >= _FEWEST_VALUES
     }
-    added, nodes = dict(_CONSTANTS), []
+    added = dict(_CONSTANTS)
+    nodes = []
     for node in graph.node:
         if node.op_type == "MatMul" and node.input[1] in large:
-            added |= _levels(large[node.input[1]], 0, MOST_MATRIX_LEVEL)
+            added |= _rounded(large[node.input[1]], 0, MOST_MATRIX_INTEGER)
             nodes += _product(node.input[0], node.input[1], node.output[0])
         elif _is_row_look_up(node) and node.input[0] in large:
-            added |= _levels(large[node.input[0]], 1, _MOST_LEVEL)
+            added |= _rounded(large[node.input[0]], 1, _MOST_INTEGER)
             nodes += _look_up(node.input[0], node.input[1], node.output[0])
         else:
             nodes.append(node)
@@ -54,8 +56,8 @@ def quantize(model: onnx.ModelProto) -> None:
 def float_weights(model: onnx.ModelProto) -> dict[str, NDArray[np.float32]]:
     """The weights of a graph by their names before `quantize`."""
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
-    for name in [name.removesuffix(_LEVELS) for name in stored if name.endswith(_LEVELS)]:
-        stored[name] = stored.pop(name + _LEVELS) * stored.pop(name + _SCALES)
+    for name in [name.removesuffix(_INTEGERS) for name in stored if name.endswith(_INTEGERS)]:
+        stored[name] = stored.pop(name + _INTEGERS) * stored.pop(name + _SCALES)
     # The exporter stores equal weights once.
     copies = (node for node in model.graph.node if node.op_type == "Identity")
     return stored | {
@@ -67,34 +69,35 @@ def _is_row_look_up(node: onnx.NodeProto) -> bool:
     return node.op_type == "Gather" and not any(attribute.i for attribute in node.attribute)
 
 
-def _levels(tensor: TensorProto, axis: int, most: int) -> dict[str, NDArray[np.generic]]:
+def _rounded(tensor: TensorProto, axis: int, most: int) -> dict[str, NDArray[np.generic]]:
     values = numpy_helper.to_array(tensor)
     scales = np.maximum(np.abs(values).max(axis=axis, keepdims=True), 1e-12) / most
     return {
-        tensor.name + _LEVELS: np.round(values / scales).astype(np.int8),
+        tensor.name + _INTEGERS: np.round(values / scales).astype(np.int8),
         tensor.name + _SCALES: scales[0] if axis == 0 else scales,
     }
 
 
 def _product(tokens: str, matrix: str, result: str) -> list[onnx.NodeProto]:
-    size, peak, safe, scaled, levels, product = (f"{result}.{step}" for step in range(6))
-    factors = [levels, matrix + _LEVELS, "int8.step", matrix + _SCALES, "int8.zero_point"]
+    """tokens @ matrix: each token is divided by its peak, rounded, multiplied and scaled back."""
+    size, peak, safe, scaled, integers, product = (f"{result}.{step}" for step in range(6))
+    factors = [integers, matrix + _INTEGERS, "int8.step", matrix + _SCALES, "int8.zero_point"]
     return [
         helper.make_node("Abs", [tokens], [size]),
         helper.make_node("ReduceMax", [size, "int8.last_axis"], [peak]),
         helper.make_node("Add", [peak, "int8.least"], [safe]),
         helper.make_node("Div", [tokens, safe], [scaled]),
-        helper.make_node("QuantizeLinear", [scaled, "int8.step", "int8.zero_point"], [levels]),
+        helper.make_node("QuantizeLinear", [scaled, "int8.step", "int8.zero_point"], [integers]),
         helper.make_node("MatMulIntegerToFloat", factors, [product], domain="com.microsoft"),
         helper.make_node("Mul", [product, safe], [result]),
     ]
 
 
 def _look_up(table: str, ids: str, result: str) -> list[onnx.NodeProto]:
-    levels, floats, scales = (f"{result}.{step}" for step in range(3))
+    integers, floats, scales = (f"{result}.{step}" for step in range(3))
     return [
-        helper.make_node("Gather", [table + _LEVELS, ids], [levels]),
-        helper.make_node("Cast", [levels], [floats], to=TensorProto.FLOAT),
+        helper.make_node("Gather", [table + _INTEGERS, ids], [integers]),
+        helper.make_node("Cast", [integers], [floats], to=TensorProto.FLOAT),
         helper.make_node("Gather", [table + _SCALES, ids], [scales]),
         helper.make_node("Mul", [floats, scales], [result]),
     ]

@@ -3,7 +3,8 @@
 The requirement and the method of one row belong together. All other combinations do not.
 """
 
-from reqlens.code.java.parser import parse_java
+from reqlens.base.settings import Settings
+from reqlens.code.loader import load_code
 from reqlens.embedding.text import code_text, prose_text
 
 _ROWS = (
@@ -65,5 +66,10 @@ _ROWS = (
 
 def probe_texts() -> tuple[list[str], list[str]]:
     """The prose and the code, as the encoder sees them."""
-    files = (parse_java(f"class {owner} {{\n{method}\n}}") for _, owner, method in _ROWS)
-    return [prose_text(row[0]) for row in _ROWS], [code_text(f.declarations[1]) for f in files]
+    prose = []
+    code = []
+    for requirement, owner, method in _ROWS:
+        file = load_code(f"{owner}.java", f"class {owner} {{\n{method}\n}}", Settings())
+        prose.append(prose_text(requirement))
+        code.append(code_text(file.declarations[1]))
+    return prose, code

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from reqlens.base.settings import Settings
-from reqlens.code.java.test_code import is_test_code
+from reqlens.code.loader import is_java
 from reqlens.code.model import Declaration
 from reqlens.embedding.text import code_text
 from reqlens.history.changes import Commit, FileEdit, file_edits, method_changes
 from reqlens.history.git import Repository
 from reqlens_encoder.mining.cleaning import Cleaner
-from reqlens_encoder.mining.sources import weightiest
+from reqlens_encoder.mining.comments import weightiest
 from reqlens_encoder.pairs import Pair, code_pair, word_count
 from reqlens_encoder.progress import tracked
 
@@ -41,7 +41,7 @@ def is_telling(summary: str) -> bool:
 
 def may_be_production(path: str) -> bool:
     """Rules out the obvious tests before the cost of parsing them."""
-    return path.endswith(".java") and "src/test/" not in path
+    return is_java(path) and "src/test/" not in path
 
 
 def telling_messages(commits: Sequence[Commit], cleaner: Cleaner, most: int) -> Messages:
@@ -58,7 +58,7 @@ def method_pairs(project: str, repository: Repository, messages: Messages) -> It
         lines = {
             method: change.text.split("\n")
             for change in changes
-            if not is_test_code(change.path, change.file)
+            if not change.file.is_test
             for method in weightiest(list(change.methods), _MOST_METHODS_PER_COMMIT + 1)
         }
         if len(lines) <= _MOST_METHODS_PER_COMMIT:
@@ -75,26 +75,27 @@ def file_pairs(
     """With what its files declare today: a feature is more than the lines that it touched."""
     names = [PurePosixPath(path).name for path in today]
     # A file that has moved is known by its name, unless another has that too.
-    by_name = dict(zip(names, today.values(), strict=True))
-    by_name = {name: by_name[name] for name, times in Counter(names).items() if times == 1}
+    uses = Counter(names)
+    by_name = {n: file for n, file in zip(names, today.values(), strict=True) if uses[n] == 1}
     for commit, edits in file_edits(repository, list(messages)):
         paths = [
             edit.path for edit in _unless_sweeping(edits) if edit.blob not in ("", edit.old_blob)
         ]
         found = (today.get(path) or by_name.get(PurePosixPath(path).name) for path in paths)
-        files, chance = [each for each in found if each], random.Random(commit.hash)
-        for file in (
-            chance.choices(files, k=min(len(files) + 1, _FILE_PAIRS_PER_COMMIT)) if files else ()
-        ):
-            yield Pair(project, "file", *messages[commit], code_text(_any_of(file, chance)))
+        files = [each for each in found if each]
+        if not files:
+            continue
+        rng = random.Random(commit.hash)
+        for file in rng.choices(files, k=min(len(files) + 1, _FILE_PAIRS_PER_COMMIT)):
+            yield Pair(project, "file", *messages[commit], code_text(_any_of(file, rng)))
 
 
-def _any_of(file: Sequence[Declaration], chance: random.Random) -> Declaration:
+def _any_of(file: Sequence[Declaration], rng: random.Random) -> Declaration:
     """Its first type, or a member: the more logic, the likelier."""
-    if chance.random() < _SHARE_OF_TYPES:
+    if rng.random() < _SHARE_OF_TYPES:
         return file[0]
     weights = [min(each.token_count, 300) if each.has_logic else 5 for each in file]
-    return chance.choices(file, weights)[0]
+    return rng.choices(file, weights)[0]
 
 
 def _unless_sweeping(edits: list[FileEdit]) -> list[FileEdit]:

@@ -10,9 +10,10 @@ from reqlens_encoder.project import Project
 def link_pairs(project: Project) -> Iterator[Pair]:
     """Suggestions would teach the model its own guesses, and suspect links may be wrong by now."""
     for link in project.trace():
-        source = project.files.get(link.path)
-        declaration = source.java.around(link.line) if source and link.line else None
-        if link.status == "confirmed" and source and declaration:
+        if link.status != "confirmed" or link.path not in project.files or not link.line:
+            continue
+        if declaration := project.files[link.path].around(link.line):
             requirement = project.requirements[link.requirement]
             prose = (requirement.title, requirement.text)
-            yield code_pair(project_name(project.root), "link", prose, declaration, source.lines)
+            lines = project.lines_of(link.path)
+            yield code_pair(project_name(project.root), "link", prose, declaration, lines)

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from reqlens.base.problems import InputError
+from reqlens.base.settings import Settings
 from reqlens.base.text import decode
-from reqlens.code.java.parser import parse_java
-from reqlens.code.java.test_code import is_test_code
+from reqlens.code.loader import load_code
 from reqlens.code.model import Declaration
 from reqlens.embedding.text import code_text
 from reqlens.history.changes import list_commits
 from reqlens.history.git import Repository
 from reqlens_encoder.mining.cleaning import Cleaner
+from reqlens_encoder.mining.comments import comment_pairs
 from reqlens_encoder.mining.commits import (
     file_pairs,
     may_be_production,
@@ -18,7 +20,6 @@ from reqlens_encoder.mining.commits import (
     telling_messages,
 )
 from reqlens_encoder.mining.documents import is_manual, manual_pairs
-from reqlens_encoder.mining.sources import comment_pairs
 from reqlens_encoder.mining.translations import translation_pairs
 from reqlens_encoder.pairs import Pair
 from reqlens_encoder.progress import tracked
@@ -33,18 +34,25 @@ def project_name(root: Path) -> str:
 def repository_pairs(root: Path, most_commits: int) -> Iterator[Pair]:
     project = project_name(root)
     with Repository(root) as repository:
-        commits, files = list_commits(repository), repository.files()
+        commits = list_commits(repository)
+        files = repository.files()
         cleaner = Cleaner(commit.author for commit in commits)
 
         def text_at(path: str) -> str:
-            return decode(repository.read(files[path]) or b"") if path in files else ""
+            """Empty for a file that is missing or binary."""
+            try:
+                return decode(repository.read(files[path]) or b"") if path in files else ""
+            except InputError:
+                return ""
 
         today: dict[str, list[Declaration]] = {}
-        for path in tracked([*filter(may_be_production, files)], f"{project}: source"):
-            file = parse_java(text := text_at(path))
-            if not is_test_code(path, file):
+        paths = [path for path in files if may_be_production(path)]
+        for path in tracked(paths, f"{project}: source"):
+            text = text_at(path)
+            file = load_code(path, text, Settings())
+            if not file.is_test:
                 yield from comment_pairs(project, text, file, cleaner)
-                today[path] = [*filter(_is_written, file.declarations)]
+                today[path] = [each for each in file.declarations if _is_written(each)]
         code = [each for file in today.values() for each in file]
         yield from (Pair(project, "code", "", "", code_text(each)) for each in code)
         types = {each.name: each for each in code if not each.owner}

@@ -5,23 +5,23 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import mean
 
 import msgspec
 
 from reqlens.base.problems import InputError
 from reqlens.ranking.weights import Weights
+from reqlens_encoder.evaluation.metrics import mean_figures
 from reqlens_encoder.progress import tracked
 from reqlens_encoder.ranker.commit_sets import lay_out_commits
 from reqlens_encoder.ranker.examples import Examples, examples_of
 from reqlens_encoder.ranker.fitting import Fitter
 from reqlens_encoder.ranker.gold import GoldSet, read_gold_set
 from reqlens_encoder.ranker.level_sets import fit_levels, has_levels, read_level_set
-from reqlens_encoder.ranker.measuring import Outcome, outcomes, plot_calibration
+from reqlens_encoder.ranker.measuring import PoolResult, plot_calibration, pool_results
 
 _ABLATIONS = {
     "nothing": (),
-    "the encoder": ("first.meaning",),
+    "the encoder": ("first.meaning", "whole."),
     "fields": ("fields.",),
     "phrases": ("phrases.",),
     "neighbours": ("graph.",),
@@ -59,21 +59,29 @@ def run(arguments: Namespace) -> None:
         (Path(folder).absolute(), family or Path(folder).name)
         for family, _, folder in (each.rpartition("=") for each in arguments.sets)
     ]
-    level_sets = [read_level_set(*each, arguments.model) for each in folders if has_levels(each[0])]
-    golds = list(_gold_sets([each for each in folders if not has_levels(each[0])], arguments))
+    level_sets = [
+        read_level_set(folder, family, arguments.model)
+        for folder, family in folders
+        if has_levels(folder)
+    ]
+    with_code = [(folder, family) for folder, family in folders if not has_levels(folder)]
+    golds = list(_gold_sets(with_code, arguments))
     if unknown := set(arguments.leave_out) - {family for _, family in folders}:
         raise InputError(f"no set is of the family {min(unknown)}")
-    if len({gold.family for gold in golds}) < 2 + bool(arguments.leave_out):
+    fewest_families = 3 if arguments.leave_out else 2
+    if len({gold.family for gold in golds}) < fewest_families:
         raise InputError("too few families: each is taught to say no with another's requirements")
     examples = [each for gold in tracked(golds, "Signals") for each in examples_of(gold, golds)]
     arguments.out.mkdir(parents=True, exist_ok=True)
     _write(Fitter(examples).fit(fit_levels(level_sets)), arguments.out / "weights.json")
+    if not arguments.leave_out:
+        return
     ablations = _ABLATIONS if arguments.ablate else {"nothing": ()}
-    for name, without in ablations.items() if arguments.leave_out else ():
-        held_out: list[Outcome] = []
+    for name, without in ablations.items():
+        held_out: list[PoolResult] = []
         for family in tracked(arguments.leave_out, f"Without {name}"):
             weights = Fitter(examples, family, without).fit(fit_levels(level_sets, family))
-            held_out += _outcomes(examples, family, weights)
+            held_out += _results(examples, family, weights)
             if not without:
                 _write(weights, arguments.out / f"without-{family}.json")
         if not without:
@@ -90,22 +98,22 @@ def _gold_sets(folders: list[tuple[Path, str]], arguments: Namespace) -> Iterato
             yield read_gold_set(folder, folder.name, arguments.model)
 
 
-def _outcomes(examples: Sequence[Examples], family: str, weights: Weights) -> list[Outcome]:
+def _results(examples: Sequence[Examples], family: str, weights: Weights) -> list[PoolResult]:
     chosen = (each for each in examples if each.gold.family == family and each.kind == "mixed")
     return [
-        found for each in chosen for found in outcomes(each, weights) if found.link_counts.any()
+        found for each in chosen for found in pool_results(each, weights) if found.link_counts.any()
     ]
 
 
-def _summary(held_out: Sequence[Outcome]) -> str:
-    by_pool: dict[str, list[Outcome]] = {}
-    for outcome in held_out:
-        by_pool.setdefault(outcome.pool, []).append(outcome)
-    return "; ".join(
-        f"{pool} MRR {mean(each.mean_reciprocal_rank for each in found):.3f}"
-        f" MAP {mean(each.mean_average_precision for each in found):.3f} ({len(found)} sets)"
-        for pool, found in by_pool.items()
-    )
+def _summary(held_out: Sequence[PoolResult]) -> str:
+    by_pool: dict[str, list[PoolResult]] = {}
+    for result in held_out:
+        by_pool.setdefault(result.pool, []).append(result)
+    parts = []
+    for pool, results in by_pool.items():
+        means = mean_figures([each.figures for each in results])
+        parts.append(f"{pool} MRR {means['mrr']:.3f} MAP {means['map']:.3f} ({len(results)} sets)")
+    return "; ".join(parts)
 
 
 def _write(weights: Weights, file: Path) -> None:

@@ -2,10 +2,11 @@
 
 import csv
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from reqlens.base.settings import Settings
-from reqlens.code.ends import MethodEnd
+from reqlens.code.ends import CodeEnd, MethodEnd
 from reqlens.engine.sources import open_reader
 from reqlens.history.changes import list_commits
 from reqlens.history.git import Repository
@@ -43,9 +44,7 @@ def lay_out_commits(root: Path, parent: Path) -> Path:
     chosen = [
         commit
         for commit in telling
-        if 0
-        < sum(isinstance(end, MethodEnd) for end in mentions.get(commit.hash, ()))
-        <= _MOST_METHODS
+        if 0 < _method_count(mentions.get(commit.hash, ())) <= _MOST_METHODS
     ][:_MOST_REQUIREMENTS]
     rows = (
         {"id": each.hash, "title": messages[each][0], "text": messages[each][1]} for each in chosen
@@ -53,10 +52,14 @@ def lay_out_commits(root: Path, parent: Path) -> Path:
     (folder / "requirements.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     with (folder / "links.csv").open("w", encoding="utf-8", newline="") as stream:
         writer = csv.writer(stream)
-        writer.writerow(("source", "target", "line"))
+        writer.writerow(("requirement", "path", "line"))
         writer.writerows(
             (commit.hash, end.path, codebase.line_of(end) if isinstance(end, MethodEnd) else "")
             for commit in chosen
             for end in mentions[commit.hash]
         )
     return folder
+
+
+def _method_count(ends: Iterable[CodeEnd]) -> int:
+    return sum(isinstance(end, MethodEnd) for end in ends)

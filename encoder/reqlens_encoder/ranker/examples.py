@@ -19,7 +19,7 @@ from reqlens_encoder.ranker.gold import GoldSet
 # `merged`: some of its own, and one other product's, as in a repository that holds two.
 # `small`: a few of its files, with their requirements and some whose code is then missing.
 # `searches`: titles alone, its own and others', as a user would type them.
-Kind = Literal["mixed", "foreign", "merged", "small", "searches"]
+ExampleKind = Literal["mixed", "foreign", "merged", "small", "searches"]
 
 _FOREIGN_SHARE = 0.2
 _FOREIGN_SETS = 3
@@ -30,8 +30,8 @@ _SMALL_FILES = (8, 40)
 @dataclass(frozen=True)
 class Examples:
     gold: GoldSet
-    kind: Kind
-    source: Shortlister
+    kind: ExampleKind
+    shortlister: Shortlister
     # All queries in one block for each pool.
     blocks: dict[Pool, Block]
     labels: dict[Pool, Flags]
@@ -56,7 +56,7 @@ class _Query:
 
 
 def examples_of(gold: GoldSet, everyone: Sequence[GoldSet]) -> Iterator[Examples]:
-    chance = random.Random(gold.name)
+    rng = random.Random(gold.name)
     own = [
         _Query(q, gold.family, links)
         for q, links in zip(gold.counted.questions, gold.links, strict=True)
@@ -67,12 +67,12 @@ def examples_of(gold: GoldSet, everyone: Sequence[GoldSet]) -> Iterator[Examples
         found = []
         for other in sets:
             questions = other.counted.questions
-            some = chance.sample(questions, min(number // len(sets) + 1, len(questions)))
+            some = rng.sample(questions, min(number // len(sets) + 1, len(questions)))
             found += [_Query(question, other.family, set(), True) for question in some]
         return found
 
     def some_others(number: int) -> list[GoldSet]:
-        return chance.sample(others, min(number, len(others)))
+        return rng.sample(others, min(number, len(others)))
 
     strangers = max(round(len(own) * _FOREIGN_SHARE), 9)
     yield _labelled(gold, "mixed", own + foreign(some_others(_FOREIGN_SETS), min(strangers, 24)))
@@ -80,25 +80,24 @@ def examples_of(gold: GoldSet, everyone: Sequence[GoldSet]) -> Iterator[Examples
         yield _labelled(gold, "foreign", foreign(some_others(1), 20))
     linked = [query for query in own if query.links]
     for other in some_others(2):
-        some = chance.sample(own, min(len(own), _MOST_MERGED))
+        some = rng.sample(own, min(len(own), _MOST_MERGED))
         yield _labelled(gold, "merged", some + foreign([other], len(some) // 2))
-    yield _small(gold, chance.sample(linked, len(linked)), foreign(some_others(2), 2), chance)
-    asked = chance.sample(linked, min(len(linked), _MOST_SEARCHES)) + foreign(others, 20)
+    yield _small(gold, rng.sample(linked, len(linked)), foreign(some_others(2), 2), rng)
+    asked = rng.sample(linked, min(len(linked), _MOST_SEARCHES)) + foreign(others, 20)
     titles = [replace(query, question=Question(query.question.headline)) for query in asked]
     yield _labelled(gold, "searches", titles)
 
 
-def _small(
-    gold: GoldSet, own: list[_Query], foreign: list[_Query], chance: random.Random
-) -> Examples:
+def _small(gold: GoldSet, own: list[_Query], foreign: list[_Query], rng: random.Random) -> Examples:
     """Gold sets are all large. In a small project the best match stands out far less."""
-    codebase, paths = gold.sources.codebase, set[str]()
-    size = min(chance.randrange(*_SMALL_FILES), len(codebase.paths))
+    codebase = gold.sources.codebase
+    paths: set[str] = set()
+    size = min(rng.randrange(*_SMALL_FILES), len(codebase.paths))
     for query in own:
         linked = sorted({each.path for each in query.links if not codebase.is_test(each.path)})
         if len(paths) < size * 0.6 and len(linked) <= 3:
             paths.update(linked)
-    paths.update(chance.sample(codebase.paths, max(size - len(paths), 0)))
+    paths.update(rng.sample(codebase.paths, max(size - len(paths), 0)))
     few = Codebase({path: codebase.files[path] for path in sorted(paths)})
     kept = [replace(q, links={each for each in q.links if each.path in paths}) for q in own]
     lost = [replace(query, is_unanswered=True) for query in kept if not query.links]
@@ -109,21 +108,23 @@ def _small(
     )
 
 
-def _labelled(gold: GoldSet, kind: Kind, queries: list[_Query]) -> Examples:
+def _labelled(gold: GoldSet, kind: ExampleKind, queries: list[_Query]) -> Examples:
     counted = replace(gold.counted, questions=[query.question for query in queries])
     # The index lets go of the vectors that a smaller codebase does not need.
     gold.index.embed_all(counted, no_progress)
-    source = gold.index.shortlister(counted, no_progress)
+    shortlister = gold.index.shortlister(counted, no_progress)
     if kind == "searches":
         # Each is really made alone, so nothing is taken off for what they share.
-        source.queries = replace(source.queries, meaning=source.queries.whole)
+        shortlister.queries = replace(shortlister.queries, meaning=shortlister.queries.whole)
     parts: dict[Pool, list[Block]] = {}
-    for block in source.blocks():
+    for block in shortlister.blocks():
         parts.setdefault(block.pool, []).append(block)
     blocks = {pool: _joined(each) for pool, each in parts.items()}
-    codebase, levels = counted.corpus.codebase, counted.corpus.levels
+    codebase = counted.corpus.codebase
+    levels = counted.corpus.levels
     numbers = [[codebase.number_of(each) or 0 for each in q.links if each.name] for q in queries]
-    labels, link_counts = {}, {}
+    labels = {}
+    link_counts = {}
     for pool, block in blocks.items():
         level = levels[pool.level]
         in_pool = level.numbers[level.is_test == pool.is_test]
@@ -132,7 +133,7 @@ def _labelled(gold: GoldSet, kind: Kind, queries: list[_Query]) -> Examples:
         link_counts[pool] = np.array([np.isin(each, in_pool).sum() for each in numbers])
     families = np.array([query.family for query in queries])
     is_unanswered = np.array([query.is_unanswered for query in queries])
-    return Examples(gold, kind, source, blocks, labels, link_counts, families, is_unanswered)
+    return Examples(gold, kind, shortlister, blocks, labels, link_counts, families, is_unanswered)
 
 
 def _joined(blocks: list[Block]) -> Block:

@@ -9,12 +9,12 @@ from reqlens.ranking.judging import Judge
 from reqlens.ranking.shortlist import order
 from reqlens.ranking.weights import Formula, Weights
 from reqlens_encoder.ranker.examples import Examples
-from reqlens_encoder.ranker.learning import Lesson, learn_chance, learn_order
+from reqlens_encoder.ranker.learning import SignalTable, learn_order, learn_probability
 
 # A loose fit learns the habits of the teams whose links it sees.
-MATCH_FIRMNESS = 0.6
-JUDGE_FIRMNESS = {"standing.": 0.002, "rivals.": 1.5, "graph.": 3.0}
-GATE_FIRMNESS = {"": 0.01}
+MATCH_L2 = 0.6
+JUDGE_L2 = {"standing.": 0.002, "rivals.": 1.5, "graph.": 3.0}
+GATE_L2 = {"": 0.01}
 
 _TEST_WEIGHT = 0.2
 _UNANSWERED_WEIGHT = 1.5
@@ -22,12 +22,13 @@ _KIND_WEIGHTS = {"mixed": 1, "foreign": 0.3, "merged": 0.3, "small": 0.3, "searc
 
 
 class Fitter:
-    """Nothing of the family `left_out` is seen, and no signal whose name begins as in `without`."""
+    """Nothing of the family `left_out` is seen, and no signal of the groups in `without`."""
 
     def __init__(
         self, everything: Sequence[Examples], left_out: str = "", without: Collection[str] = ()
     ) -> None:
-        self._left_out, self._without = left_out, tuple(without)
+        self._left_out = left_out
+        self._without = tuple(without)
         self._examples = [each for each in everything if each.gold.family != left_out]
         self._sizes = Counter(each.gold.family for each in self._examples if each.kind == "mixed")
 
@@ -51,54 +52,65 @@ class Fitter:
     def _match(self) -> dict[str, Formula]:
         formulas: dict[str, Formula] = {}
         for level in LEVELS:
-            lessons = [
-                Lesson(block.signals, labels, labels.sum(1) > 0, self._weight(each, pool.is_test))
+            tables = [
+                SignalTable(
+                    block.signals,
+                    each.labels[pool],
+                    each.labels[pool].sum(axis=1) > 0,
+                    self._weight(each, pool.is_test),
+                )
                 for each in self._examples
                 for pool, block in each.blocks.items()
                 if pool.level == level and each.kind == "mixed"
-                for labels in [each.labels[pool]]
             ]
-            inputs = list(self._firmness(lessons[0].signals, {"": 0}))
-            formulas[level] = learn_order(lessons, inputs, MATCH_FIRMNESS)
+            inputs = list(self._l2(tables[0].signals, {"": 0}))
+            formulas[level] = learn_order(tables, inputs, MATCH_L2)
         return formulas
 
     def _judge(self, judged: list[tuple[Examples, Judge]], level: str, *unknown: str) -> Formula:
-        lessons = [
-            Lesson(judge.signals(pool), each.labels[pool], rows, self._weight(each, pool.is_test))
-            for each, judge in judged
-            for pool, count in each.link_counts.items()
-            # Many a requirement has code and no test.
-            for rows in [each.is_linked if pool.is_test and level == "type" else count > 0]
-            if pool.level == level and rows.any()
-        ]
-        return learn_chance(lessons, self._firmness(lessons[0].signals, JUDGE_FIRMNESS, *unknown))
+        tables = []
+        for each, judge in judged:
+            for pool, count in each.link_counts.items():
+                # Many a requirement has code and no test.
+                rows = each.is_linked if pool.is_test and level == "type" else count > 0
+                if pool.level == level and rows.any():
+                    weight = self._weight(each, pool.is_test)
+                    tables.append(SignalTable(judge.signals(pool), each.labels[pool], rows, weight))
+        return learn_probability(tables, self._l2(tables[0].signals, JUDGE_L2, *unknown))
 
     def _gate(self, judged: list[tuple[Examples, Judge]], *unknown: str) -> Formula:
-        lessons = []
+        tables = []
         for each, judge in judged:
             signals = {name: values[:, None] for name, values in judge.gate_signals().items()}
-            labels, weight = each.is_linked[:, None], self._weight(each)
+            labels = each.is_linked[:, None]
+            weight = self._weight(each)
             unanswered = each.is_unanswered & (each.families != self._left_out)
-            lessons.append(Lesson(signals, labels, each.is_linked, weight))
-            lessons.append(Lesson(signals, labels, unanswered, weight * _UNANSWERED_WEIGHT))
-        return learn_chance(lessons, self._firmness(lessons[0].signals, GATE_FIRMNESS, *unknown))
+            tables.append(SignalTable(signals, labels, each.is_linked, weight))
+            tables.append(SignalTable(signals, labels, unanswered, weight * _UNANSWERED_WEIGHT))
+        return learn_probability(tables, self._l2(tables[0].signals, GATE_L2, *unknown))
 
     def _weight(self, examples: Examples, is_test: bool = False) -> float:
         # Five projects by the same team are worth less than five by different ones.
         family = self._sizes[examples.gold.family] ** -0.5
-        return float(family * _KIND_WEIGHTS[examples.kind] * _TEST_WEIGHT**is_test)
+        weight = float(family * _KIND_WEIGHTS[examples.kind])
+        return weight * _TEST_WEIGHT if is_test else weight
 
-    def _firmness(
+    def _l2(
         self, names: Iterable[str], by_prefix: dict[str, float], *unknown: str
     ) -> dict[str, float]:
         return {
-            name: firmness
+            name: l2
             for name in names
-            for prefix, firmness in by_prefix.items()
-            if name.startswith(prefix) and not name.startswith((*self._without, *unknown))
+            for prefix, l2 in by_prefix.items()
+            if name.startswith(prefix) and not is_in_groups(name, (*self._without, *unknown))
         }
 
 
+def is_in_groups(signal: str, groups: Iterable[str]) -> bool:
+    """A group can start at any dot: `fields.` has `fields.name` and `method.fields.name`."""
+    return any(f".{group}" in f".{signal}" for group in groups)
+
+
 def judge_of(examples: Examples, match: dict[str, Formula]) -> Judge:
-    examples.source.sticks = Yardsticks(len(examples.families))
-    return Judge(examples.source, order(examples.blocks.values(), match))
+    examples.shortlister.sticks = Yardsticks(len(examples.families))
+    return Judge(examples.shortlister, order(examples.blocks.values(), match))

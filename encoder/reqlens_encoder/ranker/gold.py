@@ -1,24 +1,20 @@
 """A project with known links, read from a folder.
 
-The folder holds `code/`, `requirements.jsonl` and `links.csv`, whose columns are a requirement's
-id, a path and, optionally, the line or the name of a method. `test-links.csv` and
+The folder holds `code/`, `requirements.jsonl` and `links.csv`. `test-links.csv` and
 `method_links.csv` may add to it.
 """
 
-import csv
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from reqlens.base.problems import InputError
-from reqlens.base.text import decode
-from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd, code_end
 from reqlens.engine.index import Counted, Index
 from reqlens.engine.sources import Sources, open_reader
 from reqlens.runtime.cache import Cache, cache_folder
 from reqlens.runtime.workers import Workers, no_progress
+from reqlens_encoder.gold_links import code_links, read_gold
 
 
 @dataclass(frozen=True)
@@ -36,28 +32,25 @@ class GoldSet:
 def read_gold_set(folder: Path, family: str, model: Path | None) -> GoldSet:
     if not (folder / "links.csv").is_file():
         raise InputError(f"{folder} has no links.csv")
-    cache, workers = Cache(cache_folder()), Workers(slots=1)
+    cache = Cache(cache_folder())
+    workers = Workers(slots=1)
     sources = open_reader(folder / "code", [folder / "requirements.jsonl"], cache, workers).read()
     index = Index(model, cache, workers)
     counted = index.count(sources, no_progress)
     index.embed_all(counted, no_progress)
-    links: dict[str, set[CodeEnd]] = defaultdict(set)
+    return GoldSet(folder.name, family, index, sources, counted, _linked_ends(folder, sources))
+
+
+def _linked_ends(folder: Path, sources: Sources) -> list[set[CodeEnd]]:
+    codebase = sources.codebase
+    root = folder / "code"
+    ends: dict[str, set[CodeEnd]] = defaultdict(set)
     for name in ("links.csv", "test-links.csv", "method_links.csv"):
-        for requirement, path, place in read_rows(folder / name):
-            links[requirement].update(_ends(path, place, sources.codebase))
-    ordered = [links[each.id] for each in sources.requirements.requirements]
-    return GoldSet(folder.name, family, index, sources, counted, ordered)
-
-
-def read_rows(file: Path) -> list[list[str]]:
-    """The three cells of each row below the header."""
-    rows = csv.reader(decode(file.read_bytes()).split("\n")[1:]) if file.exists() else ()
-    return [[*row, "", ""][:3] for row in rows if row]
-
-
-def _ends(path: str, place: str, codebase: Codebase) -> Iterator[CodeEnd]:
-    if path in codebase.files:
-        yield codebase.main_end(path)
-        for each in codebase.files[path].declarations:
-            if each.is_method and place in (str(each.name_at.line), each.name):
-                yield code_end(path, each.full_name)
+        if not (folder / name).exists():
+            continue
+        rows = read_gold(folder / name, root)
+        for link in code_links(rows, root, sources.requirements.by_id, codebase.files):
+            if link.path in codebase.files:
+                methods = [code_end(link.path, method.full_name) for method in link.methods]
+                ends[link.requirement].update([codebase.main_end(link.path), *methods])
+    return [ends[each.id] for each in sources.requirements.requirements]

@@ -16,7 +16,7 @@ _LEAST_ROWS = 25
 
 
 @dataclass(frozen=True)
-class Lesson:
+class SignalTable:
     """Queries x candidates, all from one set."""
 
     signals: Mapping[str, Floats]
@@ -26,46 +26,52 @@ class Lesson:
     weight: float
 
 
-def learn_order(lessons: Sequence[Lesson], inputs: Sequence[str], firmness: float) -> Formula:
-    """Which of a query's candidates are linked. `firmness` holds every weight near 0."""
-    table = _Table(lessons, inputs)
-    shares = table.labels / table.labels.sum(axis=1, keepdims=True) * table.weights[:, None]
-    start = np.zeros(len(inputs))
-    return table.formula(fit_order(table.values, shares, table.is_real, start, start + firmness), 0)
+def learn_order(tables: Sequence[SignalTable], inputs: Sequence[str], l2: float) -> Formula:
+    """Which of a query's candidates are linked: a softmax over them, with weights held near 0."""
+    stack = _Stack(tables, inputs)
+    # A query's weight is shared out equally among its links.
+    shares = stack.labels / stack.labels.sum(axis=1, keepdims=True) * stack.weights[:, None]
+    prior = np.zeros(len(inputs))
+    weights = fit_order(stack.values, shares, stack.is_real, prior, np.full(len(inputs), l2))
+    return stack.formula(weights, 0)
 
 
-def learn_chance(lessons: Sequence[Lesson], firmness: Mapping[str, float]) -> Formula:
-    """How likely each candidate is linked, from the signals that `firmness` names."""
-    table = _Table(lessons, list(firmness))
-    # The library holds all weights equally, which scaling a signal makes up for.
-    scales = 1 / np.sqrt(np.array(list(firmness.values()), np.float32))
-    weights = np.broadcast_to(table.weights[:, None], table.labels.shape)[table.is_real]
+def learn_probability(tables: Sequence[SignalTable], l2: Mapping[str, float]) -> Formula:
+    """How likely each candidate is linked: a logistic regression on the signals that `l2` names."""
+    stack = _Stack(tables, list(l2))
+    # The library has one penalty for all weights. Dividing a signal by sqrt(l2) takes a weight
+    # sqrt(l2) times as large, whose square is then penalised l2 times as much.
+    scales = 1 / np.sqrt(np.array(list(l2.values()), np.float32))
+    weights = np.broadcast_to(stack.weights[:, None], stack.labels.shape)[stack.is_real]
     model = LogisticRegression(solver="newton-cholesky", tol=1e-6)
-    model.fit(table.values[table.is_real] * scales, table.labels[table.is_real], weights)
-    return table.formula(model.coef_[0] * scales, float(model.intercept_[0]))
+    model.fit(stack.values[stack.is_real] * scales, stack.labels[stack.is_real], weights)
+    return stack.formula(model.coef_[0] * scales, float(model.intercept_[0]))
 
 
-class _Table:
-    """The chosen rows of all lessons, padded to one width, with standardised signals."""
+class _Stack:
+    """The chosen rows of all tables, padded to one width, with standardised signals."""
 
-    def __init__(self, lessons: Sequence[Lesson], inputs: Sequence[str]) -> None:
-        lessons = [lesson for lesson in lessons if lesson.rows.any()]
-        sizes = [int(lesson.rows.sum()) for lesson in lessons]
-        shape = (sum(sizes), max(lesson.labels.shape[1] for lesson in lessons))
+    def __init__(self, tables: Sequence[SignalTable], inputs: Sequence[str]) -> None:
+        tables = [table for table in tables if table.rows.any()]
+        sizes = [int(table.rows.sum()) for table in tables]
+        shape = (sum(sizes), max(table.labels.shape[1] for table in tables))
         self.values = np.zeros((*shape, len(inputs)), np.float32)
-        self.labels, self.is_real = np.zeros(shape, np.float32), np.zeros(shape, np.bool_)
-        for lesson, end, size in zip(lessons, np.cumsum(sizes), sizes, strict=True):
-            place = (slice(end - size, end), slice(lesson.labels.shape[1]))
-            self.values[place] = np.stack([lesson.signals[n][lesson.rows] for n in inputs], axis=-1)
-            self.labels[place], self.is_real[place] = lesson.labels[lesson.rows], True
-        per_row = [
-            each.weight / max(n, _LEAST_ROWS) for each, n in zip(lessons, sizes, strict=True)
-        ]
+        self.labels = np.zeros(shape, np.float32)
+        self.is_real = np.zeros(shape, np.bool_)
+        for table, end, size in zip(tables, np.cumsum(sizes), sizes, strict=True):
+            place = (slice(end - size, end), slice(table.labels.shape[1]))
+            self.values[place] = np.stack([table.signals[n][table.rows] for n in inputs], axis=-1)
+            self.labels[place] = table.labels[table.rows]
+            self.is_real[place] = True
+        per_row = [each.weight / max(n, _LEAST_ROWS) for each, n in zip(tables, sizes, strict=True)]
         self.weights = np.repeat(per_row, sizes).astype(np.float32)
         self.weights /= self.weights.sum()
         step = self.is_real.size // 100_000 + 1
         sample = self.values[::step][self.is_real[::step]].astype(np.float64)
-        self._inputs, self._mean, self._deviation = inputs, sample.mean(0), sample.std(0) + 0.02
+        self._inputs = inputs
+        self._mean = sample.mean(0)
+        # The addend keeps a signal that hardly varies from being blown up.
+        self._deviation = sample.std(0) + 0.02
         self.values -= self._mean.astype(np.float32)
         self.values /= self._deviation.astype(np.float32)
 

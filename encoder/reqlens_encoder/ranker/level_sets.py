@@ -17,16 +17,16 @@ from reqlens.ranking.levels.refining import pair_up
 from reqlens.ranking.queries import Question
 from reqlens.ranking.weights import Formula, load_weights
 from reqlens.requirements.loading import read_requirements
-from reqlens_encoder.ranker.gold import read_rows
-from reqlens_encoder.ranker.learning import Lesson, learn_chance
+from reqlens_encoder.gold_links import level_links, read_gold
+from reqlens_encoder.ranker.learning import SignalTable, learn_probability
 
-_FIRMNESS = 0.1
+_L2 = 0.1
 
 
 @dataclass(frozen=True)
 class LevelSet:
     family: str
-    lesson: Lesson
+    table: SignalTable
 
 
 def has_levels(folder: Path) -> bool:
@@ -40,12 +40,16 @@ def read_level_set(folder: Path, family: str, model: Path | None) -> LevelSet:
     )
     questions = [[Question(each.title, each.text) for each in side] for side in (upper, lower)]
     pairs = pair_up(Comparison(questions[0], questions[1], Encoder(model).embed))
-    gold = {(parent, child) for parent, child, _ in read_rows(folder / "links.csv")}
+    upper_ids = {each.id for each in upper}
+    lower_ids = {each.id for each in lower}
+    gold = set(level_links(read_gold(folder / "links.csv", folder), upper_ids, lower_ids))
     labels = [
         [(parent.id, lower[member].id) in gold for member in members]
         for parent, members in zip(upper, pairs.members.tolist(), strict=True)
     ]
-    return LevelSet(family, Lesson(pairs.signals, np.array(labels), np.ones(len(upper), bool), 1))
+    return LevelSet(
+        family, SignalTable(pairs.signals, np.array(labels), np.ones(len(upper), bool), 1)
+    )
 
 
 def fit_levels(level_sets: Sequence[LevelSet], left_out: str = "") -> Formula:
@@ -54,5 +58,5 @@ def fit_levels(level_sets: Sequence[LevelSet], left_out: str = "") -> Formula:
     if not chosen:
         return load_weights().levels
     sizes = Counter(each.family for each in chosen)
-    lessons = [replace(each.lesson, weight=sizes[each.family] ** -0.7) for each in chosen]
-    return learn_chance(lessons, dict.fromkeys(lessons[0].signals, _FIRMNESS))
+    tables = [replace(each.table, weight=sizes[each.family] ** -0.7) for each in chosen]
+    return learn_probability(tables, dict.fromkeys(tables[0].signals, _L2))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +18,8 @@ _BINS = (0.01, 0.02, 0.04, 0.08, 0.15, 0.25, 0.4, 0.6)
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """One level of one set. Queries x candidates, the likeliest first."""
+class PoolResult:
+    """One pool of one set. Queries x candidates, the likeliest first."""
 
     examples: Examples
     # `method`, `type`, `test method` or `test type`.
@@ -30,32 +29,29 @@ class Outcome:
     link_counts: Ints
 
     @property
-    def mean_average_precision(self) -> float:
-        return self._figures["map"]
+    def is_known(self) -> Flags:
+        """The queries whose right answers are known: their links, or that they have none."""
+        return (self.link_counts > 0) | self.examples.is_unanswered
 
     @property
-    def mean_reciprocal_rank(self) -> float:
-        return self._figures["mrr"]
-
-    @cached_property
-    def _figures(self) -> Figures:
+    def figures(self) -> Figures:
         return hit_figures(self.labels, self.link_counts)
 
 
-def outcomes(examples: Examples, weights: Weights) -> Iterator[Outcome]:
+def pool_results(examples: Examples, weights: Weights) -> Iterator[PoolResult]:
     found = judge_of(examples, weights.match).probabilities(weights)
     for pool in sorted(found, key=lambda pool: (pool.is_test, LEVELS.index(pool.level))):
         order = np.argsort(-found[pool], axis=1, kind="stable")
-        yield Outcome(
+        yield PoolResult(
             examples,
-            "test " * pool.is_test + pool.level,
+            f"test {pool.level}" if pool.is_test else pool.level,
             np.take_along_axis(found[pool], order, axis=1),
             np.take_along_axis(examples.labels[pool], order, axis=1),
             examples.link_counts[pool],
         )
 
 
-def plot_calibration(found: Sequence[Outcome], file: Path) -> None:
+def plot_calibration(found: Sequence[PoolResult], file: Path) -> None:
     """Of the links given some probability, how many are in the gold."""
     figure = Figure(figsize=(4.6, 4.2), dpi=110, layout="constrained")
     axes = figure.subplots()
@@ -64,11 +60,8 @@ def plot_calibration(found: Sequence[Outcome], file: Path) -> None:
         chosen = [each for each in found if each.pool == pool]
         if not chosen:
             continue
-        rows = [(each.link_counts > 0) | each.examples.is_unanswered for each in chosen]
-        said = np.concatenate(
-            [e.probabilities[r].ravel() for e, r in zip(chosen, rows, strict=True)]
-        )
-        right = np.concatenate([e.labels[r].ravel() for e, r in zip(chosen, rows, strict=True)])
+        said = np.concatenate([each.probabilities[each.is_known].ravel() for each in chosen])
+        right = np.concatenate([each.labels[each.is_known].ravel() for each in chosen])
         bins = np.digitize(said, _BINS)
         filled = [each for each in range(1, len(_BINS) + 1) if (bins == each).sum() >= 10]
         points = [(said[bins == each].mean(), right[bins == each].mean()) for each in filled]

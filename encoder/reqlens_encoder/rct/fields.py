@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from reqlens.base.words import split_words
-from reqlens_encoder.rct.settings import Settings
+from reqlens_encoder.rct.settings import RctSettings
 from reqlens_encoder.stop_words import content_words
 
 Fields = dict[str, list[str]]
@@ -19,7 +19,7 @@ _UNKNOWN, _FIRST_WORD = 1, 2
 _RAW_TOKEN = re.compile(r"\w+")
 
 
-def code_fields(settings: Settings, name: str, body: str, calls: str) -> Fields:
+def code_fields(settings: RctSettings, name: str, body: str, calls: str) -> Fields:
     split = split_words if settings.preprocessing else _RAW_TOKEN.findall
     content = content_words if settings.preprocessing else _RAW_TOKEN.findall
     fields = {
@@ -32,7 +32,7 @@ def code_fields(settings: Settings, name: str, body: str, calls: str) -> Fields:
     return {field: words[: settings.code_tokens] for field, words in fields.items()}
 
 
-def requirement_fields(settings: Settings, summary: str, description: str) -> Fields:
+def requirement_fields(settings: RctSettings, summary: str, description: str) -> Fields:
     content = content_words if settings.preprocessing else _RAW_TOKEN.findall
     # Many pairs have no description. An empty field would add the same vector to all of them.
     fields = {"summary": summary or description, "description": description or summary}

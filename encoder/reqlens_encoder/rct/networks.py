@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from reqlens_encoder.rct.settings import Settings
+from reqlens_encoder.rct.settings import RctSettings
 from reqlens_encoder.training.batching import PADDING
 
 HEADS = 4
@@ -17,7 +17,7 @@ _LOWEST = -1e4
 class Tower(nn.Module):
     """One side of RCT: it embeds each field, and fuses them into one vector."""
 
-    def __init__(self, settings: Settings, vocabulary_size: int, fields: int) -> None:
+    def __init__(self, settings: RctSettings, vocabulary_size: int, fields: int) -> None:
         super().__init__()
         self.words = nn.Embedding(vocabulary_size, settings.width, padding_idx=PADDING)
         self.dropout = nn.Dropout(settings.dropout)
@@ -33,7 +33,7 @@ class Tower(nn.Module):
 
 
 class _BagOfWords(nn.Module):
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: RctSettings) -> None:
         super().__init__()
         self.linear = nn.Linear(settings.width, settings.width)
 
@@ -44,7 +44,7 @@ class _BagOfWords(nn.Module):
 
 
 class _Recurrent(nn.Module):
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: RctSettings) -> None:
         super().__init__()
         width = settings.width
         self.lstm = nn.LSTM(width, width, 2, batch_first=True, dropout=settings.dropout)
@@ -56,7 +56,7 @@ class _Recurrent(nn.Module):
 class _Convolutional(nn.Module):
     """Two wide convolutions, with dynamic k-max pooling between them."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: RctSettings) -> None:
         super().__init__()
         self.first = nn.Conv1d(settings.width, settings.width, _WINDOW, padding=_WINDOW - 1)
         self.second = nn.Conv1d(settings.width, settings.width, _WINDOW, padding=_WINDOW - 1)
@@ -70,7 +70,7 @@ class _Convolutional(nn.Module):
 
 
 class _SelfAttention(nn.Module):
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: RctSettings) -> None:
         super().__init__()
         longest = max(settings.code_tokens, settings.query_tokens)
         self.positions = nn.Parameter(0.1 * torch.randn(longest, settings.width))
@@ -97,7 +97,8 @@ _NETWORKS = {
 def k_max_pool(features: Tensor, lengths: Tensor, kept: Tensor) -> Tensor:
     """Of each channel, the `kept` largest of the first `lengths` values, in order, then zeros."""
     size = features.shape[2]
-    is_real, is_kept = _first(lengths, size)[:, None], _first(kept, size)[:, None]
+    is_real = _first(lengths, size)[:, None]
+    is_kept = _first(kept, size)[:, None]
     # A repeated phrase gives equal values, which torch and ONNX would put in different orders.
     tilted = features.float() - 1e-5 * torch.arange(size, device=features.device)
     largest = tilted.masked_fill(~is_real, _LOWEST).argsort(dim=2, descending=True)
@@ -106,6 +107,7 @@ def k_max_pool(features: Tensor, lengths: Tensor, kept: Tensor) -> Tensor:
 
 
 def _first(counts: Tensor, size: int) -> Tensor:
+    """For each count, a mask of `size` places that is true in the first so many."""
     return torch.arange(size, device=counts.device) < counts[:, None]
 
 

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from reqlens.base.problems import InputError
 from reqlens.embedding.encoder import open_session
-from reqlens_encoder.evaluation.task import Ranking, Task
+from reqlens_encoder.evaluation.task import RankedLists, Task
 from reqlens_encoder.pairs import body_of
 from reqlens_encoder.rct.fields import (
     Fields,
@@ -31,7 +31,8 @@ class RctModel:
             stored = msgspec.json.decode((folder / SETTINGS_FILE).read_bytes(), type=Stored)
         except ValueError as error:
             raise InputError(f"{folder / SETTINGS_FILE}: {error}") from error
-        self.settings, self._numbering = stored.settings, Numbering(stored.vocabulary)
+        self.settings = stored.settings
+        self._numbering = Numbering(stored.vocabulary)
 
     def compare(self, prose: Iterable[Prose], code: Iterable[Function]) -> Tensor:
         """Each requirement against each function."""
@@ -52,7 +53,7 @@ class RctModel:
         return torch.from_numpy(np.concatenate([session.run(None, each)[0] for each in inputs]))
 
 
-def rct_ranking(folder: Path, task: Task) -> Ranking:
+def rct_ranking(folder: Path, task: Task) -> RankedLists:
     """RCT reads only functions, so a file without one is never found."""
     units = [unit for unit in task.units if unit.declaration.is_method]
     if not units:
@@ -61,4 +62,4 @@ def rct_ranking(folder: Path, task: Task) -> Ranking:
         ((row.title, row.text) for row in task.requirements),
         ((method.name, body_of(method, lines), method.calls) for _, method, lines in units),
     )
-    return task.ranking(task.best_per_target(units, scores.numpy()))
+    return task.ranking(task.best_per_candidate(units, scores.numpy()))

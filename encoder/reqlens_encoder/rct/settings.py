@@ -11,7 +11,7 @@ Fusion = Literal["max", "dense"]
 Similarity = Literal["cosine", "pearson", "euclidean"]
 
 
-class Settings(msgspec.Struct, frozen=True):
+class RctSettings(msgspec.Struct, frozen=True):
     """By default the paper's, which leaves open the sizes and the margin."""
 
     network: Network = "attention"
@@ -34,12 +34,12 @@ class Settings(msgspec.Struct, frozen=True):
 
 
 class Stored(msgspec.Struct, frozen=True):
-    settings: Settings
+    settings: RctSettings
     vocabulary: list[str]
 
 
 PRESETS = {
-    "paper": Settings(),
+    "paper": RctSettings(),
     # Minutes on one core.
-    "small": Settings(width=64, code_tokens=100, rate=0.003, batch=128, epochs=6),
+    "small": RctSettings(width=64, code_tokens=100, rate=0.003, batch=128, epochs=6),
 }

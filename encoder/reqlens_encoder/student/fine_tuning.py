@@ -42,15 +42,15 @@ def set_aside(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
 
     A requirement or a commit goes to one side whole, or training would give its answer away.
     """
-    for source in ("link", "commit"):
-        queries = {pair.query for pair in pairs if pair.source == source}
+    for origin in ("link", "commit"):
+        queries = {pair.query for pair in pairs if pair.origin == origin}
         wanted = min(_MOST_QUERIES, int(len(queries) * _SHARE_SET_ASIDE))
         if wanted >= FEWEST_QUERIES:
             order = sorted(queries, key=lambda query: (zlib.crc32(query.encode()), query))
             hidden = set(order[:wanted])
             return (
                 [pair for pair in pairs if pair.query not in hidden],
-                [pair for pair in pairs if pair.query in hidden and pair.source == source],
+                [pair for pair in pairs if pair.query in hidden and pair.origin == origin],
             )
     raise InputError(
         f"too little to judge a model by: it takes {FEWEST_QUERIES / _SHARE_SET_ASIDE:.0f} "
@@ -58,11 +58,12 @@ def set_aside(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
     )
 
 
-def judge(folder: Path, links: list[Pair], others: Sequence[Pair]) -> float:
+def held_out_mrr(folder: Path, links: list[Pair], others: Sequence[Pair]) -> float:
     """The MRR of an exported model on the links, among the project's other code."""
-    encoder, answers = Encoder(folder), [link.target for link in links]
+    encoder = Encoder(folder)
+    answers = [link.target for link in links]
     code = {
-        pair.target for pair in others if pair.source not in ("prose", "translation", "javadoc")
+        pair.target for pair in others if pair.origin not in ("prose", "translation", "javadoc")
     }
     distractors = sorted(code - set(answers), key=lambda text: zlib.crc32(text.encode()))
     targets = torch.from_numpy(encoder.embed(answers + distractors[:_MOST_DISTRACTORS]))

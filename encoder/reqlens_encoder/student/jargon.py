@@ -7,11 +7,13 @@ from collections.abc import Sequence
 _VOWELS, _CONSONANTS = "aeiou", "bcdfglmnprstv"
 
 
-def in_jargon(texts: Sequence[str], chance: random.Random) -> list[str]:
+def in_jargon(texts: Sequence[str], rng: random.Random) -> list[str]:
     """Up to half of the longer words are respelt, each alike in all the texts."""
-    shuffled = (chance.sample(letters, len(letters)) for letters in (_VOWELS, _CONSONANTS))
-    cipher = str.maketrans(_VOWELS + _CONSONANTS, "".join(map("".join, shuffled)))
-    seed, one_in = chance.randrange(1000), chance.choice((2, 3, 5))
+    vowels = rng.sample(_VOWELS, len(_VOWELS))
+    consonants = rng.sample(_CONSONANTS, len(_CONSONANTS))
+    cipher = str.maketrans(_VOWELS + _CONSONANTS, "".join(vowels + consonants))
+    seed = rng.randrange(1000)
+    one_in = rng.choice((2, 3, 5))
 
     def respelt(word: str) -> str:
         # Chosen by its start, so that the forms of a word stay together.

@@ -67,16 +67,20 @@ class Student(nn.Module):
 
     def _read(self, ids: Tensor, words: Tensor, mask: Tensor | None) -> Tensor:
         positions = torch.arange(ids.shape[1], device=ids.device).clamp(max=_POSITIONS - 1)
-        fields, logits = _fields(ids), self.word_weights[ids]
+        fields = _fields(ids)
+        logits = self.word_weights[ids]
         states = words @ self.entry + logits[..., None] * self.weight_entry
         states = states + nn.functional.embedding(fields, self.fields) + self.positions[positions]
         for layer in self.layers:
             states = layer(states, mask)
         states = self.norm(states)
+        # A token's weight is a softmax over the sum of its word's own weight, its field's, a
+        # discount for the times that the word occurs, and what the layers make of it here.
         repeats = (ids[:, :, None] == ids[:, None, :]).float().sum(dim=2)
         logits = logits + self.field_weights[fields] - self.repeat_discount * repeats.log()
         logits = logits + (states @ self.gate).squeeze(2)
         if self.training:
+            # A word is dropped by a weight of next to nothing, so that a row cannot lose them all.
             logits = logits - 30 * (torch.rand_like(logits) < _WORD_DROPOUT)
         if mask is not None:
             logits = logits.masked_fill(~mask, -torch.inf)
@@ -91,6 +95,7 @@ def _unit(vectors: Tensor) -> Tensor:
 
 
 def _fields(ids: Tensor) -> Tensor:
+    """The separators up to a token plus all in its row: 0 in prose, and 3 to 6 in code."""
     separators = (ids == SEPARATOR_ID).long()
     return (separators.cumsum(dim=1) + separators.sum(dim=1, keepdim=True)).clamp(max=_FIELDS - 1)
 
@@ -98,8 +103,10 @@ def _fields(ids: Tensor) -> Tensor:
 class _Layer(nn.Module):
     def __init__(self, heads: int) -> None:
         super().__init__()
-        self.heads, width = heads, heads * HEAD_WIDTH
-        self.attention_norm, self.feed_norm = nn.LayerNorm(width), nn.LayerNorm(width)
+        self.heads = heads
+        width = heads * HEAD_WIDTH
+        self.attention_norm = nn.LayerNorm(width)
+        self.feed_norm = nn.LayerNorm(width)
         # Plain matrices keep their names in ONNX, from where fine-tuning reads them back.
         self.ask = _matrix(width, 3 * width, 1.0)
         self.merge = _matrix(width, width, 0.3)

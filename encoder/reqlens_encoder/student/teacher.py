@@ -33,7 +33,8 @@ def _cached(name: str, texts: Sequence[str], folder: Path, device: torch.device)
     known = {key for part in parts for key in part["keys"].tolist()}
     missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
     if missing:
-        teacher, wanted = Pretrained(name).to(device), list(missing)
+        teacher = Pretrained(name).to(device)
+        wanted = list(missing)
         for start in tracked(range(0, len(wanted), _TEXTS_PER_FILE), f"Asking {name}"):
             block = wanted[start : start + _TEXTS_PER_FILE]
             vectors = teacher.embed([missing[key] for key in block]).half()

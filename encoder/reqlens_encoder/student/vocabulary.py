@@ -33,7 +33,7 @@ def choose_tokens(pairs: Sequence[Pair], lexicons: Sequence[Tokenizer], size: in
     """The words that most projects use or other tokenizers know, and pieces to spell the rest."""
     by_project: dict[str, set[str]] = defaultdict(set)
     for pair in pairs:
-        prose = "" if pair.source == "translation" else pair.query
+        prose = "" if pair.origin == "translation" else pair.query
         by_project[pair.project].update(prose.split(), pair.target.split())
     votes: dict[str, float] = defaultdict(float)
     for word, projects in Counter(word for words in by_project.values() for word in words).items():
@@ -61,15 +61,16 @@ def choose_tokens(pairs: Sequence[Pair], lexicons: Sequence[Tokenizer], size: in
     room = int(size * _SHARE_OF_OTHER_LANGUAGES)
     sure = {*tokens, *words[: max(0, size - len(tokens) - room)]}
     foreign = [word for word in _translators_words(pairs) if word not in sure][:room]
-    return [*dict.fromkeys(tokens + foreign + words)][: max(size, len(tokens))]
+    return list(dict.fromkeys(tokens + foreign + words))[: max(size, len(tokens))]
 
 
 def _translators_words(pairs: Sequence[Pair]) -> list[str]:
     """The commonest first, as the tokenizer will see them."""
-    normalizer, uses = normalizers.BertNormalizer(), Counter[str]()
+    normalizer = normalizers.BertNormalizer()
+    uses: Counter[str] = Counter()
     for pair in pairs:
-        if pair.source == "translation":
-            uses.update({*normalizer.normalize_str(pair.query).split()})
+        if pair.origin == "translation":
+            uses.update(set(normalizer.normalize_str(pair.query).split()))
     common = (word for word in uses if uses[word] >= _FEWEST_TRANSLATIONS and word.isalpha())
     return sorted(common, key=lambda word: (-uses[word], word))
 
@@ -109,6 +110,7 @@ def first_vectors(tokens: Sequence[str], meanings: Tensor, shares: Tensor, width
     # Whitening keeps unrelated words apart, so that a sum of many still tells which it holds.
     # Words in use count for more in it: the few dimensions go to telling those apart.
     importance = nn.functional.normalize((shares.clamp(max=0.01) + 2e-5).sqrt(), p=1, dim=0)
+    # Centre, project on the main axes of the weighted covariance, and give each axis variance 1.
     vectors = vectors - importance @ vectors
     variances, axes = torch.linalg.eigh(vectors.T @ (importance[:, None] * vectors))
     kept = (vectors @ axes[:, -width:]) / variances[-width:].clamp(min=1e-6).sqrt()

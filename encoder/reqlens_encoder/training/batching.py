@@ -1,6 +1,7 @@
 """Puts pairs into batches, and token ids into tensors."""
 
 import hashlib
+import math
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -18,12 +19,12 @@ def project_batches(pairs: Sequence[Pair], size: int, shuffler: random.Random) -
     """Batches from one project each, so that its jargon alone cannot tell the right answer."""
     by_project = defaultdict(list)
     for number, pair in enumerate(pairs):
-        if pair.source != "code":
-            by_project[pair.project, pair.source].append(number)
+        if pair.origin != "code":
+            by_project[pair.project, pair.origin].append(number)
     batches = []
     for numbers in by_project.values():
         shuffler.shuffle(numbers)
-        parts = -(-len(numbers) // size)
+        parts = math.ceil(len(numbers) / size)
         batches += [numbers[part::parts] for part in range(parts)]
     shuffler.shuffle(batches)
     return batches
@@ -43,7 +44,7 @@ def in_first_order(results: list[Tensor], groups: list[list[int]]) -> Tensor:
 
 def padded(rows: Sequence[Sequence[int]], padding: int = PADDING) -> Tensor:
     width = max(map(len, rows))
-    return torch.tensor([[*row, *[padding] * (width - len(row))] for row in rows])
+    return torch.tensor([list(row) + [padding] * (width - len(row)) for row in rows])
 
 
 def signature_of(settings: object, pairs: Iterable[Pair]) -> str:

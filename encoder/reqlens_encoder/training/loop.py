@@ -1,5 +1,6 @@
 """One training loop for every network: seeded, resumable, and shared out under `torchrun`."""
 
+import math
 import os
 import pickle
 import random
@@ -33,7 +34,7 @@ class Epoch(msgspec.Struct):
     mrr: float | None = None
 
 
-class Lesson(nn.Module, ABC):
+class TrainingTask(nn.Module, ABC):
     """A network with its pairs. Calling it on a batch of pair numbers gives the loss."""
 
     # Names the settings and the data, so that a checkpoint is never continued with others.
@@ -53,13 +54,15 @@ class Lesson(nn.Module, ABC):
     def validate(self) -> float | None: ...
 
 
-def fit(lesson: Lesson, epochs: int, seed: int, folder: Path, device: torch.device) -> list[Epoch]:
+def fit(
+    task: TrainingTask, epochs: int, seed: int, folder: Path, device: torch.device
+) -> list[Epoch]:
     """Train, going on from the checkpoint in `folder` if there is one."""
     folder.mkdir(parents=True, exist_ok=True)
-    run = _Run(lesson.to(device), seed, folder, device)
+    run = _Run(task.to(device), seed, folder, device)
     for number in range(max(0, len(run.history) - 1), epochs):
         run.train_epoch(number)
-    lesson.cpu().eval()
+    task.cpu().eval()
     return run.history
 
 
@@ -96,49 +99,57 @@ def fast_precision(device: torch.device) -> torch.autocast:
 
 
 class _Run:
-    def __init__(self, lesson: Lesson, seed: int, folder: Path, device: torch.device) -> None:
-        self._lesson, self._seed, self._folder, self._device = lesson, seed, folder, device
-        self._optimizer = torch.optim.Adam(lesson.parameter_groups(), fused=True)
+    def __init__(self, task: TrainingTask, seed: int, folder: Path, device: torch.device) -> None:
+        self._task = task
+        self._seed = seed
+        self._folder = folder
+        self._device = device
+        self._optimizer = torch.optim.Adam(task.parameter_groups(), fused=True)
         self._rates = [group["lr"] for group in self._optimizer.param_groups]
         self.history = self._restore()
-        self._forward: nn.Module = lesson
-        self._rank, self._ranks = 0, 1
+        self._forward: nn.Module = task
+        self._rank = 0
+        self._ranks = 1
         if distributed.is_initialized():
-            self._forward = nn.parallel.DistributedDataParallel(lesson)
-            self._rank, self._ranks = distributed.get_rank(), distributed.get_world_size()
+            self._forward = nn.parallel.DistributedDataParallel(task)
+            self._rank = distributed.get_rank()
+            self._ranks = distributed.get_world_size()
 
     def train_epoch(self, number: int) -> None:
         if number == len(self.history):
             self.history.append(Epoch())
         epoch = self.history[number]
-        batches = self._lesson.batches(random.Random(f"{self._seed} {number}"))
+        batches = self._task.batches(random.Random(f"{self._seed} {number}"))
         # Every process must take the same number of steps, so the last may repeat a batch.
-        steps = -(-len(batches) // self._ranks)
-        self._lesson.train()
+        steps = math.ceil(len(batches) / self._ranks)
+        self._task.train()
         remaining = range(epoch.steps, steps)
-        for step in tracked(remaining, f"Epoch {number + 1}") if is_leader() else remaining:
-            started, cpu_started = time.perf_counter(), time.process_time()
+        shown = tracked(remaining, f"Epoch {number + 1}") if is_leader() else remaining
+        for step in shown:
+            started = time.perf_counter()
+            cpu_started = time.process_time()
             place = step * self._ranks + self._rank
             # Seeded by its place, a step does the same in a resumed run.
             torch.manual_seed(hash((self._seed, number, place)))
             loss = self._step(batches[place % len(batches)], number + (step + 0.5) / steps)
             epoch.steps += 1
+            # The mean of the steps so far.
             epoch.loss += (loss - epoch.loss) / epoch.steps
             epoch.seconds += time.perf_counter() - started
             epoch.cpu_seconds += time.process_time() - cpu_started
             if epoch.steps % _STEPS_PER_CHECKPOINT == 0 and epoch.steps < steps:
                 self._save()
         if remaining and is_leader():
-            self._lesson.eval()
+            self._task.eval()
             with torch.no_grad(), fast_precision(self._device):
-                epoch.mrr = self._lesson.validate()
+                epoch.mrr = self._task.validate()
             self._save()
             quality = "" if epoch.mrr is None else f", validation MRR {epoch.mrr:.3f}"
             note(f"Epoch {number + 1}: loss {epoch.loss:.3f}{quality}, {epoch.seconds:.0f} s")
 
     def _step(self, batch: list[int], epochs_done: float) -> float:
         for group, rate in zip(self._optimizer.param_groups, self._rates, strict=True):
-            group["lr"] = rate * self._lesson.rate_factor(epochs_done)
+            group["lr"] = rate * self._task.rate_factor(epochs_done)
         with fast_precision(self._device):
             loss: Tensor = self._forward(batch)
         self._optimizer.zero_grad()
@@ -150,8 +161,8 @@ class _Run:
         if not is_leader():
             return
         state = {
-            "signature": self._lesson.signature,
-            "weights": self._lesson.state_dict(),
+            "signature": self._task.signature,
+            "weights": self._task.state_dict(),
             "optimizer": self._optimizer.state_dict(),
             "history": msgspec.to_builtins(self.history),
         }
@@ -168,9 +179,9 @@ class _Run:
             state = torch.load(path, self._device, weights_only=True)
         except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
             raise InputError(f"{path} is damaged: delete it to start again") from error
-        if state.get("signature") != self._lesson.signature:
+        if state.get("signature") != self._task.signature:
             raise InputError(f"{path} is from other settings or pairs: delete it to start again")
-        self._lesson.load_state_dict(state["weights"])
+        self._task.load_state_dict(state["weights"])
         self._optimizer.load_state_dict(state["optimizer"])
         history = msgspec.convert(state["history"], list[Epoch])
         if is_leader():

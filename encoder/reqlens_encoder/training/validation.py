@@ -16,11 +16,11 @@ _FEWEST_CANDIDATES = 200
 
 
 def validation_groups(pairs: Sequence[Pair]) -> list[list[Pair]]:
-    """A fixed sample of each project's pairs from each source."""
+    """A fixed sample of each project's pairs of each origin."""
     by_kind = defaultdict(list)
     for pair in pairs:
-        if pair.source != "code":
-            by_kind[pair.project, pair.source].append(pair)
+        if pair.origin != "code":
+            by_kind[pair.project, pair.origin].append(pair)
     # Among a handful of candidates any network looks good.
     groups = [group for group in by_kind.values() if len(group) >= _FEWEST_CANDIDATES]
     return [
@@ -38,7 +38,8 @@ def mean_reciprocal_rank(
         scores = score(group).float().cpu()
         is_right = nn.functional.pad(right_answers(group), (0, scores.shape[1] - len(group)))
         best = scores.masked_fill(~is_right, -torch.inf).amax(dim=1, keepdim=True)
-        # Ties, and scores that are not numbers, count against the network.
+        # The rank of the best right answer is 1 plus the wrong ones that are not below it. So
+        # ties, and scores that are not numbers, count against the network.
         ranks = 1 + (~(scores < best) & ~is_right).sum(dim=1)
         figures.append((1 / ranks).mean().item())
     return mean(figures) if figures else None

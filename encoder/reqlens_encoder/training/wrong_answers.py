@@ -16,20 +16,20 @@ class WrongAnswers:
         # By project, and by whether comments are hidden.
         self._code: dict[tuple[str, bool], list[str]] = defaultdict(list)
         for row in rows:
-            if row.source == "code":
+            if row.origin == "code":
                 self._code[row.project, False].append(row.target)
-            if row.source == "javadoc" or (row.source == "code" and not _has_comment(row.target)):
+            if row.origin == "javadoc" or (row.origin == "code" and not _has_comment(row.target)):
                 self._code[row.project, True].append(row.target)
 
-    def for_pairs(self, pairs: list[Pair], most: int, chance: random.Random) -> list[str]:
-        """The pairs are of one project and one source."""
-        project, source = pairs[0].project, pairs[0].source
+    def for_pairs(self, pairs: list[Pair], most: int, rng: random.Random) -> list[str]:
+        """The pairs are of one project and one origin."""
+        first = pairs[0]
+        if first.origin in ("prose", "translation"):
+            return []
         # Javadoc's code has its comment hidden. Among other code, that would give it away.
-        code = (
-            [] if source in ("prose", "translation") else self._code[project, source == "javadoc"]
-        )
+        code = self._code[first.project, first.origin == "javadoc"]
         answers = {pair.target for pair in pairs}
-        return [text for text in chance.sample(code, min(most, len(code))) if text not in answers]
+        return [text for text in rng.sample(code, min(most, len(code))) if text not in answers]
 
 
 def _has_comment(text: str) -> bool:

@@ -23,6 +23,8 @@ class MatrixRow(NamedTuple):
     requirement: str
     path: str
     line: str
+    # A method's bare name, which some gold sets give in place of a line.
+    method: str
     # A lower-level requirement, in place of code.
     target: str
     # Why the row is no link, or "".
@@ -94,7 +96,8 @@ def _links(file: Path, table: list[Row], requirement_columns: Sequence[str]) -> 
                 flaw = "the requirement is missing"
             elif not (path or target):
                 flaw = f"the {'path' if 'path' in header else 'target'} is missing"
-            yield MatrixRow(requirement, path, line, target, flaw, file, row)
+            method = cells.get("method", "")
+            yield MatrixRow(requirement, path, line, method, target, flaw, file, row)
 
 
 def _names(row: Row) -> list[str]:

@@ -12,15 +12,15 @@ from tokenizers import Tokenizer
 from reqlens_encoder.pairs import Pair
 from reqlens_encoder.pretrained import Pretrained
 from reqlens_encoder.student import vocabulary
-from reqlens_encoder.student.lesson import Teaching
 from reqlens_encoder.student.network import Shape, Student
+from reqlens_encoder.student.task import TeacherTargets
 from reqlens_encoder.student.teacher import teacher_vectors
 
 _PAIRS_FOR_WEIGHTS = 50_000
 
 
 @dataclass(frozen=True)
-class School:
+class Initializer:
     # All give their vectors of single words. The first is also asked about texts.
     teachers: Sequence[str]
     # Models of which only the tokenizers' words are used.
@@ -42,12 +42,14 @@ class School:
         student.word_weights.data = vocabulary.first_weights(shares)
         return student, tokenizer
 
-    def teaching(self, tokenizer: Tokenizer, pairs: Sequence[Pair], most_pairs: int) -> Teaching:
+    def teacher_targets(
+        self, tokenizer: Tokenizer, pairs: Sequence[Pair], most_pairs: int
+    ) -> TeacherTargets:
         words = sorted(token for token in tokenizer.get_vocab() if token.isalpha())
         texts = list(dict.fromkeys(_sample_texts(pairs, most_pairs)))
         # Apart, so that each kind is centred by itself.
         vectors = [self._ask(self.teachers[0], each) for each in (texts, words)]
-        return Teaching(texts + words, torch.cat(vectors), len(texts))
+        return TeacherTargets(texts + words, torch.cat(vectors), len(texts))
 
     def _ask(self, teacher: str, texts: Sequence[str]) -> torch.Tensor:
         return teacher_vectors(teacher, texts, self.cache, self.device)
@@ -55,7 +57,7 @@ class School:
 
 def _sample_texts(pairs: Sequence[Pair], most: int) -> list[str]:
     """A larger sample contains the smaller, so a teacher's cached vectors stay of use."""
-    pairs = [pair for pair in pairs if pair.source != "code"]
+    pairs = [pair for pair in pairs if pair.origin != "code"]
     sample = sorted(pairs, key=lambda pair: zlib.crc32(pair.summary.encode()))[:most]
     sample.sort(key=lambda pair: pair.project)
     return [text for pair in sample for text in (pair.query, pair.target)]

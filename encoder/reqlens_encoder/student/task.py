@@ -13,7 +13,7 @@ from reqlens_encoder.pairs import Pair
 from reqlens_encoder.student.jargon import in_jargon
 from reqlens_encoder.student.network import Student
 from reqlens_encoder.training.batching import project_batches, signature_of
-from reqlens_encoder.training.loop import Lesson
+from reqlens_encoder.training.loop import TrainingTask
 from reqlens_encoder.training.validation import (
     mean_reciprocal_rank,
     right_answers,
@@ -47,7 +47,7 @@ class Recipe(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Teaching:
+class TeacherTargets:
     """A teacher's vectors for the texts of some pairs, by project, and then for lone words."""
 
     texts: Sequence[str]
@@ -62,22 +62,26 @@ class Teaching:
         return list(dict.fromkeys([*run, *words.tolist()]))
 
 
-class StudentLesson(Lesson):
+class StudentTask(TrainingTask):
     def __init__(
         self,
         student: Student,
         tokenizer: Tokenizer,
         recipe: Recipe,
-        pairs: tuple[Sequence[Pair], Sequence[Pair]],
-        teaching: Teaching | None = None,
+        training: Sequence[Pair],
+        validation: Sequence[Pair],
+        teacher: TeacherTargets | None = None,
     ) -> None:
-        """`pairs` are those to train on and those to validate on."""
         super().__init__()
-        self.student, self._tokenizer, self._recipe = student, tokenizer, recipe
-        self._pairs, self._groups, self._teaching = pairs[0], validation_groups(pairs[1]), teaching
-        self._wrong = WrongAnswers([*pairs[0], *pairs[1]])
+        self.student = student
+        self._tokenizer = tokenizer
+        self._recipe = recipe
+        self._pairs = training
+        self._groups = validation_groups(validation)
+        self._teacher = teacher
+        self._wrong = WrongAnswers([*training, *validation])
         shapes = [tuple(parameter.shape) for parameter in student.parameters()]
-        taught = teaching.vectors.shape if teaching else ()
+        taught = teacher.vectors.shape if teacher else ()
         self.signature = signature_of((recipe, shapes, tuple(taught)), self._pairs)
 
     def batches(self, shuffler: random.Random) -> list[list[int]]:
@@ -95,6 +99,7 @@ class StudentLesson(Lesson):
         ]
 
     def rate_factor(self, epochs_done: float) -> float:
+        """A straight line up to 1 during the warm-up, and then down to 0 at the end."""
         done = epochs_done / self._recipe.epochs
         return min(done / _WARM_UP_SHARE, (1 - done) / (1 - _WARM_UP_SHARE))
 
@@ -108,15 +113,16 @@ class StudentLesson(Lesson):
 
     def forward(self, batch: list[int]) -> Tensor:
         pairs = [self._pairs[number] for number in batch]
-        chance = random.Random(int(torch.randint(2**62, ())))
-        texts = _texts(pairs) + self._wrong.for_pairs(pairs, self._recipe.negatives, chance)
-        if chance.random() < _SHARE_IN_JARGON:
-            texts = in_jargon(texts, chance)
-        untaught, wanted = len(texts), None
-        if self._teaching:
-            drawn = self._teaching.draw()
-            texts += [self._teaching.texts[place] for place in drawn]
-            wanted = self._teaching.vectors[drawn]
+        rng = random.Random(int(torch.randint(2**62, ())))
+        texts = _texts(pairs) + self._wrong.for_pairs(pairs, self._recipe.negatives, rng)
+        if rng.random() < _SHARE_IN_JARGON:
+            texts = in_jargon(texts, rng)
+        untaught = len(texts)
+        wanted = None
+        if self._teacher:
+            drawn = self._teacher.draw()
+            texts += [self._teacher.texts[place] for place in drawn]
+            wanted = self._teacher.vectors[drawn]
         vectors = self._embed(texts)
         # bfloat16 is too coarse for cosines that are about to be divided by a temperature.
         with torch.autocast(vectors.device.type, enabled=False):
@@ -136,11 +142,17 @@ def _texts(pairs: Sequence[Pair]) -> list[str]:
 
 
 def _pair_loss(vectors: Tensor, pairs: list[Pair]) -> Tensor:
-    """Each query should pick its target from all the code, and each target its query."""
-    size, answers = len(pairs), torch.arange(len(pairs), device=vectors.device)
+    """Each query should pick its target from all the code, and each target its query.
+
+    That is the cross entropy of a softmax over cosines, in both directions. `vectors` are the
+    queries', then their targets' in the same order, then those of any wrong answers.
+    """
+    size = len(pairs)
+    answers = torch.arange(size, device=vectors.device)
     logits = vectors[:size] @ vectors[size:].T / _PAIR_TEMPERATURE
     also_right = right_answers(pairs).fill_diagonal_(False).to(vectors.device)
-    paired, wrong = logits[:, :size].masked_fill(also_right, -torch.inf), logits[:, size:]
+    paired = logits[:, :size].masked_fill(also_right, -torch.inf)
+    wrong = logits[:, size:]
     leniency = _LENIENCY * (answers[:, None] != answers) if wrong.numel() else 0
     forward = nn.functional.cross_entropy(torch.cat([paired - leniency, wrong], dim=1), answers)
     backward = nn.functional.cross_entropy(paired.T, answers)
@@ -149,8 +161,12 @@ def _pair_loss(vectors: Tensor, pairs: list[Pair]) -> Tensor:
 
 def _teacher_loss(own: Tensor, wanted: Tensor) -> Tensor:
     """Each text should rank the others as the teacher does: prose against prose too."""
-    own, wanted = (
-        (each @ each.T / _TEACHER_TEMPERATURE).fill_diagonal_(-1e4).log_softmax(dim=1)
-        for each in (own, wanted)
+    return nn.functional.kl_div(
+        _log_shares(own), _log_shares(wanted), reduction="batchmean", log_target=True
     )
-    return nn.functional.kl_div(own, wanted, reduction="batchmean", log_target=True)
+
+
+def _log_shares(vectors: Tensor) -> Tensor:
+    """For each text, the log of a softmax over its cosines to the other texts."""
+    logits = vectors @ vectors.T / _TEACHER_TEMPERATURE
+    return logits.fill_diagonal_(-1e4).log_softmax(dim=1)

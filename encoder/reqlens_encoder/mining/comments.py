@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import msgspec
 
+from reqlens.base.settings import Settings
 from reqlens.base.text import unify_line_ends
-from reqlens.code.java.parser import parse_java
+from reqlens.code.loader import load_code
 from reqlens.code.model import CodeFile, Declaration
 from reqlens_encoder.mining.cleaning import Cleaner
 from reqlens_encoder.pairs import Pair, code_pair
@@ -48,8 +49,8 @@ def search_net_pairs(row: SearchNetRow) -> Iterator[Pair]:
         # A row holds one method, with no type around it.
         comment = row.docstring.replace("*/", "")
         text = unify_line_ends(f"/** {comment} */\n{row.code}")
-        pairs = comment_pairs(row.repo, text, parse_java(text), Cleaner())
-        yield from (pair for pair in pairs if pair.source == "javadoc")
+        pairs = comment_pairs(row.repo, text, load_code("Row.java", text, Settings()), Cleaner())
+        yield from (pair for pair in pairs if pair.origin == "javadoc")
 
 
 def weightiest(declarations: list[Declaration], most: int) -> list[Declaration]:

@@ -1,5 +1,6 @@
 """Trains RCT's two towers on triples, and exports them."""
 
+import math
 import random
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,35 +25,37 @@ from reqlens_encoder.rct.settings import (
     CODE_GRAPH,
     REQUIREMENT_GRAPH,
     SETTINGS_FILE,
-    Settings,
+    RctSettings,
     Stored,
 )
 from reqlens_encoder.rct.similarity import similarities
 from reqlens_encoder.training.batching import padded, signature_of
-from reqlens_encoder.training.loop import Lesson
+from reqlens_encoder.training.loop import TrainingTask
 from reqlens_encoder.training.validation import mean_reciprocal_rank, validation_groups
 
 _LEAST_LOSS = 1e-6
 
 
-class RctLesson(Lesson):
+class RctTask(TrainingTask):
     def __init__(
-        self, settings: Settings, training: Sequence[Pair], validation: Sequence[Pair]
+        self, settings: RctSettings, training: Sequence[Pair], validation: Sequence[Pair]
     ) -> None:
         super().__init__()
-        self._settings, self._groups = settings, validation_groups(validation)
+        self._settings = settings
+        self._groups = validation_groups(validation)
         prose, code = _sides(training)
         self._prose = [requirement_fields(settings, *each) for each in prose]
         self._code = [code_fields(settings, *each) for each in code]
         self._vocabulary = commonest_words(self._prose + self._code, settings.words)
         self._numbering = Numbering(self._vocabulary)
         # The towers share no weights, but start alike: a word matches itself from the first step.
-        self.requirement, self.code = self._tower(self._prose[0]), self._tower(self._code[0])
+        self.requirement = self._tower(self._prose[0])
+        self.code = self._tower(self._code[0])
         self.signature = signature_of(settings, training)
 
     def batches(self, shuffler: random.Random) -> list[list[int]]:
         order = shuffler.sample(range(len(self._code)), len(self._code))
-        parts = -(-len(order) // self._settings.batch)
+        parts = math.ceil(len(order) / self._settings.batch)
         return [order[part::parts] for part in range(parts)]
 
     def parameter_groups(self) -> list[dict[str, object]]:
@@ -67,7 +70,9 @@ class RctLesson(Lesson):
     def forward(self, batch: list[int]) -> Tensor:
         scores = self._compare([self._prose[n] for n in batch], [self._code[n] for n in batch])
         # A batch is in random order, so its neighbour's description is an unrelated one.
-        right, unrelated = scores.diagonal(), scores.roll(1, dims=0).diagonal()
+        right = scores.diagonal()
+        unrelated = scores.roll(1, dims=0).diagonal()
+        # The hinge loss: by how much the right one's lead falls short of the margin.
         return (self._settings.margin - right + unrelated).clamp(min=_LEAST_LOSS).mean()
 
     def compare(self, prose: Sequence[Prose], code: Sequence[Function]) -> Tensor:
