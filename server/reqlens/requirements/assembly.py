@@ -9,10 +9,10 @@ from reqlens.base.problems import Finding
 from reqlens.base.settings import Names, ReadingSettings, as_names
 from reqlens.base.text import count
 from reqlens.requirements.columns import keyword
+from reqlens.requirements.file import Page, Reading
 from reqlens.requirements.levels import empty_levels, find_levels
 from reqlens.requirements.limits import MAX_PROBLEMS
 from reqlens.requirements.model import Requirement, RequirementSet
-from reqlens.requirements.source import Page, Reading
 
 _ABANDONED = frozenset({
     "rejected", "obsolete", "deprecated", "deleted", "removed", "withdrawn", "cancelled",
@@ -26,16 +26,15 @@ def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
     _apply_amendments(reading, by_id)
     requirements = _resolve_parents(reading, RequirementSet(list(by_id.values())))
     kept = [
-        replace(requirement, expects_code=False, is_abandoned=status != "draft")
-        if (status := keyword(requirement.status)) in _ABANDONED or status == "draft"
-        else requirement
+        _with_status_applied(requirement)
         for requirement in requirements
         if _passes_filters(requirement, reading.settings.reading)
     ]
     if requirements and not kept:
         reading.problems.append(_all_filtered_out(requirements))
     levels = find_levels(kept, reading.settings.levels)
-    reading.problems += empty_levels(levels, reading.settings.levels) if kept else ()
+    if kept:
+        reading.problems += empty_levels(levels, reading.settings.levels)
     kept_ids = {requirement.id for requirement in kept}
     return RequirementSet(
         kept,
@@ -49,6 +48,13 @@ def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
         ),
         levels,
     )
+
+
+def _with_status_applied(requirement: Requirement) -> Requirement:
+    status = keyword(requirement.status)
+    if status == "draft" or status in _ABANDONED:
+        return replace(requirement, expects_code=False, is_abandoned=status in _ABANDONED)
+    return requirement
 
 
 def _merge_examples(found: Sequence[Requirement]) -> list[Requirement]:
@@ -72,12 +78,8 @@ def _qualify_clashes(found: Sequence[Requirement]) -> list[Requirement]:
     scopes: dict[str, set[str]] = {}
     for requirement in found:
         scopes.setdefault(requirement.id, set()).add(requirement.scope)
-    return [
-        requirement.qualified()
-        if len(known := scopes[requirement.id]) > 1 and all(known)
-        else requirement
-        for requirement in found
-    ]
+    clashing = {name for name, known in scopes.items() if len(known) > 1 and "" not in known}
+    return [each.qualified() if each.id in clashing else each for each in found]
 
 
 def _partial_exports(pages: Iterable[Page]) -> Iterator[Finding]:
@@ -113,12 +115,12 @@ def _apply_amendments(reading: Reading, by_id: dict[str, Requirement]) -> None:
     pending = reading.amendments
     while pending:
         known = RequirementSet(list(by_id.values()))
-        waiting = [amendment for amendment in pending if not known.cited_as(amendment.target)]
+        waiting = [amendment for amendment in pending if not known.cited_as(amendment.name)]
         if len(waiting) == len(pending):
             break
         for amendment in pending:
-            for target in known.cited_as(amendment.target):
-                by_id[target.id] = amendment.change(by_id[target.id])
+            for cited in known.cited_as(amendment.name):
+                by_id[cited.id] = amendment.change(by_id[cited.id])
         pending = waiting
     reading.problems += [amendment.otherwise for amendment in pending]
 
@@ -148,7 +150,8 @@ def _resolve_parents(reading: Reading, known: RequirementSet) -> list[Requiremen
     for path, orphans in unknown.items():
         # If the whole level above is missing, that is one fault.
         is_one_fault = path not in files_with_known_parents and len(orphans) > 1
-        for requirement, name in orphans[:1] if is_one_fault else orphans:
+        reported = orphans[:1] if is_one_fault else orphans
+        for requirement, name in reported:
             message = f"the parent {name} of {requirement.id} is not among the requirements"
             if is_one_fault:
                 message += f", nor are those of {count(len(orphans) - 1, 'more link')} in this file"
@@ -187,7 +190,7 @@ def _within_limit(problems: Collection[Finding]) -> Iterator[Finding]:
     for problem in problems:
         kind = problem.path, problem.code
         seen[kind] += 1
-        if seen[kind] == MAX_PROBLEMS < totals[kind]:
+        if seen[kind] == MAX_PROBLEMS and totals[kind] > MAX_PROBLEMS:
             more = f" (and {totals[kind] - MAX_PROBLEMS:,} more like it in this file)"
             yield replace(problem, message=problem.message + more)
         elif seen[kind] <= MAX_PROBLEMS:

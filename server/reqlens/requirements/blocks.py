@@ -3,28 +3,30 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from reqlens.requirements.tables import Row
+from reqlens.requirements.tables import TableRow
 
 
-class Block(NamedTuple):
+class DocumentBlock(NamedTuple):
     kind: Literal["heading", "paragraph", "item", "verbatim", "table"]
     # Without markup.
     text: str
-    # A heading's level; for the others, how many lists they are in.
+    # For a heading, 1 at the top; for the others, how many lists they are in.
     depth: int = 0
     line: int | None = None
     last_line: int | None = None
     # For a file without lines.
     place: str = ""
-    rows: Sequence[Row] = ()
+    rows: Sequence[TableRow] = ()
 
 
-def table_block(rows: Sequence[Row], depth: int = 0) -> Block:
+def table_block(rows: Sequence[TableRow], depth: int = 0) -> DocumentBlock:
     text = "\n".join(" | ".join(row.own_cells) for row in rows if row.is_filled)
-    return Block("table", text, depth, rows[0].line, rows[-1].last_line, rows[0].place, rows)
+    return DocumentBlock(
+        "table", text, depth, rows[0].line, rows[-1].last_line, rows[0].place, rows
+    )
 
 
-def text_of(blocks: Iterable[Block]) -> str:
+def text_of(blocks: Iterable[DocumentBlock]) -> str:
     """Paragraphs with an empty line between them, and list items one to a line."""
     pieces: list[str] = []
     for block in blocks:

@@ -27,12 +27,12 @@ _MORE_TEXT = ("acceptancecriteria", "customfieldacceptancecriteria", "rationale"
 _STATUS = ("status", "state")
 _TYPE = ("issuetype", "workitemtype", "artifacttype", "type", "objecttype", "kind")
 _PARENT = ("parentkey", "parent", "parents", "parentid", "customfieldepiclink")
-# Azure DevOps writes a tree as one title column per level.
-_TITLE_OF_LEVEL = re.compile(r"title\d+")
+# Azure DevOps writes a tree as one title column for each depth.
+_TITLE_AT_DEPTH = re.compile(r"title\d+")
 
 
 @dataclass(frozen=True)
-class Columns:
+class TableColumns:
     """Positions in the header. A part has several where a name repeats, and none if it lacks."""
 
     id: Sequence[int]
@@ -44,7 +44,7 @@ class Columns:
     # Jira's `Parent` cites this number, not the key.
     number: Sequence[int]
     # DOORS' `Object Level`.
-    level: Sequence[int]
+    depth: Sequence[int]
     is_heading: Sequence[int]
     is_tree: bool
     is_doors: bool
@@ -56,7 +56,7 @@ class Columns:
         return bool(self.id and (self.title or self.text))
 
 
-def find_columns(header: Sequence[str], settings: ColumnSettings) -> Columns:
+def find_columns(header: Sequence[str], settings: ColumnSettings) -> TableColumns:
     positions: dict[str, list[int]] = {}
     for index, name in enumerate(header):
         positions.setdefault(_normalise(name), []).append(index)
@@ -65,14 +65,14 @@ def find_columns(header: Sequence[str], settings: ColumnSettings) -> Columns:
         return next((positions[key] for key in map(_normalise, names) if key in positions), [])
 
     positions.pop("", None)
-    levels = [positions[name][0] for name in positions if _TITLE_OF_LEVEL.fullmatch(name)]
+    tree_titles = [positions[name][0] for name in positions if _TITLE_AT_DEPTH.fullmatch(name)]
     identifier = first(settings.id, *_ID)
-    title = first(settings.title, *_TITLE) or levels
+    title = first(settings.title, *_TITLE) or tree_titles
     named_text = [index for name in text_names(settings) for index in first(name)]
     text = named_text or first(*_TEXT) + [index for name in _MORE_TEXT for index in first(name)]
     # In "ID, Requirement, Description" the second is the title.
     title = title or [index for index in first("requirement") if index not in text + identifier]
-    return Columns(
+    return TableColumns(
         id=identifier,
         title=title,
         text=[index for index in text if index not in identifier],
@@ -80,9 +80,9 @@ def find_columns(header: Sequence[str], settings: ColumnSettings) -> Columns:
         kind=first(settings.type, *_TYPE),
         parent=first(settings.parent, *_PARENT),
         number=first("issueid") if "issuekey" in positions else [],
-        level=first("objectlevel"),
+        depth=first("objectlevel"),
         is_heading=first("isheading"),
-        is_tree=len(levels) > 1,
+        is_tree=len(tree_titles) > 1,
         is_doors="objectheading" in positions,
         is_jira="issuekey" in positions,
         to_plain_text=_markup_of(positions),

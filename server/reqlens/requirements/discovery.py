@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
+from reqlens.requirements.file import Expectation
 from reqlens.requirements.formats import DOORSTOP_SETTINGS, READERS
-from reqlens.requirements.source import Expectation
 
 WHERE_WE_LOOK = (
     "files and folders named requirements, spec or design, tracker exports such as jira.csv, "

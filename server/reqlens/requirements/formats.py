@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
+from reqlens.requirements.file import NoRequirementsError, Reader, RequirementFile
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.source import NoRequirementsError, Reader, Source
 
 DOORSTOP_SETTINGS = ".doorstop.yml"
 
@@ -36,14 +36,14 @@ READERS = {
 }
 
 
-def read_any(source: Source) -> Iterable[Requirement]:
+def read_any(file: RequirementFile) -> Iterable[Requirement]:
     """Read a file with the reader that its name calls for."""
-    module = READERS.get(source.file.suffix.lower())
+    module = READERS.get(file.disk_path.suffix.lower())
     if module is None:
         raise UnreadableError(f"its name ends in none of {', '.join(READERS)}")
     reader: Reader = import_module(f"reqlens.requirements.readers.{module}").read
-    requirements = list(reader(source))
-    if not requirements and not source.has_had_a_say:
+    requirements = list(reader(file))
+    if not requirements and not file.has_reported:
         raise NoRequirementsError("it has no entries")
     return requirements
 

@@ -68,16 +68,17 @@ class IdFinder:
         headings = set(in_headings)
         labels = headings.union(others)
         series = Counter(map(_prefix, {label.id for label in labels}))
-        return {
-            label.id
-            for label in labels
-            if series[prefix := _prefix(label.id)] > 1
-            or self.is_certain(label.id)
-            or (
-                label.is_set_apart
-                and (label in headings or _REQUIREMENT_PREFIX.search(prefix.upper()))
-            )
-        }
+        ids = set()
+        for label in labels:
+            prefix = _prefix(label.id)
+            is_telling = label in headings or _REQUIREMENT_PREFIX.search(prefix.upper())
+            if (
+                series[prefix] > 1
+                or self.is_certain(label.id)
+                or (label.is_set_apart and is_telling)
+            ):
+                ids.add(label.id)
+        return ids
 
     def suggest_requirements(self, ids: Iterable[str]) -> bool:
         """Whether a document with these ids is a specification, not a note on a ticket."""

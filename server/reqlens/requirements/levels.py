@@ -32,7 +32,7 @@ def find_levels(requirements: Sequence[Requirement], patterns: Sequence[Names]) 
 
 
 def empty_levels(levels: Levels, patterns: Sequence[Names]) -> Iterator[Finding]:
-    for name in (_name(each) for each in patterns):
+    for name in map(_name, patterns):
         if name not in levels.of.values():
             message = f"no requirement is on the level {name}; a pattern fits an id, type or path"
             yield Finding(SETTINGS_FILE, None, "empty-level", message, "warning")
@@ -77,6 +77,8 @@ def _by_parents(requirements: Sequence[Requirement]) -> Levels:
     # With a file for each requirement, paths part everything and group nothing.
     if len({each.path for each in requirements}) == len(requirements):
         groupings.pop()
+    # For each grouping, the pairs whose parent and child it puts into different groups. The
+    # coarsest wins that parts half of all pairs, and nearly as many as the best one does.
     parted = [[(a, b) for a, b in pairs if of[a] and of[b] and of[a] != of[b]] for of in groupings]
     enough = max(_NEARLY_AS_MANY * max(map(len, parted)), len(pairs) / 2)
     for of, crossing in zip(groupings, parted, strict=True):
@@ -86,8 +88,10 @@ def _by_parents(requirements: Sequence[Requirement]) -> Levels:
 
 
 def _usual_steps(of: dict[str, str], pairs: list[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Pairs of groups in the direction that most links take. `of` gives an id's group."""
     steps = Counter((of[up], of[down]) for up, down in pairs)
-    sizes, lower = Counter(of.values()), {down for _, down in steps}
+    sizes = Counter(of.values())
+    lower = {down for _, down in steps}
     refined = Counter(of[up] for up in {up for up, _ in pairs})
     return {
         (up, down)

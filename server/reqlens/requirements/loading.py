@@ -14,9 +14,9 @@ from reqlens.requirements.discovery import (
     is_foreign_file,
     may_hold_requirements,
 )
+from reqlens.requirements.file import Expectation, Reading, RequirementFile
 from reqlens.requirements.formats import DOORSTOP_SETTINGS, READERS, natural_order, read_any
 from reqlens.requirements.model import Requirement, RequirementSet
-from reqlens.requirements.source import Expectation, Reading, Source
 
 __all__ = ["WHERE_WE_LOOK", "may_hold_requirements", "read_requirements"]
 
@@ -38,10 +38,10 @@ def read_requirements(
     for path in named:
         if os.path.isdir(path):  # noqa: PTH112 - unlike Path's, it raises nothing
             requirements += _read_folder(reading, path)
-        elif os.path.lexists(path) or reading.spell(path) in buffers:
+        elif os.path.lexists(path) or reading.path_of(path) in buffers:
             requirements += _read_files(reading, [(path, Expectation.NAMED)])
         else:
-            raise InputError(f"{reading.spell(path)}: no such file or folder of requirements")
+            raise InputError(f"{reading.path_of(path)}: no such file or folder of requirements")
     if not named:
         requirements = _read_discovered(reading, list(workspace_files))
     return assemble(reading, requirements)
@@ -49,59 +49,63 @@ def read_requirements(
 
 def _read_discovered(reading: Reading, paths: Sequence[str]) -> list[Requirement]:
     found = [(reading.root / path, expectation) for path, expectation in discover(paths)]
-    features = (reading.root / path for path in paths if is_acceptance_test(path))
-    return _read_files(reading, found) or _read_files(
-        reading, ((file, Expectation.POSSIBLE) for file in features)
-    )
+    if requirements := _read_files(reading, found):
+        return requirements
+    features = [reading.root / path for path in paths if is_acceptance_test(path)]
+    return _read_files(reading, [(disk_path, Expectation.POSSIBLE) for disk_path in features])
 
 
 def _read_folder(reading: Reading, folder: Path) -> list[Requirement]:
     files = list(_files_in(reading, folder))
     if not files:
         message = f"no requirements: the name of no file in it ends in {', '.join(READERS)}"
-        reading.problems.append(Finding(reading.spell(folder), None, "no-requirements", message))
-    before = dict(reading.files), list(reading.problems), list(reading.amendments)
-    requirements = _read_files(reading, ((file, _expectation_in_folder(file)) for file in files))
-    if requirements or any(reading.spell(file) in before[0] for file in files):
+        reading.problems.append(Finding(reading.path_of(folder), None, "no-requirements", message))
+    files_before = dict(reading.files)
+    problems_before = list(reading.problems)
+    amendments_before = list(reading.amendments)
+    requirements = _read_files(reading, ((each, _expectation_in_folder(each)) for each in files))
+    if requirements or any(reading.path_of(disk_path) in files_before for disk_path in files):
         return requirements
     # With no ids anywhere, each file counts as named: its headings are read, or it says why not.
-    reading.files, reading.problems, reading.amendments = before
-    return _read_files(reading, ((file, Expectation.NAMED) for file in files))
+    reading.files = files_before
+    reading.problems = problems_before
+    reading.amendments = amendments_before
+    return _read_files(reading, ((disk_path, Expectation.NAMED) for disk_path in files))
 
 
-def _expectation_in_folder(file: Path) -> Expectation:
+def _expectation_in_folder(disk_path: Path) -> Expectation:
     # Chapters of prose and tools' settings lie among requirements; a table hardly does.
     may_be_other = (".md", ".markdown", ".rst", ".sdoc", ".json", ".yml", ".yaml")
-    return Expectation.POSSIBLE if file.suffix.lower() in may_be_other else Expectation.LIKELY
+    return Expectation.POSSIBLE if disk_path.suffix.lower() in may_be_other else Expectation.LIKELY
 
 
 def _files_in(reading: Reading, folder: Path) -> Iterator[Path]:
     def report(error: OSError) -> None:
-        source = Source(reading, Path(error.filename), Expectation.NAMED)
-        source.report(None, "unreadable-file", f"cannot be read: {error.strerror}")
+        file = RequirementFile(reading, Path(error.filename), Expectation.NAMED)
+        file.report(None, "unreadable-file", f"cannot be read: {error.strerror}")
 
     for parent, folders, names in os.walk(folder, onerror=report):
         folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
         for name in names:
-            file = Path(parent, name)
+            disk_path = Path(parent, name)
             is_hidden = name[0] == "." and name != DOORSTOP_SETTINGS
             if (
-                file.suffix.lower() in READERS
+                disk_path.suffix.lower() in READERS
                 and not is_hidden
-                and not is_foreign_file(file.as_posix())
+                and not is_foreign_file(disk_path.as_posix())
             ):
-                yield file
+                yield disk_path
 
 
 def _read_files(reading: Reading, files: Iterable[tuple[Path, Expectation]]) -> list[Requirement]:
     requirements: list[Requirement] = []
-    for file, expectation in sorted(files, key=lambda entry: _reading_order(entry[0])):
+    for disk_path, expectation in sorted(files, key=lambda entry: _reading_order(entry[0])):
         # A file can be named twice, or have been read as part of another.
-        if reading.spell(file) not in reading.files:
-            requirements += Source(reading, file, expectation).read_with(read_any)
+        if reading.path_of(disk_path) not in reading.files:
+            requirements += RequirementFile(reading, disk_path, expectation).read_with(read_any)
     return requirements
 
 
-def _reading_order(file: Path) -> tuple[bool, list[str]]:
+def _reading_order(disk_path: Path) -> tuple[bool, list[str]]:
     """A Doorstop document comes before its items."""
-    return file.name != DOORSTOP_SETTINGS, natural_order(file)
+    return disk_path.name != DOORSTOP_SETTINGS, natural_order(disk_path)

@@ -7,10 +7,10 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from reqlens.requirements.blocks import Block, table_block, text_of
+from reqlens.requirements.blocks import DocumentBlock, table_block, text_of
 from reqlens.requirements.limits import MAX_NESTING, check_nesting
 from reqlens.requirements.markup import html_to_text, is_html_tag
-from reqlens.requirements.tables import Row
+from reqlens.requirements.tables import TableRow
 
 # Past its own limit on nesting the parser drops the rest in silence, so ours has to come first.
 _BLOCK_PARSER = (
@@ -33,7 +33,7 @@ def markdown_to_text(markdown: str) -> str:
     return text_of(parse_blocks(markdown))
 
 
-def parse_blocks(markdown: str) -> list[Block]:
+def parse_blocks(markdown: str) -> list[DocumentBlock]:
     markdown = FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), markdown)
     markdown = _GAP_IN_TABLE.sub(lambda match: match[1] + "| |\n" * match[2].count("\n"), markdown)
     links: dict[str, Any] = {}
@@ -53,31 +53,35 @@ def _text_of_inline(token: Token) -> str:
     return "" if token.type == "html_inline" and is_html_tag(token.content) else token.content
 
 
-def _blocks(tokens: Sequence[Token], links: dict[str, Any]) -> Iterator[Block]:
+def _blocks(tokens: Sequence[Token], links: dict[str, Any]) -> Iterator[DocumentBlock]:
     depth = nesting = 0
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     cells: list[str] = []
     for index, token in enumerate(tokens):
         line, last_line = (token.map[0] + 1, token.map[1]) if token.map else (None, None)
         if token.type.startswith(("list_item", "blockquote")):
-            depth += token.nesting if token.tag == "li" else 0
+            if token.tag == "li":
+                depth += token.nesting
             nesting += token.nesting
             check_nesting(nesting, line)
         if token.type == "tr_open":
             cells = []
-            rows.append(Row(cells, line, last_line))
+            rows.append(TableRow(cells, line, last_line))
         elif token.type == "table_close":
             yield table_block(rows, depth)
             rows = []
         elif token.type == "inline":
-            text, opener = inline_to_text(token.content, links), tokens[index - 1]
+            text = inline_to_text(token.content, links)
+            opener = tokens[index - 1]
             if rows:
                 cells.append(text)
             elif opener.type == "heading_open":
-                yield Block("heading", text, int(opener.tag[1]), line, last_line)
+                yield DocumentBlock("heading", text, int(opener.tag[1]), line, last_line)
             else:
                 is_item = tokens[index - 2].type == "list_item_open"
-                yield Block("item" if is_item else "paragraph", text, depth, line, last_line)
+                yield DocumentBlock(
+                    "item" if is_item else "paragraph", text, depth, line, last_line
+                )
         elif token.content:
             text = html_to_text(token.content) if token.type == "html_block" else token.content
-            yield Block("verbatim", text.strip("\n"), depth, line, last_line)
+            yield DocumentBlock("verbatim", text.strip("\n"), depth, line, last_line)

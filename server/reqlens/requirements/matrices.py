@@ -10,11 +10,11 @@ from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import Settings
 from reqlens.base.text import spreadsheet_text
 from reqlens.requirements.columns import keyword
+from reqlens.requirements.file import Expectation, Reading, RequirementFile
 from reqlens.requirements.formats import READERS
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.readers.delimited import find_table
-from reqlens.requirements.source import Expectation, Reading, Source
-from reqlens.requirements.tables import Row, find_header
+from reqlens.requirements.tables import TableRow, find_header
 
 
 class MatrixRow(NamedTuple):
@@ -29,48 +29,51 @@ class MatrixRow(NamedTuple):
     target: str
     # Why the row is no link, or "".
     flaw: str
-    file: Path
-    row: Row
+    disk_path: Path
+    row: TableRow
 
     def problem(self, message: str) -> Finding:
-        return _problem_at(self.file, self.row, message)
+        return _problem_at(self.disk_path, self.row, message)
 
 
 def read_matrix(
-    file: Path, settings: Settings, requirement_columns: Sequence[str] = ("requirement",)
+    disk_path: Path, settings: Settings, requirement_columns: Sequence[str] = ("requirement",)
 ) -> list[MatrixRow]:
     """The filled rows below the header, of every visible sheet that has one."""
 
-    def is_header(row: Row) -> bool:
-        names = {*_names(row)}
-        return bool(names & {*requirement_columns} and names & {"path", "target"})
+    def is_header(row: TableRow) -> bool:
+        names = _names(row)
+        has_requirement = any(column in names for column in requirement_columns)
+        return has_requirement and ("path" in names or "target" in names)
 
-    source = Source(Reading(file.parent, settings, {}), file, Expectation.NAMED)
+    file = RequirementFile(Reading(disk_path.parent, settings, {}), disk_path, Expectation.NAMED)
     # Unlike requirements it is read only once, so it may come from a pipe.
-    source.data = file.read_bytes()
-    tables: list[list[Row]] = []
-    with source.reporting_failure():
-        tables += _tables(source, is_header)
-    if source.reading.problems:
-        raise InputError(str(replace(source.reading.problems[0], path=str(file))))
+    file.data = disk_path.read_bytes()
+    tables: list[list[TableRow]] = []
+    with file.reporting_failure():
+        tables += _tables(file, is_header)
+    if file.reading.problems:
+        raise InputError(str(replace(file.reading.problems[0], path=str(disk_path))))
     if not tables:
         raise InputError(
-            f"{file} must be CSV or a workbook with the columns requirement, path and, if wanted, "
-            "line; or requirement and target"
+            f"{disk_path} must be CSV or a workbook with the columns requirement, path and, "
+            "if wanted, line; or requirement and target"
         )
-    return [row for table in tables for row in _links(file, table, requirement_columns)]
+    return [row for table in tables for row in _links(disk_path, table, requirement_columns)]
 
 
-def _tables(source: Source, is_header: Callable[[Row], bool]) -> Iterator[list[Row]]:
+def _tables(
+    file: RequirementFile, is_header: Callable[[TableRow], bool]
+) -> Iterator[list[TableRow]]:
     """Each starts with its header."""
-    if READERS.get(source.file.suffix.lower()) == "workbook":
+    if READERS.get(file.disk_path.suffix.lower()) == "workbook":
         from reqlens.requirements.readers.sheets import load_sheets
 
-        for sheet in load_sheets(source):
+        for sheet in load_sheets(file):
             if sheet.is_visible and (header := find_header(sheet.rows, is_header)):
                 yield sheet.rows[sheet.rows.index(header) :]
     # The exact text, since a path must be spelt as it is on disk.
-    elif table := find_table(source.exact_text, is_header, ""):
+    elif table := find_table(file.exact_text, is_header, ""):
         rows = []
         for row, is_well_quoted in table.rows:
             if not is_well_quoted:
@@ -79,12 +82,14 @@ def _tables(source: Source, is_header: Callable[[Row], bool]) -> Iterator[list[R
         yield rows
 
 
-def _links(file: Path, table: list[Row], requirement_columns: Sequence[str]) -> Iterator[MatrixRow]:
+def _links(
+    disk_path: Path, table: list[TableRow], requirement_columns: Sequence[str]
+) -> Iterator[MatrixRow]:
     header = _names(table[0])
     first = next(name for name in requirement_columns if name in header)
     columns = (first, "path", "line", "target")
     if twice := [name for name in columns if header.count(name) > 1]:
-        raise InputError(str(_problem_at(file, table[0], f"two columns are named {twice[0]}")))
+        raise InputError(str(_problem_at(disk_path, table[0], f"two columns are named {twice[0]}")))
     for row in table:
         if row.is_filled and _names(row) != header:
             cells = dict(zip(header, map(str.strip, row.cells), strict=False))
@@ -97,10 +102,10 @@ def _links(file: Path, table: list[Row], requirement_columns: Sequence[str]) -> 
             elif not (path or target):
                 flaw = f"the {'path' if 'path' in header else 'target'} is missing"
             method = cells.get("method", "")
-            yield MatrixRow(requirement, path, line, method, target, flaw, file, row)
+            yield MatrixRow(requirement, path, line, method, target, flaw, disk_path, row)
 
 
-def _names(row: Row) -> list[str]:
+def _names(row: TableRow) -> list[str]:
     return [keyword(cell.strip()) for cell in row.cells]
 
 
@@ -109,5 +114,5 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell and spreadsheet_text(cell[1:]) == cell else cell
 
 
-def _problem_at(file: Path, row: Row, message: str) -> Finding:
-    return Finding(str(file), row.line, "bad-row", row.placed(message))
+def _problem_at(disk_path: Path, row: TableRow, message: str) -> Finding:
+    return Finding(str(disk_path), row.line, "bad-row", row.placed(message))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from reqlens.requirements.tables import Row
+from reqlens.requirements.tables import TableRow
 
 
 class MergedCells:
@@ -15,7 +15,7 @@ class MergedCells:
     def covers(self, number: int, column: int) -> bool:
         return column in self._open and number <= self._open[column][0]
 
-    def fill(self, number: int, cells: list[str], heights: Mapping[int, int]) -> Row:
+    def fill(self, number: int, cells: list[str], heights: Mapping[int, int]) -> TableRow:
         """`heights` has, by column, how many rows the merged cells that start here cover."""
         inherited = tuple(column for column in range(len(cells)) if self.covers(number, column))
         for column in inherited:
@@ -23,4 +23,4 @@ class MergedCells:
         for column, height in heights.items():
             if 0 <= column < len(cells):
                 self._open[column] = number + height - 1, cells[column]
-        return Row(cells, inherited=inherited)
+        return TableRow(cells, inherited=inherited)

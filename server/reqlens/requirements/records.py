@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from reqlens.requirements.file import NoRequirementsError, RequirementFile
 from reqlens.requirements.json_tree import as_text
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.source import NoRequirementsError, Source
-from reqlens.requirements.tables import Row, Table, explain_missing_header, is_header
+from reqlens.requirements.tables import Table, TableRow, explain_missing_header, is_header
 
 
 class Record(NamedTuple):
@@ -15,21 +15,21 @@ class Record(NamedTuple):
     last_line: int
 
 
-def read_records(source: Source, records: Sequence[Record]) -> list[Requirement]:
-    headers: dict[tuple[str, ...], Row] = {}
+def read_records(file: RequirementFile, records: Sequence[Record]) -> list[Requirement]:
+    headers: dict[tuple[str, ...], TableRow] = {}
     for value, line, _ in records:
         if isinstance(value, dict):
-            headers.setdefault(tuple(value), Row([as_text(key) for key in value], line))
-    if not any(is_header(source, header) for header in headers.values()):
+            headers.setdefault(tuple(value), TableRow([as_text(key) for key in value], line))
+    if not any(is_header(file, header) for header in headers.values()):
         raise NoRequirementsError(
             explain_missing_header(list(headers.values())) if headers else "it has no JSON objects"
         )
-    tables = {keys: Table(source, header, is_exact=True) for keys, header in headers.items()}
+    tables = {keys: Table(file, header, is_exact=True) for keys, header in headers.items()}
     requirements: list[Requirement] = []
     for value, line, last_line in records:
         if isinstance(value, dict):
-            row = Row([as_text(cell) for cell in value.values()], line, last_line)
+            row = TableRow([as_text(cell) for cell in value.values()], line, last_line)
             requirements += tables[tuple(value)].read(row)
         else:
-            source.report(line, "malformed-row", "this is not a JSON object, and is left out")
+            file.report(line, "malformed-row", "this is not a JSON object, and is left out")
     return requirements

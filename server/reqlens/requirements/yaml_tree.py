@@ -4,8 +4,8 @@ from functools import cached_property
 
 import yaml
 
+from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.limits import UnreadableError, check_nesting
-from reqlens.requirements.source import Source
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -58,20 +58,22 @@ class YamlValue:
         if node is None:
             return 1
         is_inline = getattr(node, "flow_style", True) and node.end_mark.column > 0
-        return max(self.line, int(node.end_mark.line) + bool(is_inline))
+        # Marks count lines from 0, and a block's end mark is already on the line after it.
+        end = int(node.end_mark.line)
+        return max(self.line, end + 1 if is_inline else end)
 
 
-def parse_yaml(source: Source, text: str) -> YamlValue:
+def parse_yaml(file: RequirementFile, text: str) -> YamlValue:
     try:
-        _check(source, text)
+        _check(file, text)
         return YamlValue(yaml.compose(text, Loader=_LOADER))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        cause = " ".join(filter(None, [error.problem, error.context]))
+        cause = " ".join(part for part in (error.problem, error.context) if part)
         raise UnreadableError(f"it is not valid YAML: {cause}", line) from error
 
 
-def _check(source: Source, text: str) -> None:
+def _check(file: RequirementFile, text: str) -> None:
     """Go through the events first: composing deep nesting would overflow the C stack."""
     # None stands for a list.
     open_nodes: list[_Keys | None] = []
@@ -83,7 +85,7 @@ def _check(source: Source, text: str) -> None:
             keys = open_nodes[-1] if open_nodes else None
             if keys and keys.is_repeated(key := getattr(event, "value", "")):
                 message = f"`{key}` is given twice, and only this one is read; is a `-` missing?"
-                source.report(line, "malformed-row", message)
+                file.report(line, "malformed-row", message)
             if isinstance(event, yaml.CollectionStartEvent):
                 open_nodes.append(_Keys() if isinstance(event, yaml.MappingStartEvent) else None)
                 check_nesting(len(open_nodes), line)

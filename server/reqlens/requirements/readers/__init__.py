@@ -1,1 +1,1 @@
-"""One module for each format. Those that `formats.READERS` names have a `read(source)`."""
+"""One module for each format. Those that `formats.READERS` names have a `read(file)`."""

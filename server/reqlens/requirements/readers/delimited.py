@@ -7,12 +7,12 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from reqlens.requirements.file import NoRequirementsError, RequirementFile
 from reqlens.requirements.limits import MAX_FILE_BYTES, UnreadableError
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.source import NoRequirementsError, Source
 from reqlens.requirements.tables import (
     HEADER_SEARCH_ROWS,
-    Row,
+    TableRow,
     explain_missing_header,
     find_header,
     is_header,
@@ -28,25 +28,27 @@ csv.field_size_limit(MAX_FILE_BYTES)
 
 class TextTable(NamedTuple):
     separator: str
-    header: Row
+    header: TableRow
     # From the header on: each row, and whether its quotation marks are in order.
-    rows: Iterator[tuple[Row, bool]]
+    rows: Iterator[tuple[TableRow, bool]]
 
 
-def read(source: Source) -> list[Requirement]:
-    named = source.settings.separator
-    if found := find_table(source.text, partial(is_header, source), named):
-        return read_table(source, _checked_rows(source, found))
+def read(file: RequirementFile) -> list[Requirement]:
+    named = file.settings.separator
+    if found := find_table(file.text, partial(is_header, file), named):
+        return read_table(file, _checked_rows(file, found))
     seen = [
         row
-        for separator in _separators(source.text, named)
-        for row in islice(_filled_rows(source.text, separator), HEADER_SEARCH_ROWS)
+        for separator in _separators(file.text, named)
+        for row in islice(_filled_rows(file.text, separator), HEADER_SEARCH_ROWS)
     ]
     advice = ", or set `separator` under [reading]" if seen else ""
     raise NoRequirementsError(explain_missing_header(seen) + advice)
 
 
-def find_table(text: str, fits: Callable[[Row], bool], named_separator: str) -> TextTable | None:
+def find_table(
+    text: str, fits: Callable[[TableRow], bool], named_separator: str
+) -> TextTable | None:
     """The right separator is the one that makes a fitting header appear."""
     for separator in _separators(text, named_separator):
         if header := find_header(_filled_rows(text, separator), fits):
@@ -61,26 +63,26 @@ def _separators(text: str, named: str) -> str:
     return named or (declared[1] if declared else _SEPARATORS)
 
 
-def _filled_rows(text: str, separator: str) -> Iterator[Row]:
+def _filled_rows(text: str, separator: str) -> Iterator[TableRow]:
     return (row for row, _ in _rows(text, separator) if row.is_filled)
 
 
-def _checked_rows(source: Source, table: TextTable) -> Iterator[Row]:
-    width, separator = len(table.header.cells), table.separator
+def _checked_rows(file: RequirementFile, table: TextTable) -> Iterator[TableRow]:
+    width = len(table.header.cells)
     for row, is_well_quoted in table.rows:
         if not is_well_quoted:
             message = "a quotation mark is not closed or not doubled; the line is read as it stands"
-            source.report(row.line, "malformed-row", message, "warning")
+            file.report(row.line, "malformed-row", message, "warning")
         if any(cell.strip() for cell in row.cells[width:]):
             message = (
                 f"this row has {len(row.cells)} cells, but the header has {width}; "
-                f"put text that contains {separator!r} in quotation marks"
+                f"put text that contains {table.separator!r} in quotation marks"
             )
-            source.report(row.line, "malformed-row", message)
+            file.report(row.line, "malformed-row", message)
         yield row
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[Row, bool]]:
+def _rows(text: str, separator: str) -> Iterator[tuple[TableRow, bool]]:
     lines = [line + "\n" for line in text.split("\n")]
     start = lines_read = 0
     while start < len(lines):
@@ -89,7 +91,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[Row, bool]]:
         reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=True)
         try:
             for cells in reader:
-                yield Row(cells, start + 1, offset + reader.line_num), True
+                yield TableRow(cells, start + 1, offset + reader.line_num), True
                 start = offset + reader.line_num
         except csv.Error:
             # A stray quotation mark must not swallow the rows after it.
@@ -97,4 +99,4 @@ def _rows(text: str, separator: str) -> Iterator[tuple[Row, bool]]:
             lines_read += reader.line_num
             if lines_read > 2 * HEADER_SEARCH_ROWS * len(lines):
                 raise UnreadableError("too many quotation marks are not closed", start) from None
-            yield Row(lines[start - 1].split(separator), start, start), False
+            yield TableRow(lines[start - 1].split(separator), start, start), False

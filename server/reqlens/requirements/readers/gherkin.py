@@ -7,28 +7,28 @@ from typing import Any
 from gherkin.errors import CompositeParserException, ParserException
 from gherkin.parser import Parser
 
+from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.ids import IdFinder, slug
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.markup import tidy
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.source import Source
 
 _Node = Mapping[str, Any]
 
 
-def read(source: Source) -> Iterator[Requirement]:
+def read(file: RequirementFile) -> Iterator[Requirement]:
     try:
-        feature = Parser().parse(source.text).get("feature")
+        feature = Parser().parse(file.text).get("feature")
     except (CompositeParserException, ParserException) as failure:
         error = failure.errors[0] if isinstance(failure, CompositeParserException) else failure
         cause = str(error).partition("): ")[2].replace("#", "")
         raise UnreadableError(f"it is not Gherkin: {cause}", error.location["line"]) from failure
     if feature:
-        yield from _walk(source, IdFinder(source.settings.id_pattern), "feature", feature, ())
+        yield from _walk(file, IdFinder(file.settings.id_pattern), "feature", feature, ())
 
 
 def _walk(
-    source: Source, finder: IdFinder, kind: str, node: _Node, above: tuple[str, ...]
+    file: RequirementFile, finder: IdFinder, kind: str, node: _Node, above: tuple[str, ...]
 ) -> Iterator[Requirement]:
     tags = [
         tag["name"][1:].rpartition(":")[2]
@@ -41,26 +41,26 @@ def _walk(
     if not ids and not above and kind == "scenario":
         first_step = "".join(step["text"] for step in node["steps"][:1])
         if name := slug(node["name"] or first_step):
-            names = [f"{source.file.stem}/{name}"]
+            names = [f"{file.disk_path.stem}/{name}"]
         else:
-            source.report_missing_id(line, node["keyword"])
+            file.report_missing_id(line, node["keyword"])
     for name in names:
         lines = list(_lines(node))
         yield Requirement(
             id=name,
             title=node["name"],
             text=tidy("\n".join(text for _, text in lines)),
-            path=source.path,
+            path=file.path,
             line=line,
             last_line=max(number for number, _ in lines),
             parents=above,
             kind=kind.capitalize(),
-            scope="" if ids else f"{PurePath(source.path).parent.name}/",
+            scope="" if ids else f"{PurePath(file.path).parent.name}/",
             is_example=bool(ids),
         )
     for child_kind, child in _children(node):
         if child_kind != "background":
-            yield from _walk(source, finder, child_kind, child, ids or above)
+            yield from _walk(file, finder, child_kind, child, ids or above)
 
 
 def _children(node: _Node) -> list[tuple[str, _Node]]:
@@ -76,8 +76,9 @@ def _lines(node: _Node) -> Iterator[tuple[int, str]]:
             yield block["location"]["line"] + block["content"].count("\n") + 2, block["content"]
         yield from map(_row, step.get("dataTable", {}).get("rows", ()))
     for examples in node.get("examples", ()):
-        rows = filter(None, [examples.get("tableHeader"), *examples["tableBody"]])
-        yield from map(_row, rows)
+        if header := examples.get("tableHeader"):
+            yield _row(header)
+        yield from map(_row, examples["tableBody"])
     for _, child in _children(node):
         yield child["location"]["line"], child["name"]
         yield from _lines(child)

@@ -2,25 +2,25 @@
 
 from collections.abc import Sequence
 
+from reqlens.requirements.file import NoRequirementsError, RequirementFile
 from reqlens.requirements.json_tree import JsonValue, as_text
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.source import NoRequirementsError, Source
 
 # The default and the largest size of a page.
 _PAGE_SIZES = (30, 100)
 
 
-def read_issues(source: Source, issues: Sequence[JsonValue]) -> list[Requirement]:
+def read_issues(file: RequirementFile, issues: Sequence[JsonValue]) -> list[Requirement]:
     # The other JSON formats have no use for a Markdown parser.
     from reqlens.requirements.markdown_blocks import markdown_to_text
 
-    source.note_page(len(issues), None, is_last=len(issues) not in _PAGE_SIZES)
+    file.note_page(len(issues), None, is_last=len(issues) not in _PAGE_SIZES)
     requirements = []
     for issue in issues:
         fields = issue.value if isinstance(issue.value, dict) else {}
         title = as_text(fields.get("title")).strip()
         if not (number := as_text(fields.get("number"))):
-            source.report_missing_id(issue.line, title)
+            file.report_missing_id(issue.line, title)
         elif "pull_request" not in fields:
             reason = as_text(fields.get("state_reason") or fields.get("stateReason")).lower()
             requirements.append(
@@ -28,7 +28,7 @@ def read_issues(source: Source, issues: Sequence[JsonValue]) -> list[Requirement
                     id=number,
                     title=title,
                     text=markdown_to_text(as_text(fields.get("body"))),
-                    path=source.path,
+                    path=file.path,
                     line=issue.line,
                     last_line=issue.last_line,
                     status=as_text(fields.get("state")).lower(),

@@ -4,29 +4,29 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reqlens.requirements.columns import text_names
+from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.json_tree import JsonValue, as_text
 from reqlens.requirements.markup import jira_wiki_to_text, tidy
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.source import Source
 
 _INLINE_NODES = frozenset({"text", "mention", "emoji", "inlineCard", "status", "date"})
 
 
-def note_page(source: Source, page: Mapping[str, Any]) -> None:
+def note_page(file: RequirementFile, page: Mapping[str, Any]) -> None:
     total = as_text(page.get("total"))
     is_last = page.get("isLast", not page.get("nextPageToken"))
-    source.note_page(len(page["issues"]), int(total) if total.isdecimal() else None, is_last)
+    file.note_page(len(page["issues"]), int(total) if total.isdecimal() else None, is_last)
 
 
-def read_issues(source: Source, issues: Sequence[JsonValue]) -> list[Requirement]:
+def read_issues(file: RequirementFile, issues: Sequence[JsonValue]) -> list[Requirement]:
     requirements = []
     for issue in issues:
         fields = _field(issue.value, "fields")
         title = as_text(_field(fields, "summary")).strip()
         if not (key := as_text(_field(issue.value, "key")).strip()):
-            source.report_missing_id(issue.line, title)
+            file.report_missing_id(issue.line, title)
             continue
-        names = text_names(source.settings.columns)
+        names = text_names(file.settings.columns)
         texts = [_field(fields, name) for name in names if _field(fields, name)]
         parent = as_text(_field(_field(fields, "parent"), "key"))
         requirements.append(
@@ -34,7 +34,7 @@ def read_issues(source: Source, issues: Sequence[JsonValue]) -> list[Requirement
                 id=key,
                 title=title,
                 text="\n\n".join(map(_plain, texts or [_field(fields, "description")])),
-                path=source.path,
+                path=file.path,
                 line=issue.line,
                 last_line=issue.last_line,
                 parents=(parent,) if parent else (),

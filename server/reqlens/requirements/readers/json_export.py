@@ -1,34 +1,34 @@
 """JSON files, told apart by their shape."""
 
+from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.json_tree import JsonValue, parse_json
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.readers import github, jira, sphinx_needs
 from reqlens.requirements.records import Record, read_records
-from reqlens.requirements.source import Source
 
 _LIST_KEYS = ("issues", "requirements", "items")
 
 
-def read(source: Source) -> list[Requirement]:
-    documents = parse_json(source.exact_text)
+def read(file: RequirementFile) -> list[Requirement]:
+    documents = parse_json(file.exact_text)
     if documents and _has(documents[0], "versions"):
-        return sphinx_needs.read_needs(source, documents[0])
-    entries = [entry for document in documents for entry in _entries(source, document)]
+        return sphinx_needs.read_needs(file, documents[0])
+    entries = [entry for document in documents for entry in _entries(file, document)]
     if any(_has(entry, "fields") and _has(entry, "key") for entry in entries):
-        return jira.read_issues(source, entries)
+        return jira.read_issues(file, entries)
     if any(_has(entry, "number") and _has(entry, "title") for entry in entries):
-        return github.read_issues(source, entries)
-    return read_records(source, [Record(e.value, e.line, e.last_line) for e in entries])
+        return github.read_issues(file, entries)
+    return read_records(file, [Record(e.value, e.line, e.last_line) for e in entries])
 
 
-def _entries(source: Source, document: JsonValue) -> list[JsonValue]:
+def _entries(file: RequirementFile, document: JsonValue) -> list[JsonValue]:
     """The records in a page, in a list, or in a list of pages."""
     if isinstance(document.value, list):
-        return [entry for item in document.items() for entry in _entries(source, item)]
+        return [entry for item in document.items() for entry in _entries(file, item)]
     for key in _LIST_KEYS:
         if _has(document, key) and isinstance(document.value[key], list):
             if key == "issues":
-                jira.note_page(source, document.value)
+                jira.note_page(file, document.value)
             return document.get(key).items()
     return [document]
 

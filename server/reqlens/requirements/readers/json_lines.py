@@ -2,21 +2,21 @@
 
 import json
 
+from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.json_tree import DECODER, explain
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.readers import json_export
 from reqlens.requirements.records import Record, read_records
-from reqlens.requirements.source import Source
 
 
-def read(source: Source) -> list[Requirement]:
-    if source.exact_text.lstrip().startswith(("[", "{\n")):
-        return json_export.read(source)
+def read(file: RequirementFile) -> list[Requirement]:
+    if file.exact_text.lstrip().startswith(("[", "{\n")):
+        return json_export.read(file)
     records: list[Record] = []
     faults: dict[int, str] = {}
     # Not `splitlines`: JSON allows U+2028 inside a string.
-    for number, line in enumerate(source.exact_text.split("\n"), 1):
+    for number, line in enumerate(file.exact_text.split("\n"), 1):
         try:
             # Files that were joined keep their byte-order marks.
             if content := line.lstrip("\ufeff").strip():
@@ -26,5 +26,5 @@ def read(source: Source) -> list[Requirement]:
     for number, fault in faults.items():
         if not records:
             raise UnreadableError(f"no line is JSON: {fault}", number)
-        source.report(number, "malformed-row", f"this line is not JSON, and is left out: {fault}")
-    return read_records(source, records)
+        file.report(number, "malformed-row", f"this line is not JSON, and is left out: {fault}")
+    return read_records(file, records)

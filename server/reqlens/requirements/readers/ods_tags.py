@@ -22,14 +22,18 @@ class Tag(NamedTuple):
 
 
 def ods_tags(xml: bytes) -> Iterator[Tag]:
-    row = column = rows = 0
+    row = column = row_repeat = 0
     for match in _TAG.finditer(xml):
         name, attributes = match.groups()
         repeat = int(found[1]) if (found := _REPEAT.search(attributes)) else 1
+        copies = 0
         if name == b"table":
-            row = repeat = 0
+            row = 0
         elif name == b"table-row":
-            row, rows, column, repeat = row + repeat, repeat, 0, 0
+            row += repeat
+            row_repeat = repeat
+            column = 0
         else:
             column += repeat
-        yield Tag(name, attributes, match.start(), row, column, rows * repeat)
+            copies = row_repeat * repeat
+        yield Tag(name, attributes, match.start(), row, column, copies)

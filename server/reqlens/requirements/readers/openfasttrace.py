@@ -8,9 +8,9 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.markdown_blocks import UNCLOSED_BLOCK, inline_to_text, markdown_to_text
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.source import Source
 
 _ID = re.compile(r"(?<![A-Za-z])([A-Za-z]+)~([^\W\d_][\w-]*(?:\.[\w-]+)*)~(\d{1,9})")
 # A sentence that goes on after an id only mentions it.
@@ -24,15 +24,18 @@ _BULLET = re.compile(r"\s*[-*+]\s+(.*)")
 _LISTS = ("Covers", "Depends", "Needs", "Tags")
 
 
-def read(source: Source) -> list[Requirement]:
-    if not _ID.search(source.text):
+def read(file: RequirementFile) -> list[Requirement]:
+    if not _ID.search(file.text):
         return []
     items: list[_Item] = []
     item: _Item | None = None
-    heading, title_line = "", 0
-    for number, kind, line in _lines(source):
+    heading = ""
+    title_line = 0
+    for number, kind, line in _lines(file):
         if kind == "heading":
-            item, heading, title_line = None, line, number
+            item = None
+            heading = line
+            title_line = number
         elif (
             kind == "text"
             and (match := _DEFINITION.fullmatch(line))
@@ -44,13 +47,13 @@ def read(source: Source) -> list[Requirement]:
             title_line = 0
         elif kind == "text" and (match := _FORWARD.match(line)) and not (item and item.is_in_prose):
             change = partial(_forward, skipped=match[1], to=re.findall(r"[A-Za-z]+", match[2]))
-            source.amend(number, f"{match[3]}~{match[4]}", change)
+            file.amend(number, f"{match[3]}~{match[4]}", change)
             item = None
         elif item:
             item.add(number, line, is_code=kind == "code")
         elif line.strip():
             title_line = 0
-    return [item.finish(source) for item in items]
+    return [item.finish(file) for item in items]
 
 
 def _continues_list(item: "_Item | None", line: str) -> bool:
@@ -86,7 +89,8 @@ class _Item:
             self.keyword = next(reversed(self.values))
             self.values[self.keyword].append(match[1])
         elif not _continues_list(self, line):
-            self.keyword = "Description" if line.strip() else self.keyword
+            if line.strip():
+                self.keyword = "Description"
             self.prose.append(line)
 
     def _starts_list(self, entry: str) -> bool:
@@ -97,16 +101,18 @@ class _Item:
         is_empty = keyword in _LISTS and not any(self.values[keyword])
         return is_empty and entry.strip("` ").isalpha()
 
-    def finish(self, source: Source) -> Requirement:
+    def finish(self, file: RequirementFile) -> Requirement:
         kind, name, revision = self.id.groups()
         needs = tuple(re.findall(r"[A-Za-z]+", " ".join(self.values.get("Needs", []))))
-        covered = filter(None, map(_ID.search, ",".join(self.values.get("Covers", [])).split(",")))
-        parents = {f"{parent[1]}~{parent[2]}": int(parent[3]) for parent in covered}
+        parents = {}
+        for entry in ",".join(self.values.get("Covers", [])).split(","):
+            if parent := _ID.search(entry):
+                parents[f"{parent[1]}~{parent[2]}"] = int(parent[3])
         return Requirement(
             id=f"{kind}~{name}",
             title=self.title,
             text=markdown_to_text("\n".join(self.prose)),
-            path=source.path,
+            path=file.path,
             line=self.line,
             last_line=self.last_line,
             parents=tuple(parents),
@@ -119,22 +125,25 @@ class _Item:
         )
 
 
-def _lines(source: Source) -> Iterator[tuple[int, Literal["heading", "text", "code"], str]]:
+def _lines(file: RequirementFile) -> Iterator[tuple[int, Literal["heading", "text", "code"], str]]:
     """The lines that count, each with its number and its kind."""
-    lines = source.text.split("\n")
-    fence, fence_line = "", 0
+    lines = file.text.split("\n")
+    fence = ""
+    fence_line = 0
     is_off = False
     underline = -1
     for index, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True)):
         if index == underline:
             continue
         if fence:
-            fence = "" if line.strip().startswith(fence) and not line.strip(" \t`~") else fence
+            if line.strip().startswith(fence) and not line.strip(" \t`~"):
+                fence = ""
             yield index + 1, "code", line
         elif is_off or re.match(r"\s*(?:<!--|\.\.)\s*oft:off", line):
             is_off = "oft:on" not in line
         elif match := _FENCE.match(line):
-            fence, fence_line = match[1], index + 1
+            fence = match[1]
+            fence_line = index + 1
             yield index + 1, "code", line
         elif match := _HEADING.match(line):
             yield index + 1, "heading", match[1].rstrip("# \t")
@@ -144,7 +153,7 @@ def _lines(source: Source) -> Iterator[tuple[int, Literal["heading", "text", "co
         else:
             yield index + 1, "text", line
     if fence and any(map(_DEFINITION.fullmatch, lines[fence_line:])):
-        source.report(fence_line, "malformed-row", UNCLOSED_BLOCK)
+        file.report(fence_line, "malformed-row", UNCLOSED_BLOCK)
 
 
 def _may_be_title(line: str, underline: str) -> bool:

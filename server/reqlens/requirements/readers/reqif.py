@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from reqlens.base.text import shorten
 from reqlens.requirements.archives import open_archive
 from reqlens.requirements.columns import HOW_TO_NAME_COLUMNS, text_names
+from reqlens.requirements.file import NoRequirementsError, RequirementFile
 from reqlens.requirements.limits import MAX_FILE_BYTES, UnreadableError, check_size
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.source import NoRequirementsError, Source
 from reqlens.requirements.xml_tree import line_of, parse_xml, xhtml_to_text
 
 # In order of preference.
@@ -28,10 +28,10 @@ _SIDEWAYS_RELATION = re.compile(r"relate|conflict|duplicate|depend|verif|test", 
 _DOWNWARD_RELATION = re.compile(r"child|[ _-]by$", re.IGNORECASE)
 
 
-def read(source: Source) -> list[Requirement]:
-    documents = [_Document(source, root, member) for member, root in _parse(source)]
+def read(file: RequirementFile) -> list[Requirement]:
+    documents = [_Document(file, root, member) for member, root in _parse(file)]
     found = [entry for document in documents for entry in document.requirements()]
-    if not found and not source.has_had_a_say:
+    if not found and not file.has_reported:
         raise NoRequirementsError("no object in it has a text or a name, other than headings")
     # A relation can join objects of two files in one archive.
     cited = {key: requirement.scope + requirement.id for key, requirement in found}
@@ -42,11 +42,11 @@ def read(source: Source) -> list[Requirement]:
     return [replace(entry, parents=tuple(parents.get(key, ()))) for key, entry in found]
 
 
-def _parse(source: Source) -> Iterator[tuple[str, Element]]:
-    if not source.data.startswith(b"PK"):
-        yield "", parse_xml(source.reading.buffers.get(source.path) or source.data)
+def _parse(file: RequirementFile) -> Iterator[tuple[str, Element]]:
+    if not file.data.startswith(b"PK"):
+        yield "", parse_xml(file.reading.buffers.get(file.path) or file.data)
         return
-    archive = open_archive(source.data)
+    archive = open_archive(file.data)
     members = [info for info in archive.infolist() if info.filename.lower().endswith(".reqif")]
     if not members:
         raise NoRequirementsError("the archive holds no .reqif file")
@@ -57,7 +57,7 @@ def _parse(source: Source) -> Iterator[tuple[str, Element]]:
                 yield info.filename, parse_xml(archive.read(info))
         except UnreadableError as error:
             place = f"{info.filename}, line {error.line}" if error.line else info.filename
-            source.report(None, "unreadable-file", f"{place} cannot be read: {error}")
+            file.report(None, "unreadable-file", f"{place} cannot be read: {error}")
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ class _Module:
 
 
 class _Document:
-    def __init__(self, source: Source, root: Element, member: str) -> None:
-        self._source = source
+    def __init__(self, file: RequirementFile, root: Element, member: str) -> None:
+        self._file = file
         self._root = root
         self._member = member
         self._elements = {
@@ -89,7 +89,7 @@ class _Document:
                 )
                 self._warn(line_of(element), "duplicate-id", message)
         self._nesting: list[tuple[str, str]] = []
-        self._text_names = text_names(source.settings.columns)
+        self._text_names = text_names(file.settings.columns)
         if not any(map(self._text, self._values)):
             self._text_names = self._guess_text_attribute()
 
@@ -110,11 +110,10 @@ class _Document:
         yield from self._nesting
         for relation in self._root.iter("SPEC-RELATION"):
             kind = self._name(relation.findtext("TYPE/*", ""))
-            source, target = (
-                relation.findtext(f"{end}/*", "").strip() for end in ("SOURCE", "TARGET")
-            )
+            start = relation.findtext("SOURCE/*", "").strip()
+            end = relation.findtext("TARGET/*", "").strip()
             if not _SIDEWAYS_RELATION.search(kind):
-                yield (target, source) if _DOWNWARD_RELATION.search(kind) else (source, target)
+                yield (end, start) if _DOWNWARD_RELATION.search(kind) else (start, end)
 
     def _walk(
         self, node: Element, module: _Module, parent: str, modules: dict[str, _Module]
@@ -130,8 +129,10 @@ class _Document:
             self._walk(child, module, key, modules)
 
     def _requirement(self, key: str, module: _Module) -> Requirement | None:
-        values, columns = self._values[key], self._source.settings.columns
-        title, text = self._title(key), self._text(key)
+        values = self._values[key]
+        columns = self._file.settings.columns
+        title = self._title(key)
+        text = self._text(key)
         identifier = _first(values, columns.id, *_ID) or key
         line = line_of(self._elements[key])
         if self._is_heading(key):
@@ -143,12 +144,12 @@ class _Document:
             id=module.prefix + identifier if identifier.isdecimal() else identifier,
             title=" ".join(title.split()),
             text=text,
-            path=self._source.path,
+            path=self._file.path,
             line=None if self._member else line,
             place=f"{self._member}, line {line}" if self._member else "",
             status=_first(values, columns.status, *_STATUS),
             kind=self._kind(key),
-            scope=f"{module.name or self._source.file.stem}/",
+            scope=f"{module.name or self._file.disk_path.stem}/",
         )
 
     def _guess_text_attribute(self) -> list[str]:
@@ -172,20 +173,21 @@ class _Document:
 
     def _warn(self, line: int | None, code: str, message: str) -> None:
         if self._member:
-            line, message = None, f"{self._member}: {message}"
-        self._source.report(line, code, message, "warning")
+            line = None
+            message = f"{self._member}: {message}"
+        self._file.report(line, code, message, "warning")
 
     def _title(self, key: str) -> str:
-        title = _first(self._values[key], self._source.settings.columns.title, *_TITLE)
+        title = _first(self._values[key], self._file.settings.columns.title, *_TITLE)
         return title or self._elements[key].get("LONG-NAME", "")
 
     def _text(self, key: str) -> str:
         values = self._values[key]
         named = (_first(values, name) for name in self._text_names)
-        return "\n\n".join(filter(None, named)) or _first(values, *_TEXT)
+        return "\n\n".join(text for text in named if text) or _first(values, *_TEXT)
 
     def _kind(self, key: str) -> str:
-        kind = _first(self._values[key], self._source.settings.columns.type, *_TYPE)
+        kind = _first(self._values[key], self._file.settings.columns.type, *_TYPE)
         return kind or self._name(self._elements[key].findtext("TYPE/*", ""), "")
 
     def _is_heading(self, key: str) -> bool:
@@ -197,8 +199,9 @@ class _Document:
         values = {}
         for value in element.iterfind("VALUES/*"):
             definition = value.findtext("DEFINITION/*", "").strip()
-            match = _NAME_IN_IDENTIFIER.search(definition)
-            implied = ("Text" if match[1] else "Status") if match else None
+            implied = None
+            if match := _NAME_IN_IDENTIFIER.search(definition):
+                implied = "Text" if match[1] else "Status"
             if (xhtml := value.find("THE-VALUE")) is not None:
                 xhtml.tag = "div"
                 text = xhtml_to_text(xhtml)
@@ -215,4 +218,7 @@ class _Document:
 
 
 def _first(values: Mapping[str, str], *names: str) -> str:
-    return next(filter(None, (values.get(name.casefold()) for name in names)), "")
+    for name in names:
+        if value := values.get(name.casefold()):
+            return value
+    return ""

@@ -39,12 +39,15 @@ def check_sheet_sizes(archive: ZipFile) -> None:
 
 def _excel(xml: bytes, shared_sizes: Sequence[int]) -> tuple[int, int]:
     """The cells that a sheet spans, and the bytes of its shared texts."""
-    columns, height = set(), 0
+    columns = set()
+    height = 0
     for match in _EXCEL_CELL.finditer(xml):
         columns.add(match[1].upper())
         height = max(height, int(match[2]))
+    last_column = max(columns, key=lambda letters: (len(letters), letters), default=b"")
+    # A column's name is its number in base 26, with A for 1.
     width = 0
-    for letter in max(columns, key=lambda letters: (len(letters), letters), default=b""):
+    for letter in last_column:
         width = width * 26 + letter - ord("A") + 1
     uses = (int(match[1]) for match in _SHARED_TEXT_USE.finditer(xml))
     return width * height, sum(shared_sizes[use] for use in uses if use < len(shared_sizes))
@@ -54,11 +57,15 @@ def _ods(xml: bytes) -> tuple[int, int]:
     """The same for all sheets together, since the library loads them at once."""
     cells = size = height = width = copies = start = 0
     for tag in ods_tags(xml):
+        # The cell before this tag ends here. Its bytes count once for each of its copies.
         size += copies * (tag.offset - start)
-        copies, start = 0, tag.offset
+        copies = 0
+        start = tag.offset
         if tag.name == b"table":
             cells += height * width
             height = width = 0
         elif tag.copies and (b"value" in tag.attributes or b"formula" in tag.attributes):
-            height, width, copies = tag.row, max(width, tag.column), tag.copies
+            height = tag.row
+            width = max(width, tag.column)
+            copies = tag.copies
     return cells + height * width, size + copies * (len(xml) - start)

@@ -10,12 +10,12 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from reqlens.base.text import unify_line_ends
 from reqlens.requirements.archives import check_office_parts, open_archive
+from reqlens.requirements.file import RequirementFile, clean
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.merged_cells import MergedCells
 from reqlens.requirements.readers.ods_tags import ods_tags
 from reqlens.requirements.readers.sheet_size import check_sheet_sizes
-from reqlens.requirements.source import Source, clean
-from reqlens.requirements.tables import Row
+from reqlens.requirements.tables import TableRow
 
 _ODS_CONTENT = "content.xml"
 _ODS_HEIGHT = re.compile(rb"""number-rows-spanned=["'](\d+)""")
@@ -28,18 +28,18 @@ class Sheet(NamedTuple):
     name: str
     is_visible: bool
     # Only those that are filled.
-    rows: list[Row]
+    rows: list[TableRow]
 
 
-def load_sheets(source: Source) -> list[Sheet]:
+def load_sheets(file: RequirementFile) -> list[Sheet]:
     ods = None
-    if source.file.suffix.lower() != ".xls" or source.data.startswith(b"PK"):
-        archive = open_archive(source.data)
+    if file.disk_path.suffix.lower() != ".xls" or file.data.startswith(b"PK"):
+        archive = open_archive(file.data)
         check_office_parts(archive)
         check_sheet_sizes(archive)
         ods = archive.read(_ODS_CONTENT) if _ODS_CONTENT in archive.namelist() else None
     try:
-        return list(_sheets(CalamineWorkbook.from_filelike(BytesIO(source.data)), ods))
+        return list(_sheets(CalamineWorkbook.from_filelike(BytesIO(file.data)), ods))
     except BaseException as error:
         # A panic in the library's Rust is no `Exception`, and its class cannot be imported.
         if type(error).__name__ == "PanicException":
@@ -53,15 +53,18 @@ def _sheets(book: CalamineWorkbook, ods: bytes | None) -> Iterator[Sheet]:
     for index, about in enumerate(book.sheets_metadata):
         sheet = book.get_sheet_by_index(index, load_merged_cells=ods is None)
         heights: _Heights = next(in_ods, defaultdict(dict))
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges if ods is None else ():
-            heights[top][left] = bottom - top + 1
+        if ods is None:
+            for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+                heights[top][left] = bottom - top + 1
         is_visible = about.visible == SheetVisibleEnum.Visible
         yield Sheet(about.name, is_visible, list(_rows(sheet, heights)))
 
 
 def _ods_heights(xml: bytes) -> list[_Heights]:
+    if not _ODS_HEIGHT.search(xml):
+        return []
     sheets: list[_Heights] = []
-    for tag in ods_tags(xml) if _ODS_HEIGHT.search(xml) else ():
+    for tag in ods_tags(xml):
         if tag.name == b"table":
             sheets.append(defaultdict(dict))
         elif height := _ODS_HEIGHT.search(tag.attributes):
@@ -69,7 +72,7 @@ def _ods_heights(xml: bytes) -> list[_Heights]:
     return sheets
 
 
-def _rows(sheet: CalamineSheet, heights: _Heights) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, heights: _Heights) -> Iterator[TableRow]:
     top, left = sheet.start or (0, 0)
     merged = MergedCells()
     for number, values in enumerate(sheet.to_python(), top):

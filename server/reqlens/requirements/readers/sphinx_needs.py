@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from reqlens.requirements.file import NoRequirementsError, RequirementFile
 from reqlens.requirements.json_tree import JsonValue, as_text
 from reqlens.requirements.markup import rst_to_text
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.source import NoRequirementsError, Source
 
 # Projects name their own link types. These point upwards; `blocks` or `tests` do not.
 _PARENT_FIELD = re.compile(
@@ -16,7 +16,7 @@ _PARENT_FIELD = re.compile(
 _TEST_TYPE = re.compile(r"(?<![a-z])test(?:s|case)?(?![a-z])")
 
 
-def read_needs(source: Source, document: JsonValue) -> list[Requirement]:
+def read_needs(file: RequirementFile, document: JsonValue) -> list[Requirement]:
     versions = document.get("versions")
     names = list(versions.value) if isinstance(versions.value, dict) else []
     current = as_text(document.value.get("current_version"))
@@ -31,16 +31,17 @@ def read_needs(source: Source, document: JsonValue) -> list[Requirement]:
     for need in version.get("needs").items():
         fields = {**defaults, **need.value}
         if fields.get("id"):
-            requirements.append(_requirement(source, need, fields))
+            requirements.append(_requirement(file, need, fields))
         else:
-            source.report_missing_id(need.line, as_text(fields.get("title")))
+            file.report_missing_id(need.line, as_text(fields.get("title")))
     return requirements
 
 
-def _requirement(source: Source, need: JsonValue, fields: Mapping[str, Any]) -> Requirement:
-    identifier, kind = as_text(fields["id"]), as_text(fields.get("type"))
+def _requirement(file: RequirementFile, need: JsonValue, fields: Mapping[str, Any]) -> Requirement:
+    identifier = as_text(fields["id"])
+    kind = as_text(fields.get("type"))
     content = as_text(fields.get("content") or fields.get("description"))
-    named = source.settings.columns.parent
+    named = file.settings.columns.parent
     link_fields = [named] if named in fields else filter(_PARENT_FIELD.fullmatch, fields)
     links = "\n".join(as_text(fields[name]) for name in link_fields)
     place = as_text(fields.get("docname"))
@@ -50,7 +51,7 @@ def _requirement(source: Source, need: JsonValue, fields: Mapping[str, Any]) -> 
         id=identifier,
         title=as_text(fields.get("full_title") or fields.get("title")),
         text=_plain(content, as_text(fields.get("doctype"))),
-        path=source.path,
+        path=file.path,
         line=need.line,
         last_line=need.last_line,
         place=place,

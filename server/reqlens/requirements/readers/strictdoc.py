@@ -7,10 +7,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.markup import html_to_text, rst_to_text
 from reqlens.requirements.model import CodeReference, Requirement
-from reqlens.requirements.source import Source
 
 _TAG = re.compile(r"\[\[?(/?[A-Z][A-Z_\d]*)\]\]?")
 _FIELD = re.compile(r"(- |  )?([A-Z][A-Za-z_\d]*):\s*(.*)")
@@ -31,18 +31,18 @@ class Node:
         self.fields[name] = f"{self.fields.get(name, '')}\n{value}".strip()
 
 
-def read(source: Source) -> list[Requirement]:
-    nodes = _nodes(source.text)
+def read(file: RequirementFile) -> list[Requirement]:
+    nodes = _nodes(file.text)
     is_html = any(node.fields.get("MARKUP") == "HTML" for node in nodes[:1])
-    requirements = read_nodes(source, nodes, html_to_text if is_html else rst_to_text)
+    requirements = read_nodes(file, nodes, html_to_text if is_html else rst_to_text)
     for node in nodes:
         if node.tag == "DOCUMENT_FROM_FILE":
-            requirements += source.include(source.file.parent / node.fields.get("FILE", ""), read)
+            requirements += file.include(file.disk_path.parent / node.fields.get("FILE", ""), read)
     return requirements
 
 
 def read_nodes(
-    source: Source, nodes: Iterable[Node], to_plain_text: Callable[[str], str]
+    file: RequirementFile, nodes: Iterable[Node], to_plain_text: Callable[[str], str]
 ) -> list[Requirement]:
     requirements = []
     for node in nodes:
@@ -52,22 +52,22 @@ def read_nodes(
             continue
         if not (identifier := fields.get("UID") or fields.get("MID")):
             # StrictDoc allows it.
-            source.report_missing_id(node.line, fields.get("TITLE") or texts[0], "warning")
+            file.report_missing_id(node.line, fields.get("TITLE") or texts[0], "warning")
             continue
         by_type: dict[str, list[dict[str, str]]] = {"Parent": [], "Child": [], "File": []}
         for relation in node.relations:
             by_type.setdefault(relation.get("TYPE", ""), []).append(relation)
         for relation in by_type["Child"]:
-            source.amend(node.line, _target(relation), partial(_adopt, parent=identifier))
+            file.amend(node.line, _cited_id(relation), partial(_adopt, parent=identifier))
         requirements.append(
             Requirement(
                 id=identifier,
                 title=fields.get("TITLE", ""),
                 text="\n\n".join(texts),
-                path=source.path,
+                path=file.path,
                 line=node.line,
                 last_line=node.last_line,
-                parents=tuple(map(_target, by_type["Parent"])),
+                parents=tuple(map(_cited_id, by_type["Parent"])),
                 status=fields.get("STATUS", ""),
                 kind=node.tag,
                 aliases=(fields["MID"],) if "UID" in fields and "MID" in fields else (),
@@ -84,8 +84,11 @@ def _nodes(text: str) -> list[Node]:
         if tag := _TAG.fullmatch(line):
             nodes.append(Node(tag[1], number, number))
         elif nodes and (match := _FIELD.fullmatch(line)):
-            node, (indent, name, value) = nodes[-1], match.groups()
-            node.last_line, value = _block(lines, number) if value == ">>>" else (number, value)
+            indent, name, value = match.groups()
+            node = nodes[-1]
+            node.last_line = number
+            if value == ">>>":
+                node.last_line, value = _block(lines, number)
             if indent == "- ":
                 node.relations.append({})
             if indent and node.relations:
@@ -104,7 +107,7 @@ def _block(lines: Iterator[tuple[int, str]], start: int) -> tuple[int, str]:
     raise UnreadableError("no line with <<< closes the text that starts here", start)
 
 
-def _target(relation: Mapping[str, str]) -> str:
+def _cited_id(relation: Mapping[str, str]) -> str:
     return relation.get("VALUE") or relation.get("ID", "")
 
 

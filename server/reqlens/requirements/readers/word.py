@@ -8,12 +8,12 @@ import mammoth
 
 from reqlens.base.text import shorten
 from reqlens.requirements.archives import check_office_parts, open_archive
-from reqlens.requirements.blocks import Block, table_block
+from reqlens.requirements.blocks import DocumentBlock, table_block
+from reqlens.requirements.file import RequirementFile, clean
 from reqlens.requirements.merged_cells import MergedCells
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.outline import read_by_ids, read_by_titles
-from reqlens.requirements.source import Source, clean
-from reqlens.requirements.tables import Row
+from reqlens.requirements.tables import TableRow
 from reqlens.requirements.xml_tree import parse_xml, xhtml_to_text
 
 # The table of contents repeats every heading's id.
@@ -24,10 +24,10 @@ _LISTS = ("ul", "ol")
 _MOST_COLUMNS = 63
 
 
-def read(source: Source) -> list[Requirement]:
-    check_office_parts(open_archive(source.data))
+def read(file: RequirementFile) -> list[Requirement]:
+    check_office_parts(open_archive(file.data))
     html = mammoth.convert_to_html(
-        BytesIO(source.data),
+        BytesIO(file.data),
         style_map=_STYLE_MAP,
         include_embedded_style_map=False,
         convert_image=lambda image: [],
@@ -35,7 +35,7 @@ def read(source: Source) -> list[Requirement]:
     body = parse_xml(f"<body>{clean(html)}</body>")
     _drop_notes(body)
     blocks = list(_placed(_blocks(body, 0)))
-    return read_by_ids(source, blocks) or read_by_titles(source, blocks)
+    return read_by_ids(file, blocks) or read_by_titles(file, blocks)
 
 
 def _drop_notes(body: Element) -> None:
@@ -47,10 +47,10 @@ def _drop_notes(body: Element) -> None:
                 del child[:]
 
 
-def _blocks(elements: Iterable[Element], depth: int) -> Iterator[Block]:
+def _blocks(elements: Iterable[Element], depth: int) -> Iterator[DocumentBlock]:
     for element in elements:
         if element.tag in _HEADINGS:
-            yield Block("heading", xhtml_to_text(element), int(element.tag[1]))
+            yield DocumentBlock("heading", xhtml_to_text(element), int(element.tag[1]))
         elif element.tag == "table":
             rows = [*element.iterfind("*/tr"), *element.iterfind("tr")]
             if rows:
@@ -64,11 +64,11 @@ def _blocks(elements: Iterable[Element], depth: int) -> Iterator[Block]:
             for line_break in element.iter("br"):
                 line_break.text = "\n"
             text = "".join(element.itertext()).strip()
-            yield Block("item" if element.tag == "li" else "paragraph", text, depth)
+            yield DocumentBlock("item" if element.tag == "li" else "paragraph", text, depth)
             yield from _blocks(inner_lists, depth)
 
 
-def _rows(rows: Iterable[Element]) -> Iterator[Row]:
+def _rows(rows: Iterable[Element]) -> Iterator[TableRow]:
     """HTML leaves out what a merged cell covers, which would put cells under other headers."""
     merged = MergedCells()
     for number, row in enumerate(rows):
@@ -78,19 +78,22 @@ def _rows(rows: Iterable[Element]) -> Iterator[Row]:
             while merged.covers(number, len(cells)):
                 cells.append("")
             if cell is not None:
-                start, width = len(cells), min(int(cell.get("colspan", "1")), _MOST_COLUMNS)
-                cells += [xhtml_to_text(cell), *[""] * (width - 1)]
+                start = len(cells)
+                width = min(int(cell.get("colspan", "1")), _MOST_COLUMNS)
+                cells.append(xhtml_to_text(cell))
+                cells += [""] * (width - 1)
                 heights |= dict.fromkeys(range(start, len(cells)), int(cell.get("rowspan", "1")))
         yield merged.fill(number, cells, heights)
 
 
-def _placed(blocks: Iterator[Block]) -> Iterator[Block]:
+def _placed(blocks: Iterator[DocumentBlock]) -> Iterator[DocumentBlock]:
     """Say where each block is, counting from the heading above it."""
     heading = ""
     paragraphs = tables = 0
     for block in blocks:
         if block.kind == "heading":
-            heading, paragraphs, tables = f'heading "{shorten(block.text, 60)}", ', 0, 0
+            heading = f'heading "{shorten(block.text, 60)}", '
+            paragraphs = tables = 0
             yield block._replace(place=heading.removesuffix(", "))
         elif block.kind == "table":
             tables += 1

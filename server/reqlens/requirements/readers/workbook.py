@@ -6,10 +6,10 @@ from itertools import islice
 
 from reqlens.base.settings import as_names
 from reqlens.requirements.columns import find_columns
+from reqlens.requirements.file import NoRequirementsError, RequirementFile
 from reqlens.requirements.ids import IdFinder
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.readers.sheets import Sheet, load_sheets
-from reqlens.requirements.source import NoRequirementsError, Source
 from reqlens.requirements.tables import (
     HEADER_SEARCH_ROWS,
     explain_missing_header,
@@ -21,31 +21,31 @@ from reqlens.requirements.tables import (
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d:\d\d:\d\d")
 
 
-def read(source: Source) -> list[Requirement]:
-    sheets = load_sheets(source)
-    wanted = [name.casefold() for name in as_names(source.settings.sheet)]
+def read(file: RequirementFile) -> list[Requirement]:
+    sheets = load_sheets(file)
+    wanted = [name.casefold() for name in as_names(file.settings.sheet)]
     chosen = [sheet for sheet in sheets if sheet.name.casefold() in wanted]
     if wanted and not chosen:
         names = ", ".join(sheet.name for sheet in sheets)
         raise NoRequirementsError(f"`sheet` under [reading] names none of its sheets: {names}")
     requirements = [
         requirement
-        for sheet in chosen or _choose(source, sheets)
-        for requirement in read_table(source, sheet.rows)
+        for sheet in chosen or _choose(file, sheets)
+        for requirement in read_table(file, sheet.rows)
     ]
     for requirement in requirements:
         if _DATE.fullmatch(requirement.id):
             message = f"the id {requirement.id} was turned into a date; format its column as text"
-            source.report(None, "ambiguous-id", f"{requirement.place}: {message}", "warning")
+            file.report(None, "ambiguous-id", f"{requirement.place}: {message}", "warning")
     return requirements
 
 
-def _choose(source: Source, sheets: list[Sheet]) -> list[Sheet]:
+def _choose(file: RequirementFile, sheets: list[Sheet]) -> list[Sheet]:
     """The longest table, and those whose id column has the same name, unlike a history's."""
     id_names = {}
     for sheet in sheets:
-        if header := find_header(sheet.rows, partial(is_header, source)):
-            position = find_columns(header.cells, source.settings.columns).id[0]
+        if header := find_header(sheet.rows, partial(is_header, file)):
+            position = find_columns(header.cells, file.settings.columns).id[0]
             id_names[sheet.name] = header.cells[position].strip().casefold()
     tables = [sheet for sheet in sheets if sheet.name in id_names]
     if not tables:
@@ -53,7 +53,7 @@ def _choose(source: Source, sheets: list[Sheet]) -> list[Sheet]:
         raise NoRequirementsError(explain_missing_header(longest))
     main = max(tables, key=lambda s: (s.is_visible, id_names[s.name].endswith("id"), len(s.rows)))
     chosen = []
-    finder = IdFinder(source.settings.id_pattern)
+    finder = IdFinder(file.settings.id_pattern)
     for sheet in sheets:
         first_cells = (row.cells[0] for row in islice(sheet.rows, HEADER_SEARCH_ROWS))
         if id_names.get(sheet.name) == id_names[main.name] and sheet.is_visible == main.is_visible:
@@ -61,5 +61,5 @@ def _choose(source: Source, sheets: list[Sheet]) -> list[Sheet]:
         elif sheet.name in id_names or any(map(finder.is_certain, first_cells)):
             cause = f'has other columns than "{main.name}"' if sheet.is_visible else "is hidden"
             message = f'sheet "{sheet.name}" {cause}, and is left out; set `sheet` under [reading]'
-            source.report(None, "skipped-sheet", message, "warning")
+            file.report(None, "skipped-sheet", message, "warning")
     return chosen

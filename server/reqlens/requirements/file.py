@@ -42,7 +42,8 @@ class Expectation(Enum):
 class Amendment(NamedTuple):
     """What one file says about a requirement that may stand in another."""
 
-    target: str
+    # An id or an alias.
+    name: str
     change: Callable[[Requirement], Requirement]
     # Reported if there is no such requirement.
     otherwise: Finding
@@ -70,32 +71,32 @@ class Reading:
     # An ordered set.
     files: dict[str, None] = field(default_factory=dict)
 
-    def spell(self, file: Path) -> str:
+    def path_of(self, disk_path: Path) -> str:
         """A file's path as `Requirement.path` has it."""
-        path = Path(os.path.normpath(file)).as_posix()
+        path = Path(os.path.normpath(disk_path)).as_posix()
         return path.removeprefix(self.root.as_posix().rstrip("/") + "/")
 
 
-class Source:
-    def __init__(self, reading: Reading, file: Path, expectation: Expectation) -> None:
+class RequirementFile:
+    def __init__(self, reading: Reading, disk_path: Path, expectation: Expectation) -> None:
         self.reading = reading
-        self.file = file
+        self.disk_path = disk_path
         self.expectation = expectation
-        self.path = reading.spell(file)
+        self.path = reading.path_of(disk_path)
         self.settings = reading.settings.reading
         # Whether it reported or amended anything: then it owes no reason for being empty.
-        self.has_had_a_say = False
+        self.has_reported = False
         self._misreading: UnreadableError | None = None
         reading.files[self.path] = None
 
     @cached_property
     def data(self) -> bytes:
-        status = self.file.stat()
+        status = self.disk_path.stat()
         # Reading a pipe or a device might never end.
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableError("it is not a regular file")
         check_size(status.st_size, MAX_FILE_BYTES, "as saved,")
-        return self.file.read_bytes()
+        return self.disk_path.read_bytes()
 
     @cached_property
     def text(self) -> str:
@@ -123,14 +124,13 @@ class Source:
     def last_line(self) -> int:
         return self.text.rstrip().count("\n") + 1
 
-    def include(self, file: Path, reader: "Reader") -> list[Requirement]:
+    def include(self, disk_path: Path, reader: "Reader") -> list[Requirement]:
         """Read a file that this one refers to, unless it has been read."""
-        self.has_had_a_say = True
-        if self.reading.spell(file) in self.reading.files:
+        self.has_reported = True
+        if self.reading.path_of(disk_path) in self.reading.files:
             return []
-        return Source(self.reading, Path(os.path.normpath(file)), self.expectation).read_with(
-            reader
-        )
+        other = RequirementFile(self.reading, Path(os.path.normpath(disk_path)), self.expectation)
+        return other.read_with(reader)
 
     def read_with(self, reader: "Reader") -> list[Requirement]:
         """Run a reader, and turn whatever stops it into a problem of this file alone."""
@@ -148,7 +148,7 @@ class Source:
         message: str,
         severity: Literal["error", "warning"] = "error",
     ) -> None:
-        self.has_had_a_say = True
+        self.has_reported = True
         self.reading.problems.append(Finding(self.path, line, code, message, severity))
 
     def report_missing_id(
@@ -157,20 +157,21 @@ class Source:
         """`place` is a line or, in a file without lines, a description."""
         message = f'"{shorten(text, 40)}" has no id, and is left out'
         if isinstance(place, str):
-            place, message = None, f"{place}: {message}"
+            message = f"{place}: {message}"
+            place = None
         self.report(place, "missing-id", message, severity)
 
     def note_page(self, size: int, total: int | None, is_last: bool) -> None:
         self.reading.pages.append(Page(self.path, size, total, is_last))
 
     def amend(
-        self, line: int | None, target: str, change: Callable[[Requirement], Requirement]
+        self, line: int | None, name: str, change: Callable[[Requirement], Requirement]
     ) -> None:
         """Change a requirement, from whichever file, once all files have been read."""
-        message = f"{target} is named here, but is not among the requirements"
+        message = f"{name} is named here, but is not among the requirements"
         otherwise = Finding(self.path, line, "unknown-reference", message, "warning")
-        self.has_had_a_say = True
-        self.reading.amendments.append(Amendment(target, change, otherwise))
+        self.has_reported = True
+        self.reading.amendments.append(Amendment(name, change, otherwise))
 
     @contextmanager
     def reporting_failure(self) -> Iterator[None]:
@@ -187,7 +188,7 @@ class Source:
             self.report(line, "unreadable-file", f"cannot be read: {_cause(error)}")
 
 
-Reader = Callable[[Source], Iterable[Requirement]]
+Reader = Callable[[RequirementFile], Iterable[Requirement]]
 
 
 def clean(text: str) -> str:
