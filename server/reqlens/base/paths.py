@@ -9,6 +9,7 @@ from typing import Any
 
 from pathspec import GitIgnoreSpec
 
+from reqlens.base.problems import InputError
 from reqlens.base.text import decode
 
 _IGNORE_FILE = ".gitignore"
@@ -139,6 +140,6 @@ def _rules_above(root: Path) -> _Rules:
 def _read_rules(folder: Path, name: str) -> _Rules:
     try:
         lines = decode((folder / name).read_bytes()).split("\n")
-    except OSError:
+    except (OSError, InputError):
         return ()
     return ((folder.as_posix().rstrip("/") + "/", path_patterns(lines)),)

@@ -126,7 +126,7 @@ def load_settings(root: Path, overrides: Mapping[str, Any] | None = None) -> Set
     try:
         table = tomllib.loads(decode(file.read_bytes())) if file.exists() else {}
         settings = msgspec.convert(table, Settings)
-    except (OSError, tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+    except (OSError, InputError, tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise InputError(f"{SETTINGS_FILE}: {_explain(error)}") from error
     if not overrides:
         return settings

@@ -200,18 +200,17 @@ _TOO_LARGE = (
 def _parse_batch(contents: dict[str, bytes | str], encoding: str, marker: str) -> list[bytes | str]:
     """Runs in a worker. Parses are returned packed, as the cache wants them."""
     results = (
-        data if isinstance(data, str) else _parse(decode(data, encoding), marker)
+        data if isinstance(data, str) else _parse(data, marker, encoding)
         for data in contents.values()
     )
     return [each if isinstance(each, str) else msgspec.msgpack.encode(each) for each in results]
 
 
-def _parse(text: str, marker: str) -> _Parsed:
-    if len(text) > MOST_FILE_BYTES:
+def _parse(content: bytes | str, marker: str, encoding: str = "") -> _Parsed:
+    if len(content) > MOST_FILE_BYTES:
         return _TOO_LARGE
-    if text.count("\0", 0, 8000) > 1:
-        return "is binary, or UTF-16 without a byte-order mark; save it as UTF-8"
     try:
+        text = content if isinstance(content, str) else decode(content, encoding)
         return parse_java(text, marker)
     except InputError as error:
         return str(error)
