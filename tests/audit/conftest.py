@@ -88,7 +88,7 @@ class Project:
     def links(self):
         evidence = self.sources().evidence
         return [
-            " ".join([link.requirement or "exempt", link.end.short_name, link.state, *link.changes])
+            " ".join([link.requirement or "exempt", link.end.short_name, link.state, *link.causes])
             for link in (*evidence.links, *evidence.exemptions)
         ]
 

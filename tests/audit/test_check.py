@@ -87,19 +87,19 @@ def test_needs_are_met_by_decisions_and_by_children_of_the_right_kind(bank):
 
 
 @pytest.mark.parametrize(
-    ("path", "revision", "counts"),
+    ("path", "revision", "failures"),
     [
-        ("build.gradle", 1, True),
-        ("templates/.github/workflows/ci.yml", 1, True),
-        ("build.gradle", 2, False),
-        ("guide.md", 1, False),
+        ("build.gradle", 1, []),
+        ("templates/.github/workflows/ci.yml", 1, []),
+        ("build.gradle", 2, ["suspect dsn~lock"]),
+        ("guide.md", 1, ["unmet-need dsn~lock impl"]),
     ],
 )
-def test_tags_outside_java(project, path, revision, counts):
+def test_tags_outside_java(project, path, revision, failures):
     project.write("requirements.md", SPECIFICATION)
     project.write("A.java", "// [utest->dsn~lock~1]\nclass A {}")
     project.write(path, f"# [impl->dsn~lock~{revision}]")
-    assert project.failures() == ([] if counts else ["unmet-need dsn~lock impl"])
+    assert project.failures() == failures
     project.write(path, "# The tag is gone.")
     assert project.failures() == ["unmet-need dsn~lock impl"]
 

@@ -3,7 +3,7 @@ import pytest
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import code_end
 from reqlens.code.java.parser import parse_java
-from reqlens.features.junit import Results, read_cases
+from reqlens.features.audit.junit import Results, read_cases
 
 SOURCE = """package p;
     abstract class Base { void inherited() {} }

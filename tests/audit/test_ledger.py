@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from reqlens.code.ends import code_end
-from reqlens.features.deciding import start_deciding
+from reqlens.features.decisions.verbs import confirm, exempt
 from reqlens.links.ledger import read_ledger, record
 
 VERSION_1 = Path(__file__).with_name("ledger-version-1.jsonl")
@@ -122,13 +122,12 @@ def test_branches_that_disagree_are_reported_until_someone_decides(linked, settl
     ],
 )
 def test_a_flawed_ledger_is_reported_and_never_overwritten(linked, old, new, complaint):
-    stale = start_deciding(linked.sources())
+    stale = linked.sources()
     linked.edit(".reqlens/ledger.jsonl", old, new)
     for command in (["confirm", "REQ-1", "Bank"], ["watch"], ["check"]):
         assert f".reqlens/ledger.jsonl:{complaint}" in linked.refuses(*command)
-    stale.confirm("REQ-1", code_end("src/Bank.java", "bank.Bank"))
     with pytest.raises(Exception, match="Nothing was written"):
-        stale.write(linked.root)
+        confirm(stale, "REQ-1", "Bank")
 
 
 def test_a_ledger_that_windows_saved(linked):
@@ -141,10 +140,9 @@ def test_a_ledger_that_windows_saved(linked):
 
 def test_a_writer_with_an_old_view_undoes_nothing(linked):
     linked.edit("src/Bank.java", "boolean lock", "boolean block")
-    stale = start_deciding(linked.sources())
+    stale = linked.sources()
     linked.do("reject", "REQ-1", "Bank#block")
-    stale.exempt(code_end("src/Bank.java", "bank.Bank#rate(int)"), "Arithmetic")
-    stale.write(linked.root)
+    exempt(stale, "Bank#rate", "Arithmetic")
     assert linked.links() == ["REQ-2 Bank#fine(int) confirmed", "exempt Bank#rate(int) confirmed"]
 
 

@@ -1,11 +1,12 @@
 import os
 import pty
+import re
 import subprocess
 import sys
 import termios
 
-import click
 import pytest
+import readchar
 
 JAVA = "src/Bank.java"
 
@@ -24,11 +25,11 @@ def review(bank, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(sys.stdin, "isatty", lambda: True)
             patch.setattr(sys.stdout, "isatty", lambda: True)
-            patch.setattr(click, "getchar", press)
+            patch.setattr(readchar, "readkey", press)
             patch.setenv("COLUMNS", "120")
             patch.setenv("LINES", "30")
             out = bank.do("review", *arguments).out
-        return [click.unstyle(screen) for screen in out.split("\f")]
+        return [re.sub(r"\x1b\[[;?\d]*[a-zA-Z]", "", screen) for screen in out.split("\f")]
 
     return run
 

@@ -6,7 +6,7 @@ import pytest
 
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
-from reqlens.features.levels import chains, descendants, traces_to_parents
+from reqlens.features.levels import chains, descendants, links_to_parents
 from reqlens.links.ends import RequirementEnd
 from reqlens.ranking.suggestions import Suggestion, Suggestions
 from reqlens.requirements.model import Requirement, RequirementSet
@@ -36,7 +36,7 @@ def test_what_is_suggested(parent, child, score, is_shown):
     snapshot = snapshot_of(
         {"parent": parent, "child": child, "other": {}}, ("parent", "child", score)
     )
-    shown = [each.requirement for each in traces_to_parents(snapshot, "child")]
+    shown = [each.requirement for each in links_to_parents(snapshot, "child")]
     assert ("parent" in shown) == is_shown
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from reqlens.code.ends import code_end
 from reqlens.engine.sources import open_reader
-from reqlens.features.marking import marker_insertions
+from reqlens.features.editor.markers import marker_edits
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
 from support.projects import write
@@ -34,9 +34,9 @@ def marked(root, path, name, requirement):
     sources = open_reader(root, [], Cache(None), Workers()).read()
     text, wanted = (root / path).read_text(), sources.requirements.by_id[requirement]
     lines = text.split("\n")
-    for each in reversed(marker_insertions(sources, wanted, code_end(path, name), text)):
+    for each in reversed(marker_edits(sources, wanted, code_end(path, name), text)):
         line = lines[each.at.line - 1]
-        lines[each.at.line - 1] = line[: each.at.column] + each.text + line[each.at.column :]
+        lines[each.at.line - 1] = line[: each.at.column] + each.new + line[each.at.column :]
     (root / path).write_text("\n".join(lines))
     after = open_reader(root, [], Cache(None), Workers()).read()
     before, now = sources.codebase.files[path], after.codebase.files[path]

@@ -8,7 +8,7 @@ import pytest
 from reqlens.code.ends import code_end
 from reqlens.engine.sources import SourceReader
 from reqlens.engine.workspace import Workspace
-from reqlens.features.links import traces_of_code
+from reqlens.features.links import links_of_code
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers, no_progress
 from support.edits import random_edit
@@ -34,7 +34,7 @@ def interrupting(after):
 
 
 def best_for(snapshot, name):
-    return [trace.requirement for trace in traces_of_code(snapshot, code_end(LOANS, name))][:1]
+    return [trace.requirement for trace in links_of_code(snapshot, code_end(LOANS, name))][:1]
 
 
 def test_an_edit_and_a_restart_show_links_before_any_full_pass(library, cache_folder):

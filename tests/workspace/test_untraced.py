@@ -6,9 +6,9 @@ from reqlens.code.ends import code_end
 from reqlens.code.relations import relate
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import open_reader
-from reqlens.features.diagnostics import unimplemented
-from reqlens.features.overview import overview
-from reqlens.features.untraced import grouped, unconfirmed, untraced
+from reqlens.features.editor.diagnostics import unimplemented
+from reqlens.features.editor.overview import overview
+from reqlens.features.untraced import untraced
 from reqlens.ranking.suggestions import Suggestion, Suggestions
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
@@ -95,18 +95,17 @@ def sources_of(root, code):
 @pytest.mark.parametrize(("code", "expected"), CASES.values(), ids=CASES)
 def test_unconfirmed(tmp_path, code, expected):
     sources = sources_of(tmp_path, code)
-    relations = relate(sources.codebase)
-    gaps = grouped(unconfirmed(sources, relations), sources, relations)
+    gaps = untraced(Snapshot(sources, "ready", relations=relate(sources.codebase))).groups
     assert [gap.end.short_name for gap in gaps] == expected.split()
 
 
-@pytest.mark.parametrize(("suggested", "left"), [("A#a()", "c"), ("A", "a b c")])
+@pytest.mark.parametrize(("suggested", "left"), [("A#a()", "c"), ("A", "A")])
 def test_a_suggestion_traces_a_method_but_not_the_members_of_a_type(tmp_path, suggested, left):
     code = {"A": "class A { void a() {... b(); } void b() {...} void c() {...} }"}
     sources = sources_of(tmp_path, code)
     suggestions = Suggestions([Suggestion("REQ-1", code_end("A.java", suggested), 0.9)])
     gaps = untraced(Snapshot(sources, "ready", suggestions, relate(sources.codebase)))
-    assert [sources.codebase.declarations[n].name for n in gaps.methods] == left.split()
+    assert [each.declaration.name for each in gaps.groups] == left.split()
 
 
 @pytest.mark.parametrize(
@@ -122,6 +121,7 @@ def test_a_parent_stands_as_the_gate_sees_it(tmp_path, needs, marker, state, mes
     parent = f"### Login\n`req~login~1`\n\nUsers log in.\n\nNeeds: {needs}\n"
     child = "### Form\n`dsn~form~1`\n\nA form.\n\nCovers:\n\n* `req~login~1`\n\nNeeds: impl\n"
     write(tmp_path, {"doc/design.md": f"{parent}\n{child}", "A.java": f"{marker}\nclass A {{}}"})
-    standing, _ = overview(Snapshot(open_reader(tmp_path, [], Cache(None), Workers()).read()))
+    snapshot = Snapshot(open_reader(tmp_path, [], Cache(None), Workers()).read())
+    standing, _ = overview(snapshot).standings.values()
     assert standing.state == state
     assert next((each.message for each in unimplemented([standing])), None) == message

@@ -9,12 +9,11 @@ from typing import Annotated, Any, Literal
 import msgspec
 import regex
 
-from reqlens.base.problems import InputError
+from reqlens.base.problems import InputError, Severity
 from reqlens.base.text import decode
 
 SETTINGS_FILE = "reqlens.toml"
 
-Severity = Literal["error", "warning", "information", "hint"]
 # One name, or a list of them.
 Names = tuple[str, ...] | str
 

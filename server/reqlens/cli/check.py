@@ -3,24 +3,15 @@
 import argparse
 import json
 import sys
-from collections import Counter
+from pathlib import Path
 
-from reqlens.base.problems import InputError
+from reqlens.base.problems import Finding
 from reqlens.base.settings import CheckSettings
-from reqlens.base.text import count
 from reqlens.cli.output import Columns, Row, say, warn, write_rows
 from reqlens.cli.workspace import insist_on_requirements, read_sources
-from reqlens.engine.sources import Sources
-from reqlens.features.baseline import BASELINE, read_baseline, write_baseline
-from reqlens.features.check import (
-    RULES,
-    Failure,
-    failures,
-    level_notices,
-    obstacles,
-    unwatched_notice,
-)
-from reqlens.features.coverage import Coverage
+from reqlens.features.audit.baseline import BASELINE
+from reqlens.features.audit.gate import check, obstacles, warnings
+from reqlens.features.audit.rules import as_line
 
 _KEYS = ("rule", "requirement", "need", "name", "path", "line", "message")
 _TABLE: Columns = {
@@ -48,89 +39,62 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     baseline = parser.add_mutually_exclusive_group()
     baseline.add_argument(
-        "--write-baseline", action="store_true", help=f"accept today's gaps in {BASELINE.path}"
+        "--write-baseline",
+        dest="baseline",
+        action="store_const",
+        const="write",
+        help=f"accept today's gaps in {BASELINE.path}",
     )
-    baseline.add_argument("--no-baseline", action="store_true", help="fail on accepted gaps too")
+    baseline.add_argument(
+        "--no-baseline",
+        dest="baseline",
+        action="store_const",
+        const="ignore",
+        help="fail on accepted gaps too",
+    )
+    parser.set_defaults(baseline="read")
 
 
 def run(arguments: argparse.Namespace) -> int:
     sources = read_sources(arguments)
-    _insist_on_input(sources)
-    settings = sources.settings.check
-    rules = CheckSettings(
-        require_tests=arguments.require_tests or settings.require_tests,
-        require_confirmed_code=arguments.require_confirmed_code or settings.require_confirmed_code,
-        require_levels=arguments.require_levels or settings.require_levels,
-    )
-    found = failures(sources, rules, Coverage(sources))
-    baseline = set() if arguments.no_baseline else read_baseline(sources.root)
-    # A rule that is off today has not had its gaps closed.
-    is_off: dict[str, bool] = {
-        "untested": not rules.require_tests,
-        "unconfirmed-code": not rules.require_confirmed_code,
-        "unrefined": not rules.require_levels,
-        "unasked": not rules.require_levels,
-    }
-    dormant = {gap for gap in baseline if is_off.get(gap.rule)}
-    gaps = {each.gap for each in found if each.may_be_accepted}
-    if arguments.write_baseline:
-        baseline = gaps | dormant
-        write_baseline(sources.root, baseline)
-        warn(f"wrote {count(len(baseline), 'gap')} to {BASELINE.path}; commit it")
-    new = [each for each in found if not each.is_accepted(baseline)]
-    _write(new, arguments.format, sources)
-    if closed := baseline - gaps - dormant:
-        warn(f"the baseline lists {count(len(closed), 'closed gap')}; --write-baseline drops such")
-    if notice := unwatched_notice(sources):
-        warn(notice)
-    for notice in level_notices(sources, rules):
-        warn(f"{notice}; --require-levels fails on such")
-    tell = say if arguments.format in ("text", "table") else warn
-    tell(_verdict(new, len(found) - len(new), sources))
-    return 1 if new else 0
-
-
-def _insist_on_input(sources: Sources) -> None:
     insist_on_requirements(sources)
-    for problem in sources.problems:
-        if problem.severity == "warning":
-            warn(problem)
-    if causes := obstacles(sources):
-        for cause in causes[:-1]:
-            warn(cause)
-        raise InputError(causes[-1])
+    for warning in (*warnings(sources), *obstacles(sources)[:-1]):
+        warn(warning)
+    rules = CheckSettings(
+        require_tests=arguments.require_tests,
+        require_confirmed_code=arguments.require_confirmed_code,
+        require_levels=arguments.require_levels,
+    )
+    result = check(sources, rules, arguments.baseline)
+    _write(result.failures, arguments.format, sources.root)
+    for notice in result.notices:
+        warn(notice)
+    if arguments.format in ("text", "table"):
+        say(result.summary)
+    else:
+        warn(result.summary)
+    return 1 if result.failures else 0
 
 
-def _write(found: list[Failure], form: str, sources: Sources) -> None:
+def _write(findings: list[Finding], form: str, root: Path) -> None:
     if form == "sarif":
         from reqlens.cli.sarif import sarif_log
 
-        sys.stdout.write(json.dumps(sarif_log(found, sources.root), indent=2) + "\n")
+        sys.stdout.write(json.dumps(sarif_log(findings, root), indent=2) + "\n")
     elif form == "text":
-        for failure in found:
-            say(str(failure).replace("\n", " "))
+        for finding in findings:
+            say(as_line(finding).replace("\n", " "))
     else:
-        write_rows(map(_row, found), _KEYS, _TABLE, form)
+        write_rows(map(_row, findings), _KEYS, _TABLE, form)
 
 
-def _row(failure: Failure) -> Row:
-    gap = failure.gap
-    about = {"requirement": gap.requirement, "need": gap.need, "name": gap.name}
-    place = {"path": failure.path, "line": failure.line, "message": failure.message}
-    return {"rule": gap.rule, **{key: value or None for key, value in about.items()}, **place}
-
-
-def _verdict(new: list[Failure], accepted: int, sources: Sources) -> str:
-    evidence = sources.evidence
-    scope = (
-        f"Checked {count(len(sources.requirements.requirements), 'requirement')}, "
-        f"{count(len(evidence.links) + len(evidence.refinements), 'link')} and "
-        f"{count(len(sources.codebase.files), 'Java file')}"
-    )
-    scope += f"; the baseline accepts {count(accepted, 'gap')}" * bool(accepted)
-    by_rule = Counter(each.gap.rule for each in new)
-    causes = ", ".join(f"{by_rule[rule]:,} {rule}" for rule in RULES if by_rule[rule])
-    advice = " `reqlens review` walks through the links." * bool(
-        by_rule["suspect"] + by_rule["broken"]
-    )
-    return f"Failed: {causes}. {scope}.{advice}" if new else f"Passed. {scope}."
+def _row(finding: Finding) -> Row:
+    return {
+        "rule": finding.code,
+        "requirement": finding.requirement or None,
+        "need": finding.need or None,
+        "name": finding.subject_name or None,
+        "path": finding.path,
+        "line": finding.line,
+        "message": finding.message,
+    }

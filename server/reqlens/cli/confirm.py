@@ -5,12 +5,17 @@ from pathlib import Path
 
 from reqlens.base.problems import InputError
 from reqlens.base.text import count
-from reqlens.cli.deciding import OTHER_SIDE_HELP, PLACE, add_author, deciding, described_link
+from reqlens.cli.decisions import (
+    OTHER_SIDE_HELP,
+    PLACE,
+    add_author,
+    described,
+    sources_to_decide_on,
+)
 from reqlens.cli.output import say, warn
-from reqlens.features import review
-from reqlens.features.deciding import other_side
-from reqlens.features.links import requirement_named
-from reqlens.features.matrix_import import import_matrix
+from reqlens.engine.sources import Sources
+from reqlens.features.decisions.matrix_import import BadRowsError, import_matrix
+from reqlens.features.decisions.verbs import confirm, confirm_suspect
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,47 +39,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    is_many = arguments.matrix or arguments.suspect
-    if arguments.id is not None if is_many else arguments.place is None:
+    if arguments.matrix and arguments.id is None:
+        _import(sources_to_decide_on(arguments), arguments.matrix, arguments.by)
+    elif arguments.suspect and arguments.id is None:
+        _renew(sources_to_decide_on(arguments), arguments.suspect, arguments.by)
+    elif arguments.place is not None and not arguments.matrix and not arguments.suspect:
+        made = confirm(sources_to_decide_on(arguments), arguments.id, arguments.place, arguments.by)
+        say(f"Confirmed {described(made.link)}")
+        for name in made.replaces:
+            say(f"It replaces the broken link to {name}")
+    else:
         raise InputError(f"give either ID {PLACE}, or --from FILE, or --suspect ID_OR_PATH")
-    (_import if arguments.matrix else _renew if arguments.suspect else _confirm_one)(arguments)
 
 
-def _confirm_one(arguments: argparse.Namespace) -> None:
-    with deciding(arguments) as (sources, decisions):
-        requirement = requirement_named(arguments.id, sources.requirements).id
-        end = other_side(sources, arguments.place)
-        if link := sources.evidence.link_between(requirement, end):
-            review.refuse_if_outdated(link)
-        decisions.confirm(requirement, end)
-    say(f"Confirmed {described_link(sources, requirement, end)}")
-    for lost in decisions.mended_by(requirement, end):
-        say(f"It replaces the broken link to {lost.end.short_name}")
-
-
-def _import(arguments: argparse.Namespace) -> None:
-    with deciding(arguments) as (sources, decisions):
-        result = import_matrix(sources, arguments.matrix, decisions)
-        for problem in result.bad_rows:
-            warn(problem)
-        if result.bad_rows:
-            raise InputError(f"{count(len(result.bad_rows), 'bad row')}. Nothing was written.")
-    known = f", and left the {result.known:,} that the ledger had" * bool(result.known)
+def _import(sources: Sources, matrix: Path, author: str) -> None:
+    try:
+        result = import_matrix(sources, matrix, author)
+    except BadRowsError as error:
+        for row in error.rows:
+            warn(row)
+        raise
+    known = f", and left the {result.known:,} that the ledger had" if result.known else ""
     say(f"Imported {count(result.new, 'link')}{known}")
 
 
-def _renew(arguments: argparse.Namespace) -> None:
-    renewed = []
-    with deciding(arguments) as (sources, decisions):
-        for item in review.selected(review.troubled(sources), arguments.suspect, sources):
-            subject = described_link(sources, item.requirement, item.end)
-            try:
-                # Where lost code went is a guess, which a person must judge link by link.
-                if item.status == "broken":
-                    raise InputError(f"it is broken: {item.reasons[0]}")
-                review.accept(item, decisions)
-                renewed.append(f"Confirmed {subject} ({item.reasons[0]})")
-            except InputError as error:
-                warn(f"left {subject}: {error}")
-    for line in renewed or ["No suspect link was confirmed"]:
-        say(line)
+def _renew(sources: Sources, choices: list[str], author: str) -> None:
+    renewals = confirm_suspect(sources, choices, author)
+    for each in renewals:
+        if each.refusal:
+            warn(f"left {described(each.link)}: {each.refusal}")
+        else:
+            say(f"Confirmed {described(each.link)} ({each.link.trouble})")
+    if all(each.refusal for each in renewals):
+        say("No suspect link was confirmed")

@@ -2,9 +2,15 @@
 
 import argparse
 
-from reqlens.cli.deciding import PLACE, PLACE_HELP, add_author, deciding, described
+from reqlens.cli.decisions import (
+    PLACE,
+    PLACE_HELP,
+    add_author,
+    described_code,
+    sources_to_decide_on,
+)
 from reqlens.cli.output import say
-from reqlens.features.locating import locate
+from reqlens.features.decisions.verbs import exempt
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +20,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with deciding(arguments) as (sources, decisions):
-        end = locate(sources, arguments.place)
-        decisions.exempt(end, arguments.reason)
-    say(f"Exempted {described(sources, end)}")
+    made = exempt(sources_to_decide_on(arguments), arguments.place, arguments.reason, arguments.by)
+    say(f"Exempted {described_code(made)}")

@@ -4,21 +4,18 @@ import argparse
 import re
 from collections.abc import Iterator
 
-from reqlens.base.problems import InputError
 from reqlens.base.text import count, shorten
 from reqlens.cli import rows
 from reqlens.cli.output import Row, say, write_rows
 from reqlens.cli.workspace import insist_on_requirements, read_sources, report_problems
-from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd
+from reqlens.engine.sources import Sources
+from reqlens.features.audit.impact import Impact, Touched, impact_since
 from reqlens.features.coverage import LEVEL_GAPS
-from reqlens.features.impact import Impact, Touched, impact
-from reqlens.features.past import sources_at
-from reqlens.history.earlier import Earlier, fork_point
-from reqlens.history.git import Repository
+from reqlens.features.places import place_of_code
 from reqlens.runtime.cache import Cache, cache_folder
 
-_KEYS = ("requirement", "kind", "path", "line", "method", "type", "note", "target")
+_KEYS = ("requirement", "kind", "path", "line", "method", "type", "note", "target", "field")
 # A comment on a pull request has a limit on its length.
 _MOST_IN_A_CELL = 5
 _MOST_IN_A_LINE = 50
@@ -37,45 +34,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    revision = re.sub(r"\.{2,3}(?:HEAD)?$", "", arguments.revision)
-    if ".." in revision:
-        raise InputError("a range must end at HEAD; check out its end, and name its start")
-    after = read_sources(arguments, Cache(cache_folder()))
-    insist_on_requirements(after)
-    with Repository(after.root) as repository:
-        earlier = Earlier(repository, fork_point(repository, revision))
-        found = impact(sources_at(earlier, after, arguments.requirements), after)
-    report_problems(after)
-    since = earlier.commit[:10]
+    sources = read_sources(arguments, Cache(cache_folder()))
+    insist_on_requirements(sources)
+    commit, found = impact_since(sources, arguments.revision, arguments.requirements)
+    report_problems(sources)
     if arguments.format in ("jsonl", "csv"):
-        write_rows(_rows(found, after.codebase), _KEYS, {}, arguments.format)
-        return
-    for line in (_markdown if arguments.format == "markdown" else _text)(found, since):
-        say(line)
+        write_rows(_rows(found, sources), _KEYS, {}, arguments.format)
+    elif arguments.format == "markdown":
+        say("\n".join(_markdown(found, commit[:10])))
+    else:
+        say("\n".join(_text(found, commit[:10])))
 
 
-def _rows(found: Impact, codebase: Codebase) -> Iterator[Row]:
+def _rows(found: Impact, sources: Sources) -> Iterator[Row]:
     def row(requirement: str | None, kind: str, end: CodeEnd, note: str = "") -> Row:
-        code = dict(rows.code_fields(end, codebase))
-        code |= {"line": None} if codebase.fingerprint_of(end) is None else {}
+        code = rows.code_fields(end, place_of_code(sources, end).line)
         return {"requirement": requirement, "kind": kind, **code, "note": note}
 
     for each in found.touched:
         name = each.requirement
         if each.change:
             yield {"requirement": name, "kind": "requirement", "note": each.change}
-        for kind, other, note in _relatives(each):
-            yield {"requirement": name, "kind": kind, "target": other, "note": note}
+        for parent in each.serves:
+            yield {"requirement": name, "kind": "serves", "target": parent, "note": ""}
+        for child, note in each.children.items():
+            yield {"requirement": name, "kind": "child", "target": child, "note": note}
         yield from ({"requirement": name, "kind": gap, "note": ""} for gap in each.gaps)
         yield from (row(name, "changed", end, how) for end, how in each.changed.items())
         yield from (row(name, "affected", end) for end in each.affected)
         yield from (row(name, "test", end) for end in each.tests)
     yield from (row(None, "unlinked", end) for end in found.unlinked)
-
-
-def _relatives(touched: Touched) -> Iterator[tuple[str, str, str]]:
-    yield from (("serves", name, "") for name in touched.serves)
-    yield from (("child", name, note) for name, note in touched.children.items())
 
 
 def _summary(found: Impact, since: str) -> str:
@@ -86,21 +74,21 @@ def _summary(found: Impact, since: str) -> str:
 def _text(found: Impact, since: str) -> Iterator[str]:
     yield _summary(found, since)
     for each in found.touched:
-        change = f" ({each.change})" * bool(each.change)
+        change = f" ({each.change})" if each.change else ""
         yield f"\n{each.requirement} {shorten(each.title, 70)}".rstrip() + change
         if each.serves:
             yield f"  serves   {', '.join(each.serves)}"
         yield from (f"  gap      it {LEVEL_GAPS[gap]}" for gap in each.gaps)
         for child, note in each.children.items():
-            yield f"  child    {child}" + f": {note}" * bool(note)
+            yield f"  child    {child}: {note}" if note else f"  child    {child}"
         yield from (f"  code     {code.short_name}: {how}" for code, how in each.changed.items())
         yield from (f"  affects  {code.short_name}" for code in each.affected)
         yield from (f"  test     {code.short_name}" for code in each.tests)
     if found.unlinked:
         yield "\nChanged, and linked to no requirement:"
         yield from (f"  {end.short_name}" for end in found.unlinked)
-    if found.tests:
-        yield f"\nTest classes to run: {','.join(_test_classes(found))}"
+    if found.test_classes:
+        yield f"\nTest classes to run: {','.join(found.test_classes)}"
 
 
 def _markdown(found: Impact, since: str) -> Iterator[str]:
@@ -108,7 +96,7 @@ def _markdown(found: Impact, since: str) -> Iterator[str]:
     if found.touched:
         yield "\n| Requirement | Changed code | Code to review | Tests |\n|---|---|---|---|"
     for each in found.touched[:_MOST_ROWS]:
-        change = f" **({each.change})**" * bool(each.change)
+        change = f" **({each.change})**" if each.change else ""
         cells = (
             f"{_code(each.requirement)} {_prose(shorten(each.title, 70))}{change}{_family(each)}",
             _listed([f"{_name(code)} {_prose(how)}" for code, how in each.changed.items()]),
@@ -121,28 +109,27 @@ def _markdown(found: Impact, since: str) -> Iterator[str]:
     if found.unlinked:
         names = _listed([*map(_name, found.unlinked)], ", ", _MOST_IN_A_LINE)
         yield f"\n**Changed, and linked to no requirement:** {names}"
-    if found.tests:
-        names = _listed([*map(_code, _test_classes(found))], ", ", _MOST_IN_A_LINE)
+    if found.test_classes:
+        names = _listed([*map(_code, found.test_classes)], ", ", _MOST_IN_A_LINE)
         yield f"\n**Test classes to run:** {names}"
 
 
 def _family(touched: Touched) -> str:
-    children = [_code(name) + f" ({note})" * bool(note) for name, note in touched.children.items()]
+    children = [
+        f"{_code(name)} ({note})" if note else _code(name)
+        for name, note in touched.children.items()
+    ]
     lists = {"Serves": [*map(_code, touched.serves)], "Children:": children}
     lines = [f"{label} {_listed(names, ', ')}" for label, names in lists.items() if names]
     lines += [f"**It {LEVEL_GAPS[gap]}**" for gap in touched.gaps]
     return "".join(f"<br>{line}" for line in lines)
 
 
-def _test_classes(found: Impact) -> list[str]:
-    """By their files' names, which Maven and Gradle both take as a filter."""
-    return sorted({test.path.rpartition("/")[2].removesuffix(".java") for test in found.tests})
-
-
 def _listed(items: list[str], separator: str = "<br>", most: int = _MOST_IN_A_CELL) -> str:
     distinct = list(dict.fromkeys(items))
-    rest = len(distinct) - most
-    return separator.join(distinct[:most] + [f"and {rest:,} more"] * (rest > 0))
+    if len(distinct) > most:
+        distinct[most:] = [f"and {len(distinct) - most:,} more"]
+    return separator.join(distinct)
 
 
 def _name(end: CodeEnd) -> str:
@@ -151,7 +138,8 @@ def _name(end: CodeEnd) -> str:
 
 def _code(text: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    flat, gap = " ".join(text.split()).replace("|", "\\|"), " " * ("`" in text)
+    flat = " ".join(text.split()).replace("|", "\\|")
+    gap = " " if "`" in text else ""
     return f"{fence}{gap}{flat}{gap}{fence}"
 
 

@@ -7,7 +7,7 @@ from reqlens.base.text import count
 from reqlens.cli.output import say, warn
 from reqlens.cli.workspace import open_workspace, report_problems
 from reqlens.engine.workspace import model_folder
-from reqlens.features.notices import no_requirements
+from reqlens.features.requirements import no_requirements
 from reqlens.runtime.workers import Workers
 
 
@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> None:
         warn(no_requirements(sources))
     say(
         f"Indexed {count(sources.codebase.method_count, 'method')} "
-        f"in {count(len(sources.codebase.files), 'file')} "
+        f"in {count(len(sources.codebase.java_paths), 'file')} "
         f"against {count(len(sources.requirements.requirements), 'requirement')}; "
         f"embedded {count(workspace.embedded, 'method')}."
     )

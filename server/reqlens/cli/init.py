@@ -12,7 +12,7 @@ from reqlens.base.settings import SETTINGS_FILE
 from reqlens.base.text import count
 from reqlens.cli.output import say, warn
 from reqlens.engine.sources import open_reader
-from reqlens.features.notices import no_requirements
+from reqlens.features.requirements import no_requirements
 from reqlens.requirements.model import Requirement
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers

@@ -2,10 +2,15 @@
 
 import argparse
 
-from reqlens.cli.deciding import OTHER_SIDE_HELP, PLACE, add_author, deciding, described_link
+from reqlens.cli.decisions import (
+    OTHER_SIDE_HELP,
+    PLACE,
+    add_author,
+    described,
+    sources_to_decide_on,
+)
 from reqlens.cli.output import say
-from reqlens.features.deciding import other_side
-from reqlens.features.links import requirement_named
+from reqlens.features.decisions.verbs import reject
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,8 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with deciding(arguments) as (sources, decisions):
-        requirement = requirement_named(arguments.id, sources.requirements).id
-        end = other_side(sources, arguments.place)
-        decisions.reject(requirement, end, arguments.reason)
-    say(f"Rejected {described_link(sources, requirement, end)}")
+    sources = sources_to_decide_on(arguments)
+    link = reject(sources, arguments.id, arguments.place, arguments.reason, arguments.by)
+    say(f"Rejected {described(link)}")

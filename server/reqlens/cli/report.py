@@ -8,12 +8,11 @@ from reqlens.base.text import count
 from reqlens.cli.output import say, warn
 from reqlens.cli.workspace import insist_on_requirements, read_ranked, read_sources, report_problems
 from reqlens.engine.snapshot import Snapshot
-from reqlens.features.baseline import STORED_FILES
-from reqlens.features.junit import Results, read_cases
-from reqlens.report.content import gather_content
+from reqlens.features.audit.junit import Results, read_cases
+from reqlens.features.audit.report import gather_report, input_paths
+from reqlens.report.files import save
 from reqlens.report.matrix import render_matrix
 from reqlens.report.page import render_page
-from reqlens.report.saving import save
 from reqlens.runtime.cache import Cache, cache_folder
 
 
@@ -47,17 +46,18 @@ def run(arguments: argparse.Namespace) -> None:
     results = Results(cases, sources.codebase) if arguments.junit else None
     if results and results.unmatched:
         warn(f"{results.unmatched:,} of {count(len(cases), 'test result')} name no method here")
-    inputs = [*sources.requirements.files, *sources.codebase.files, *STORED_FILES]
-    taken = {(sources.root / path).resolve() for path in inputs}
+    taken = {(sources.root / path).resolve() for path in input_paths(sources)}
     outputs = {"--output": (arguments.output, render_page), "--csv": (arguments.csv, render_matrix)}
     for option, (file, _) in outputs.items():
-        if file and file.resolve() in taken:
+        if not file:
+            continue
+        if file.resolve() in taken:
             raise InputError(f"{option} would overwrite {file}, which is in use; name another file")
-        taken |= {file.resolve()} if file else set()
-    content = gather_content(snapshot, results)
+        taken.add(file.resolve())
+    report = gather_report(snapshot, results)
     for file, render in outputs.values():
         if file:
-            save(file, render(content))
+            save(file, render(report))
             say(f"Wrote {file}")
 
 

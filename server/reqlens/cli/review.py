@@ -4,26 +4,20 @@ import argparse
 import sys
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
-import click
+import readchar
 from rich.console import Console
 from rich.text import Text
 
 from reqlens.base.problems import InputError
-from reqlens.cli.deciding import add_author, insist_on_ledger
+from reqlens.cli.decisions import add_author
 from reqlens.cli.output import plain, say
 from reqlens.cli.review_card import Card
 from reqlens.cli.workspace import insist_on_requirements, read_ranked, read_sources
-from reqlens.engine.sources import Sources
-from reqlens.features import review
-from reqlens.features.deciding import current_author, start_deciding
-from reqlens.features.levels import is_open
-from reqlens.features.review import ReviewItem
-from reqlens.links.ends import RequirementEnd
-from reqlens.links.ledger import LEDGER, read_ledger
-from reqlens.ranking.suggestions import Suggestion
+from reqlens.features.decisions.ledger import LEDGER_PATH
+from reqlens.features.decisions.review import Review, selected, to_review, troubled_links
+from reqlens.features.links import Link
 from reqlens.runtime.cache import Cache, cache_folder
 
 _KEYS = {"y": "confirm", "n": "reject", "s": "skip", "b": "back", "m": "show all", "q": "quit"}
@@ -46,85 +40,82 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.no_suggestions:
         sources = read_sources(arguments, Cache(cache_folder()))
         insist_on_requirements(sources)
-        items = review.troubled(sources)
+        links = troubled_links(sources)
     else:
         snapshot = read_ranked(arguments)
-        sources, items = snapshot.sources, review.to_review(snapshot)
-    insist_on_ledger(sources)
-    if not (items := review.selected(items, arguments.only, sources)):
+        sources = snapshot.sources
+        links = to_review(snapshot)
+    review = Review(sources, arguments.by)
+    if not (links := selected(links, arguments.only, sources)):
         say("Nothing to review")
         return
-    walk = _Walk(sources, arguments.by or current_author(sources.root), arguments.requirements)
+    walk = _Walk(review, arguments.requirements)
     with suppress(KeyboardInterrupt, EOFError), walk.console.screen():
-        walk.through(items)
+        walk.through(links)
     tally = Counter(walk.answers.values())
-    left = len(items) - len(walk.answers)
+    left = len(links) - len(walk.answers)
     say(f"Confirmed {tally['y']:,}, rejected {tally['n']:,}, left {left:,}.")
     if walk.answers:
-        say(f"Commit {LEDGER.path} to share the decisions.")
+        say(f"Commit {LEDGER_PATH} to share the decisions.")
 
 
 class _Walk:
-    """Each decision is written at once, so quitting in any way loses none."""
-
-    def __init__(self, sources: Sources, author: str, named: list[Path]) -> None:
-        self._sources, self._author, self._named = sources, author, named
+    def __init__(self, review: Review, named: list[Path]) -> None:
+        self._review = review
+        self._named = named
         self.console = Console(highlight=False)
-        # The key that decided each item, by its place in the list.
+        # The key that decided each link, by its place in the list.
         self.answers: dict[int, str] = {}
 
-    def through(self, items: list[ReviewItem]) -> None:
-        at, step = 0, 1
-        while at < len(items):
-            if at in self.answers or not self._is_settled(items[at]):
-                key = self._ask(items[at], at, len(items))
+    def through(self, links: list[Link]) -> None:
+        at = 0
+        step = 1
+        while at < len(links):
+            if at in self.answers or self._review.is_open(links[at]):
+                key = self._ask(links[at], at, len(links))
                 if key == "q":
                     return
                 step = -1 if key == "b" else 1
-            at, step = (at + step, step) if at + step >= 0 else (0, 1)
+            at += step
+            if at < 0:
+                at = 0
+                step = 1
 
-    def _is_settled(self, item: ReviewItem) -> bool:
-        """Rejecting a type answers the suggestions inside it, and a parent answers its rivals."""
-        if item.link:
-            return False
-        if isinstance(item.end, RequirementEnd):
-            return not is_open(Suggestion(item.requirement, item.end, item.score), self._sources)
-        return self._sources.evidence.has_decided(item.requirement, item.end)
-
-    def _ask(self, item: ReviewItem, at: int, total: int) -> str:
-        card, complaint = Card(item, self._sources, self._named), ""
+    def _ask(self, link: Link, at: int, total: int) -> str:
+        card = Card(link, self._review.sources, self._named)
+        note = _ANSWERED[self.answers[at]] if at in self.answers else ""
         position = f"{at + 1:,} of {total:,}"
         while True:
             self.console.clear()
             card.show(self.console, position)
-            self._show_keys(item, complaint or _ANSWERED.get(self.answers.get(at, ""), ""))
-            key = click.getchar().lower().replace(" ", "s")
+            self._show_keys(link, note)
+            key = _next_key()
             if key == "m":
-                with self.console.capture() as whole:
-                    card.show(self.console, position, is_whole=True)
                 self.console.set_alt_screen(False)
-                click.echo_via_pager(whole.get())
+                with self.console.pager():
+                    card.show(self.console, position, is_whole=True)
                 self.console.set_alt_screen(True)
-            elif key in ("y", "n"):
+            elif key in _ANSWERED:
                 try:
-                    self._decide(item, key)
+                    self._review.answer(link, "confirm" if key == "y" else "reject")
                 except InputError as error:
-                    complaint = str(error)
+                    note = str(error)
                     continue
                 self.answers[at] = key
                 return key
             elif key in _KEYS:
                 return key
 
-    def _decide(self, item: ReviewItem, key: str) -> None:
-        sources = self._sources
-        decisions = start_deciding(sources, self._author)
-        (review.accept if key == "y" else review.dismiss)(item, decisions)
-        decisions.write(sources.root)
-        self._sources = replace(sources, ledger=read_ledger(sources.root))
-
-    def _show_keys(self, item: ReviewItem, note: str) -> None:
-        keys = _KEYS | ({"n": "drop"} if item.status == "broken" or not item.requirement else {})
+    def _show_keys(self, link: Link, note: str) -> None:
+        keys = _KEYS | {"n": "drop"} if link.rejecting_drops else _KEYS
         pairs = (Text.assemble((key, "bold cyan"), f" {action}") for key, action in keys.items())
         self.console.print(Text(plain(note), "yellow"))
         self.console.print(Text("   ").join(pairs), end="")
+
+
+def _next_key() -> str:
+    key = readchar.readkey()
+    # A terminal that was closed gives nothing, again and again.
+    if key in ("", readchar.key.CTRL_D):
+        raise EOFError
+    return "s" if key == " " else key.lower()

@@ -1,25 +1,31 @@
 """Links as rows of output."""
 
 from reqlens.cli.output import Row
-from reqlens.code.codebase import Codebase
-from reqlens.code.ends import CodeEnd, MethodEnd, code_end
-from reqlens.features.links import Trace
+from reqlens.code.ends import CodeEnd, FieldEnd, MethodEnd, code_end
+from reqlens.features.links import Link
 
 
-def code_fields(end: CodeEnd, codebase: Codebase) -> Row:
-    row = {"path": end.path, "line": codebase.line_of(end), "method": None}
-    return row | {"method" if isinstance(end, MethodEnd) else "type": end.name or None}
+def code_fields(end: CodeEnd, line: int | None) -> Row:
+    row = {"path": end.path, "line": line, "method": None}
+    if isinstance(end, MethodEnd):
+        return row | {"method": end.name}
+    if isinstance(end, FieldEnd):
+        return row | {"field": end.name}
+    return row | {"type": end.name or None}
 
 
-def trace_fields(trace: Trace) -> Row:
-    kind = "verifies" if trace.verifies else "implements"
-    return {"score": trace.score, "status": trace.status, "kind": kind, "reasons": trace.reasons}
+def link_code_fields(link: Link) -> Row:
+    return code_fields(link.code, link.place.line)
+
+
+def link_fields(link: Link) -> Row:
+    return {"score": link.score, "status": link.status, "kind": link.kind, "reasons": link.reasons}
 
 
 def code_cell(row: Row) -> str:
-    end = code_end(row["path"], row.get("method") or row.get("type") or "")
+    end = code_end(row["path"], row.get("method") or row.get("field") or row.get("type") or "")
     name = end.short_name.partition("(")[0]
-    return name + " (test)" * (row.get("kind") == "verifies")
+    return f"{name} (test)" if row.get("kind") == "verifies" else name
 
 
 def place_cell(row: Row) -> str:

@@ -6,10 +6,10 @@ from reqlens.base.problems import InputError
 from reqlens.cli import rows
 from reqlens.cli.output import Columns, add_format, positive, warn, write_rows
 from reqlens.cli.workspace import open_workspace, report_problems
-from reqlens.features.search import NO_GOOD_MATCH, find_code, matched_well, requirement_meant
-from reqlens.links.ends import as_code
+from reqlens.features.requirements import requirement_meant
+from reqlens.features.search import NO_GOOD_MATCH, find_code, matched_well
 
-_KEYS = ("path", "line", "method", "type", "score", "status", "reasons")
+_KEYS = ("path", "line", "method", "type", "score", "status", "reasons", "field")
 _TABLE: Columns = {
     "Score": rows.score_cell,
     "Code": rows.code_cell,
@@ -34,11 +34,8 @@ def run(arguments: argparse.Namespace) -> None:
         else:
             snapshot = workspace.searchable(progress)
     report_problems(snapshot.sources)
-    results, codebase = find_code(snapshot, query, arguments.top), snapshot.sources.codebase
-    if not matched_well(results):
-        warn(NO_GOOD_MATCH + " These are the nearest." * bool(results))
-    found = (
-        {**rows.code_fields(as_code(each.end), codebase), **rows.trace_fields(each)}
-        for each in results
-    )
+    links = find_code(snapshot, query, arguments.top)
+    if not matched_well(links):
+        warn(f"{NO_GOOD_MATCH} These are the nearest." if links else NO_GOOD_MATCH)
+    found = ({**rows.link_code_fields(link), **rows.link_fields(link)} for link in links)
     write_rows(found, _KEYS, _TABLE, arguments.format)

@@ -11,15 +11,15 @@ from reqlens.base.text import shorten
 from reqlens.cli import rows
 from reqlens.cli.output import Columns, Row, absolute, add_format, positive, warn, write_rows
 from reqlens.cli.workspace import insist_on_requirements, open_workspace, read_ranked
-from reqlens.features.coverage import takes_code
-from reqlens.features.levels import traces_to_children
-from reqlens.features.links import Trace
+from reqlens.features.links import Link
 from reqlens.features.targets import read_both_levels, trace_targets
-from reqlens.features.trace import trace_all
-from reqlens.links.ends import as_code, name_of
+from reqlens.features.trace import needing_code, trace_all, trace_levels, unlinked_among
 from reqlens.requirements.model import Requirement, RequirementSet
 
 _MOST_NAMED = 10
+_VERDICT_KEYS = ("score", "status", "kind", "reasons")
+_FILE_KEYS = ("requirement", "path", *_VERDICT_KEYS)
+_CODE_KEYS = ("requirement", "path", "line", "method", "type", *_VERDICT_KEYS, "field")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,37 +61,27 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _to_code(arguments: argparse.Namespace) -> None:
     snapshot = read_ranked(arguments)
-    codebase, by_id = snapshot.sources.codebase, snapshot.sources.requirements.by_id
+    links = trace_all(snapshot, arguments.level or "method", arguments.include_tests, arguments.top)
     by_file = arguments.level == "file"
-    unlinked = dict.fromkeys(name for name in by_id if takes_code(by_id[name], snapshot.sources))
 
-    def row_of(trace: Trace) -> Row:
-        if trace.status != "candidate":
-            unlinked.pop(trace.requirement, None)
-        code = (
-            {"path": as_code(trace.end).path}
-            if by_file
-            else rows.code_fields(as_code(trace.end), codebase)
-        )
-        return {"requirement": trace.requirement, **code, **rows.trace_fields(trace)}
+    def row_of(link: Link) -> Row:
+        code = {"path": link.place.path} if by_file else rows.link_code_fields(link)
+        return {"requirement": link.requirement, **code, **rows.link_fields(link)}
 
-    code: Columns = {"File": lambda row: row["path"]} if by_file else {"Code": rows.code_cell}
-    place = ("path",) if by_file else ("path", "line", "method", "type")
-    keys = ("requirement", *place, "score", "status", "kind", "reasons")
-    traces = trace_all(
-        snapshot, arguments.level or "method", arguments.include_tests, arguments.top
-    )
-    write_rows(map(row_of, traces), keys, _table(by_id, code), arguments.format)
+    column: Columns = {"File": lambda row: row["path"]} if by_file else {"Code": rows.code_cell}
+    table = _table(snapshot.sources.requirements.by_id, column)
+    write_rows(map(row_of, links), _FILE_KEYS if by_file else _CODE_KEYS, table, arguments.format)
+    unlinked = unlinked_among(needing_code(snapshot.sources), links)
     _name_unlinked("no code", unlinked, arguments.format)
 
 
 def _between_levels(arguments: argparse.Namespace) -> None:
     snapshot = read_ranked(arguments)
     requirements = snapshot.sources.requirements
-    traces = [each for name in requirements.by_id for each in traces_to_children(snapshot, name)]
-    if not traces and not requirements.levels.steps:
+    links = trace_levels(snapshot)
+    if not links and not requirements.levels.steps:
         warn(f'no levels found; name them in {SETTINGS_FILE}: levels = ["BR-*", "SR-*"]')
-    _write_children(traces, requirements, requirements, arguments.format)
+    _write_children(links, requirements, requirements, arguments.format)
 
 
 def _to_targets(arguments: argparse.Namespace) -> None:
@@ -101,24 +91,22 @@ def _to_targets(arguments: argparse.Namespace) -> None:
         upper, lower = read_both_levels(sources, arguments.targets)
         insist_on_requirements(replace(sources, requirements=lower))
         suggest = partial(workspace.index_for(sources).suggest_children, progress=progress)
-        traces = list(trace_targets(sources, upper, lower, suggest, arguments.top))
+        links = trace_targets(sources, upper, lower, suggest, arguments.top)
     for problem in (*upper.problems, *lower.problems, *sources.evidence.problems):
         warn(problem)
-    _write_children(traces, upper, lower, arguments.format)
-    linked = {trace.requirement for trace in traces if trace.status != "candidate"}
-    _name_unlinked("no target", [n for n in upper.by_id if n not in linked], arguments.format)
+    _write_children(links, upper, lower, arguments.format)
+    _name_unlinked("no target", unlinked_among(upper.by_id, links), arguments.format)
 
 
 def _write_children(
-    traces: list[Trace], upper: RequirementSet, lower: RequirementSet, form: str
+    links: list[Link], upper: RequirementSet, lower: RequirementSet, form: str
 ) -> None:
-    def row_of(trace: Trace) -> Row:
-        fields = {**rows.trace_fields(trace), "kind": "refines"}
-        return {"requirement": trace.requirement, "target": name_of(trace.end), **fields}
+    def row_of(link: Link) -> Row:
+        return {"requirement": link.requirement, "target": link.name, **rows.link_fields(link)}
 
     end: Columns = {"Target": lambda row: _label(lower.by_id[row["target"]], 40)}
     keys = ("requirement", "target", "score", "status", "reasons")
-    write_rows(map(row_of, traces), keys, _table(upper.by_id, end), form)
+    write_rows(map(row_of, links), keys, _table(upper.by_id, end), form)
 
 
 def _table(by_id: Mapping[str, Requirement], other_side: Columns) -> Columns:
@@ -126,8 +114,10 @@ def _table(by_id: Mapping[str, Requirement], other_side: Columns) -> Columns:
 
     def requirement_cell(row: Row) -> str:
         nonlocal last
-        is_new, last = row["requirement"] != last, row["requirement"]
-        return _label(by_id[last], 24) if is_new else ""
+        if row["requirement"] == last:
+            return ""
+        last = row["requirement"]
+        return _label(by_id[last], 24)
 
     return {
         "Requirement": requirement_cell,
@@ -144,5 +134,5 @@ def _label(requirement: Requirement, width: int) -> str:
 
 def _name_unlinked(lack: str, unlinked: Collection[str], form: str) -> None:
     if unlinked and form == "table":
-        more = f" and {len(unlinked) - _MOST_NAMED} more" * (len(unlinked) > _MOST_NAMED)
+        more = f" and {len(unlinked) - _MOST_NAMED} more" if len(unlinked) > _MOST_NAMED else ""
         warn(f"{lack} found for {', '.join(list(unlinked)[:_MOST_NAMED])}{more}")

@@ -2,19 +2,16 @@
 
 import argparse
 
-from reqlens.cli.deciding import (
+from reqlens.cli.decisions import (
     OTHER_SIDE_HELP,
     PLACE,
     add_author,
-    deciding,
     described,
-    described_link,
+    described_code,
+    sources_to_decide_on,
 )
 from reqlens.cli.output import say
-from reqlens.features.deciding import other_side
-from reqlens.features.links import requirement_named
-
-_NOUNS = {"rejected": "rejection", "exempt": "exemption"}
+from reqlens.features.decisions.verbs import undo
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,13 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with deciding(arguments) as (sources, decisions):
-        # Either side of a decision may be gone by now, so the ledger's names count too.
-        requirement, known = arguments.id, [*sources.ledger.decisions, *sources.ledger.disputed]
-        if requirement and all(each.requirement != requirement for each in known):
-            requirement = requirement_named(requirement, sources.requirements).id
-        decided = [each.end for each in known if each.requirement == requirement]
-        end = other_side(sources, arguments.place, decided)
-        undone = decisions.undo(requirement, end)
-    subject = described_link(sources, requirement, end) if requirement else described(sources, end)
-    say(f"Withdrew the {_NOUNS.get(undone.verdict, 'confirmation')} of {subject}")
+    link = undo(sources_to_decide_on(arguments), arguments.id, arguments.place, arguments.by)
+    if not link.requirement:
+        say(f"Withdrew the exemption of {described_code(link)}")
+    elif link.status == "rejected":
+        say(f"Withdrew the rejection of {described(link)}")
+    else:
+        say(f"Withdrew the confirmation of {described(link)}")

@@ -4,9 +4,9 @@ import argparse
 
 from reqlens.base.text import count
 from reqlens.cli import rows
-from reqlens.cli.output import Columns, add_format, warn, write_rows
+from reqlens.cli.output import Columns, Row, add_format, warn, write_rows
 from reqlens.cli.workspace import read_ranked
-from reqlens.features.untraced import grouped, untraced
+from reqlens.features.untraced import UntracedCode, untraced
 
 _KEYS = ("path", "line", "method", "type", "methods", "tokens")
 _TABLE: Columns = {
@@ -22,12 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    snapshot = read_ranked(arguments)
-    assert snapshot.relations
-    gaps, codebase = untraced(snapshot), snapshot.sources.codebase
-    found = (
-        {**rows.code_fields(gap.end, codebase), "methods": gap.methods, "tokens": gap.weight}
-        for gap in grouped(gaps, snapshot.sources, snapshot.relations)
-    )
-    write_rows(found, _KEYS, _TABLE, arguments.format)
-    warn(f"untraced: {len(gaps.methods):,} of {count(len(gaps.significant), 'method')} with logic")
+    found = untraced(read_ranked(arguments))
+    write_rows(map(_row, found.groups), _KEYS, _TABLE, arguments.format)
+    warn(f"untraced: {found.methods:,} of {count(found.significant, 'method')} with logic")
+
+
+def _row(code: UntracedCode) -> Row:
+    fields = rows.code_fields(code.end, code.declaration.name_at.line)
+    return {**fields, "methods": code.methods, "tokens": code.weight}

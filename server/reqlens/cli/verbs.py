@@ -25,7 +25,8 @@ def add_verbs(
     Only the one in use is imported, so that `check` loads no model and `--help` no torch.
     """
     parser.set_defaults(run=lambda _: parser.error("name a verb"))
-    choices, used = parser.add_subparsers(metavar="VERB"), None
+    choices = parser.add_subparsers(metavar="VERB")
+    used = None
     for verb, (module_name, summary) in verbs.items():
         verb_parser = choices.add_parser(verb, help=summary, description=summary)
         if verb in arguments[:1]:
@@ -44,13 +45,11 @@ def exit_status(program: str, run: Callable[[], int | None]) -> int:
         # The reader, such as `head`, has seen enough. Python would complain when it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except (InputError, OSError) as error:
-        warn(
-            f"{error.filename}: {error.strerror}"
-            if isinstance(error, OSError) and error.filename
-            else error,
-            program,
-        )
+    except InputError as error:
+        warn(error, program)
+        return 2
+    except OSError as error:
+        warn(f"{error.filename}: {error.strerror}" if error.filename else error, program)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -2,12 +2,12 @@
 
 import argparse
 
-from reqlens.base.problems import InputError
 from reqlens.base.text import count
-from reqlens.cli.deciding import add_author, deciding
+from reqlens.cli.decisions import add_author, sources_to_decide_on
 from reqlens.cli.output import say
 from reqlens.cli.workspace import report_problems
-from reqlens.links.ledger import LEDGER
+from reqlens.features.decisions.ledger import LEDGER_PATH
+from reqlens.features.decisions.verbs import watch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,13 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with deciding(arguments) as (sources, decisions):
-        report_problems(sources)
-        # The markers in such a file would seem to be gone, and their fingerprints with them.
-        if sources.file_problems:
-            raise InputError("not every Java file could be read. Nothing was written.")
-        number = decisions.watch()
-    if number:
-        say(f"Now watching {count(number, 'more link')}. Commit {LEDGER.path}.")
+    sources = sources_to_decide_on(arguments)
+    report_problems(sources)
+    if number := watch(sources, arguments.by):
+        say(f"Now watching {count(number, 'more link')}. Commit {LEDGER_PATH}.")
     else:
         say("No link is left to watch")

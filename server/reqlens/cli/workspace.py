@@ -10,7 +10,7 @@ from reqlens.base.problems import InputError
 from reqlens.cli.output import warn
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources, open_reader
-from reqlens.features.notices import no_requirements
+from reqlens.features.requirements import no_requirements
 from reqlens.runtime.cache import Cache, cache_folder
 from reqlens.runtime.workers import Progress, Workers, no_progress
 
@@ -60,9 +60,9 @@ def insist_on_requirements(sources: Sources) -> None:
 
 def report_problems(sources: Sources) -> None:
     unknown_ids = sources.evidence.unknown_ids if sources.requirements.requirements else ()
-    for problem in (*sources.problems, *(each.problem for each in unknown_ids)):
+    for problem in (*sources.problems, *unknown_ids):
         warn(problem)
-    if not sources.codebase.files:
+    if not sources.codebase.java_paths:
         warn(f"no Java files under {sources.root}")
 
 

@@ -11,7 +11,9 @@ from reqlens.base.paths import FileTree, is_folder, named_in_settings, shapes_th
 from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import SETTINGS_FILE, Settings, load_settings
 from reqlens.code.codebase import Codebase
+from reqlens.code.model import CodeFile
 from reqlens.engine.java_files import JavaFiles
+from reqlens.engine.other_files import read_other_files
 from reqlens.links.evidence import gather_evidence
 from reqlens.links.ledger import LEDGER, Ledger, read_ledger
 from reqlens.links.model import Evidence
@@ -70,6 +72,8 @@ class SourceReader:
         self._paths: set[str] = set()
         self._folders: set[str] = set()
         self._requirements, self._ledger = RequirementSet(), Ledger()
+        self._others: dict[str, CodeFile] = {}
+        self._joined = (Codebase(), self._others, Codebase())
         self._unread: set[str] = set()
         self._last: tuple[object, Sources] = (None, Sources(root))
         self._stale = {"settings", "tree", "requirements", "ledger"}
@@ -92,7 +96,7 @@ class SourceReader:
         """Whether a change to this file or folder can matter. Safe to call from any thread."""
         if path in ("", SETTINGS_FILE, LEDGER.path, LEDGER.path.partition("/")[0]):
             return True
-        if path in self._folders or self._holds_requirements(path):
+        if path in self._folders or path in self._others or self._holds_requirements(path):
             return True
         if Path(path).is_absolute():
             return False
@@ -150,7 +154,10 @@ class SourceReader:
             "tree": self._read_tree,
             "requirements": self._read_requirements,
             "ledger": self._read_ledger,
+            "others": self._read_other_files,
         }
+        if self._stale:
+            self._stale.add("others")
         for name, step in steps.items():
             if name in self._stale:
                 self._errors.pop(name, None)
@@ -170,7 +177,7 @@ class SourceReader:
         parts = (
             self.settings,
             self._requirements,
-            self._java.codebase,
+            self._codebase(),
             self._ledger,
             problems,
             frozenset(self._paths),
@@ -179,6 +186,21 @@ class SourceReader:
         if parts != self._last[0]:
             self._last = (parts, Sources(self.root, *parts))
         return self._last[1]
+
+    def _codebase(self) -> Codebase:
+        """Java, and the other files that are tagged or decided on."""
+        java = self._java.codebase
+        if not self._others:
+            return java
+        if self._joined[:2] != (java, self._others):
+            files = dict(sorted({**java.files, **self._others}.items()))
+            self._joined = (java, self._others, Codebase(files))
+        return self._joined[2]
+
+    def _read_other_files(self) -> None:
+        self._others = read_other_files(
+            self.root, self._paths, self._folders, self._requirements, self._ledger, self.settings
+        )
 
     def _holds_requirements(self, path: str) -> bool:
         if path in self._requirements.files:

@@ -1,12 +1,12 @@
 """A requirement's parents and children, confirmed and suggested, and its chain to the top."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
-from reqlens.features.links import Trace, trace_of_link, trace_of_suggestion
-from reqlens.links.ends import End, RequirementEnd, name_of
+from reqlens.features.links import Link, from_confirmed, from_suggestion
+from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.model import ConfirmedLink
 from reqlens.ranking.suggestions import Suggestion
 
@@ -14,66 +14,64 @@ from reqlens.ranking.suggestions import Suggestion
 _LEAST_FOR_ANOTHER_PARENT = 0.8
 
 
-def traces_to_children(snapshot: Snapshot, parent: str) -> list[Trace]:
-    links = snapshot.sources.evidence.children.get(parent, [])
-    return _joined(snapshot, links, snapshot.children.by_requirement.get(parent, []))
+def links_to_children(snapshot: Snapshot, parent: str) -> list[Link]:
+    confirmed = snapshot.sources.evidence.children.get(parent, ())
+    return _joined(snapshot.sources, confirmed, snapshot.children.by_requirement.get(parent, ()))
 
 
-def traces_to_parents(snapshot: Snapshot, child: str) -> list[Trace]:
-    links = snapshot.sources.evidence.parents(child)
-    return _joined(snapshot, links, snapshot.children.by_end.get(RequirementEnd(child), []))
+def links_to_parents(snapshot: Snapshot, child: str) -> list[Link]:
+    suggestions = snapshot.children.by_end.get(RequirementEnd(child), ())
+    return _joined(snapshot.sources, snapshot.sources.evidence.parents(child), suggestions)
 
 
-def descendants(snapshot: Snapshot, name: str) -> dict[str, list[Trace]]:
+def descendants(snapshot: Snapshot, name: str) -> dict[str, list[Link]]:
     """Each requirement below this one, with the likeliest way down to it."""
-    ways: dict[str, list[Trace]] = {name: []}
+    ways: dict[str, list[Link]] = {name: []}
     waiting = [name]
     for upper in waiting:
-        for step in traces_to_children(snapshot, upper):
-            child, way = name_of(step.end), [*ways[upper], step]
-            if child not in ways or likelihood(way) > likelihood(ways[child]):
-                ways[child] = way
-                waiting.append(child)
+        for step in links_to_children(snapshot, upper):
+            way = [*ways[upper], step]
+            if step.name not in ways or likelihood(way) > likelihood(ways[step.name]):
+                ways[step.name] = way
+                waiting.append(step.name)
     del ways[name]
     return ways
 
 
-def likelihood(way: Iterable[Trace]) -> float:
+def likelihood(way: Iterable[Link]) -> float:
     return math.prod(step.score for step in way)
 
 
-def chains(snapshot: Snapshot, name: str) -> Iterator[list[Trace]]:
+def chains(snapshot: Snapshot, name: str) -> Iterator[list[Link]]:
     """Each way up to a requirement with no parent. A suggestion fills in where none is known."""
-    waiting = [(name, list[Trace]())]
+    waiting = [(name, list[Link]())]
     while waiting:
-        top, chain = waiting.pop()
-        passed = {top, *(name_of(each.end) for each in chain)}
-        steps = [
-            each for each in traces_to_parents(snapshot, top) if each.requirement not in passed
-        ]
+        top, way = waiting.pop()
+        passed = {top, *(each.name for each in way)}
+        steps = [each for each in links_to_parents(snapshot, top) if each.requirement not in passed]
         steps = [each for each in steps if each.is_evidence] or steps[:1]
-        waiting += [(each.requirement, [*chain, each]) for each in reversed(steps)]
-        if chain and not steps:
-            yield chain
+        waiting += [(each.requirement, [*way, each]) for each in reversed(steps)]
+        if way and not steps:
+            yield way
 
 
-def _joined(
-    snapshot: Snapshot, links: Sequence[ConfirmedLink[End]], found: Iterable[Suggestion]
-) -> list[Trace]:
-    open_ones = (each for each in found if is_open(each, snapshot.sources))
-    return [
-        *map(trace_of_link, links),
-        *(trace_of_suggestion(snapshot, each) for each in open_ones),
-    ]
-
-
-def is_open(suggestion: Suggestion, sources: Sources) -> bool:
-    by_id, evidence = sources.requirements.by_id, sources.evidence
-    parent, child = by_id.get(suggestion.requirement), by_id.get(name_of(suggestion.end))
+def is_worth_suggesting(sources: Sources, link: Link) -> bool:
+    """Whether a suggested child is still open, by what people have written and decided."""
+    evidence = sources.evidence
+    parent = sources.requirements.by_id.get(link.requirement)
+    child = sources.requirements.by_id.get(link.name)
     if not parent or not child or not parent.takes_as_child(child):
         return False
-    if evidence.parents(child.id) and suggestion.score < _LEAST_FOR_ANOTHER_PARENT:
+    if evidence.parents(child.id) and link.score < _LEAST_FOR_ANOTHER_PARENT:
         return False
     # An ancestor is served already, and a descendant would close a circle.
     is_related = parent.id in evidence.above(child.id) or child.id in evidence.above(parent.id)
-    return not is_related and not evidence.has_decided(parent.id, suggestion.end)
+    return not is_related and not evidence.has_decided(parent.id, link.end)
+
+
+def _joined(
+    sources: Sources, confirmed: Iterable[ConfirmedLink[End]], suggestions: Iterable[Suggestion]
+) -> list[Link]:
+    suggested = (from_suggestion(sources, each) for each in suggestions)
+    links = [from_confirmed(sources, each) for each in confirmed]
+    return links + [each for each in suggested if is_worth_suggesting(sources, each)]

@@ -1,88 +1,196 @@
-"""Confirmed and suggested links in one shape, best first."""
+"""The one record for a link, whoever believes it, and the links of code and of requirements."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from typing import Literal
 
-from reqlens.base.problems import InputError
+from msgspec import Struct
+
+from reqlens.code.ends import CodeEnd
 from reqlens.engine.snapshot import Snapshot
-from reqlens.links.ends import End, RequirementEnd, as_code
-from reqlens.links.evidence import explain_unknown
+from reqlens.engine.sources import Sources
+from reqlens.features.places import Place, place_of_link, place_of_pair
+from reqlens.features.requirements import label
+from reqlens.links.ends import End, RequirementEnd, as_code, name_of
 from reqlens.links.model import ConfirmedLink
 from reqlens.ranking.suggestions import Suggestion
-from reqlens.requirements.model import Requirement, RequirementSet
 
 # A candidate lies below the cut-off. It is listed only where more rows were asked for.
-Status = Literal["suspect", "confirmed", "suggested", "candidate"]
+Status = Literal["confirmed", "suspect", "broken", "suggested", "candidate", "rejected"]
+Verb = Literal["confirm", "reject", "undo", "exempt", "link"]
 
 
-@dataclass(frozen=True)
-class Trace:
+class Link(Struct, frozen=True, gc=False):
+    """Between two requirements, `requirement` is the parent and `end` the child."""
+
+    # "" for an exemption, and in a search by text.
     requirement: str
+    # For a broken link, what is gone.
     end: End
     status: Status
-    score: float
-    # Whether the code tests the requirement, and does not implement it.
-    verifies: bool
+    # Where `subject` is.
+    place: Place
+    score: float = 1.0
     # Why it is suggested or suspect, or who confirmed it.
-    reasons: tuple[str, ...]
+    reasons: tuple[str, ...] = ()
+    # Whether the code tests the requirement, and does not implement it.
+    verifies: bool = False
+    # Whether it is test code, whatever role a marker gives it.
+    is_in_tests: bool = False
+    # Who decided, and the reason that they gave.
+    origin: str = ""
+    note: str = ""
+    # What a confirmed, suspect or broken link rests on. Only features look into it.
+    basis: ConfirmedLink[End] | None = None
+
+    @property
+    def subject(self) -> End:
+        """What a decision on it is about: the code proposed for a broken link, else its end."""
+        return (self.basis and self.basis.proposal) or self.end
+
+    @property
+    def name(self) -> str:
+        """The subject's full name, or a child's id."""
+        return name_of(self.subject)
+
+    @property
+    def label(self) -> str:
+        child = self.place.requirement
+        return label(child) if child and child.id == self.name else self.subject.short_name
+
+    @property
+    def is_refinement(self) -> bool:
+        return isinstance(self.end, RequirementEnd)
+
+    @property
+    def code(self) -> CodeEnd:
+        """The end of a link that is known to lead to code."""
+        return as_code(self.end)
+
+    @property
+    def kind(self) -> Literal["implements", "verifies", "refines"]:
+        if self.is_refinement:
+            return "refines"
+        return "verifies" if self.verifies else "implements"
 
     @property
     def is_evidence(self) -> bool:
         return self.status in ("confirmed", "suspect")
 
+    @property
+    def is_unwatched(self) -> bool:
+        """Whether it counts, though no change to it would be noticed."""
+        return self.is_evidence and self.basis is not None and not self.basis.is_watched
 
-def traces_of_code(snapshot: Snapshot, end: End) -> list[Trace]:
-    links = snapshot.sources.evidence.by_end.get(end, [])
-    return _joined(snapshot, links, snapshot.suggestions.by_end.get(end, []))
+    @property
+    def trouble(self) -> str:
+        """Why it is suspect or broken."""
+        return self.basis.trouble if self.basis else ""
+
+    @property
+    def verbs(self) -> tuple[Verb, ...]:
+        """The decisions that are worth offering, since they will not be refused."""
+        basis = self.basis
+        if basis is None:
+            return ("undo",) if self.status == "rejected" else ("confirm", "reject")
+        if basis.state == "confirmed":
+            return () if basis.rests_on_text else ("undo",)
+        if basis.state == "broken":
+            return ("confirm", "reject") if basis.proposal else ("reject",)
+        verbs: list[Verb] = []
+        if not basis.is_outdated:
+            verbs.append("confirm")
+        if not basis.rests_on_text:
+            verbs.append("reject")
+        return tuple(verbs)
+
+    @property
+    def rejecting_drops(self) -> bool:
+        """A broken link or an exemption is withdrawn. Any other link is recorded as wrong."""
+        return self.basis is not None and (self.status == "broken" or not self.requirement)
+
+    @property
+    def undo_restores(self) -> bool:
+        """Undoing a suspect link's new confirmation would drop it, not make it suspect again."""
+        return self.basis is None
 
 
-def traces_of_requirement(snapshot: Snapshot, requirement: str) -> list[Trace]:
-    links = snapshot.sources.evidence.by_requirement.get(requirement, [])
-    return _joined(snapshot, links, snapshot.suggestions.by_requirement.get(requirement, []))
+def links_of_code(snapshot: Snapshot, end: CodeEnd) -> list[Link]:
+    """Suspect ones first, then the confirmed, and then suggestions from the likeliest down."""
+    confirmed = snapshot.sources.evidence.by_end.get(end, ())
+    return _joined(snapshot.sources, confirmed, snapshot.suggestions.by_end.get(end, ()))
 
 
-def trace_of_link(link: ConfirmedLink[End]) -> Trace:
-    status: Status = "confirmed" if link.state == "confirmed" else "suspect"
-    reasons = tuple(filter(None, (link.trouble, f"confirmed {link.origin}")))
-    return Trace(link.requirement, link.end, status, 1.0, link.verifies, reasons)
+def links_of_requirement(snapshot: Snapshot, requirement: str) -> list[Link]:
+    """Those to code, in the same order."""
+    confirmed = snapshot.sources.evidence.by_requirement.get(requirement, ())
+    suggestions = snapshot.suggestions.by_requirement.get(requirement, ())
+    return _joined(snapshot.sources, confirmed, suggestions)
 
 
-def trace_of_suggestion(snapshot: Snapshot, suggestion: Suggestion) -> Trace:
-    sources, end = snapshot.sources, suggestion.end
-    is_suggested = suggestion.passes(sources.settings.suggestions.cutoff)
-    return Trace(
-        suggestion.requirement,
-        end,
-        "suggested" if is_suggested else "candidate",
-        suggestion.score,
-        not isinstance(end, RequirementEnd) and sources.codebase.is_test(end.path),
-        suggestion.reasons,
+def rejected_links(sources: Sources) -> list[Link]:
+    return [
+        Link(
+            requirement,
+            end,
+            "rejected",
+            place_of_pair(sources, requirement, end),
+            score=0,
+            origin=decision.origin,
+            note=decision.reason,
+        )
+        for (requirement, end), decision in sources.evidence.rejections.items()
+    ]
+
+
+def from_confirmed(sources: Sources, link: ConfirmedLink[End]) -> Link:
+    place = place_of_link(sources, link)
+    origin = link.origin
+    return Link(
+        link.requirement,
+        link.end,
+        link.state,
+        place,
+        reasons=tuple(filter(None, (link.trouble, f"confirmed {origin}"))),
+        verifies=link.verifies,
+        is_in_tests=not link.is_refinement and sources.codebase.is_test(place.path),
+        origin=origin,
+        note=link.decision.reason if link.decision else "",
+        basis=link,
     )
 
 
-def requirement_named(name: str, requirements: RequirementSet) -> Requirement:
-    """For an id that a user typed."""
-    cited = requirements.cited_as(name)
-    if len(cited) != 1:
-        raise InputError(explain_unknown(name, requirements)[0])
-    return cited[0]
+def from_suggestion(sources: Sources, suggestion: Suggestion) -> Link:
+    requirement, end = suggestion.requirement, suggestion.end
+    is_test = not isinstance(end, RequirementEnd) and sources.codebase.is_test(end.path)
+    return Link(
+        requirement,
+        end,
+        "suggested" if suggestion.passes(sources.settings.suggestions.cutoff) else "candidate",
+        place_of_pair(sources, requirement, end),
+        suggestion.score,
+        suggestion.reasons,
+        verifies=is_test,
+        is_in_tests=is_test,
+    )
+
+
+def pair_name(requirement: str, end: End) -> str:
+    """The two sides of a link, for a message."""
+    if isinstance(end, RequirementEnd):
+        return f"{requirement} as the parent of {end.id}"
+    return f"{requirement or 'the exemption'} on {end.short_name}"
 
 
 def _joined(
-    snapshot: Snapshot, links: Sequence[ConfirmedLink[End]], suggestions: Iterable[Suggestion]
-) -> list[Trace]:
-    sources = snapshot.sources
-    # Between an edit and the next full pass, a suggestion can be decided or lose one of its sides.
-    open_ones = (
-        each
-        for each in suggestions
-        if each.requirement in sources.requirements.by_id
-        and sources.codebase.find(as_code(each.end))
-        and not sources.evidence.has_decided(each.requirement, each.end)
-    )
-    suspect_first = sorted(links, key=lambda link: link.state == "confirmed")
-    return [
-        *map(trace_of_link, suspect_first),
-        *(trace_of_suggestion(snapshot, each) for each in open_ones),
-    ]
+    sources: Sources, confirmed: Iterable[ConfirmedLink[End]], suggestions: Iterable[Suggestion]
+) -> list[Link]:
+    suspect_first = sorted(confirmed, key=lambda link: link.state == "confirmed")
+    links = [from_confirmed(sources, link) for link in suspect_first]
+    # Between an edit and the next ranking, a suggestion can be decided or lose one of its sides.
+    for each in suggestions:
+        is_known = each.requirement in sources.requirements.by_id
+        if is_known and not sources.evidence.has_decided(each.requirement, each.end):
+            link = from_suggestion(sources, each)
+            if link.place.at:
+                links.append(link)
+    return links

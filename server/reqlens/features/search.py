@@ -1,21 +1,25 @@
 """Finds the code for a requirement's id, or for any text."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
 from reqlens.features.levels import descendants, likelihood
-from reqlens.features.links import Trace, trace_of_suggestion, traces_of_requirement
+from reqlens.features.links import Link, from_suggestion, links_of_requirement
+from reqlens.features.requirements import requirement_meant
 from reqlens.features.trace import trace_one
-from reqlens.links.ends import End, as_code, name_of
+from reqlens.links.ends import End, RequirementEnd
 from reqlens.ranking.suggestions import Suggestion
-from reqlens.requirements.model import Requirement, RequirementSet
+from reqlens.requirements.model import Requirement
 
 DEFAULT_RESULTS = 20
 NO_GOOD_MATCH = "Nothing matched well."
 
 
-def find_code(snapshot: Snapshot, query: str, most: int = DEFAULT_RESULTS) -> list[Trace]:
+def find_code(snapshot: Snapshot, query: str, most: int = DEFAULT_RESULTS) -> list[Link]:
     """Best first. Where all results are candidates, nothing matched well."""
     requirement = requirement_meant(query, snapshot.sources.requirements)
     if requirement is None:
@@ -24,32 +28,51 @@ def find_code(snapshot: Snapshot, query: str, most: int = DEFAULT_RESULTS) -> li
     # With enough links below it, no candidates of its many descendants are needed.
     if len({each.end for each in indirect}) < most:
         indirect = [*_indirect(snapshot, requirement, most)]
-    found = _merged([*_direct(snapshot, requirement, most), *indirect])
-    exists = snapshot.sources.codebase.fingerprint_of
-    found = [each for each in found if exists(as_code(each.end)) is not None]
-    return sorted(found, key=lambda each: (-each.score, each.verifies))[:most]
+    best: dict[End, Link] = {}
+    for each in sorted([*_direct(snapshot, requirement, most), *indirect], key=lambda e: -e.score):
+        if each.place.at:
+            best.setdefault(each.end, each)
+    return sorted(best.values(), key=lambda each: (-each.score, each.verifies))[:most]
 
 
-def requirement_meant(query: str, requirements: RequirementSet) -> Requirement | None:
-    """The requirement whose id the query is, in any letter case."""
-    name = query.strip()
-    cited = (
-        requirements.cited_as(query)
-        or requirements.cited_as(name)
-        or [each for each in requirements.requirements if each.id.casefold() == name.casefold()]
-    )
-    return cited[0] if len(cited) == 1 else None
+def find_in_folders(
+    snapshots: Sequence[Snapshot], query: str, most: int = DEFAULT_RESULTS
+) -> list[tuple[Sources, Link]]:
+    # An id is meant for the folders that have it. To the others it would be just words.
+    if len(snapshots) > 1:
+        owners = [each for each in snapshots if requirement_meant(query, each.sources.requirements)]
+        snapshots = owners or snapshots
+    found = [(each.sources, link) for each in snapshots for link in find_code(each, query, most)]
+    if len(snapshots) == 1:
+        return found
+    # Folders may lie inside each other, and then both find the same code.
+    distinct: dict[tuple[Path, str], tuple[Sources, Link]] = {}
+    for sources, link in sorted(found, key=lambda each: -each[1].score):
+        distinct.setdefault((sources.root / link.place.path, link.name), (sources, link))
+    return list(distinct.values())[:most]
 
 
-def matched_well(results: list[Trace]) -> bool:
+def matched_well(results: Iterable[Link]) -> bool:
     return any(each.status != "candidate" for each in results)
 
 
-def _direct(snapshot: Snapshot, requirement: Requirement, most: int) -> list[Trace]:
+def nearest_requirements(snapshot: Snapshot, end: End) -> list[Requirement]:
+    """All that are not yet linked to some code, those that it is most likely meant for first."""
+    sources = snapshot.sources
+    scores: Mapping[str, float] = {}
+    if snapshot.ranking and not isinstance(end, RequirementEnd):
+        scores = snapshot.ranking.scores_of(end)
+    linked = {link.requirement for link in sources.evidence.by_end.get(end, ())}
+    unlinked = (each for each in sources.requirements.requirements if each.id not in linked)
+    return sorted(unlinked, key=lambda each: -scores.get(each.id, 0))
+
+
+def _direct(snapshot: Snapshot, requirement: Requirement, most: int) -> list[Link]:
     if snapshot.ranking and requirement.id in snapshot.ranking:
         return trace_one(snapshot, requirement.id, "method", include_tests=False, top=most)
-    found = traces_of_requirement(snapshot, requirement.id)
-    evidence, listed = snapshot.sources.evidence, {each.end for each in found}
+    evidence = snapshot.sources.evidence
+    found = links_of_requirement(snapshot, requirement.id)
+    listed = {each.end for each in found}
     return found + [
         each
         for each in _by_text(snapshot, f"{requirement.title}\n{requirement.text}", most)
@@ -57,36 +80,28 @@ def _direct(snapshot: Snapshot, requirement: Requirement, most: int) -> list[Tra
     ]
 
 
-def _indirect(snapshot: Snapshot, requirement: Requirement, most: int) -> Iterator[Trace]:
+def _indirect(snapshot: Snapshot, requirement: Requirement, most: int) -> Iterator[Link]:
     """The links of the requirements below it. Each is only as sure as the way down."""
-    evidence, cutoff = snapshot.sources.evidence, snapshot.sources.settings.suggestions.cutoff
+    sources = snapshot.sources
     for child, way in descendants(snapshot, requirement.id).items():
-        through = "through " + " → ".join(name_of(step.end) for step in way)
         statuses = {step.status for step in way}
+        through = "through " + " → ".join(step.name for step in way)
+        if "suggested" in statuses:
+            through += " (suggested)"
         for each in trace_one(snapshot, child, "method", include_tests=False, top=most):
-            if evidence.has_decided(requirement.id, each.end):
+            if sources.evidence.has_decided(requirement.id, each.end):
                 continue
-            score, status = each.score * likelihood(way), each.status
+            score = each.score * likelihood(way)
+            status = each.status
             if "suggested" in statuses:
-                is_likely = Suggestion(child, each.end, score).passes(cutoff)
-                status = "suggested" if is_likely else "candidate"
+                status = from_suggestion(sources, Suggestion(child, each.end, score)).status
             elif "suspect" in statuses and each.is_evidence:
                 status = "suspect"
-            reasons = (through + " (suggested)" * ("suggested" in statuses), *each.reasons)
-            yield replace(each, score=score, status=status, reasons=reasons)
+            yield replace(each, score=score, status=status, reasons=(through, *each.reasons))
 
 
-def _merged(traces: list[Trace]) -> list[Trace]:
-    """The best for each piece of code."""
-    best: dict[End, Trace] = {}
-    for each in sorted(traces, key=lambda each: -each.score):
-        best.setdefault(each.end, each)
-    return [*best.values()]
-
-
-def _by_text(snapshot: Snapshot, text: str, most: int) -> list[Trace]:
-    found = snapshot.search(text, most) if snapshot.search and text.strip() else []
-    codebase = snapshot.sources.codebase
-    return [
-        trace_of_suggestion(snapshot, each) for each in found if codebase.find(as_code(each.end))
-    ]
+def _by_text(snapshot: Snapshot, text: str, most: int) -> list[Link]:
+    if not snapshot.search or not text.strip():
+        return []
+    links = (from_suggestion(snapshot.sources, each) for each in snapshot.search(text, most))
+    return [link for link in links if link.place.at]

@@ -1,14 +1,12 @@
 """Traces a workspace's requirements to those of other files, whose ids may be the same."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
-from reqlens.features.links import Trace, trace_of_link, trace_of_suggestion
-from reqlens.links.ends import name_of
+from reqlens.features.links import Link, from_confirmed, from_suggestion
 from reqlens.links.refinements import gather_refinements
 from reqlens.ranking.suggestions import Suggestion
 from reqlens.requirements.loading import read_requirements
@@ -49,21 +47,25 @@ def trace_targets(
     lower: RequirementSet,
     suggest: SuggestChildren,
     top: int = 0,
-) -> Iterator[Trace]:
+) -> list[Link]:
     """Each higher requirement's links in descending score, filled up to `top` with candidates."""
     evidence = gather_refinements(upper, lower, sources.ledger)
     decided = Counter(link.requirement for link in evidence.refinements)
     decided.update(parent for parent, _ in evidence.rejections)
-    most = top and top + max(decided.values(), default=0) + 1
-    cutoff, snapshot = sources.settings.suggestions.cutoff, Snapshot(sources)
-    found: dict[str, list[Trace]] = {
-        name: [*map(trace_of_link, evidence.children.get(name, ()))] for name in upper.by_id
+    # Each decided link, and a requirement itself, may take the place of a candidate.
+    most = top + max(decided.values(), default=0) + 1 if top else 0
+    # An end's place is among the targets.
+    among_targets = replace(sources, requirements=lower)
+    found = {
+        name: [from_confirmed(among_targets, each) for each in evidence.children.get(name, ())]
+        for name in upper.by_id
     }
+    cutoff = sources.settings.suggestions.cutoff
     for each in suggest(upper.requirements, lower.requirements, cutoff, most):
-        traces = found[each.requirement]
-        is_itself = upper.by_id[each.requirement] == lower.by_id[name_of(each.end)]
-        is_open = not is_itself and not evidence.has_decided(each.requirement, each.end)
-        if is_open and (each.passes(cutoff) or len(traces) < top):
-            traces.append(trace_of_suggestion(snapshot, each))
-    for traces in found.values():
-        yield from traces
+        link = from_suggestion(among_targets, each)
+        links = found[link.requirement]
+        is_itself = upper.by_id[link.requirement] == lower.by_id[link.name]
+        is_open = not is_itself and not evidence.has_decided(link.requirement, link.end)
+        if is_open and (link.status == "suggested" or len(links) < top):
+            links.append(link)
+    return [link for links in found.values() for link in links]

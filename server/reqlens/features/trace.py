@@ -1,70 +1,107 @@
 """The traceability matrix: each requirement's links, by method or by file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Literal
 
-from reqlens.code.ends import MethodEnd
+from reqlens.code.ends import MethodEnd, TypeEnd
 from reqlens.engine.snapshot import Snapshot
-from reqlens.features.links import Trace, trace_of_suggestion, traces_of_requirement
-from reqlens.links.ends import as_code, sort_key
-from reqlens.ranking.corpus import LevelName
-from reqlens.ranking.shortlist import Pool
+from reqlens.engine.sources import Sources
+from reqlens.features.levels import links_to_children
+from reqlens.features.links import Link, from_suggestion, links_of_requirement
+from reqlens.links.ends import sort_key
+from reqlens.requirements.model import Requirement
 
-Granularity = Literal["method", "file"]
+ListedBy = Literal["method", "file"]
 
 
-def trace_all(
-    snapshot: Snapshot, by: Granularity, include_tests: bool, top: int = 0
-) -> Iterator[Trace]:
-    for requirement in snapshot.sources.requirements.requirements:
-        yield from trace_one(snapshot, requirement.id, by, include_tests, top)
+def trace_all(snapshot: Snapshot, by: ListedBy, include_tests: bool, top: int = 0) -> list[Link]:
+    return [
+        link
+        for requirement in snapshot.sources.requirements.by_id
+        for link in trace_one(snapshot, requirement, by, include_tests, top)
+    ]
 
 
 def trace_one(
-    snapshot: Snapshot, requirement: str, by: Granularity, include_tests: bool, top: int = 0
-) -> list[Trace]:
+    snapshot: Snapshot, requirement: str, by: ListedBy, include_tests: bool, top: int = 0
+) -> list[Link]:
     """Its links in descending score, filled up to `top` rows with candidates."""
-    traces = [
+    links = [
         each
-        for each in traces_of_requirement(snapshot, requirement)
+        for each in links_of_requirement(snapshot, requirement)
         if each.is_evidence or include_tests or not each.verifies
     ]
-    level: LevelName = "method" if by == "method" else "type"
     if by == "file":
-        traces = _by_file(snapshot, traces, [])
-    # Some candidates may be in files that are listed already.
-    most = 2 * top + len(traces) if by == "file" else top + len(traces)
-    candidates = _candidates(snapshot, requirement, level, include_tests, most) if top else []
-    if by == "file":
-        candidates = _by_file(snapshot, candidates, traces)
-    return traces + candidates[: max(top - len(traces), 0)]
+        links = _by_file(snapshot.sources, links, [])
+    if len(links) >= top:
+        return links
+    if by == "method":
+        candidates = _candidates(snapshot, requirement, "method", include_tests, top + len(links))
+    else:
+        # Some candidates may be in files that are listed already.
+        candidates = _candidates(snapshot, requirement, "type", include_tests, 2 * top + len(links))
+        candidates = _by_file(snapshot.sources, candidates, links)
+    return links + candidates[: top - len(links)]
+
+
+def trace_levels(snapshot: Snapshot) -> list[Link]:
+    """From each requirement to its children."""
+    names = snapshot.sources.requirements.by_id
+    return [link for name in names for link in links_to_children(snapshot, name)]
+
+
+def needing_code(sources: Sources) -> list[str]:
+    """The requirements that code should implement directly, and not through their children."""
+    return [
+        each.id
+        for each in sources.requirements.requirements
+        if each.expects_code and _takes_code(each, sources)
+    ]
+
+
+def unlinked_among(requirements: Iterable[str], links: Iterable[Link]) -> list[str]:
+    """Those that have candidates at most."""
+    linked = {link.requirement for link in links if link.status != "candidate"}
+    return [name for name in requirements if name not in linked]
+
+
+def _takes_code(requirement: Requirement, sources: Sources) -> bool:
+    if requirement.needs is not None:
+        return "impl" in requirement.needs
+    return requirement.id not in sources.evidence.children
 
 
 def _candidates(
-    snapshot: Snapshot, requirement: str, level: LevelName, include_tests: bool, most: int
-) -> list[Trace]:
+    snapshot: Snapshot,
+    requirement: str,
+    granularity: Literal["method", "type"],
+    include_tests: bool,
+    most: int,
+) -> list[Link]:
     if not snapshot.ranking or requirement not in snapshot.ranking:
         return []
-    pools = [Pool(level, is_test) for is_test in {False, include_tests}]
-    traces = (
-        trace_of_suggestion(snapshot, each)
-        for pool in pools
-        for each in snapshot.ranking.best(requirement, pool, most)
+    # It loads numpy, which a snapshot with a ranking has done already.
+    from reqlens.ranking.shortlist import Pool
+
+    links = (
+        from_suggestion(snapshot.sources, each)
+        for is_test in {False, include_tests}
+        for each in snapshot.ranking.best(requirement, Pool(granularity, is_test), most)
     )
-    candidates = (each for each in traces if each.status == "candidate")
+    candidates = (each for each in links if each.status == "candidate")
     return sorted(candidates, key=lambda each: (-each.score, sort_key(each.end)))
 
 
-def _by_file(snapshot: Snapshot, traces: list[Trace], listed: list[Trace]) -> list[Trace]:
+def _by_file(sources: Sources, links: list[Link], listed: list[Link]) -> list[Link]:
     """A file ranks as its best type does or, if it has none, as its best method."""
-    sources, taken = snapshot.sources, {as_code(each.end).path for each in listed}
-    by_path: dict[str, Trace] = {}
-    for each in traces:
-        path = as_code(each.end).path
+    taken = {each.place.path for each in listed}
+    by_path: dict[str, Link] = {}
+    for each in links:
+        path = each.place.path
         if not each.is_evidence and path in sources.codebase.files:
             whole = sources.codebase.main_end(path)
             is_rejected = (each.requirement, whole) in sources.evidence.rejections
-            if is_rejected or (isinstance(each.end, MethodEnd) and whole.name):
+            if is_rejected or (isinstance(each.end, MethodEnd) and isinstance(whole, TypeEnd)):
                 continue
         if path not in taken:
             by_path.setdefault(path, each)

@@ -1,31 +1,23 @@
 """Code with logic that no requirement accounts for."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from reqlens.base.cancellation import checkpoint
 from reqlens.code.ends import CodeEnd, FileEnd, TypeEnd, code_end
 from reqlens.code.model import Declaration
-from reqlens.code.relations import Relations
+from reqlens.code.relations import Relations, relate
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
-from reqlens.features.spreading import spread
+from reqlens.features.reachability import spread
 from reqlens.links.ends import End, RequirementEnd
 
 
-@dataclass(frozen=True)
-class Gaps:
-    # The significant methods that are not traced, by their number in the codebase.
-    methods: list[int]
-    # All significant methods that are not exempt.
-    significant: list[int]
-
-
-class Gap(Struct, frozen=True, gc=False):
+class UntracedCode(Struct, frozen=True, gc=False):
     """An untraced method, or a type all of whose significant methods are untraced."""
 
     path: str
@@ -39,18 +31,47 @@ class Gap(Struct, frozen=True, gc=False):
         return code_end(self.path, self.declaration.full_name)
 
 
-def untraced(snapshot: Snapshot) -> Gaps:
-    """The editor's view, in which a suggestion counts. The snapshot must be ready."""
-    assert snapshot.relations
-    return _gaps(snapshot.sources, snapshot.relations, snapshot.suggestions.by_end)
+class Untraced(Struct, frozen=True):
+    # The weightiest first, with one entry for a type that is untraced as a whole.
+    groups: Sequence[UntracedCode] = ()
+    # How many methods those are, and how many significant ones are not exempt.
+    methods: int = 0
+    significant: int = 0
 
 
-def unconfirmed(sources: Sources, relations: Relations) -> Gaps:
+class Unconfirmed(Struct, frozen=True):
+    # One entry for each method, in the order of the code.
+    methods: Sequence[UntracedCode]
+    # By package: how many significant methods are not exempt.
+    significant: Mapping[str, int]
+
+
+class _Numbers(NamedTuple):
+    methods: list[int]
+    significant: list[int]
+
+
+def untraced(snapshot: Snapshot) -> Untraced:
+    """The editor's view, in which a suggestion counts. With no requirements there is nothing."""
+    sources, relations = snapshot.sources, snapshot.relations
+    if not sources.requirements.requirements or not relations:
+        return Untraced()
+    gaps = _gaps(sources, relations, snapshot.suggestions.by_end)
+    return Untraced(_grouped(gaps, sources, relations), len(gaps.methods), len(gaps.significant))
+
+
+def unconfirmed(sources: Sources) -> Unconfirmed:
     """The auditor's view, in which only what a person confirmed counts."""
-    return _gaps(sources, relations, ())
+    codebase = sources.codebase
+    gaps = _gaps(sources, relate(codebase), ())
+    methods = ((codebase.path_at(n), codebase.declarations[n]) for n in gaps.methods)
+    return Unconfirmed(
+        [UntracedCode(path, each, 1, each.token_count) for path, each in methods],
+        Counter(codebase.files[codebase.path_at(n)].package for n in gaps.significant),
+    )
 
 
-def grouped(gaps: Gaps, sources: Sources, relations: Relations) -> list[Gap]:
+def _grouped(gaps: _Numbers, sources: Sources, relations: Relations) -> list[UntracedCode]:
     """Weightiest first, with one entry for a type that is untraced as a whole."""
     codebase, declarations = sources.codebase, sources.codebase.declarations
     significant, open_ones = Counter[int](), Counter[int]()
@@ -72,11 +93,13 @@ def grouped(gaps: Gaps, sources: Sources, relations: Relations) -> list[Gap]:
     found = []
     for number, weight in weights.most_common():
         checkpoint()
-        found.append(Gap(codebase.path_at(number), declarations[number], sizes[number], weight))
+        found.append(
+            UntracedCode(codebase.path_at(number), declarations[number], sizes[number], weight)
+        )
     return found
 
 
-def _gaps(sources: Sources, relations: Relations, suggested: Iterable[End]) -> Gaps:
+def _gaps(sources: Sources, relations: Relations, suggested: Iterable[End]) -> _Numbers:
     codebase, evidence = sources.codebase, sources.evidence
 
     def numbers(ends: Iterable[End]) -> Iterator[int]:
@@ -104,7 +127,7 @@ def _gaps(sources: Sources, relations: Relations, suggested: Iterable[End]) -> G
     linked = with_members(evidence.by_end).union(numbers(suggested))
     traced, exempt = spread(linked, codebase, relations), with_members(evidence.exempt)
     significant = [number for number in _with_logic(sources) if number not in exempt]
-    return Gaps([number for number in significant if number not in traced], significant)
+    return _Numbers([number for number in significant if number not in traced], significant)
 
 
 def _with_logic(sources: Sources) -> Iterator[int]:

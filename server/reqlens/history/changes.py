@@ -130,7 +130,8 @@ def _identity(method: Declaration) -> tuple[str, str]:
 
 def _diff_trees(repository: Repository, hashes: str) -> bytes:
     command = ["diff-tree", "--stdin", "--root", "-r", "-z", "--no-ext-diff", "--no-textconv"]
-    command += [f"--relative={repository.prefix}"] if repository.prefix else []
+    if repository.prefix:
+        command.append(f"--relative={repository.prefix}")
     try:
         return repository.run(*command, "--find-renames", "-l200", stdin=hashes.encode())
     except GitError:

@@ -12,7 +12,8 @@ class Earlier:
     """The files under the root at one commit."""
 
     def __init__(self, repository: Repository, commit: str) -> None:
-        self._repository, self.commit = repository, commit
+        self._repository = repository
+        self.commit = commit
         self.blobs = repository.files(commit)
 
     def read(self, path: str) -> bytes | None:
@@ -53,7 +54,8 @@ def _is_blob(file: Path, blob: str | None) -> bool:
         return blob is None
     if not os.path.isfile(file) or blob is None:  # noqa: PTH113 - unlike Path's, it raises nothing
         return blob is None and not os.path.lexists(file)
-    data, algorithm = file.read_bytes(), "sha1" if len(blob) == 40 else "sha256"
+    data = file.read_bytes()
+    algorithm = "sha1" if len(blob) == 40 else "sha256"
     # On Windows git checks text out with other line ends than it stores.
     return any(
         hashlib.new(

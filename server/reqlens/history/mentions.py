@@ -44,8 +44,10 @@ def commits_naming(
         # An id that is a plain word would turn up by chance.
         if not name.isalpha() and not requirements.is_ambiguous(name)
     }
+    if not ids:
+        return {}
     named = {}
-    for commit in commits if ids else ():
+    for commit in commits:
         names = (part for name in _NAME.findall(commit.message.casefold()) for part in _parts(name))
         if found := list(dict.fromkeys(ids[name] for name in names if name in ids)):
             named[commit] = found
@@ -110,7 +112,9 @@ def _today(
 ) -> CodeEnd | None:
     old = change.end
     moved_to = paths.get(old.path.rpartition("/")[2], [])
-    path = old.path if old.path in codebase.files else moved_to[0] if len(moved_to) == 1 else None
+    path = moved_to[0] if len(moved_to) == 1 else None
+    if old.path in codebase.files:
+        path = old.path
     if isinstance(old, FileEnd):
         return codebase.main_end(path) if path else None
     if path:

@@ -6,10 +6,11 @@ from typing import Any
 
 from reqlens.base.problems import InputError
 from reqlens.code.codebase import Codebase
-from reqlens.code.ends import CodeEnd
+from reqlens.code.ends import CodeEnd, FieldEnd, MethodEnd, TypeEnd
 from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.ledger import Decision, Verdict, record, text_fingerprint
-from reqlens.links.model import Evidence
+from reqlens.links.model import Evidence, Pair
+from reqlens.links.renames import twin_fields
 from reqlens.requirements.model import RequirementSet
 
 
@@ -19,10 +20,12 @@ class Decisions:
     def __init__(
         self, codebase: Codebase, requirements: RequirementSet, evidence: Evidence, author: str
     ) -> None:
-        self._codebase, self._requirements, self._evidence = codebase, requirements, evidence
+        self._codebase = codebase
+        self._requirements = requirements
+        self._evidence = evidence
         self._author = author
         self._now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        self._proposing: dict[tuple[str, End], list[Decision]] = {}
+        self._proposing: dict[Pair, list[Decision]] = {}
         for link in (*evidence.links, *evidence.exemptions):
             if link.proposal and link.decision:
                 pair = (link.requirement, link.proposal)
@@ -36,7 +39,7 @@ class Decisions:
         if not link and isinstance(end, RequirementEnd):
             self._refuse_if_upside_down(requirement, end.id)
         # A link that a marker or a declared parent makes must end when that goes.
-        rests_on_text = link and (link.markers or link.is_referenced)
+        rests_on_text = link and link.rests_on_text
         was_confirmed = link and link.decision and link.decision.verdict == "confirmed"
         verdict: Verdict = "watched" if rests_on_text and not was_confirmed else "confirmed"
         self._decide(verdict, requirement, end, source=source)
@@ -101,9 +104,15 @@ class Decisions:
                 source=source,
                 text=self._fingerprint(requirement) if requirement else "",
                 code=code,
-                ambiguous=len(self._codebase.with_fingerprint(code)) > 1,
+                ambiguous=self._has_twin(end, code),
             )
         )
+
+    def _has_twin(self, end: End, fingerprint: str) -> bool:
+        if isinstance(end, FieldEnd):
+            return len(twin_fields(self._codebase, end.path, fingerprint)) > 1
+        is_declared = isinstance(end, MethodEnd | TypeEnd)
+        return is_declared and len(self._codebase.with_fingerprint(fingerprint)) > 1
 
     def _code_fingerprint(self, end: CodeEnd) -> str:
         if not (code := self._codebase.fingerprint_of(end)):
@@ -130,7 +139,8 @@ class Decisions:
             )
 
     def _earlier(self, requirement: str, end: End) -> list[Decision]:
-        evidence, pair = self._evidence, (requirement, end)
+        evidence = self._evidence
+        pair = (requirement, end)
         links = evidence.everything
         found = [link.decision for link in links if (link.requirement, link.end) == pair]
         found += [each for each in evidence.disputed if (each.requirement, each.end) == pair]

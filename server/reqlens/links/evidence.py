@@ -1,203 +1,176 @@
 """Joins markers, references and the ledger into links, and judges each against today's text."""
 
-from collections.abc import Container, Mapping
-from dataclasses import replace
-from difflib import get_close_matches
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
+
+from msgspec.structs import replace
 
 from reqlens.base.problems import Finding
 from reqlens.code.codebase import Codebase
-from reqlens.code.ends import CodeEnd, code_end
+from reqlens.code.ends import CodeEnd
 from reqlens.code.model import Marker
+from reqlens.links.declared import CodePair, add_references, marked_links, new_link
 from reqlens.links.ends import sort_key
-from reqlens.links.following import follow, most_alike, propose, referenced
 from reqlens.links.ledger import LEDGER, Decision, Ledger, text_fingerprint
-from reqlens.links.model import Change, ConfirmedLink, Evidence, UnknownId
+from reqlens.links.model import Cause, CodeLink, Evidence, Pair
 from reqlens.links.refinements import gather_refinements
+from reqlens.links.renames import Lookalikes, Renames
 from reqlens.requirements.model import RequirementSet
 
-_Links = dict[tuple[str, CodeEnd], ConfirmedLink[CodeEnd]]
+# Where each decision's code is now. None if it is lost.
+_Whereabouts = dict[Decision, CodeEnd | None]
 
 
 def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Ledger) -> Evidence:
-    links, unknown_ids = _marked(codebase, requirements)
-    broken = _add_references(links, codebase, requirements)
-    places = {
-        decision: follow(decision, codebase)
-        for decision in ledger.decisions
-        if not decision.child and decision.requirement not in requirements.filtered_out
-    }
-    latest = _latest(places, ledger)
-    rejections, strays = {}, []
-    for key, decision in latest.items():
-        end = places[decision]
+    """Runs at every keystroke, and looks only into the files that have links, if it can."""
+    links, unknown_ids = marked_links(codebase, requirements)
+    broken = add_references(links, codebase, requirements)
+    renames = Renames(codebase)
+    ends = _where_decided(codebase, requirements, ledger)
+    lost = [decision for decision, end in ends.items() if end is None]
+
+    @cache
+    def follow_lost() -> _Whereabouts:
+        return {decision: renames.follow(decision) for decision in lost}
+
+    if lost and _bear_on_links(lost, ends, links, codebase):
+        ends |= follow_lost()
+    latest = _latest(ends, ledger)
+    strays = []
+    for pair, decision in latest.items():
+        end = ends[decision]
         if decision.verdict == "rejected":
-            rejections[key] = decision
-        elif decision.verdict == "watched" and key not in links:
+            continue
+        if decision.verdict == "watched" and pair not in links:
             strays.append(decision)
-        elif end and (not decision.requirement or decision.requirement in requirements.by_id):
-            links[key] = replace(links.get(key) or _new_link(*key, codebase), decision=decision)
+        elif end is None:
+            proposal = renames.propose(decision, latest)
+            broken.append(_broken(new_link(*pair, codebase), decision, "code", proposal))
+        elif decision.requirement and decision.requirement not in requirements.by_id:
+            broken.append(_broken(new_link(*pair, codebase), decision, "requirement"))
         else:
-            broken.append(_broken(decision, end, codebase, latest))
-    leftovers = [decision for decision in strays if not _adopt(decision, links, codebase)]
-    places |= {link.decision: link.end for link in links.values() if link.decision}
-    judged = [
-        _judge(links[key], codebase, requirements)
-        for key in sorted(links, key=lambda key: (key[0], sort_key(key[1])))
-    ] + broken
-    rejections = {key: decision for key, decision in rejections.items() if key not in links}
+            links[pair] = replace(links.get(pair) or new_link(*pair, codebase), decision=decision)
+    leftovers = _adopt(strays, links, codebase)
+    in_order = sorted(links.values(), key=lambda link: (link.requirement, *sort_key(link.end)))
+    judged = [_judge(link, codebase, requirements) for link in in_order] + broken
+    between = gather_refinements(requirements, requirements, ledger)
+
+    def find_rejections() -> dict[Pair, Decision]:
+        standing = _latest(ends | follow_lost(), ledger) if lost else latest
+        rejections: dict[Pair, Decision] = {
+            pair: decision
+            for pair, decision in standing.items()
+            if decision.verdict == "rejected" and pair not in links
+        }
+        return {**rejections, **between.rejections}
+
+    def find_followed() -> dict[Decision, CodeEnd]:
+        now = follow_lost() | {link.decision: link.end for link in in_order if link.decision}
+        return {each: end for each, end in now.items() if end and end != each.end}
+
     # A requirement may be unknown only because this run was given fewer files.
     leftovers = [each for each in leftovers if each.requirement in requirements.by_id]
-    between = gather_refinements(requirements, requirements, ledger)
     return Evidence(
         links=[link for link in judged if link.requirement],
         exemptions=[link for link in judged if not link.requirement],
         refinements=between.refinements,
-        rejections=dict([*rejections.items(), *between.rejections.items()]),
         unknown_ids=unknown_ids,
         leftovers=[*leftovers, *between.leftovers],
-        followed={each: now for each, now in places.items() if now and now != each.end},
         disputed=ledger.disputed,
         problems=[*ledger.problems, *map(_dispute, ledger.disputed)],
+        find_rejections=find_rejections,
+        find_followed=find_followed,
     )
 
 
-def _latest(
-    places: Mapping[Decision, CodeEnd | None], ledger: Ledger
-) -> dict[tuple[str, CodeEnd], Decision]:
+def _where_decided(
+    codebase: Codebase, requirements: RequirementSet, ledger: Ledger
+) -> _Whereabouts:
+    ends: _Whereabouts = {}
+    for decision in ledger.decisions:
+        if not decision.child and decision.requirement not in requirements.filtered_out:
+            end = decision.code_end
+            ends[decision] = end if codebase.has(end) else None
+    return ends
+
+
+def _bear_on_links(
+    lost: list[Decision], ends: _Whereabouts, links: Iterable[CodePair], codebase: Codebase
+) -> bool:
+    """A rejection or a marker's fingerprint changes no link unless it leads to linked code."""
+    if any(decision.verdict not in ("rejected", "watched") for decision in lost):
+        return True
+    paths = {end.path for _, end in links} | {end.path for end in ends.values() if end}
+    wanted = {decision.code for decision in lost}
+    files = (codebase.files[path] for path in paths)
+    return any(
+        each.fingerprint in wanted for file in files for each in (*file.declarations, *file.fields)
+    )
+
+
+def _latest(ends: _Whereabouts, ledger: Ledger) -> dict[CodePair, Decision]:
     """Where two lines come to mean one link, the later one stands, also if it withdraws."""
-    everywhere = {**places, **{each: each.code_end for each in ledger.withdrawn if not each.child}}
-    in_order = sorted(everywhere, key=lambda each: (each.at, everywhere[each] == each.end))
-    latest = {(each.requirement, everywhere[each] or each.code_end): each for each in in_order}
-    return {key: each for key, each in latest.items() if each.verdict != "withdrawn"}
-
-
-def explain_unknown(name: str, requirements: RequirementSet) -> tuple[str, str | None]:
-    """Why a name cites no requirement, and the id that was most likely meant."""
-    if requirements.is_ambiguous(name):
-        ids = [requirement.id for requirement in requirements.cited_as(name)]
-        return f"{name} is ambiguous: write {' or '.join(ids[:4])}", None
-    by_folded = {each.casefold(): each for each in requirements.by_id}
-    nearest = [by_folded[each] for each in get_close_matches(name.casefold(), by_folded, n=1)]
-    advice = f"; did you mean {nearest[0]}?" if nearest else ""
-    return f"no requirement has the id {name}{advice}", nearest[0] if nearest else None
-
-
-def is_sample(path: str) -> bool:
-    """Files among test resources are data for tests, and so are their markers."""
-    return "/src/test/resources/" in "/" + path
-
-
-def _marked(codebase: Codebase, requirements: RequirementSet) -> tuple[_Links, list[UnknownId]]:
-    links: _Links = {}
-    unknown_ids = []
-    explain = cache(lambda name: explain_unknown(name, requirements))
-    for path, file in codebase.files.items():
-        for marker in () if is_sample(path) else file.markers:
-            cited = requirements.cited_as(marker.requirement)
-            if not cited and _is_filtered_out(marker, requirements):
-                continue
-            if not cited or requirements.is_ambiguous(marker.requirement):
-                unknown_ids.append(UnknownId(path, marker, *explain(marker.requirement)))
-                continue
-            role = marker.role or _role_of(path, codebase)
-            for requirement in cited:
-                key = (requirement.id, code_end(path, marker.marked))
-                link = links.get(key) or ConfirmedLink(*key, roles=())
-                roles = tuple(dict.fromkeys((*link.roles, role)))
-                links[key] = replace(link, roles=roles, markers=(*link.markers, marker))
-    return links, unknown_ids
-
-
-def _is_filtered_out(marker: Marker, requirements: RequirementSet) -> bool:
-    names = (marker.requirement, marker.requirement.removesuffix(f"~{marker.revision}"))
-    return not requirements.filtered_out.isdisjoint(names)
-
-
-def _add_references(
-    links: _Links, codebase: Codebase, requirements: RequirementSet
-) -> list[ConfirmedLink[CodeEnd]]:
-    """Returns the references to Java files that lead nowhere."""
-    broken = []
-    for requirement in requirements.requirements:
-        for reference in requirement.references:
-            if end := referenced(reference, codebase):
-                key = (requirement.id, end)
-                links[key] = replace(
-                    links.get(key) or _new_link(*key, codebase), is_referenced=True
-                )
-            elif reference.path.endswith(".java"):
-                end = code_end(reference.path, reference.keyword)
-                broken.append(
-                    ConfirmedLink(requirement.id, end, "broken", ("code",), is_referenced=True)
-                )
-    return broken
-
-
-def _new_link(requirement: str, end: CodeEnd, codebase: Codebase) -> ConfirmedLink[CodeEnd]:
-    return ConfirmedLink(requirement, end, roles=(_role_of(end.path, codebase),))
-
-
-def _role_of(path: str, codebase: Codebase) -> str:
-    return "test" if codebase.is_test(path) else "impl"
+    lines = [*ends.items(), *((each, each.code_end) for each in ledger.withdrawn if not each.child)]
+    # Within one second, a line that names the code itself wins over one that followed it there.
+    lines.sort(key=lambda line: (line[0].at, line[1] == line[0].end))
+    latest = {(each.requirement, end or each.code_end): each for each, end in lines}
+    return {pair: each for pair, each in latest.items() if each.verdict != "withdrawn"}
 
 
 def _broken(
-    decision: Decision,
-    end: CodeEnd | None,
-    codebase: Codebase,
-    decided: Container[tuple[str, CodeEnd]],
-) -> ConfirmedLink[CodeEnd]:
-    link = _new_link(decision.requirement, end or decision.code_end, codebase)
-    return replace(
-        link,
-        state="broken",
-        changes=("requirement",) if end else ("code",),
-        decision=decision,
-        proposal=None if end else propose(decision, codebase, decided),
-    )
+    link: CodeLink, decision: Decision, gone: Cause, proposal: CodeEnd | None = None
+) -> CodeLink:
+    return replace(link, state="broken", causes=(gone,), decision=decision, proposal=proposal)
 
 
-def _adopt(stray: Decision, links: _Links, codebase: Codebase) -> bool:
-    """Keep watching marked code that was renamed and changed at once: the marker went with it."""
-    # While code of the old name exists, a marker elsewhere is a new link, unless it marks a twin.
-    is_gone = codebase.fingerprint_of(stray.code_end) is None
-    unwatched = [
-        end
-        for (requirement, end), link in links.items()
-        if requirement == stray.requirement
-        and not link.is_watched
-        and type(end) is type(stray.end)
-        and (is_gone or codebase.fingerprint_of(end) == stray.code)
-    ]
-    if end := most_alike(stray.code_end, unwatched):
-        key = (stray.requirement, end)
-        links[key] = replace(links[key], decision=stray)
-    return end is not None
+def _adopt(
+    strays: list[Decision], links: dict[CodePair, CodeLink], codebase: Codebase
+) -> list[Decision]:
+    """Keep watching marked code that was renamed and changed at once: the marker went with it.
+
+    Returns the fingerprints that belong to no marker.
+    """
+    if not strays:
+        return []
+    # By requirement and kind of end, and then once more by fingerprint too.
+    unwatched: dict[tuple[str, type, str | None], list[CodeEnd]] = defaultdict(list)
+    for (requirement, end), link in links.items():
+        if not link.is_watched:
+            unwatched[requirement, type(end), None].append(end)
+            unwatched[requirement, type(end), codebase.fingerprint_of(end) or ""].append(end)
+    choices = {key: Lookalikes(ends) for key, ends in unwatched.items()}
+
+    def adopt(stray: Decision) -> bool:
+        requirement, lost = stray.requirement, stray.code_end
+        # While code of the old name exists, a marker elsewhere is a new link, unless on a twin.
+        fingerprint = stray.code if codebase.has(lost) else None
+        alike = choices.get((requirement, type(lost), fingerprint), Lookalikes([]))
+        end = alike.most_alike(lost, lambda each: not links[requirement, each].is_watched)
+        if end:
+            links[requirement, end] = replace(links[requirement, end], decision=stray)
+        return end is not None
+
+    return [stray for stray in strays if not adopt(stray)]
 
 
-def _judge(
-    link: ConfirmedLink[CodeEnd], codebase: Codebase, requirements: RequirementSet
-) -> ConfirmedLink[CodeEnd]:
-    changes: list[Change] = []
-    requirement = requirements.by_id.get(link.requirement)
+def _judge(link: CodeLink, codebase: Codebase, requirements: RequirementSet) -> CodeLink:
+    causes: list[Cause] = []
+    outdated: list[Marker] = []
     if link.decision and link.decision.code != codebase.fingerprint_of(link.end):
-        changes.append("code")
-    if link.decision and requirement and link.decision.text != text_fingerprint(requirement):
-        changes.append("requirement")
-    outdated = tuple(
-        m for m in link.markers if requirement and requirement.is_other_than(m.revision)
-    )
+        causes.append("code")
+    if requirement := requirements.by_id.get(link.requirement):
+        if link.decision and link.decision.text != text_fingerprint(requirement):
+            causes.append("requirement")
+        outdated = [each for each in link.markers if requirement.is_other_than(each.revision)]
     if outdated:
-        changes.append("revision")
-    if not changes:
+        causes.append("revision")
+    if not causes:
         return link
-    return replace(link, state="suspect", changes=tuple(changes), outdated_markers=outdated)
+    return replace(link, state="suspect", causes=tuple(causes), outdated_markers=tuple(outdated))
 
 
 def _dispute(decision: Decision) -> Finding:
-    sides = filter(None, [decision.requirement, decision.end.short_name])
-    message = (
-        f"two branches decided differently on {' and '.join(sides)}; decide it again, or undo it"
-    )
+    sides = " and ".join(filter(None, [decision.requirement, decision.end.short_name]))
+    message = f"two branches decided differently on {sides}; decide it again, or undo it"
     return Finding(LEDGER.path, None, "disputed", message)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -30,7 +31,14 @@ _FORMS = {
 }
 
 
-class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class Decision(
+    Struct,
+    frozen=True,
+    kw_only=True,
+    omit_defaults=True,
+    forbid_unknown_fields=True,
+    cache_hash=True,
+):
     # "" in an exemption.
     requirement: str = ""
     verdict: Verdict
@@ -116,8 +124,10 @@ def ledger_of(rows: Iterable[Decision], problems: Sequence[Finding] = ()) -> Led
         standing = [row for row in rivals if not _is_overruled(row, rivals)] or rivals
         if len({_stance(row) for row in standing}) > 1:
             disputed.append(standing[-1])
+        elif standing[-1].verdict == "withdrawn":
+            withdrawn.append(standing[-1])
         else:
-            (withdrawn if standing[-1].verdict == "withdrawn" else decisions).append(standing[-1])
+            decisions.append(standing[-1])
     return Ledger(decisions, disputed, problems, withdrawn)
 
 
@@ -150,7 +160,13 @@ def record(
 
 def text_fingerprint(requirement: Requirement) -> str:
     """Covers the title and the text, however their lines are wrapped."""
-    words = unicodedata.normalize("NFC", f"{requirement.title} {requirement.text}").split()
+    return _fingerprint_of_wording(requirement.title, requirement.text)
+
+
+# Every link asks at every keystroke.
+@lru_cache(maxsize=1 << 16)
+def _fingerprint_of_wording(title: str, text: str) -> str:
+    words = unicodedata.normalize("NFC", f"{title} {text}").split()
     return "1:" + hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:16]
 
 

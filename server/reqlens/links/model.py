@@ -1,9 +1,11 @@
 """Links that people made, each with its state today."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Literal, TypeVar
+
+from msgspec import Struct
 
 from reqlens.base.problems import Finding
 from reqlens.code.ends import CodeEnd, and_enclosing
@@ -11,12 +13,22 @@ from reqlens.code.model import Marker
 from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.ledger import Decision
 
-State = Literal["confirmed", "suspect", "broken"]
+LinkState = Literal["confirmed", "suspect", "broken"]
 # Why a link is suspect, or which side of a broken one is gone.
-Change = Literal["code", "requirement", "revision", "parent", "child", "parent-revision"]
+Cause = Literal["code", "requirement", "revision", "parent", "child", "parent-revision"]
+# A requirement's id, or "" for an exemption, and an end.
+Pair = tuple[str, End]
 
+AnyEnd = TypeVar("AnyEnd", bound=End, covariant=True)
 
-Kind = TypeVar("Kind", bound=End, covariant=True)
+_CAUSES = {
+    "code": "the code changed",
+    "requirement": "the requirement changed",
+    "revision": "the marker names another revision of the requirement",
+    "parent": "the parent changed",
+    "child": "the child changed",
+    "parent-revision": "the child names another revision of its parent",
+}
 
 
 def is_test_role(role: str) -> bool:
@@ -24,27 +36,19 @@ def is_test_role(role: str) -> bool:
     return "test" in role
 
 
-def pair_name(requirement: str, end: End) -> str:
-    """The two sides of a link, for a message."""
-    if isinstance(end, RequirementEnd):
-        return f"{requirement} as the parent of {end.id}"
-    return f"{requirement or 'the exemption'} on {end.short_name}"
+class ConfirmedLink(Struct, Generic[AnyEnd], frozen=True, gc=False):
+    """What a person vouched for: a link or, with no requirement, an exemption.
 
-
-@dataclass(frozen=True)
-class ConfirmedLink(Generic[Kind]):
-    """A confirmed link or, with no requirement, an exemption.
-
-    Between two requirements, `requirement` is the parent and `end` names the child.
+    Between two requirements, `requirement` is the parent and `end` the child.
     """
 
     requirement: str
     # Where the code is now. For a broken link, where it was.
-    end: Kind
-    state: State = "confirmed"
-    changes: tuple[Change, ...] = ()
+    end: AnyEnd
+    state: LinkState = "confirmed"
+    causes: tuple[Cause, ...] = ()
     # `impl` for production code and `test` for test code, unless markers say more, like `utest`.
-    roles: tuple[str, ...] = ("impl",)
+    roles: tuple[str, ...] = ()
     markers: tuple[Marker, ...] = ()
     # Those of them that name another revision of the requirement.
     outdated_markers: tuple[Marker, ...] = ()
@@ -68,6 +72,16 @@ class ConfirmedLink(Generic[Kind]):
         return self.decision is not None
 
     @property
+    def rests_on_text(self) -> bool:
+        """Whether a marker or a requirement makes it, so that only an edit can end it."""
+        return bool(self.markers) or self.is_referenced
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether it cites another revision, which no line in the ledger can mend."""
+        return "revision" in self.causes or "parent-revision" in self.causes
+
+    @property
     def origin(self) -> str:
         """Who made the link, in a few words."""
         if self.decision and self.decision.verdict != "watched":
@@ -80,57 +94,45 @@ class ConfirmedLink(Generic[Kind]):
     def trouble(self) -> str:
         """Why it is suspect or broken, in a few words."""
         if self.state != "broken":
-            return " and ".join(_CHANGES[change] for change in self.changes)
-        if {"requirement", "parent"} & {*self.changes}:
+            return " and ".join(_CAUSES[cause] for cause in self.causes)
+        if "requirement" in self.causes or "parent" in self.causes:
             return f"{self.requirement} no longer exists"
-        if self.is_refinement:
-            return f"{self.end.short_name} no longer exists"
         proposal = f"; is it now {self.proposal.short_name}?" if self.proposal else ""
         return f"{self.end.short_name} no longer exists{proposal}"
 
 
-_CHANGES = {
-    "code": "the code changed",
-    "requirement": "the requirement changed",
-    "revision": "the marker names another revision of the requirement",
-    "parent": "the parent changed",
-    "child": "the child changed",
-    "parent-revision": "the child names another revision of its parent",
-}
+CodeLink = ConfirmedLink[CodeEnd]
+Refinement = ConfirmedLink[RequirementEnd]
 
 
-@dataclass(frozen=True)
-class UnknownId:
-    """A marker that names no requirement, or several."""
-
-    path: str
-    marker: Marker
-    message: str
-    nearest: str | None
-
-    @property
-    def problem(self) -> Finding:
-        return Finding(self.path, self.marker.at.line, "unknown-requirement", self.message)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Evidence:
     """What markers, references and the ledger say about today's code. It involves no model."""
 
-    links: Sequence[ConfirmedLink[CodeEnd]] = ()
-    exemptions: Sequence[ConfirmedLink[CodeEnd]] = ()
+    links: Sequence[CodeLink] = ()
+    exemptions: Sequence[CodeLink] = ()
     # From parents to their children. `links` has only those to code.
-    refinements: Sequence[ConfirmedLink[RequirementEnd]] = ()
-    # By requirement and by where the code is now, or the child.
-    rejections: Mapping[tuple[str, End], Decision] = field(default_factory=dict)
-    unknown_ids: Sequence[UnknownId] = ()
+    refinements: Sequence[Refinement] = ()
+    # The markers that name no requirement, or several.
+    unknown_ids: Sequence[Finding] = ()
     # Fingerprints of markers that have since been removed.
     leftovers: Sequence[Decision] = ()
-    # Decisions whose code has been renamed or moved, with where it is now.
-    followed: Mapping[Decision, CodeEnd] = field(default_factory=dict)
     # Of each link on which two branches disagree, the later decision. Neither counts.
     disputed: Sequence[Decision] = ()
     problems: Sequence[Finding] = ()
+    # These may have to parse every file, and no verdict needs them. So they wait to be asked.
+    find_rejections: Callable[[], Mapping[Pair, Decision]] = dict
+    find_followed: Callable[[], Mapping[Decision, CodeEnd]] = dict
+
+    @cached_property
+    def rejections(self) -> Mapping[Pair, Decision]:
+        """By requirement and by where the code is now, or the child."""
+        return self.find_rejections()
+
+    @cached_property
+    def followed(self) -> Mapping[Decision, CodeEnd]:
+        """Decisions whose code has been renamed or moved, with where it is now."""
+        return self.find_followed()
 
     @property
     def everything(self) -> list[ConfirmedLink[End]]:
@@ -142,7 +144,7 @@ class Evidence:
 
     @cached_property
     def by_end(self) -> dict[End, list[ConfirmedLink[End]]]:
-        """Confirmed and suspect links. A broken one is in none of these three tables."""
+        """Confirmed and suspect links. A broken one is in none of these four tables."""
         links: dict[End, list[ConfirmedLink[End]]] = {}
         for link in (*self.links, *self.refinements):
             if link.state != "broken":
@@ -150,15 +152,15 @@ class Evidence:
         return links
 
     @cached_property
-    def by_requirement(self) -> dict[str, list[ConfirmedLink[CodeEnd]]]:
+    def by_requirement(self) -> dict[str, list[CodeLink]]:
         return _by_requirement(self.links)
 
     @cached_property
-    def children(self) -> dict[str, list[ConfirmedLink[RequirementEnd]]]:
+    def children(self) -> dict[str, list[Refinement]]:
         return _by_requirement(self.refinements)
 
     @cached_property
-    def exempt(self) -> dict[CodeEnd, ConfirmedLink[CodeEnd]]:
+    def exempt(self) -> dict[CodeEnd, CodeLink]:
         return {each.end: each for each in self.exemptions if each.state != "broken"}
 
     def parents(self, child: str) -> list[ConfirmedLink[End]]:
@@ -173,19 +175,32 @@ class Evidence:
         return _reachable(name, lambda each: (link.end.id for link in children.get(each, ())))
 
     def link_between(self, requirement: str, end: End) -> ConfirmedLink[End] | None:
-        links = self.by_end.get(end, ())
-        return next((link for link in links if link.requirement == requirement), None)
+        for link in self.by_end.get(end, ()):
+            if link.requirement == requirement:
+                return link
+        return None
+
+    def rejection_of(self, requirement: str, end: End) -> Decision | None:
+        """Rejecting a type rejects everything in it."""
+        if requirement not in self._with_rejections:
+            return None
+        if isinstance(end, RequirementEnd):
+            return self.rejections.get((requirement, end))
+        around = (self.rejections.get((requirement, each)) for each in and_enclosing(end))
+        return next(filter(None, around), None)
 
     def has_decided(self, requirement: str, end: End) -> bool:
-        """Whether a person has decided this link. Rejecting a type rejects everything in it."""
-        around: Iterable[End] = [end] if isinstance(end, RequirementEnd) else and_enclosing(end)
-        return self.link_between(requirement, end) is not None or (
-            bool(self.rejections) and any((requirement, each) in self.rejections for each in around)
-        )
+        """Whether a person has confirmed or rejected this link."""
+        return bool(self.link_between(requirement, end) or self.rejection_of(requirement, end))
+
+    @cached_property
+    def _with_rejections(self) -> set[str]:
+        return {requirement for requirement, _ in self.rejections}
 
 
 def _reachable(start: str, neighbours: Callable[[str], Iterable[str]]) -> list[str]:
-    found, seen = [start], {start}
+    found = [start]
+    seen = {start}
     for name in found:
         fresh = [other for other in neighbours(name) if other not in seen]
         seen.update(fresh)
@@ -193,8 +208,10 @@ def _reachable(start: str, neighbours: Callable[[str], Iterable[str]]) -> list[s
     return found[1:]
 
 
-def _by_requirement(links: Sequence[ConfirmedLink[Kind]]) -> dict[str, list[ConfirmedLink[Kind]]]:
-    found: dict[str, list[ConfirmedLink[Kind]]] = {}
+def _by_requirement(
+    links: Sequence[ConfirmedLink[AnyEnd]],
+) -> dict[str, list[ConfirmedLink[AnyEnd]]]:
+    found: dict[str, list[ConfirmedLink[AnyEnd]]] = {}
     for link in links:
         if link.state != "broken":
             found.setdefault(link.requirement, []).append(link)

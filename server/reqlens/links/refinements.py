@@ -1,17 +1,19 @@
 """Links from a requirement to one that refines it: declared parents, and the ledger's decisions."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
-from reqlens.links.ends import End, RequirementEnd
+from msgspec.structs import replace
+
+from reqlens.links.ends import RequirementEnd
 from reqlens.links.ledger import Decision, Ledger, text_fingerprint
-from reqlens.links.model import Change, ConfirmedLink, Evidence
+from reqlens.links.model import Cause, ConfirmedLink, Evidence, Pair, Refinement
 from reqlens.requirements.model import RequirementSet
 
 
 def gather_refinements(upper: RequirementSet, lower: RequirementSet, ledger: Ledger) -> Evidence:
     """Parents are sought in `upper` and children in `lower`. In a workspace they are one set."""
     links = {(link.requirement, link.end): link for link in _declared(upper, lower)}
-    rejections: dict[tuple[str, End], Decision] = {}
+    rejections: dict[Pair, Decision] = {}
     leftovers = []
     for decision in ledger.decisions:
         parent, child = decision.requirement, decision.child
@@ -19,31 +21,30 @@ def gather_refinements(upper: RequirementSet, lower: RequirementSet, ledger: Led
             continue
         if _is_ambiguous(child, upper, lower) and decision.code != _fingerprint(child, lower):
             continue
-        key = (parent, RequirementEnd(child))
+        pair = (parent, RequirementEnd(child))
         if decision.verdict == "rejected":
             # A parent that is declared later is the newer word.
-            if key not in links:
-                rejections[key] = decision
-        elif key in links or decision.verdict == "confirmed":
-            links[key] = _judge(
-                links.get(key) or ConfirmedLink(*key, roles=()), decision, upper, lower
-            )
+            if pair not in links:
+                rejections[pair] = decision
+        elif pair in links or decision.verdict == "confirmed":
+            links[pair] = _judge(links.get(pair) or ConfirmedLink(*pair), decision, upper, lower)
         elif parent in upper.by_id and child in lower.by_id:
             leftovers.append(decision)
-    return Evidence(refinements=list(links.values()), rejections=rejections, leftovers=leftovers)
+    return Evidence(
+        refinements=list(links.values()), leftovers=leftovers, find_rejections=lambda: rejections
+    )
 
 
-def _declared(upper: RequirementSet, lower: RequirementSet) -> list[ConfirmedLink[RequirementEnd]]:
-    links = []
+def _declared(upper: RequirementSet, lower: RequirementSet) -> Iterator[Refinement]:
     for child in lower.requirements:
+        revisions = dict(child.parent_revisions)
         for name in child.parents:
             # Where two files share an id, each means its own.
             if name in upper.by_id and not _is_ambiguous(name, upper, lower):
-                link = ConfirmedLink(name, RequirementEnd(child.id), roles=(), is_referenced=True)
-                if upper.by_id[name].is_other_than(dict(child.parent_revisions).get(name)):
-                    link = replace(link, state="suspect", changes=("parent-revision",))
-                links.append(link)
-    return links
+                link = ConfirmedLink(name, RequirementEnd(child.id), is_referenced=True)
+                if upper.by_id[name].is_other_than(revisions.get(name)):
+                    link = replace(link, state="suspect", causes=("parent-revision",))
+                yield link
 
 
 def _is_ambiguous(name: str, upper: RequirementSet, lower: RequirementSet) -> bool:
@@ -52,20 +53,17 @@ def _is_ambiguous(name: str, upper: RequirementSet, lower: RequirementSet) -> bo
 
 
 def _judge(
-    link: ConfirmedLink[RequirementEnd],
-    decision: Decision,
-    upper: RequirementSet,
-    lower: RequirementSet,
-) -> ConfirmedLink[RequirementEnd]:
-    sides: dict[Change, tuple[str, str | None]] = {
+    link: Refinement, decision: Decision, upper: RequirementSet, lower: RequirementSet
+) -> Refinement:
+    sides: dict[Cause, tuple[str, str | None]] = {
         "parent": (decision.text, _fingerprint(decision.requirement, upper)),
         "child": (decision.code, _fingerprint(decision.child, lower)),
     }
     if gone := tuple(side for side, (_, now) in sides.items() if now is None):
-        return replace(link, state="broken", changes=gone, decision=decision)
-    changes = (*(side for side, (then, now) in sides.items() if then != now), *link.changes)
-    state = "suspect" if changes else link.state
-    return replace(link, state=state, changes=changes, decision=decision)
+        return replace(link, state="broken", causes=gone, decision=decision)
+    causes = (*(side for side, (then, now) in sides.items() if then != now), *link.causes)
+    state = "suspect" if causes else link.state
+    return replace(link, state=state, causes=causes, decision=decision)
 
 
 def _fingerprint(name: str, requirements: RequirementSet) -> str | None:

@@ -11,6 +11,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
+from reqlens.base.atomic import write_whole
 from reqlens.base.problems import Finding, InputError
 
 FOLDER = ".reqlens"
@@ -25,22 +26,22 @@ _COMPANIONS = {
     ".gitignore": "*.lock\n*.tmp\n",
 }
 
-Row = TypeVar("Row")
+Stored = TypeVar("Stored")
 
 
 @dataclass(frozen=True)
-class Store(Generic[Row]):
+class Store(Generic[Stored]):
     """A header line such as `{"reqlens-ledger": 1}`, then one row a line."""
 
     name: str
     version: int
-    row_type: type[Row]
+    row_type: type[Stored]
 
     @property
     def path(self) -> str:
         return f"{FOLDER}/{self.name}.jsonl"
 
-    def read(self, root: Path) -> tuple[list[Row], list[Finding]]:
+    def read(self, root: Path) -> tuple[list[Stored], list[Finding]]:
         """The rows that can be read, and what is wrong with the others."""
         try:
             data = (root / self.path).read_bytes()
@@ -50,14 +51,18 @@ class Store(Generic[Row]):
             return [], [self._problem(None, f"cannot be read: {error.strerror}")]
         return self.parse(data)
 
-    def parse(self, data: bytes) -> tuple[list[Row], list[Finding]]:
+    def parse(self, data: bytes) -> tuple[list[Stored], list[Finding]]:
         # No other encoding is tried: one wrong guess, written back, would garble every name.
         if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             return [], [self._problem(None, "is in UTF-16; save it as UTF-8")]
         lines = enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1)
-        rows, problems, has_header = [], [], False
+        rows = []
+        problems = []
+        has_header = False
         decoder = msgspec.json.Decoder(self.row_type)
-        for number, line in ((number, line) for number, line in lines if line.strip()):
+        for number, line in lines:
+            if not line.strip():
+                continue
             if line.startswith(_CONFLICT_MARKS):
                 advice = "has a merge conflict; keep the lines of both sides and delete the marks"
                 return [], [self._problem(number, advice)]
@@ -76,7 +81,7 @@ class Store(Generic[Row]):
             problems.append(self._problem(1, f"the first line is missing: {self._header}"))
         return rows, problems
 
-    def update(self, root: Path, change: Callable[[list[Row]], Iterable[Row]]) -> None:
+    def update(self, root: Path, change: Callable[[list[Stored]], Iterable[Stored]]) -> None:
         """Replace the rows by `change(rows)`, under a lock, wholly or not at all."""
         # It loads asyncio, which `check` should not have to wait for.
         from filelock import FileLock, Timeout
@@ -89,9 +94,8 @@ class Store(Generic[Row]):
                 if problems:
                     raise InputError(f"{problems[0]}. Nothing was written.")
                 lines = [self._header, *map(_line_of, change(rows)), ""]
-                for name, text in _COMPANIONS.items() if not file.exists() else ():
-                    if not os.path.lexists(file.with_name(name)):
-                        write_whole(file.with_name(name), text)
+                if not file.exists():
+                    _write_companions(file.parent)
                 write_whole(file, "\n".join(lines))
         except Timeout as error:
             raise InputError(f"{self.path} is locked by another reqlens; try again") from error
@@ -110,21 +114,11 @@ class Store(Generic[Row]):
         return Finding(self.path, line, f"unreadable-{self.name}", message)
 
 
+def _write_companions(folder: Path) -> None:
+    for name, text in _COMPANIONS.items():
+        if not os.path.lexists(folder / name):
+            write_whole(folder / name, text)
+
+
 def _line_of(row: object) -> str:
     return json.dumps(msgspec.to_builtins(row), ensure_ascii=False)
-
-
-def write_whole(file: Path, text: str) -> None:
-    """The file has its old text or all of the new one, whatever happens."""
-    temporary = file.with_name(file.name + ".tmp")
-    try:
-        temporary.unlink(missing_ok=True)
-        with temporary.open("xb") as stream:
-            stream.write(text.encode(errors="replace"))
-            stream.flush()
-            os.fsync(stream.fileno())
-        if file.exists():
-            temporary.chmod(file.stat().st_mode)
-        temporary.replace(file)
-    finally:
-        temporary.unlink(missing_ok=True)

@@ -8,10 +8,8 @@ from pathlib import Path
 from lsprotocol import types
 from pygls import uris
 
+from reqlens.base.problems import Finding
 from reqlens.base.text import Position
-from reqlens.code.ends import CodeEnd
-from reqlens.engine.sources import Sources
-from reqlens.requirements.model import Requirement
 
 
 def path_of(uri: str) -> Path | None:
@@ -23,7 +21,7 @@ def path_of(uri: str) -> Path | None:
     return file if file.is_absolute() and "\0" not in str(file) else None
 
 
-def spelt(file: Path, root: Path) -> str:
+def relative_path(file: Path, root: Path) -> str:
     """As snapshots spell it: relative inside the root, where "" is the root, else absolute."""
     if file == root:
         return ""
@@ -36,23 +34,35 @@ def uri_of(root: Path, path: str = "") -> str:
     return (root / path).as_uri()
 
 
+def underlined(finding: Finding) -> tuple[Position, str | None]:
+    """The arguments for `Columns.span`."""
+    line = finding.line or 1
+    if underline := finding.underline:
+        return Position(line, underline.column, underline.wide), underline.text
+    return Position(line, 0), None
+
+
 @dataclass(frozen=True)
 class Columns:
     """The unit in which the client counts columns."""
 
     encoding: str
 
-    def point(self, position: Position) -> types.Position:
-        extra = self._length(position.wide) - len(position.wide)
-        return types.Position(line=position.line - 1, character=position.column + extra)
-
     def span(self, start: Position, text: str | None = "") -> types.Range:
         """Over the text that stands there. None is the rest of the line."""
-        first = self.point(start)
+        first, last = self.bounds(start, text)
+        return types.Range(
+            start=types.Position(line=start.line - 1, character=first),
+            end=types.Position(line=start.line - 1, character=last),
+        )
+
+    def bounds(self, start: Position, text: str | None) -> tuple[int, int]:
+        """The columns of that span."""
+        first = start.column
+        if start.wide:
+            first += self._length(start.wide) - len(start.wide)
         # The protocol cuts a column short at the end of its line.
-        length = 10_000 if text is None else self._length(text)
-        last = types.Position(line=first.line, character=first.character + length)
-        return types.Range(start=first, end=last)
+        return first, first + (10_000 if text is None else self._length(text))
 
     def before(self, point: types.Position, text: str) -> str:
         """The start of a line of the text, up to the client's position."""
@@ -60,16 +70,6 @@ class Columns:
         line = lines[point.line] if point.line < len(lines) else ""
         size = {"utf-8": 1, "utf-16": 2}.get(self.encoding, 4)
         return self._encoded(line)[: point.character * size].decode(self._codec, errors="ignore")
-
-    def of_code(self, sources: Sources, end: CodeEnd) -> types.Location:
-        """The name of a method or a type, or else the start of the file."""
-        declaration = sources.codebase.find(end)
-        at = (declaration.name_at, declaration.name) if declaration else (Position(1, 0), "")
-        return types.Location(uri=uri_of(sources.root, end.path), range=self.span(*at))
-
-    def of_requirement(self, root: Path, requirement: Requirement) -> types.Location:
-        at = Position(requirement.line or 1, 0)
-        return types.Location(uri=uri_of(root, requirement.path), range=self.span(at))
 
     @property
     def _codec(self) -> str:

@@ -1,158 +1,104 @@
 """The commands that write to the ledger, and those that help a client to ask for a decision."""
 
 import asyncio
-from collections import Counter
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reqlens.base.problems import InputError
-from reqlens.base.text import decode
-from reqlens.code.ends import code_end
-from reqlens.engine.snapshot import Snapshot
-from reqlens.features import review
-from reqlens.features.deciding import start_deciding
-from reqlens.features.lenses import label
-from reqlens.features.links import requirement_named
-from reqlens.features.nearest import nearest_requirements
-from reqlens.links.decisions import Decisions
-from reqlens.links.ends import End, RequirementEnd
-from reqlens.links.ledger import LEDGER
-from reqlens.lsp.commands import Folder, Row, choose, requirement_fields
+from reqlens.features.decisions.ledger import LEDGER_PATH
+from reqlens.features.decisions.subjects import (
+    LedgerVerb,
+    Subject,
+    decide,
+    exemption_reasons,
+    subject_of,
+    unsaved_files,
+)
+from reqlens.features.requirements import label
+from reqlens.features.search import nearest_requirements
+from reqlens.lsp.commands import Folder, choose
 from reqlens.lsp.convert import uri_of
+from reqlens.lsp.rows import NamedRow, named_row
 from reqlens.lsp.session import Session
 
-_COMMON_REASONS = ("Infrastructure", "Logging or diagnostics", "Test support", "Third-party code")
 
-
-class Subject(Struct, frozen=True):
+class Argument(Struct, frozen=True):
     """Any row of a listing command will do."""
 
     uri: str
-    # The full name of a method or a type or, outside Java files, a child requirement's id.
+    # The full name of some code or, outside Java files, a child requirement's id.
     name: str
     requirement: str = ""
     reason: str = ""
     root: str = ""
 
 
-async def confirm(ls: Session, subject: Subject) -> bool:
+async def confirm(ls: Session, argument: Argument) -> bool:
     """With no requirement, this confirms an exemption again."""
-    return await _judge(ls, subject, review.accept)
+    return await _decide(ls, argument, "confirm")
 
 
-async def reject(ls: Session, subject: Subject) -> bool:
-    return await _judge(ls, subject, review.dismiss)
+async def reject(ls: Session, argument: Argument) -> bool:
+    return await _decide(ls, argument, "reject")
 
 
-async def undo(ls: Session, subject: Subject) -> bool:
-    snapshot, end = await _located(ls, subject)
-    return await _decide(ls, snapshot, subject, lambda made: made.undo(subject.requirement, end))
+async def undo(ls: Session, argument: Argument) -> bool:
+    return await _decide(ls, argument, "undo")
 
 
-async def exempt(ls: Session, subject: Subject) -> bool:
+async def exempt(ls: Session, argument: Argument) -> bool:
     """Asks for a reason if none is given."""
-    snapshot, end = await _located(ls, subject)
-    question = f"Why does {end.short_name} need no requirement?"
-    reason = subject.reason or await choose(
-        ls, question, {each: each for each in await list_reasons(ls, Folder())}
-    )
-    return bool(reason) and await _decide(
-        ls, snapshot, subject, lambda made: made.exempt(end, reason or "")
-    )
+    subject = await _subject(ls, argument)
+    question = f"Why does {subject.end.short_name} need no requirement?"
+    options = {each: each for each in exemption_reasons(ls.snapshots())}
+    if not (reason := argument.reason or await choose(ls, question, options)):
+        return False
+    return await _decide(ls, replace(argument, reason=reason), "exempt")
 
 
-async def link(ls: Session, subject: Subject) -> bool:
+async def link(ls: Session, argument: Argument) -> bool:
     """Asks which of the nearest requirements to confirm. Our clients offer all of them."""
-    snapshot, end = await _located(ls, subject)
-    options = {label(each, 60): each.id for each in nearest_requirements(snapshot, end)}
-    question = f"Link {end.short_name} to which requirement?"
-    name = await choose(ls, question, {**options, "Cancel": ""} if len(options) < 2 else options)
-    return bool(name) and await confirm(ls, Subject(subject.uri, subject.name, name or ""))
+    subject = await _subject(ls, argument)
+    nearest = nearest_requirements(subject.snapshot, subject.end)
+    options = {label(each, 60): each.id for each in nearest}
+    # A single option would be taken without a question.
+    if len(options) < 2:
+        options["Cancel"] = ""
+    question = f"Link {subject.end.short_name} to which requirement?"
+    if not (name := await choose(ls, question, options)):
+        return False
+    return await confirm(ls, replace(argument, requirement=name))
 
 
-async def list_nearest(ls: Session, subject: Subject) -> list[Row]:
-    snapshot, end = await _located(ls, subject)
-    nearest = nearest_requirements(snapshot, end)
-    return [{"id": each.id, **requirement_fields(each)} for each in nearest]
+async def list_nearest(ls: Session, argument: Argument) -> list[NamedRow]:
+    subject = await _subject(ls, argument)
+    return [named_row(each) for each in nearest_requirements(subject.snapshot, subject.end)]
 
 
 async def list_reasons(ls: Session, folder: Folder) -> list[str]:
-    """For an exemption: those in use, the most used first, and then common ones."""
-    used = Counter(
-        link.decision.reason
-        for snapshot in ls.snapshots(folder.root)
-        for link in snapshot.sources.evidence.exemptions
-        if link.decision and link.decision.reason
-    )
-    return list(dict.fromkeys([*(reason for reason, _ in used.most_common()), *_COMMON_REASONS]))
+    return exemption_reasons(ls.snapshots(folder.root))
 
 
-async def list_unsaved(ls: Session, subject: Subject) -> list[str]:
-    snapshot, _ = await _located(ls, subject)
-    return [uri_of(file) for file in _unsaved(ls, snapshot, subject)]
+async def list_unsaved(ls: Session, argument: Argument) -> list[str]:
+    return [uri_of(file) for file in unsaved_files(await _subject(ls, argument), ls.buffers)]
 
 
-async def _located(ls: Session, subject: Subject) -> tuple[Snapshot, End]:
+async def _subject(ls: Session, argument: Argument) -> Subject:
     await ls.caught_up()
-    document = ls.document(subject.uri)
-    if subject.requirement and not subject.uri.endswith(".java"):
-        # Requirements may lie outside the folder, or be shown in a copy.
-        nearest = [document.snapshot] if document and not subject.root else []
-        for snapshot in (*nearest, *ls.snapshots(subject.root)):
-            sources = snapshot.sources
-            decided = (each.child for each in sources.ledger.decisions if each.child)
-            if subject.name in sources.requirements.by_id or subject.name in decided:
-                return snapshot, RequirementEnd(subject.name)
-    if not document:
-        raise InputError(f"{subject.uri} is in none of the workspace's folders")
-    return document.snapshot, code_end(document.path, subject.name)
+    snapshots = ls.snapshots(argument.root)
+    path = None
+    if document := ls.document(argument.uri):
+        path = document.path
+        snapshots.insert(0, document.snapshot)
+    if subject := subject_of(snapshots, path, argument.name, argument.requirement):
+        return subject
+    raise InputError(f"{argument.uri} is in none of the workspace's folders")
 
 
-async def _judge(
-    ls: Session, subject: Subject, verdict: Callable[[review.ReviewItem, Decisions], None]
-) -> bool:
-    """A suspect or broken link is judged as such, and any other pair as a suggestion is."""
-    snapshot, end = await _located(ls, subject)
-    troubled = {(each.requirement, each.end): each for each in review.troubled(snapshot.sources)}
-    if not (item := troubled.get((subject.requirement, end))):
-        name = requirement_named(subject.requirement, snapshot.sources.requirements).id
-        item = review.ReviewItem(name, end, "suggested", 0, ())
-    return await _decide(ls, snapshot, subject, partial(verdict, item))
-
-
-def _unsaved(ls: Session, snapshot: Snapshot, subject: Subject) -> list[Path]:
-    """A fingerprint of unsaved text would be suspect for everyone else."""
-    sources = snapshot.sources
-    names = [subject.requirement, *[subject.name] * (not subject.uri.endswith(".java"))]
-    cited = [each for name in names for each in sources.requirements.cited_as(name)]
-    document = ls.document(subject.uri)
-    paths = [each.path for each in cited] + ([document.path] if document else [])
-
-    def is_saved(file: Path) -> bool:
-        saved = decode(file.read_bytes(), sources.settings.encoding) if file.is_file() else None
-        # Some editors add a last line end to the buffer only.
-        return saved is not None and saved.rstrip("\n") == ls.buffers[file].rstrip("\n")
-
-    files = dict.fromkeys(sources.root / path for path in paths)
-    return [file for file in files if file in ls.buffers and not is_saved(file)]
-
-
-async def _decide(
-    ls: Session, snapshot: Snapshot, subject: Subject, decide: Callable[[Decisions], object]
-) -> bool:
-    sources = snapshot.sources
-    if unsaved := _unsaved(ls, snapshot, subject):
-        raise InputError(f"Save {unsaved[0].name} first: a decision is about the saved text.")
-
-    def write() -> None:
-        decisions = start_deciding(sources)
-        decide(decisions)
-        decisions.write(sources.root)
-
-    await asyncio.to_thread(write)
-    ls.touch(sources.root / LEDGER.path)
+async def _decide(ls: Session, argument: Argument, verb: LedgerVerb) -> bool:
+    subject = await _subject(ls, argument)
+    await asyncio.to_thread(decide, subject, verb, dict(ls.buffers), argument.reason)
+    ls.touch(subject.snapshot.sources.root / LEDGER_PATH)
     await ls.caught_up()
     return True

@@ -1,17 +1,15 @@
 """Hover cards. What users wrote stays text in them: no emphasis, links, images or HTML."""
 
 import re
-from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
 from reqlens.base.text import count, shorten
 from reqlens.engine.snapshot import Snapshot
-from reqlens.features.lenses import label
+from reqlens.features.editor.cursor import Hover
 from reqlens.features.levels import chains
-from reqlens.features.links import Trace
-from reqlens.links.ends import End
-from reqlens.links.model import ConfirmedLink
+from reqlens.features.links import Link
+from reqlens.features.requirements import label
 from reqlens.lsp.convert import uri_of
 from reqlens.requirements.model import Requirement
 
@@ -23,44 +21,26 @@ _BULLET = re.compile(r"[-*+•] +")
 _ITEM = re.compile(r"[-*+•] |\d+[.)] ")
 
 
-def code_card(
-    snapshot: Snapshot, traces: Sequence[Trace], exemption: ConfirmedLink[End] | None
-) -> str:
+def hover_card(snapshot: Snapshot, hover: Hover) -> str:
     by_id = snapshot.sources.requirements.by_id
-    cards = [
-        card_with_chain(snapshot, by_id[each.requirement], _verdict(each))
-        for each in traces[:_MOST_REQUIREMENTS]
-    ]
-    if others := [each.requirement for each in traces[_MOST_REQUIREMENTS:]]:
+    cards = [_card_with_chain(snapshot, each) for each in hover.requirements]
+    for link in hover.links[:_MOST_REQUIREMENTS]:
+        cards.append(_card_with_chain(snapshot, by_id[link.requirement], _verdict(link)))
+    if others := [each.requirement for each in hover.links[_MOST_REQUIREMENTS:]]:
         cards.append(f"And {count(len(others), 'more requirement')}: {as_text(', '.join(others))}")
-    if exemption and exemption.decision:
+    if exemption := hover.exemption:
         trouble = f" **Suspect:** {exemption.trouble}." if exemption.trouble else ""
-        words = as_text(f"{exemption.decision.reason} ({exemption.origin}).")
+        words = as_text(f"{exemption.note} ({exemption.origin}).")
         cards.append(f"**Needs no requirement:** {words}{trouble}")
     return "\n\n---\n\n".join(cards)
-
-
-def card_with_chain(snapshot: Snapshot, requirement: Requirement, verdict: str = "") -> str:
-    """Below the card, a line for each way up to the highest level."""
-    by_id = snapshot.sources.requirements.by_id
-
-    def step(trace: Trace) -> str:
-        doubt = f" *({trace.status})*" * (trace.status != "confirmed")
-        return as_text(label(by_id[trace.requirement], 60)) + doubt
-
-    found = list(islice(chains(snapshot, requirement.id), _MOST_CHAINS + 1))
-    lines = ["**Refines** " + " → ".join(map(step, chain)) for chain in found[:_MOST_CHAINS]]
-    above = "  \n".join(lines + ["… and more"] * (len(found) > _MOST_CHAINS))
-    card = requirement_card(snapshot.sources.root, requirement, verdict)
-    return "\n\n".join(filter(None, (card, above)))
 
 
 def requirement_card(root: Path, requirement: Requirement, verdict: str = "") -> str:
     name = ": ".join(filter(None, (requirement.id, requirement.title)))
     file_name = requirement.path.rpartition("/")[2]
     if requirement.line:
-        end = f"{uri_of(root, requirement.path)}#L{requirement.line}"
-        place = f"[{as_text(f'{file_name}:{requirement.line}')}]({end})"
+        target = f"{uri_of(root, requirement.path)}#L{requirement.line}"
+        place = f"[{as_text(f'{file_name}:{requirement.line}')}]({target})"
     else:
         place = as_text(f"{file_name}, {requirement.place}")
     heading = f"**{as_text(shorten(name, 160))}** · {place}"
@@ -77,9 +57,25 @@ def as_message(text: str) -> str:
     return text.replace("](", "] (").replace("$(", "$ (")
 
 
+def _card_with_chain(snapshot: Snapshot, requirement: Requirement, verdict: str = "") -> str:
+    """Below the card, a line for each way up to the highest level."""
+    by_id = snapshot.sources.requirements.by_id
+
+    def step(link: Link) -> str:
+        name = as_text(label(by_id[link.requirement], 60))
+        return name if link.status == "confirmed" else f"{name} *({link.status})*"
+
+    found = list(islice(chains(snapshot, requirement.id), _MOST_CHAINS + 1))
+    lines = ["**Refines** " + " → ".join(map(step, chain)) for chain in found[:_MOST_CHAINS]]
+    if len(found) > _MOST_CHAINS:
+        lines.append("… and more")
+    card = requirement_card(snapshot.sources.root, requirement, verdict)
+    return "\n\n".join(filter(None, (card, "  \n".join(lines))))
+
+
 def _quoted(word: str) -> str:
     fence = "`" * (max(map(len, re.findall("`+", word)), default=0) + 1)
-    padding = " " * (len(fence) > 1)
+    padding = " " if len(fence) > 1 else ""
     return f"{fence}{padding}{word}{padding}{fence}"
 
 
@@ -94,11 +90,11 @@ def _paragraphs(text: str) -> str:
     return "\n\n".join(paragraphs)
 
 
-def _verdict(trace: Trace) -> str:
-    reasons = as_text("; ".join(trace.reasons))
-    as_test = " as a test" * trace.verifies
-    if trace.status == "confirmed":
+def _verdict(link: Link) -> str:
+    reasons = as_text("; ".join(link.reasons))
+    as_test = " as a test" if link.verifies else ""
+    if link.status == "confirmed":
         return f"✓ **Confirmed**{as_test}{reasons.removeprefix('confirmed')}"
-    if trace.status == "suspect":
+    if link.status == "suspect":
         return f"⚠ **Suspect**: {reasons}"
-    return f"**Suggested**{as_test}, {trace.score:.0%} confidence: {reasons}"
+    return f"**Suggested**{as_test}, {link.score:.0%} confidence: {reasons}"

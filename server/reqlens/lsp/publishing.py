@@ -6,11 +6,11 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from reqlens.features.diagnostics import Diagnostic
-from reqlens.lsp.convert import Columns, uri_of
+from reqlens.base.problems import Finding
+from reqlens.lsp.convert import Columns, underlined, uri_of
 
 _SEVERITIES = {each.name.lower(): each for each in types.DiagnosticSeverity}
-_ByFile = dict[Path, list[Diagnostic]]
+_ByFile = dict[Path, list[Finding]]
 
 
 class DiagnosticsPublisher:
@@ -23,7 +23,7 @@ class DiagnosticsPublisher:
         self._found: dict[Path, _ByFile] = {}
         self._sent: _ByFile = {}
 
-    def publish(self, root: Path, findings: Iterable[Diagnostic], columns: Columns) -> None:
+    def publish(self, root: Path, findings: Iterable[Finding], columns: Columns) -> None:
         """Replace what one folder found."""
         self._found[root] = {}
         for finding in findings:
@@ -49,9 +49,9 @@ class DiagnosticsPublisher:
             self._sent[file] = []
 
 
-def _as_diagnostic(finding: Diagnostic, columns: Columns) -> types.Diagnostic:
+def _as_diagnostic(finding: Finding, columns: Columns) -> types.Diagnostic:
     return types.Diagnostic(
-        range=columns.span(finding.at, finding.text),
+        range=columns.span(*underlined(finding)),
         message=finding.message,
         severity=_SEVERITIES[finding.severity],
         code=finding.code,

@@ -1,24 +1,22 @@
 """Handles the requests that only look something up."""
 
+from collections.abc import Callable
+
 from lsprotocol import types
 
 from reqlens.base.text import Position, shorten
-from reqlens.code.ends import code_end
-from reqlens.features import pointing
-from reqlens.features.lenses import Lens, code_lenses, label, requirement_lenses
-from reqlens.features.links import traces_of_code, traces_of_requirement
-from reqlens.features.marking import cited_name
-from reqlens.links.ends import as_code
-from reqlens.lsp import hover as cards
+from reqlens.engine.snapshot import Snapshot
+from reqlens.features.editor.cursor import definitions_at, hover_at, id_being_typed, references_at
+from reqlens.features.editor.lenses import Lens, lenses
+from reqlens.features.places import START, Place, place_of_requirement
+from reqlens.features.requirements import cited_name, label
 from reqlens.lsp.binary_previews import location_to_read
+from reqlens.lsp.commands import find_everywhere
 from reqlens.lsp.convert import uri_of
-from reqlens.lsp.search import find_everywhere
+from reqlens.lsp.hover import as_message, hover_card
 from reqlens.lsp.session import Document, Session
 
 _MOST_SYMBOLS = 200
-_PositionParams = (
-    types.HoverParams | types.DefinitionParams | types.ReferenceParams | types.CompletionParams
-)
 
 
 def code_lens(ls: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
@@ -30,66 +28,41 @@ def code_lens(ls: Session, params: types.CodeLensParams) -> list[types.CodeLens]
     def converted(lens: Lens) -> types.CodeLens:
         command = "reqlens.showCode" if lens.finds_code else "reqlens.openRequirement"
         arguments = [{"root": root, "requirements": list(lens.requirements)}]
-        title = cards.as_message(lens.title)
+        title = as_message(lens.title)
         return types.CodeLens(
             range=ls.columns.span(lens.at),
             command=types.Command(title=title, command=command, arguments=arguments),
         )
 
-    lenses = code_lenses if path.endswith(".java") else requirement_lenses
-    return [*map(converted, lenses(snapshot, path))]
+    return [converted(lens) for lens in lenses(snapshot, path)]
 
 
 def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
-    if not (pointed := _pointed(ls, params)):
+    if not (document := ls.document(params.text_document.uri)):
         return None
-    document, at = pointed
-    sources, path = document.snapshot.sources, document.path
-    if marker := pointing.marker_at(sources, path, at):
-        cited = sources.requirements.cited_as(marker.requirement)
-        card = "\n\n---\n\n".join(cards.card_with_chain(document.snapshot, each) for each in cited)
-        span = ls.columns.span(marker.at, marker.requirement)
-    elif declaration := pointing.declaration_at(sources, path, at):
-        end = code_end(path, declaration.full_name)
-        traces = traces_of_code(document.snapshot, end)
-        card = cards.code_card(document.snapshot, traces, sources.evidence.exempt.get(end))
-        span = ls.columns.span(declaration.name_at, declaration.name)
-    else:
+    found = hover_at(document.snapshot, document.path, _cursor(ls, document, params.position))
+    if not found:
         return None
-    return types.Hover(contents=_markdown(card), range=span) if card else None
+    card = hover_card(document.snapshot, found)
+    return types.Hover(
+        contents=types.MarkupContent(kind=types.MarkupKind.Markdown, value=card),
+        range=ls.columns.span(found.place.at or START, found.place.text),
+    )
 
 
 def definition(ls: Session, params: types.DefinitionParams) -> list[types.Location] | None:
-    """From an id in a marker to its requirement."""
-    if not (pointed := _pointed(ls, params)) or not pointed[0].path.endswith(".java"):
-        return None
-    document, at = pointed
-    sources = document.snapshot.sources
-    cited = pointing.requirements_at(sources, document.path, at)
-    return [location_to_read(ls.columns, sources.root, each) for each in cited] or None
+    return _locations(ls, params, definitions_at)
 
 
 def references(ls: Session, params: types.ReferenceParams) -> list[types.Location] | None:
-    """From a requirement, or its id in a marker, to its code and that of its children."""
-    if not (pointed := _pointed(ls, params)):
-        return None
-    document, at = pointed
-    sources = document.snapshot.sources
-    ends = dict.fromkeys(
-        trace.end
-        for requirement in pointing.requirements_at(sources, document.path, at)
-        for name in (requirement.id, *sources.evidence.below(requirement.id))
-        for trace in traces_of_requirement(document.snapshot, name)
-    )
-    return [ls.columns.of_code(sources, as_code(end)) for end in ends] or None
+    return _locations(ls, params, references_at)
 
 
 def completion(ls: Session, params: types.CompletionParams) -> list[types.CompletionItem] | None:
-    document = ls.document(params.text_document.uri)
-    if not document or not document.path.endswith(".java"):
+    if not (document := ls.document(params.text_document.uri)):
         return None
     before = ls.columns.before(params.position, document.text)
-    if (typed := pointing.id_being_typed(before)) is None:
+    if (typed := id_being_typed(document.path, before)) is None:
         return None
     start = Position.after(params.position.line + 1, before.removesuffix(typed))
     return [
@@ -116,11 +89,11 @@ async def workspace_symbols(
         return [
             types.WorkspaceSymbol(
                 # Clients drop a symbol whose name does not contain what was typed.
-                name=f"{params.query} → {trace.end.short_name}",
+                name=f"{params.query} → {link.label}",
                 kind=types.SymbolKind.Method,
-                location=ls.columns.of_code(sources, as_code(trace.end)),
+                location=location_to_read(ls.columns, sources.root, link.place),
             )
-            for sources, trace in await find_everywhere(ls, params.query[1:])
+            for sources, link in await find_everywhere(ls, params.query[1:])
         ]
     words = params.query.casefold().split()
     found = [
@@ -131,21 +104,26 @@ async def workspace_symbols(
     ]
     return [
         types.WorkspaceSymbol(
-            name=cards.as_message(label(each, 80)),
+            name=as_message(label(each, 80)),
             kind=types.SymbolKind.Key,
-            location=location_to_read(ls.columns, root, each),
+            location=location_to_read(ls.columns, root, place_of_requirement(each)),
         )
         for root, each in found[:_MOST_SYMBOLS]
     ]
 
 
-def _pointed(ls: Session, params: _PositionParams) -> tuple[Document, Position] | None:
+def _locations(
+    ls: Session,
+    params: types.DefinitionParams | types.ReferenceParams,
+    places_at: Callable[[Snapshot, str, Position], list[Place]],
+) -> list[types.Location] | None:
     if not (document := ls.document(params.text_document.uri)):
         return None
-    point = params.position
+    places = places_at(document.snapshot, document.path, _cursor(ls, document, params.position))
+    root = document.snapshot.sources.root
+    return [location_to_read(ls.columns, root, place) for place in places] or None
+
+
+def _cursor(ls: Session, document: Document, point: types.Position) -> Position:
     column = len(ls.columns.before(point, document.text)) if document.text else point.character
-    return document, Position(point.line + 1, column)
-
-
-def _markdown(text: str) -> types.MarkupContent:
-    return types.MarkupContent(kind=types.MarkupKind.Markdown, value=text)
+    return Position(point.line + 1, column)

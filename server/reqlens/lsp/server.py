@@ -15,7 +15,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from reqlens.base.problems import InputError
-from reqlens.lsp import actions, commands, decisions, lifecycle, reporting, requests
+from reqlens.lsp import actions, commands, decisions, lifecycle, report, requests
 from reqlens.lsp.session import Session
 from reqlens.lsp.wire import quieten_pygls
 
@@ -54,7 +54,7 @@ _COMMANDS: dict[str, Callable[[Session, Any], Awaitable[object]]] = {
     "listNearest": decisions.list_nearest,
     "listReasons": decisions.list_reasons,
     "listUnsaved": decisions.list_unsaved,
-    "report": reporting.report,
+    "report": report.report,
     "rebuild": commands.rebuild,
     "confirm": decisions.confirm,
     "reject": decisions.reject,

@@ -18,12 +18,12 @@ from reqlens.base.text import unify_line_ends
 from reqlens.engine.host import Background
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
-from reqlens.features.notices import no_requirements
-from reqlens.lsp.convert import Columns, path_of, spelt
+from reqlens.features.editor.view import View, view_of
+from reqlens.features.requirements import no_requirements
+from reqlens.lsp.convert import Columns, path_of, relative_path
 from reqlens.lsp.hover import as_message
 from reqlens.lsp.progress import ProgressBar
 from reqlens.lsp.publishing import DiagnosticsPublisher
-from reqlens.lsp.views import View, view_of
 from reqlens.lsp.wire import Wire
 
 
@@ -73,7 +73,7 @@ class Session(LanguageServer):
     def document(self, uri: str) -> Document | None:
         if (file := path_of(uri)) and (root := self._owner(file)):
             return Document(
-                self.views[root].snapshot, spelt(file, root), self.buffers.get(file, "")
+                self.views[root].snapshot, relative_path(file, root), self.buffers.get(file, "")
             )
         return None
 
@@ -190,20 +190,20 @@ class Session(LanguageServer):
         claims = []
         for root, view in self.views.items():
             read, holds_it = view.snapshot.sources.requirements, file.is_relative_to(root)
-            reads_it = spelt(file, root) in read.files
+            reads_it = relative_path(file, root) in read.files
             if holds_it or reads_it:
                 claims.append((reads_it, bool(read.requirements), holds_it, len(root.parts), root))
         return max(claims)[-1] if claims else None
 
     def _concerned(self, file: Path) -> Iterator[tuple[Path, str]]:
-        paths = ((root, spelt(file, root)) for root in list(self.views))
+        paths = ((root, relative_path(file, root)) for root in list(self.views))
         return ((root, path) for root, path in paths if self.background.cares_about(root, path))
 
     def _hand_over(self, root: Path, file: Path, text: str | None) -> bool:
         """Which other files hold requirements may be unknown yet, so the reader gets them all."""
         is_foreign = file.suffix == ".java" and not file.is_relative_to(root)
         if not is_foreign:
-            self.background.set_buffer(root, spelt(file, root), text)
+            self.background.set_buffer(root, relative_path(file, root), text)
         return not is_foreign
 
     def _changed(self) -> None:
@@ -222,7 +222,7 @@ class Session(LanguageServer):
             return
         self.views[sources.root] = view
         if stage != "edited":
-            open_paths = {spelt(file, sources.root) for file in self.buffers}
+            open_paths = {relative_path(file, sources.root) for file in self.buffers}
             self._diagnostics.publish(sources.root, view.shown(open_paths), self.columns)
         workspace = self.client_capabilities.workspace
         if workspace and workspace.code_lens and workspace.code_lens.refresh_support:
@@ -237,7 +237,7 @@ class Session(LanguageServer):
         read = sources.requirements
         # That a named file does not exist has a message of its own.
         is_explained = (self.named or sources.settings.requirement_paths) and not read.files
-        is_lacking = sources.codebase.files and not read.requirements and not is_explained
+        is_lacking = sources.codebase.java_paths and not read.requirements and not is_explained
         if is_lacking and sources.root not in self._told:
             self._told.add(sources.root)
             self.tell(no_requirements(sources))

@@ -4,6 +4,7 @@ import logging
 from json import JSONDecodeError
 from typing import Any
 
+import msgspec
 from lsprotocol import types
 from pygls import exceptions
 from pygls.protocol import LanguageServerProtocol
@@ -36,6 +37,8 @@ class Wire(LanguageServerProtocol):
         # pygls would copy each of a long list's values in Python before it wrote any.
         if isinstance(data, types.ExecuteCommandResponse):
             return {"jsonrpc": data.jsonrpc, "id": data.id, "result": data.result}
+        if isinstance(data, msgspec.Struct):
+            return dict(msgspec.to_builtins(data))
         return super()._serialize_message(data)
 
     def _structured(self, message: dict[str, Any]) -> Any:  # noqa: ANN401

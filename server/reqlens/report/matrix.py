@@ -5,21 +5,23 @@ from collections import defaultdict
 from io import StringIO
 
 from reqlens.base.text import spreadsheet_text
-from reqlens.report.content import Content, Row
+from reqlens.features.audit.report import Report
+from reqlens.features.links import Link
+from reqlens.report.rows import row_of
 
 _REQUIREMENT = ("requirement", "title", "implemented", "tested", "passing")
 _LINK = ("path", "line", "name", "kind", "status", "watched", "result", "origin", "note")
 
 
-def render_matrix(content: Content) -> str:
+def render_matrix(report: Report) -> str:
     """Evidence only. A spreadsheet has no way to set suggestions apart."""
-    links: dict[str, list[Row]] = defaultdict(list)
-    for link in (*content.links, *content.refinements):
+    links: dict[str, list[Link]] = defaultdict(list)
+    for link in (*report.links, *report.refinements):
         links[link.requirement].append(link)
-    heads: dict[str, list[object]] = {
-        each.id: [each.id, each.title, each.implemented, each.tested, each.passing]
-        for each in content.requirements
-    }
+    heads: dict[str, list[object]] = {}
+    for each in report.requirements:
+        name = each.requirement.id
+        heads[name] = [name, each.requirement.title, each.implemented, each.tested, each.passing]
     heads |= {name: [name, "", "", "", ""] for name in links if name not in heads}
     # Without the byte-order mark, Excel takes UTF-8 for a legacy encoding.
     stream = StringIO()
@@ -27,12 +29,12 @@ def render_matrix(content: Content) -> str:
     writer = csv.writer(stream)
     writer.writerow([*_REQUIREMENT, *_LINK])
     for name, head in heads.items():
-        for cells in [_cells(link) for link in links[name]] or [[None] * len(_LINK)]:
+        for cells in [_cells(link, report) for link in links[name]] or [[None] * len(_LINK)]:
             writer.writerow(spreadsheet_text(c) if isinstance(c, str) else c for c in head + cells)
     return stream.getvalue()
 
 
-def _cells(link: Row) -> list[object]:
-    kind = "verifies" if link.verifies else "implements" if link.code.path else "refines"
-    watched = "no" if link.unwatched else "yes"
-    return [*link.code, kind, link.status, watched, link.outcome, link.origin, link.note]
+def _cells(link: Link, report: Report) -> list[object]:
+    row = row_of(link, report)
+    watched = "no" if row.unwatched else "yes"
+    return [*row.code, link.kind, row.status, watched, row.outcome, row.origin, row.note]

@@ -7,18 +7,17 @@ import json
 from importlib.resources import files
 from string import Template
 
-import msgspec
+from reqlens.features.audit.report import Report
+from reqlens.report.rows import page_data
 
-from reqlens.report.content import Content
 
-
-def render_page(content: Content) -> str:
+def render_page(report: Report) -> str:
     """Users' text is there only as JSON, which the script puts into text nodes."""
     style = _asset("report.css")
     script = "".join(map(_asset, ["elements.js", "tables.js", "report.js"]))
-    data = json.dumps(msgspec.to_builtins(content), ensure_ascii=False, separators=(",", ":"))
+    data = json.dumps(page_data(report), ensure_ascii=False, separators=(",", ":"))
     return Template(_asset("report.html")).substitute(
-        project=html.escape(content.project),
+        project=html.escape(report.project),
         style=style,
         style_hash=_hash(style),
         script=script,

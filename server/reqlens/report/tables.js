@@ -55,7 +55,6 @@ function evidenceCell(item, verifies) {
   const throughChildren = !verifies && item.children.length > 0;
   return [
     shortened(links, show),
-    !verifies && item.tags.map((tag) => small(tag)),
     throughChildren && small("Refined by ", joined(item.children.map(requirementLink))),
   ];
 }

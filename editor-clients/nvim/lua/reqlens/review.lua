@@ -56,8 +56,7 @@ end
 function Review:undo()
   local position = self.decided[#self.decided]
   local row = self.rows[position]
-  -- Undoing a suspect link's new confirmation would drop the link, not make it suspect again.
-  if not row or row.status ~= "suggested" then
+  if not row or not row.undoable then
     return server.tell("only a decision on a suggestion can be undone here")
   elseif decisions.decide(self.client, row, "undo") then
     row.decided = nil

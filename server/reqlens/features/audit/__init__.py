@@ -1,0 +1,1 @@
+"""The gate, impact and the report. They rest on saved text and confirmed links."""

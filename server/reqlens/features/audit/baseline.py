@@ -1,0 +1,56 @@
+"""The findings that a project lives with for now, so that `check` fails on new ones only."""
+
+from collections.abc import Set
+from pathlib import Path
+
+from msgspec import Struct
+
+from reqlens.base.problems import Finding, InputError
+from reqlens.base.settings import SETTINGS_FILE
+from reqlens.links.ledger import LEDGER
+from reqlens.links.store import Store
+
+# These are no debts from the past: each asks for a person's look now.
+_NEVER_ACCEPTED = ("suspect", "broken", "disputed")
+
+
+class BaselineEntry(
+    Struct, frozen=True, order=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
+):
+    """What a finding is about. It has no line number, so that it outlives edits."""
+
+    rule: str
+    requirement: str = ""
+    need: str = ""
+    name: str = ""
+    path: str = ""
+
+
+BASELINE = Store("baseline", 1, BaselineEntry)
+# What users keep beside their code for reqlens.
+STORED_FILES = (LEDGER.path, BASELINE.path, SETTINGS_FILE)
+
+
+def entry_for(finding: Finding) -> BaselineEntry:
+    return BaselineEntry(
+        rule=finding.code,
+        requirement=finding.requirement,
+        need=finding.need,
+        name=finding.subject_name,
+        path=finding.subject_path,
+    )
+
+
+def may_be_accepted(finding: Finding) -> bool:
+    return finding.code not in _NEVER_ACCEPTED
+
+
+def is_accepted(finding: Finding, baseline: Set[BaselineEntry]) -> bool:
+    return may_be_accepted(finding) and entry_for(finding) in baseline
+
+
+def read_baseline(root: Path) -> set[BaselineEntry]:
+    entries, problems = BASELINE.read(root)
+    if problems:
+        raise InputError(str(problems[0]))
+    return set(entries)

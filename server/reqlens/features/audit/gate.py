@@ -1,0 +1,128 @@
+"""The verdict of `check`: the rules' findings, less those that the baseline accepts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from reqlens.base.problems import Finding, InputError
+from reqlens.base.settings import CheckSettings
+from reqlens.base.text import count
+from reqlens.engine.sources import Sources
+from reqlens.features.audit.baseline import (
+    BASELINE,
+    entry_for,
+    is_accepted,
+    may_be_accepted,
+    read_baseline,
+)
+from reqlens.features.audit.rules import RULES, breaches, rules_that_are_off, some_of
+from reqlens.features.coverage import Coverage, level_gaps
+
+# `write` accepts all of today's findings that a baseline can.
+BaselineUse = Literal["read", "ignore", "write"]
+
+
+class GateResult(Struct, frozen=True):
+    # It has passed if there is none.
+    failures: list[Finding]
+    # What fails nothing, and is worth knowing.
+    notices: list[str]
+    summary: str
+
+
+def check(sources: Sources, rules: CheckSettings, use: BaselineUse = "read") -> GateResult:
+    """`rules` can only add to those of the settings."""
+    if causes := obstacles(sources):
+        raise InputError(causes[-1])
+    settings = sources.settings.check
+    rules = CheckSettings(
+        require_tests=rules.require_tests or settings.require_tests,
+        require_confirmed_code=rules.require_confirmed_code or settings.require_confirmed_code,
+        require_levels=rules.require_levels or settings.require_levels,
+    )
+    found = breaches(sources, rules, Coverage(sources))
+    baseline = set() if use == "ignore" else read_baseline(sources.root)
+    # A rule that is off today has not had its findings mended.
+    off = rules_that_are_off(rules)
+    still_true = {entry for entry in baseline if entry.rule in off}
+    still_true |= {entry_for(each) for each in found if may_be_accepted(each)}
+    notices = []
+    if use == "write":
+        baseline = still_true
+        BASELINE.update(sources.root, lambda _: sorted(still_true))
+        notices.append(f"wrote {count(len(baseline), 'gap')} to {BASELINE.path}; commit it")
+    if closed := len(baseline - still_true):
+        notices.append(
+            f"the baseline lists {count(closed, 'closed gap')}; --write-baseline drops such"
+        )
+    notices += unwatched_notices(sources)
+    if not rules.require_levels:
+        notices += _level_notices(sources)
+    failures = [each for each in found if not is_accepted(each, baseline)]
+    return GateResult(failures, notices, _summary(failures, len(found) - len(failures), sources))
+
+
+def obstacles(sources: Sources) -> list[str]:
+    """Why there can be no verdict. A check that checked nothing, or not all, never passes."""
+    errors = (each for each in sources.problems if each.severity == "error")
+    if unread := [str(each) for each in errors if each.code not in RULES]:
+        return unread
+    if not sources.codebase.java_paths:
+        return [f"no Java files in {sources.root.name}"]
+    evidence = sources.evidence
+    has_unknown_ids = any(each.severity == "error" for each in evidence.unknown_ids)
+    has_links = evidence.links or has_unknown_ids or evidence.disputed
+    if not has_links and not any(each.expects_code for each in sources.requirements.requirements):
+        return ["nothing to check: there is no link, and no requirement asks for code"]
+    return []
+
+
+def warnings(sources: Sources) -> list[Finding]:
+    """Flaws of the input that neither fail the gate nor stop it."""
+    flaws = (*sources.problems, *sources.evidence.unknown_ids)
+    return [each for each in flaws if each.severity == "warning"]
+
+
+def unwatched_notices(sources: Sources) -> list[str]:
+    """One, unless every link is watched."""
+    if not (number := len(sources.evidence.unwatched)):
+        return []
+    return [
+        f"{count(number, 'link')} {'is' if number == 1 else 'are'} not watched for changes; "
+        "`reqlens watch` records the fingerprints"
+    ]
+
+
+def _level_notices(sources: Sources) -> Iterator[str]:
+    """Gaps between levels fail nothing unasked, since most formats allow them."""
+    names = defaultdict(list)
+    for requirement in sources.requirements.requirements:
+        for gap in level_gaps(requirement, sources):
+            names[gap].append(requirement.id)
+    for found, lack in (
+        (names["unrefined"], "nothing refines"),
+        (names["unasked"], "nothing asked for"),
+    ):
+        if found:
+            number = count(len(found), "requirement")
+            yield f"{lack} {number}: {some_of(found)}; --require-levels fails on such"
+
+
+def _summary(failures: list[Finding], accepted: int, sources: Sources) -> str:
+    evidence = sources.evidence
+    scope = (
+        f"Checked {count(len(sources.requirements.requirements), 'requirement')}, "
+        f"{count(len(evidence.links) + len(evidence.refinements), 'link')} and "
+        f"{count(len(sources.codebase.java_paths), 'Java file')}"
+    )
+    if accepted:
+        scope += f"; the baseline accepts {count(accepted, 'gap')}"
+    if not failures:
+        return f"Passed. {scope}."
+    by_rule = Counter(each.code for each in failures)
+    causes = ", ".join(f"{by_rule[rule]:,} {rule}" for rule in RULES if by_rule[rule])
+    if by_rule["suspect"] or by_rule["broken"]:
+        return f"Failed: {causes}. {scope}. `reqlens review` walks through the links."
+    return f"Failed: {causes}. {scope}."

@@ -1,0 +1,123 @@
+"""The gate's rules."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from reqlens.base.problems import Finding
+from reqlens.base.settings import CheckSettings
+from reqlens.base.text import shorten
+from reqlens.engine.sources import Sources
+from reqlens.features.coverage import LEVEL_GAPS, Coverage, Side, level_gaps
+from reqlens.features.links import pair_name
+from reqlens.features.places import place_to_mend
+from reqlens.links.ends import End, sort_key
+from reqlens.links.model import ConfirmedLink, is_test_role
+from reqlens.requirements.model import Requirement
+
+RULES = {
+    "suspect": "The code or the requirement changed after the link was confirmed.",
+    "broken": "The code or the requirement of a confirmed link no longer exists.",
+    "disputed": "Two branches decided differently on one link.",
+    "unknown-requirement": "A marker names no requirement, or several.",
+    "duplicate-id": "Two requirements have the same id.",
+    "unimplemented": "A requirement has no confirmed implementation.",
+    "unmet-need": "A requirement lacks coverage that its Needs asks for.",
+    "untested": "A requirement has no confirmed test.",
+    "unconfirmed-code": "A method with logic is tied to no requirement.",
+    "unrefined": "No lower-level requirement refines a higher-level one.",
+    "unasked": "No higher-level requirement asked for a lower-level one.",
+}
+_MOST_NAMED = 5
+
+
+def breaches(sources: Sources, rules: CheckSettings, coverage: Coverage) -> list[Finding]:
+    """All that breaks a rule, whatever the baseline accepts."""
+    evidence = sources.evidence
+    found = [_of_link(link, sources) for link in evidence.everything if link.state != "confirmed"]
+    found += [each for each in evidence.unknown_ids if each.severity == "error"]
+    found += [
+        replace(each, subject_path=sources.portable(each.path))
+        for each in sources.problems
+        if each.code in RULES
+    ]
+    for requirement in sources.requirements.requirements:
+        found += _of_requirement(requirement, sources, coverage, rules)
+    if rules.require_confirmed_code:
+        found += _of_unconfirmed_code(sources)
+    return found
+
+
+def rules_that_are_off(rules: CheckSettings) -> set[str]:
+    is_on = {
+        "untested": rules.require_tests,
+        "unconfirmed-code": rules.require_confirmed_code,
+        "unrefined": rules.require_levels,
+        "unasked": rules.require_levels,
+    }
+    return {rule for rule in is_on if not is_on[rule]}
+
+
+def as_line(finding: Finding) -> str:
+    return f"{finding.location}: {finding.code}: {finding.message}"
+
+
+def some_of(names: list[str]) -> str:
+    listed = ", ".join(names[:_MOST_NAMED])
+    return f"{listed}, …" if len(names) > _MOST_NAMED else listed
+
+
+def _of_link(link: ConfirmedLink[End], sources: Sources) -> Finding:
+    message = f"{pair_name(link.requirement, link.end)}: {link.trouble}"
+    finding = place_to_mend(sources, link).finding(link.state, message)
+    path, name = sort_key(link.end)
+    return replace(finding, requirement=link.requirement, subject_name=name, subject_path=path)
+
+
+def _of_requirement(
+    requirement: Requirement, sources: Sources, coverage: Coverage, rules: CheckSettings
+) -> Iterator[Finding]:
+    name = requirement.id
+    gaps = level_gaps(requirement, sources)
+
+    def breach(rule: str, complaint: str, need: str = "") -> Finding:
+        title = shorten(requirement.title, 50)
+        message = f"{name} ({title}) {complaint}" if title else f"{name} {complaint}"
+        return Finding(requirement.path, requirement.line, rule, message, "error", name, need)
+
+    def missing(rule: str, side: Side) -> Iterator[Finding]:
+        if coverage.cover(name, side) == "missing":
+            complaint = f"has no confirmed {side}"
+            if children := coverage.lacking_children(name, side):
+                complaint += f"; children that lack one: {some_of(children)}"
+            elif "unrefined" in gaps:
+                complaint += ", and nothing refines it"
+            yield breach(rule, complaint)
+
+    for need in coverage.unmet_needs(name):
+        yield breach("unmet-need", f"needs {need}, and has none", need)
+    # Where `Needs` speaks, a lack further down is reported there and not again on every level.
+    if not requirement.needs:
+        yield from missing("unimplemented", "implementation")
+    if rules.require_tests and not any(map(is_test_role, requirement.needs or ())):
+        yield from missing("untested", "test")
+    if rules.require_levels:
+        yield from (breach(gap, LEVEL_GAPS[gap]) for gap in gaps)
+
+
+def _of_unconfirmed_code(sources: Sources) -> Iterator[Finding]:
+    # Only this rule needs the relations of all code, and the libraries that work them out.
+    from reqlens.features.untraced import unconfirmed
+
+    for method in unconfirmed(sources).methods:
+        end = method.end
+        message = f"{end.short_name} has no confirmed requirement"
+        line = method.declaration.name_at.line
+        yield Finding(
+            end.path,
+            line,
+            "unconfirmed-code",
+            message,
+            subject_name=end.name,
+            subject_path=end.path,
+        )

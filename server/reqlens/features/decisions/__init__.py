@@ -1,0 +1,1 @@
+"""What a person can decide, and the only way to the ledger."""

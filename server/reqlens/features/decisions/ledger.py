@@ -1,0 +1,39 @@
+"""Opens the ledger for one person's decisions."""
+
+import getpass
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from reqlens.base.problems import InputError
+from reqlens.engine.sources import Sources
+from reqlens.history.git import GitError, Repository
+from reqlens.links.decisions import Decisions
+from reqlens.links.ledger import LEDGER
+
+LEDGER_PATH = LEDGER.path
+
+
+@contextmanager
+def deciding(sources: Sources, author: str = "") -> Iterator[Decisions]:
+    """Writes the decisions when the block ends, unless it raises."""
+    insist_on_ledger(sources)
+    author = author or current_author(sources.root)
+    decisions = Decisions(sources.codebase, sources.requirements, sources.evidence, author)
+    yield decisions
+    decisions.write(sources.root)
+
+
+def insist_on_ledger(sources: Sources) -> None:
+    if sources.ledger.problems:
+        raise InputError(f"{sources.ledger.problems[0]}. Nothing was written.")
+
+
+def current_author(root: Path) -> str:
+    """Git's `user.name`, else the login name."""
+    with suppress(GitError):
+        if name := Repository(root).run("config", "user.name").decode(errors="replace").strip():
+            return name
+    with suppress(KeyError, OSError):
+        return getpass.getuser()
+    return "unknown"

@@ -1,0 +1,140 @@
+"""Finds the end that a person means by a path and a line, or by a name."""
+
+import os
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from reqlens.base.problems import InputError
+from reqlens.base.text import Position
+from reqlens.code.ends import CodeEnd, FieldEnd, code_end
+from reqlens.code.loader import is_java
+from reqlens.engine.sources import Sources
+from reqlens.features.editor.cursor import requirements_at
+from reqlens.features.requirements import requirement_named
+from reqlens.links.citations import UnknownNames
+from reqlens.links.ends import End, RequirementEnd
+
+_PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?")
+_MOST_NAMED = 4
+
+
+def find_end(sources: Sources, place: str, decided: Collection[End] = ()) -> End:
+    """Code as `find_code_end` finds it, or else a lower requirement by its id or its line."""
+    try:
+        code = [each for each in decided if not isinstance(each, RequirementEnd)]
+        return find_code_end(sources, place, code)
+    except InputError as error:
+        if RequirementEnd(place) in decided:
+            return RequirementEnd(place)
+        path, line = split_place(place)
+        if there := requirements_at(sources, relative_path(sources, path), Position(line or 0, 0)):
+            return RequirementEnd(there[0].id)
+        if sources.requirements.cited_as(place):
+            return RequirementEnd(requirement_named(place, sources.requirements).id)
+        if nearest := UnknownNames(sources.requirements).nearest_id(place):
+            raise InputError(f"{error}; did you mean the requirement {nearest}?") from error
+        raise
+
+
+def find_code_end(sources: Sources, place: str, decided: Collection[CodeEnd] = ()) -> CodeEnd:
+    """For `PATH`, `PATH:LINE`, `Type`, `Type#method` or `Type#field`.
+
+    The ends that were `decided` on count too, though they may no longer exist.
+    """
+    written, line = split_place(place)
+    if line is not None:
+        return code_at(sources, written, line)
+    path = relative_path(sources, place)
+    if path in sources.codebase.files:
+        return code_at(sources, place, None)
+    if gone := {each for each in decided if each.path == path}:
+        return _only(place, gone)
+    if is_java(place):
+        raise InputError(f"{place} {_why_unknown(sources, path)}")
+    return _only(place, _named(sources, place, decided))
+
+
+def split_place(place: str) -> tuple[str, int | None]:
+    """A column after the line, as compilers print it, is ignored."""
+    match = _PLACE.fullmatch(place)
+    return (match[1], int(match[2])) if match else (place, None)
+
+
+def code_at(sources: Sources, written: str, line: int | None) -> CodeEnd:
+    """The method or else the type around a line. With no line, the file's main type."""
+    path = relative_path(sources, written)
+    file = sources.codebase.files.get(path)
+    # A line among requirements means one of them, whatever tags that file has.
+    if not file or path in sources.requirements.files:
+        raise InputError(f"{written} {_why_unknown(sources, path)}")
+    if file.flaw:
+        raise InputError(f"{written} {file.flaw}")
+    if line is None or not file.declarations:
+        return sources.codebase.main_end(path)
+    if declaration := file.around(line):
+        return code_end(path, declaration.full_name)
+    raise InputError(f"line {line} of {path} is in no method or type")
+
+
+def relative_path(sources: Sources, written: str) -> str:
+    """A path counts from the root or, if nothing is there, from the current folder."""
+    if written in sources.codebase.files:
+        return written
+    root = sources.root
+    given = written.replace("\\", "/")
+    file = Path(os.path.normpath(root / given))
+    if not os.path.lexists(file) and os.path.lexists(given):
+        file = Path(os.path.normpath(Path(given).absolute()))
+    with suppress(ValueError, OSError):
+        if file.is_relative_to(root):
+            return file.relative_to(root).as_posix()
+        return file.resolve().relative_to(root.resolve()).as_posix()
+    return file.as_posix()
+
+
+def _named(sources: Sources, name: str, decided: Collection[CodeEnd]) -> set[CodeEnd]:
+    """Where a method and a field share a name, it means the method, unless the field is decided."""
+    named = {each for each in decided if _is_named(each.name, name)}
+    if fields := {each for each in named if isinstance(each, FieldEnd)}:
+        return {*fields}
+    codebase = sources.codebase
+    named |= {code_end(path, e.full_name) for path, e in codebase if _is_named(e.full_name, name)}
+    if not named and "#" in name:
+        named = {
+            FieldEnd(path, each.full_name)
+            for path, file in codebase.files.items()
+            for each in file.fields
+            if _is_named(each.full_name, name)
+        }
+    if not named:
+        raise InputError(f"{name} is no Java file, type or method under {sources.root}")
+    return named
+
+
+def _is_named(full_name: str, name: str) -> bool:
+    wanted = "." + name.replace(" ", "")
+    whole = "." + full_name
+    return whole.endswith(wanted) or ("#" in name and whole.partition("(")[0].endswith(wanted))
+
+
+def _why_unknown(sources: Sources, path: str) -> str:
+    for problem in sources.file_problems:
+        if problem.path == path:
+            return problem.message
+    if Path(path).is_absolute():
+        return f"lies outside {sources.root}"
+    if os.path.lexists(sources.root / path):
+        return "is ignored or excluded" if is_java(path) else "is no Java file"
+    name = "/" + path.rpartition("/")[2].casefold()
+    alike = [each for each in sources.codebase.java_paths if ("/" + each).casefold().endswith(name)]
+    return f"does not exist; did you mean {alike[0]}?" if len(alike) == 1 else "does not exist"
+
+
+def _only(place: str, ends: set[CodeEnd]) -> CodeEnd:
+    if len(ends) > 1:
+        names = sorted({each.name for each in ends})
+        choices = " or ".join(names[:_MOST_NAMED]) if len(names) > 1 else "PATH:LINE"
+        raise InputError(f"{place} is ambiguous: write {choices}")
+    return ends.pop()

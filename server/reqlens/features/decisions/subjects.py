@@ -1,0 +1,111 @@
+"""Decisions on a link that a front end has listed, and names by its file and its end's name."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from reqlens.base.problems import InputError
+from reqlens.base.text import decode
+from reqlens.code.ends import code_end
+from reqlens.code.loader import is_java
+from reqlens.engine.snapshot import Snapshot
+from reqlens.features.decisions.ledger import deciding
+from reqlens.features.decisions.review import judge, troubled_links
+from reqlens.features.links import Link
+from reqlens.features.places import place_of_pair
+from reqlens.features.requirements import requirement_named
+from reqlens.links.ends import End, RequirementEnd
+
+LedgerVerb = Literal["confirm", "reject", "undo", "exempt"]
+
+_COMMON_REASONS = ("Infrastructure", "Logging or diagnostics", "Test support", "Third-party code")
+
+
+@dataclass(frozen=True)
+class Subject:
+    snapshot: Snapshot
+    end: End
+    # As the front end gave it. "" for an exemption.
+    requirement: str = ""
+    # The file in which the decision is asked for, if the workspace has it.
+    path: str | None = None
+
+
+def subject_of(
+    snapshots: Sequence[Snapshot], path: str | None, name: str, requirement: str
+) -> Subject | None:
+    """`path` counts in the first snapshot. A child is sought in the others too."""
+    if requirement and not is_java(path or ""):
+        # Requirements may lie outside the folder, or be shown in a copy.
+        for snapshot in snapshots:
+            sources = snapshot.sources
+            decided = (each.child for each in sources.ledger.decisions if each.child)
+            if name in sources.requirements.by_id or name in decided:
+                own_path = path if snapshot is snapshots[0] else None
+                return Subject(snapshot, RequirementEnd(name), requirement, own_path)
+    if path is None:
+        return None
+    return Subject(snapshots[0], code_end(path, name), requirement, path)
+
+
+def unsaved_files(subject: Subject, buffers: Mapping[Path, str]) -> list[Path]:
+    """Those to save first: a fingerprint of unsaved text would be suspect for everyone else."""
+    sources = subject.snapshot.sources
+    names = [subject.requirement]
+    if isinstance(subject.end, RequirementEnd):
+        names.append(subject.end.id)
+    paths = [each.path for name in names for each in sources.requirements.cited_as(name)]
+    if subject.path is not None:
+        paths.append(subject.path)
+
+    def is_saved(file: Path) -> bool:
+        try:
+            saved = decode(file.read_bytes(), sources.settings.encoding)
+        except (OSError, InputError):
+            return False
+        # Some editors add a last line end to the buffer only.
+        return saved.rstrip("\n") == buffers[file].rstrip("\n")
+
+    files = dict.fromkeys(sources.root / path for path in paths)
+    return [file for file in files if file in buffers and not is_saved(file)]
+
+
+def decide(
+    subject: Subject,
+    verb: LedgerVerb,
+    buffers: Mapping[Path, str],
+    reason: str = "",
+) -> None:
+    """`buffers` is the text of the open files. `reason` is for an exemption."""
+    if unsaved := unsaved_files(subject, buffers):
+        raise InputError(f"Save {unsaved[0].name} first: a decision is about the saved text.")
+    with deciding(subject.snapshot.sources) as decisions:
+        if verb == "undo":
+            decisions.undo(subject.requirement, subject.end)
+        elif verb == "exempt":
+            decisions.exempt(subject.end, reason)
+        else:
+            judge(_link_of(subject), verb, decisions)
+
+
+def exemption_reasons(snapshots: Iterable[Snapshot]) -> list[str]:
+    """Those in use, the most used first, and then common ones."""
+    used = Counter(
+        link.decision.reason
+        for snapshot in snapshots
+        for link in snapshot.sources.evidence.exemptions
+        if link.decision
+    )
+    return list(dict.fromkeys([*(reason for reason, _ in used.most_common()), *_COMMON_REASONS]))
+
+
+def _link_of(subject: Subject) -> Link:
+    """A suspect or broken link is judged as such, and any other pair as a suggestion is."""
+    sources = subject.snapshot.sources
+    for link in reversed(troubled_links(sources)):
+        if link.requirement == subject.requirement and link.subject == subject.end:
+            return link
+    name = requirement_named(subject.requirement, sources.requirements).id
+    return Link(name, subject.end, "suggested", place_of_pair(sources, name, subject.end))

@@ -1,0 +1,92 @@
+"""Decisions on an id and a place as a person types them. Each writes all or nothing."""
+
+from msgspec import Struct
+
+from reqlens.base.problems import InputError
+from reqlens.engine.sources import Sources
+from reqlens.features.decisions.ledger import deciding
+from reqlens.features.decisions.places import find_code_end, find_end
+from reqlens.features.decisions.review import judge, refuse_if_outdated, selected, troubled_links
+from reqlens.features.links import Link, Status
+from reqlens.features.places import place_of_pair
+from reqlens.features.requirements import requirement_named
+from reqlens.links.ends import End
+
+
+class Confirmation(Struct, frozen=True):
+    link: Link
+    # The short names of the lost code whose broken links this one replaces.
+    replaces: list[str]
+
+
+class Renewal(Struct, frozen=True):
+    link: Link
+    # Why it was left as it is. "" if it was confirmed again.
+    refusal: str = ""
+
+
+def confirm(sources: Sources, name: str, place: str, author: str = "") -> Confirmation:
+    with deciding(sources, author) as decisions:
+        requirement = requirement_named(name, sources.requirements).id
+        end = find_end(sources, place)
+        if earlier := sources.evidence.link_between(requirement, end):
+            refuse_if_outdated(earlier)
+        decisions.confirm(requirement, end)
+    replaces = [lost.end.short_name for lost in decisions.mended_by(requirement, end)]
+    return Confirmation(_decided(sources, requirement, end, "confirmed"), replaces)
+
+
+def reject(sources: Sources, name: str, place: str, reason: str = "", author: str = "") -> Link:
+    with deciding(sources, author) as decisions:
+        requirement = requirement_named(name, sources.requirements).id
+        end = find_end(sources, place)
+        decisions.reject(requirement, end, reason)
+    return _decided(sources, requirement, end, "rejected")
+
+
+def exempt(sources: Sources, place: str, reason: str, author: str = "") -> Link:
+    with deciding(sources, author) as decisions:
+        end = find_code_end(sources, place)
+        decisions.exempt(end, reason)
+    return _decided(sources, "", end, "confirmed")
+
+
+def undo(sources: Sources, name: str, place: str, author: str = "") -> Link:
+    """With no name, an exemption. Returns the link as it was."""
+    with deciding(sources, author) as decisions:
+        # Either side of a decision may be gone by now, so the ledger's names count too.
+        known = [*sources.ledger.decisions, *sources.ledger.disputed]
+        if name and all(each.requirement != name for each in known):
+            name = requirement_named(name, sources.requirements).id
+        end = find_end(sources, place, [each.end for each in known if each.requirement == name])
+        undone = decisions.undo(name, end)
+    return _decided(sources, name, end, "rejected" if undone.verdict == "rejected" else "confirmed")
+
+
+def confirm_suspect(sources: Sources, choices: list[str], author: str = "") -> list[Renewal]:
+    """Confirms again the suspect links of these requirements, files or folders."""
+    renewals = []
+    with deciding(sources, author) as decisions:
+        for link in selected(troubled_links(sources), choices, sources):
+            try:
+                # Where lost code went is a guess, which a person must judge link by link.
+                if link.status == "broken":
+                    raise InputError(f"it is broken: {link.trouble}")
+                judge(link, "confirm", decisions)
+                renewals.append(Renewal(link))
+            except InputError as error:
+                renewals.append(Renewal(link, str(error)))
+    return renewals
+
+
+def watch(sources: Sources, author: str = "") -> int:
+    """Records fingerprints for the links that have none, and returns how many those are."""
+    with deciding(sources, author) as decisions:
+        # The markers in such a file would seem to be gone, and their fingerprints with them.
+        if sources.file_problems:
+            raise InputError("not every Java file could be read. Nothing was written.")
+        return decisions.watch()
+
+
+def _decided(sources: Sources, requirement: str, end: End, status: Status) -> Link:
+    return Link(requirement, end, status, place_of_pair(sources, requirement, end))

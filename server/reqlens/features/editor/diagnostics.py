@@ -1,0 +1,103 @@
+"""What the editor underlines."""
+
+from collections.abc import Iterable, Iterator, Set
+from itertools import islice
+
+from reqlens.base.problems import Finding
+from reqlens.base.text import count
+from reqlens.code.ends import code_end
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
+from reqlens.features.coverage import LEVEL_GAPS
+from reqlens.features.editor.overview import Standing
+from reqlens.features.links import links_of_code
+from reqlens.features.places import place_of_element, place_to_underline
+from reqlens.features.untraced import Untraced, UntracedCode
+from reqlens.links.ends import End
+from reqlens.links.model import ConfirmedLink
+
+MOST_IN_CLOSED_FILES = 200
+
+
+def flaws(sources: Sources) -> Iterator[Finding]:
+    """Those of the input and of confirmed links. They need no ranking."""
+    yield from sources.problems
+    if not sources.requirements.requirements:
+        return
+    yield from sources.evidence.unknown_ids
+    for link in sources.evidence.everything:
+        if link.state != "confirmed":
+            yield _of_link(link, sources)
+
+
+def unimplemented(standings: Iterable[Standing]) -> Iterator[Finding]:
+    for standing in standings:
+        each = standing.requirement
+        # A business need lacks children before it lacks code.
+        is_said = "unrefined" in standing.gaps and not standing.lacks
+        if standing.state == "missing" and each.line and not is_said:
+            message = f"{each.id} has no confirmed or suggested implementation"
+            if standing.lacks:
+                message = f"{each.id} needs {' and '.join(standing.lacks)}, and has none"
+            yield Finding(each.path, each.line, "unimplemented", message, "information")
+
+
+def gaps_between_levels(standings: Iterable[Standing]) -> Iterator[Finding]:
+    for standing in standings:
+        each = standing.requirement
+        for gap in standing.gaps:
+            # Where `Needs` lacks a level, `unimplemented` names it.
+            if each.line and not (gap == "unrefined" and standing.lacks):
+                message = f"{each.id} {LEVEL_GAPS[gap]}"
+                yield Finding(each.path, each.line, gap, message, "information")
+
+
+def untraced_to_show(snapshot: Snapshot, found: Untraced, open_paths: Set[str]) -> list[Finding]:
+    """All in open files, and the weightiest elsewhere, as far as the settings allow."""
+    scope = snapshot.sources.settings.untraced.scope
+    if scope == "off":
+        return []
+    shown = [each for each in found.groups if each.path in open_paths]
+    if scope == "workspace":
+        closed = (each for each in found.groups if each.path not in open_paths)
+        shown += islice(closed, MOST_IN_CLOSED_FILES)
+    findings = [untraced_finding(snapshot, each) for each in shown]
+    if scope == "workspace" and len(shown) < len(found.groups):
+        findings.append(_total(snapshot.sources, found))
+    return findings
+
+
+def untraced_finding(snapshot: Snapshot, code: UntracedCode) -> Finding:
+    declaration = code.declaration
+    message = f"No requirement traces to {declaration.name}"
+    if declaration.is_method:
+        owner = code_end(code.path, declaration.owner)
+    else:
+        owner = code.end
+        message += f", which has {count(code.methods, 'method')} with logic"
+    if suggested := links_of_code(snapshot, owner):
+        message += f". Confirming {suggested[0].requirement} on {owner.short_name} would cover it"
+    severity = snapshot.sources.settings.untraced.severity
+    return place_of_element(code.path, declaration).finding("untraced", message, severity)
+
+
+def _total(sources: Sources, found: Untraced) -> Finding:
+    """For editors that show nothing of the server's status."""
+    message = (
+        f"{found.methods:,} of {count(found.significant, 'method')} with logic are untraced. "
+        f"Outside open files only the {MOST_IN_CLOSED_FILES} weightiest places are marked; "
+        "`reqlens untraced` lists all"
+    )
+    path = sources.requirements.requirements[0].path
+    return Finding(path, 1, "more-untraced", message, sources.settings.untraced.severity)
+
+
+def _of_link(link: ConfirmedLink[End], sources: Sources) -> Finding:
+    if link.is_refinement:
+        subject = f"The link from {link.requirement} to {link.end.short_name}"
+    elif link.requirement:
+        subject = f"The link to {link.requirement}"
+    else:
+        subject = "The exemption"
+    message = f"{subject} is {link.state}: {link.trouble}"
+    return place_to_underline(sources, link).finding(link.state, message, "warning")

@@ -1,0 +1,51 @@
+"""Which requirement a user means, and how one is named to a user."""
+
+from reqlens.base.problems import InputError
+from reqlens.base.settings import SETTINGS_FILE
+from reqlens.base.text import shorten
+from reqlens.engine.sources import Sources
+from reqlens.links.citations import UnknownNames
+from reqlens.requirements.discovery import WHERE_WE_LOOK
+from reqlens.requirements.model import Requirement, RequirementSet
+
+TITLE_WIDTH = 36
+
+
+def requirement_named(name: str, requirements: RequirementSet) -> Requirement:
+    """For an id that a user typed."""
+    cited = requirements.cited_as(name)
+    if len(cited) != 1:
+        raise InputError(UnknownNames(requirements).explain(name))
+    return cited[0]
+
+
+def requirement_meant(query: str, requirements: RequirementSet) -> Requirement | None:
+    """The requirement whose id a query is, in any letter case."""
+    name = query.strip()
+    cited = requirements.cited_as(query) or requirements.cited_as(name)
+    if not cited:
+        folded = name.casefold()
+        cited = [each for each in requirements.requirements if each.id.casefold() == folded]
+    return cited[0] if len(cited) == 1 else None
+
+
+def label(requirement: Requirement, width: int = TITLE_WIDTH) -> str:
+    title = shorten(requirement.title or requirement.text, width)
+    name = shorten(requirement.id, 60)
+    return f"{name}: {title}" if title and title != name else name
+
+
+def cited_name(requirement: Requirement) -> str:
+    """How a marker names it: OpenFastTrace's ids carry their revision."""
+    is_revised = requirement.revision is not None and "~" in requirement.id
+    return f"{requirement.id}~{requirement.revision}" if is_revised else requirement.id
+
+
+def no_requirements(sources: Sources) -> str:
+    """What the editor and the terminal both say."""
+    places = ", ".join(sources.requirements.files or sources.settings.requirement_paths)
+    return (
+        f"No requirements found in {sources.root.name}. Looked in {places or WHERE_WE_LOOK}. "
+        "Write a requirements.md with headings like `## REQ-1: Title`, "
+        f'or name your file in {SETTINGS_FILE}: requirements = "path/to/file"'
+    )

@@ -1,0 +1,150 @@
+"""Finds the code that a decision means, after renames and moves too."""
+
+from collections.abc import Callable, Container, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, code_end
+from reqlens.links.files import JavaPaths
+from reqlens.links.ledger import Decision
+from reqlens.links.model import Pair
+
+_LEAST_LIKENESS = 0.5
+_TELLING_TOKENS = 12
+
+
+class Lookalikes:
+    """Some ends of one kind, ready to be compared with many lost ones."""
+
+    def __init__(self, ends: Sequence[CodeEnd]) -> None:
+        self.ends = ends
+
+    def most_alike(self, lost: CodeEnd, is_open: Callable[[CodeEnd], bool]) -> CodeEnd | None:
+        """By their own names and, where those tie, by where they are."""
+        if namesakes := [*filter(is_open, self._by_short_name.get(lost.short_name, ()))]:
+            return _nearest(lost, namesakes)
+        names: list[str | None] = [*self._own_names]
+        while best := _best_matches(_own_name(lost), names):
+            if found := [self.ends[index] for index in best if is_open(self.ends[index])]:
+                return _nearest(lost, found)
+            for index in best:
+                names[index] = None
+        return None
+
+    @cached_property
+    def _own_names(self) -> list[str]:
+        return [_own_name(end) for end in self.ends]
+
+    @cached_property
+    def _by_short_name(self) -> dict[str, list[CodeEnd]]:
+        found: dict[str, list[CodeEnd]] = {}
+        for end in self.ends:
+            found.setdefault(end.short_name, []).append(end)
+        return found
+
+
+class Renames:
+    """Answers for decisions whose code is no longer where they say."""
+
+    def __init__(self, codebase: Codebase) -> None:
+        self._codebase = codebase
+        self._paths = JavaPaths(codebase)
+        # Many decisions get lost at once, and then they share these.
+        self._twins_by_fingerprint: dict[tuple[str, type], Lookalikes] = {}
+        self._nearby_by_path: dict[tuple[str, type], Lookalikes] = {}
+
+    def follow(self, decision: Decision) -> CodeEnd | None:
+        """The code with its fingerprint, if there is exactly one."""
+        if decision.ambiguous or len(twins := self._twins(decision).ends) != 1:
+            return None
+        lost, twin = decision.code_end, twins[0]
+        element = self._codebase.find(twin)
+        # Any `void run();` is the twin of any other, so it must have kept its name or its place.
+        is_telling = element is not None and element.token_count >= _TELLING_TOKENS
+        is_in_place = lost.path == twin.path or lost.name.split("#")[0] == twin.name.split("#")[0]
+        return twin if is_telling or is_in_place or _own_name(lost) == _own_name(twin) else None
+
+    def propose(self, decision: Decision, decided: Container[Pair]) -> CodeEnd | None:
+        """A guess at where the code went, for a person to judge. It is none that is `decided`."""
+
+        def is_open(end: CodeEnd) -> bool:
+            return (decision.requirement, end) not in decided
+
+        lost = decision.code_end
+        twin = self._twins(decision).most_alike(lost, is_open)
+        if twin and not decision.ambiguous:
+            return twin
+        neighbour = self._nearby(lost).most_alike(lost, is_open)
+        best = Lookalikes([*filter(None, (neighbour, twin))]).most_alike(lost, is_open)
+        if best is None:
+            return None
+        likeness = SequenceMatcher(None, _own_name(lost), _own_name(best)).ratio()
+        return best if likeness >= _LEAST_LIKENESS else None
+
+    def _twins(self, decision: Decision) -> Lookalikes:
+        lost = decision.code_end
+        if isinstance(lost, FieldEnd):
+            # A field is too short to be recognised anywhere but in its own file.
+            paths = self._homes(lost)
+            return Lookalikes(
+                [
+                    each
+                    for path in paths
+                    for each in twin_fields(self._codebase, path, decision.code)
+                ]
+            )
+        if isinstance(lost, FileEnd):
+            return Lookalikes([])
+        key = (decision.code, type(lost))
+        if key not in self._twins_by_fingerprint:
+            twins = self._codebase.with_fingerprint(decision.code)
+            same_kind = [twin for twin in twins if type(twin) is type(lost)]
+            self._twins_by_fingerprint[key] = Lookalikes(same_kind)
+        return self._twins_by_fingerprint[key]
+
+    def _nearby(self, lost: CodeEnd) -> Lookalikes:
+        key = (lost.path, type(lost))
+        if key not in self._nearby_by_path:
+            ends = (end for path in self._homes(lost) for end in self._ends_in(path))
+            self._nearby_by_path[key] = Lookalikes([end for end in ends if type(end) is type(lost)])
+        return self._nearby_by_path[key]
+
+    def _homes(self, lost: CodeEnd) -> list[str]:
+        """Its file or, if that is gone, those that it may have become."""
+        is_there = lost.path in self._codebase.files
+        return [lost.path] if is_there else self._paths.namesakes(lost.path)
+
+    def _ends_in(self, path: str) -> list[CodeEnd]:
+        file = self._codebase.files[path]
+        named = [each for each in file.declarations if each.kind != "anonymous"]
+        return [code_end(path, each.full_name) for each in (*named, *file.fields)]
+
+
+def twin_fields(codebase: Codebase, path: str, fingerprint: str) -> list[CodeEnd]:
+    fields = codebase.files[path].fields
+    return [FieldEnd(path, each.full_name) for each in fields if each.fingerprint == fingerprint]
+
+
+def _own_name(end: CodeEnd) -> str:
+    return end.short_name.rpartition("#")[2]
+
+
+def _nearest(lost: CodeEnd, ends: list[CodeEnd]) -> CodeEnd:
+    if len(ends) == 1:
+        return ends[0]
+    return ends[_best_matches(lost.path + lost.name, [end.path + end.name for end in ends])[0]]
+
+
+def _best_matches(text: str, choices: Sequence[str | None]) -> list[int]:
+    """The indices of those that tie for the most alike. None takes no part."""
+    # Most runs meet no lost code, and should not pay for this import.
+    from rapidfuzz import fuzz, process
+
+    best = process.extractOne(text, choices, scorer=fuzz.ratio)
+    if best is None:
+        return []
+    # The library rounds a cut-off, and could then miss the very score that it gave.
+    least = max(best[1] - 0.001, 0)
+    tied = process.extract(text, choices, scorer=fuzz.ratio, score_cutoff=least, limit=None)
+    return [index for _, _, index in tied]

@@ -1,0 +1,123 @@
+"""What the listing commands return. docs/protocol.md describes the fields.
+
+A list can have many thousand links, which the protocol library's own types are too slow for.
+"""
+
+from msgspec import Struct
+from msgspec.structs import asdict, astuple
+
+from reqlens.base.problems import Finding
+from reqlens.base.text import Position, shorten
+from reqlens.code.ends import MethodEnd
+from reqlens.engine.sources import Sources
+from reqlens.features.editor.overview import RequirementState, Standing, summary
+from reqlens.features.links import Link, Status
+from reqlens.features.places import START
+from reqlens.lsp.binary_previews import uri_to_read
+from reqlens.lsp.convert import Columns, underlined, uri_of
+from reqlens.requirements.model import Requirement
+
+
+class Point(Struct, gc=False):
+    line: int
+    character: int
+
+
+class Range(Struct, gc=False):
+    start: Point
+    end: Point
+
+
+class LinkRow(Struct, gc=False):
+    uri: str
+    range: Range
+    method: str | None
+    score: float
+    root: str
+    path: str
+    name: str
+    label: str
+    requirement: str
+    status: Status
+    test: bool
+    reasons: tuple[str, ...]
+
+
+class ReviewRow(LinkRow):
+    title: str
+    text: str
+    undoable: bool
+
+
+class NamedRow(Struct, gc=False):
+    id: str
+    title: str
+    text: str
+
+
+class RequirementRow(NamedRow):
+    root: str
+    state: RequirementState
+    summary: str
+    links: list[LinkRow]
+
+
+class UntracedRow(Struct, gc=False):
+    uri: str
+    range: Range
+    message: str
+
+
+class Rows:
+    """Makes the rows of one folder."""
+
+    def __init__(self, columns: Columns, sources: Sources) -> None:
+        self._columns = columns
+        self._sources = sources
+        self._root = uri_of(sources.root)
+
+    def link(self, link: Link) -> LinkRow:
+        place = link.place
+        subject = link.subject
+        return LinkRow(
+            uri_to_read(self._sources.root, place),
+            self._range(place.at or START, place.text),
+            subject.name if isinstance(subject, MethodEnd) else None,
+            link.score,
+            self._root,
+            place.path,
+            link.name,
+            link.label,
+            link.requirement,
+            link.status,
+            link.is_in_tests,
+            link.reasons,
+        )
+
+    def review(self, link: Link) -> ReviewRow:
+        title = text = ""
+        if requirement := self._sources.requirements.by_id.get(link.requirement):
+            _, title, text = astuple(named_row(requirement))
+        fields = asdict(self.link(link))
+        return ReviewRow(**fields, title=title, text=text, undoable=link.undo_restores)
+
+    def requirement(self, standing: Standing) -> RequirementRow:
+        return RequirementRow(
+            **asdict(named_row(standing.requirement)),
+            root=self._root,
+            state=standing.state,
+            summary=summary(standing.links),
+            links=[self.link(each) for each in (*standing.links, *standing.children)],
+        )
+
+    def untraced(self, finding: Finding) -> UntracedRow:
+        uri = uri_of(self._sources.root, finding.path)
+        return UntracedRow(uri, self._range(*underlined(finding)), finding.message)
+
+    def _range(self, start: Position, text: str | None) -> Range:
+        first, last = self._columns.bounds(start, text)
+        return Range(Point(start.line - 1, first), Point(start.line - 1, last))
+
+
+def named_row(requirement: Requirement) -> NamedRow:
+    return NamedRow(requirement.id, requirement.title, shorten(requirement.text, 600))

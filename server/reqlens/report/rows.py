@@ -1,0 +1,81 @@
+"""The report in the shape that the page's script reads, which keeps a large one small."""
+
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from reqlens.features.audit.junit import CaseOutcome
+from reqlens.features.audit.report import Report, RequirementProgress
+from reqlens.features.links import Link
+
+
+class Code(NamedTuple):
+    path: str
+    # None for code that no longer exists. With no path either, the name is a child's id.
+    line: int | None
+    name: str
+
+
+class Row(Struct, omit_defaults=True):
+    requirement: str
+    code: Code
+    status: str
+    verifies: bool = False
+    origin: str = ""
+    # Why it is suspect, exempt, rejected or suggested.
+    note: str = ""
+    unwatched: bool = False
+    outcome: CaseOutcome | None = None
+    score: float | None = None
+
+
+def page_data(report: Report) -> object:
+    def rows(links: list[Link]) -> list[Row]:
+        return [row_of(link, report) for link in links]
+
+    data = asdict(report) | {
+        "requirements": [_requirement(each) for each in report.requirements],
+        "links": rows(report.links),
+        "refinements": rows(report.refinements),
+        "exemptions": rows(report.exemptions),
+        "rejections": rows(report.rejections),
+        "suggestions": None if report.suggestions is None else rows(report.suggestions),
+    }
+    data["has_results"] = data.pop("results") is not None
+    return msgspec.to_builtins(data)
+
+
+def row_of(link: Link, report: Report) -> Row:
+    if link.is_refinement:
+        code = Code("", None, link.name)
+    else:
+        # The place of a broken link is a guess at where its code went.
+        line = link.place.line if link.subject == link.end else None
+        code = Code(link.code.path, line, link.code.name)
+    is_suggested = link.status == "suggested"
+    notes = link.reasons if is_suggested else (link.note, link.trouble)
+    return Row(
+        link.requirement,
+        code,
+        link.status,
+        link.verifies,
+        link.origin,
+        note="; ".join(filter(None, notes)),
+        unwatched=link.is_unwatched,
+        outcome=report.outcome_of(link),
+        score=link.score if is_suggested else None,
+    )
+
+
+def _requirement(progress: RequirementProgress) -> dict[str, object]:
+    fields = asdict(progress)
+    requirement = fields.pop("requirement")
+    return fields | {
+        "id": requirement.id,
+        "title": requirement.title,
+        "text": requirement.text,
+        "place": f"{fields.pop('path')}:{requirement.line or ' ' + requirement.place}",
+        "status": requirement.status,
+    }
