@@ -22,7 +22,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from reqlens.code.ends import MethodEnd
-from reqlens.engine.sources import open_reader
+from reqlens.engine.reader import open_reader
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
 

@@ -11,18 +11,18 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
+from reqlens.engine.reader import open_reader
+from reqlens.engine.refresh import Refresh
 from reqlens.engine.snapshot import Snapshot
-from reqlens.engine.sources import open_reader
-from reqlens.engine.workspace import Workspace
 from reqlens.features.trace import trace_one
 from reqlens.history.changes import file_edits, list_commits
 from reqlens.history.git import Repository
 from reqlens.history.mentions import commits_naming, mentions_of, read_changes
 from reqlens.links.ends import as_code
-from reqlens.ranking.ranking import Ranking
+from reqlens.ranking.ranking import rank
 from reqlens.ranking.suggestions import Suggestions
 from reqlens.runtime.cache import Cache, cache_folder
-from reqlens.runtime.workers import Workers, no_progress
+from reqlens.runtime.workers import Workers
 
 
 def main() -> None:
@@ -32,7 +32,7 @@ def main() -> None:
     arguments = parser.parse_args()
     root, cache, workers = arguments.clone.absolute(), Cache(cache_folder()), Workers(slots=1)
     reader = open_reader(root, [arguments.requirements.absolute()], cache, workers)
-    *_, snapshot = Workspace(reader, cache, workers).settle(no_progress, is_watched=False)
+    snapshot = Refresh(reader.memo, reader.read()).ready()
     sources, ranked = snapshot.sources, snapshot.ranking
     assert ranked
     gold: dict[str, set[str]] = {}
@@ -49,9 +49,9 @@ def main() -> None:
                 gold.setdefault(requirement, set()).update(paths)
     print(f"{len(gold)} requirements; ids shown in {len(shown)} of {len(named)} commits")
     for label, commits in (("without history", {}), ("with half of it", shown)):
-        mentions = mentions_of(commits, changes, sources.codebase)
-        ranking = Ranking(ranked.ids, ranked.matches, sources.evidence, mentions)
-        suggestions = Suggestions(ranking.suggestions(sources.settings.suggestions.cutoff))
+        team = replace(ranked.team, hints=mentions_of(commits, changes, sources.codebase))
+        ranking = replace(ranked, team=team, results=rank(ranked.corpus, ranked.matches, team))
+        suggestions = Suggestions().replacing(ranking.results.suggestions)
         print(label, figures(replace(snapshot, ranking=ranking, suggestions=suggestions), gold))
 
 

@@ -21,11 +21,11 @@ import layout_tagged
 import levels_paper
 
 from reqlens.code.ends import MethodEnd
-from reqlens.engine.sources import open_reader
-from reqlens.engine.workspace import Workspace
+from reqlens.engine.reader import open_reader
+from reqlens.engine.refresh import Refresh
 from reqlens.features.search import find_code
 from reqlens.runtime.cache import Cache
-from reqlens.runtime.workers import Workers, no_progress
+from reqlens.runtime.workers import Workers
 from reqlens_encoder.evaluation.metrics import Figures, mean_figures, ranking_figures
 from reqlens_encoder.evaluation.task import Candidate, RankedLists, Task
 
@@ -88,8 +88,8 @@ def write_requirements(root: Path, levels: Task, way: str) -> None:
 def search(root: Path, cache: Cache, names: set[str]) -> RankedLists:
     workers = Workers()
     try:
-        workspace = Workspace(open_reader(root, [], cache, workers), cache, workers)
-        *_, snapshot = workspace.settle(no_progress, is_watched=False)
+        reader = open_reader(root, [], cache, workers)
+        snapshot = Refresh(reader.memo, reader.read()).ready()
     finally:
         workers.stop()
     line_of = snapshot.sources.codebase.line_of

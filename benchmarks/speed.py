@@ -7,6 +7,7 @@ comments. PYTHON is an interpreter that has semble installed.
 """
 
 import argparse
+import csv
 import json
 import os
 import random
@@ -23,11 +24,12 @@ from speed_memory import PeakMemory
 
 from reqlens.base.text import decode
 from reqlens.code.java.parser import parse_java
-from reqlens.engine.sources import open_reader
+from reqlens.engine.reader import open_reader
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
 
 SEARCHES = 40
+LINKS = 1000
 SEMBLE = """
 import json, statistics, sys, time
 from semble import SembleIndex
@@ -64,7 +66,7 @@ def main() -> None:
 def prepare(root: Path, wanted: int) -> Subject:
     """The file to work in is the one that the first requirement is about, or else the longest."""
     chance, files = random.Random(0), sorted(root.rglob("*.java"))
-    if not open_reader(root, [], Cache(None), Workers()).sources().requirements.requirements:
+    if not open_reader(root, [], Cache(None), Workers()).read_quickly().requirements.requirements:
         chance.shuffle(files)
         described = dict(class_comments(files, wanted))
         rows = [
@@ -72,7 +74,9 @@ def prepare(root: Path, wanted: int) -> Subject:
         ]
         (root / "requirements.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
         files = list(described)[:20]
-    requirements = open_reader(root, [], Cache(None), Workers()).sources().requirements.requirements
+    requirements = (
+        open_reader(root, [], Cache(None), Workers()).read_quickly().requirements.requirements
+    )
     queries = [" ".join(each.text.split()[:8]) for each in chance.choices(requirements, k=SEARCHES)]
     sized = sorted(files, key=lambda file: file.stat().st_size)
     usual = [file for file in sized if file.stat().st_size < 40_000] or sized
@@ -88,19 +92,41 @@ def class_comments(files: list[Path], wanted: int) -> Iterator[tuple[Path, str]]
 
 
 def command_figures(subject: Subject) -> Iterator[Figure]:
-    """With the cache that the server left."""
-    output = subject.root.parent / "report.html"
-    commands = (
-        ["requirements"],
-        ["search", subject.queries[0]],
-        ["trace"],
-        ["check"],
-        ["report", "--output", str(output)],
-    )
-    for command in commands:
+    """With a full cache, which `check` does not use."""
+
+    def timed(*command: str) -> Figure:
         line = [sys.executable, "-m", "reqlens", *command, "--root", str(subject.root)]
         seconds, megabytes, _ = run(line, allowed=(0, 1))
-        yield f"reqlens {command[0]} ({megabytes:,.0f} MB)", seconds, "s"
+        return f"reqlens {command[0]} ({megabytes:,.0f} MB)", seconds, "s"
+
+    timed("index")
+    yield timed("requirements")
+    yield timed("search", subject.queries[0])
+    yield timed("trace")
+    matrix = subject.root.parent / "matrix.csv"
+    yield "confirmed links, each in a file of its own", write_matrix(subject.root, matrix), ""
+    timed("confirm", "--from", str(matrix))
+    yield timed("check")
+    timed("index")
+    yield timed("report", "--output", str(subject.root.parent / "report.html"))
+
+
+def write_matrix(root: Path, file: Path) -> int:
+    """Links a method of each of some files, chosen by chance, to a requirement."""
+    chance = random.Random(0)
+    sources = open_reader(root, [], Cache(None), Workers()).read()
+    ids, paths = list(sources.requirements.by_id), list(sources.codebase.java_paths)
+    chance.shuffle(paths)
+    rows: list[tuple[str, str, int]] = []
+    for path in paths:
+        methods = [each for each in sources.codebase.files[path].declarations if each.has_logic]
+        if methods:
+            rows.append((chance.choice(ids), path, chance.choice(methods).name_at.line))
+        if len(rows) == LINKS:
+            break
+    with file.open("w", newline="") as stream:
+        csv.writer(stream).writerows([("requirement", "path", "line"), *rows])
+    return len(rows)
 
 
 def semble_figures(subject: Subject, python: str) -> Iterator[Figure]:

@@ -103,9 +103,13 @@ class Editor:
         lines, method = self._text.split("\n"), self._methods[-1]
         before = "\n".join(lines[: method.last_line])
         end = before.rindex("}")
+        self._wait_until_idle()
+        cpu_before = self._cpu_seconds()
         client.change(self._path, self._text[:end] + "trace();" + self._text[end:])
         seconds = _timed(client.ready, PATIENCE) / 1000
         yield "edit until ready", seconds, "s"
+        time.sleep(IDLE_SECONDS)
+        yield "CPU for that edit and the pause after it", self._cpu_seconds() - cpu_before, "s"
         for number in range(1, EDITS + 1):
             refreshes = len(client.sent("workspace/codeLens/refresh"))
             statement = f"trace{'x' * number}();"
@@ -114,7 +118,7 @@ class Editor:
             client.wait_for(lambda n=refreshes: len(client.sent("workspace/codeLens/refresh")) > n)
             client.lenses(self._path)
             waits.append((time.perf_counter() - start) * 1000)
-            # So the keys fall into every part of the full pass.
+            # So the keys fall into every part of the work that follows a pause.
             time.sleep(seconds * number / EDITS)
         yield "edit until that file's lenses, median", median(waits), "ms"
         yield "edit until that file's lenses, worst", max(waits), "ms"
@@ -131,15 +135,10 @@ class Editor:
         yield "methods embedded on switching back", self._write(originals) - embedded, ""
 
     def idling(self) -> Iterator[Figure]:
-        time.sleep(2)
-        server = psutil.Process(self._client.process.pid)
-        before = sum(server.cpu_times()[:2])
+        self._wait_until_idle()
+        before = self._cpu_seconds()
         time.sleep(IDLE_SECONDS)
-        yield (
-            f"CPU in {IDLE_SECONDS} idle seconds",
-            (sum(server.cpu_times()[:2]) - before) * 1000,
-            "ms",
-        )
+        yield f"CPU in {IDLE_SECONDS} idle seconds", (self._cpu_seconds() - before) * 1000, "ms"
 
     def decision(self) -> Iterator[Figure]:
         client = self._client
@@ -153,6 +152,16 @@ class Editor:
         deadline = time.monotonic() + PATIENCE
         while not condition() and time.monotonic() < deadline:
             time.sleep(0.02)
+
+    def _cpu_seconds(self) -> float:
+        return sum(psutil.Process(self._client.process.pid).cpu_times()[:2])
+
+    def _wait_until_idle(self) -> None:
+        """The server saves its ranking after it has said that it is ready."""
+        before = -1.0
+        while (now := self._cpu_seconds()) > before:
+            before = now
+            time.sleep(0.5)
 
     def _write(self, contents: dict[Path, bytes]) -> int:
         seen = len(self._client.statuses)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from reqlens.cli.main import main
-from reqlens.engine.sources import open_reader
+from reqlens.engine.reader import open_reader
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
 

@@ -188,17 +188,27 @@ def test_text_cannot_steer_the_terminal_or_forge_a_line(project):
     assert len(out.splitlines()) == 2
 
 
-def test_check_loads_no_model_and_writes_nothing(linked, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("options", "loaded"), [([], "set()"), (["--require-confirmed-code"], "{'numpy'}")]
+)
+def test_check_loads_no_model_and_writes_nothing(linked, tmp_path, monkeypatch, options, loaded):
     def files():
         return {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*")}
 
     monkeypatch.setenv("REQLENS_CACHE_DIR", str(tmp_path / "cache"))
     script = (
         "import sys; from reqlens.cli.main import main\n"
-        "status = main(['check', '--require-confirmed-code', '--root', 'project'])\n"
+        f"status = main(['check', *{options}, '--root', 'project'])\n"
         "print(status, {'numpy', 'scipy', 'onnxruntime', 'tokenizers', 'pygls'} & {*sys.modules})"
     )
     before = files()
     out = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
-    assert out.splitlines()[-1] == "0 set()"
+    assert out.splitlines()[-1] == f"0 {loaded}"
     assert files() == before
+
+
+def test_code_that_the_gate_needs_and_cannot_parse_gives_no_verdict(linked):
+    linked.write("Table.java", "class Table {" + " " * 20_000 + "void m() { if (a) b(); } }")
+    assert "Table.java: a declaration stands past" in linked.refuses(
+        "check", "--require-confirmed-code"
+    )

@@ -164,7 +164,7 @@ def test_watching_fewer_requirements_keeps_the_other_fingerprints(watched, tmp_p
 
 def test_watching_keeps_the_fingerprints_of_a_file_that_cannot_be_read(watched):
     text = (watched.root / JAVA).read_text()
-    (watched.root / JAVA).write_bytes(text.encode("utf-16-le"))
+    (watched.root / JAVA).write_bytes(bytes(range(256)) * 4)
     assert "could be read" in watched.refuses("watch")
     watched.write(JAVA, text)
     assert watched.sources().evidence.links[0].is_watched

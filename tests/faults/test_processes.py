@@ -11,37 +11,39 @@ from itertools import count
 import psutil
 import pytest
 
+from reqlens.base.cancellation import observed_by
 from reqlens.base.problems import InputError
 from reqlens.embedding.encoder import SHIPPED_MODEL
-from reqlens.engine.sources import SourceReader
+from reqlens.engine.reader import SourceReader
 from reqlens.engine.workspace import Workspace
 from reqlens.runtime.cache import Cache
-from reqlens.runtime.workers import Workers, no_progress
+from reqlens.runtime.workers import Workers
 from support.client import TIMEOUT, Client
 from support.projects import edit, made_up_code, write
 
 KILLED_AT = """
-import os, signal, sys
+import os, signal, sys, reqlens.engine.memo
 from pathlib import Path
+from reqlens.base.cancellation import observed_by
 from reqlens.runtime.cache import Cache, cache_folder
-from reqlens.engine.sources import SourceReader
+from reqlens.engine.reader import SourceReader
 from reqlens.runtime.workers import Workers
 from reqlens.engine.workspace import Workspace
 
 def progress(stage, done, total):
-    if stage == sys.argv[2]:
+    if stage == sys.argv[2] and done > total / 2:
         os.kill(os.getpid(), signal.SIGKILL)
 
-cache, workers = Cache(cache_folder()), Workers()
-reader = SourceReader(Path(sys.argv[1]), [], cache, workers)
-list(Workspace(reader, cache, workers).settle(progress))
+reqlens.engine.memo._BYTES_PER_WRITE = 0
+with observed_by(progress):
+    Workspace(SourceReader(Path(sys.argv[1]), [], Cache(cache_folder()), Workers())).settle()
 """
 
 
-def indexed(root, cache, workers, progress=no_progress):
+def indexed(root, cache, workers):
     """The suggestions, and how many methods had to be embedded for them."""
-    workspace = Workspace(SourceReader(root, [], cache, workers), cache, workers)
-    *_, snapshot = workspace.settle(progress)
+    workspace = Workspace(SourceReader(root, [], cache, workers))
+    snapshot = workspace.settle()
     workers.stop()
     assert snapshot.suggestions.items
     return snapshot.suggestions.items, workspace.embedded
@@ -49,7 +51,7 @@ def indexed(root, cache, workers, progress=no_progress):
 
 def test_the_start_after_a_kill_resumes(library, cache_folder):
     write(library, made_up_code(30, methods=5))
-    for stage in ("Parsing Java", "Collecting words", "Embedding code"):
+    for stage in ("Parsing Java", "Reading words", "Embedding code"):
         killed = subprocess.run([sys.executable, "-c", KILLED_AT, library, stage], check=False)
         assert killed.returncode == -signal.SIGKILL
     resumed, embedded = indexed(library, Cache(cache_folder), Workers())
@@ -63,15 +65,16 @@ def test_the_work_of_a_crashed_worker_is_still_done(library, caplog):
     batches = count()
 
     def crash(stage, *_):
-        if stage == "Parsing Java" and next(batches) == 1:
+        if stage == "Parsing Java" and next(batches) == 3:
             os.kill(multiprocessing.active_children()[0].pid, signal.SIGKILL)
 
     def parsed(workers, progress):
-        files = SourceReader(library, [], Cache(None), workers).read(progress).codebase.files
+        with observed_by(progress):
+            files = SourceReader(library, [], Cache(None), workers).read().codebase.files
         workers.stop()
         return files
 
-    assert parsed(Workers(slots=2), crash) == parsed(Workers(slots=1), no_progress)
+    assert parsed(Workers(slots=2), crash) == parsed(Workers(slots=1), None)
     assert caplog.messages == ["A worker ended unexpectedly. Its work is being done without it."]
     assert not multiprocessing.active_children()
 
@@ -141,14 +144,13 @@ def test_a_cluster_gives_the_same_result_though_it_loses_its_workers(
         batches = count()
 
         def progress(stage, *_):
-            if stage == "Embedding code" and next(batches) == 1:
+            if stage == "Embedding code" and next(batches) == 3:
                 nanny = nannies.pop()
                 nanny.status = type(nanny.status).closing_gracefully  # Or it would start another.
                 os.kill(nanny.pid, signal.SIGKILL)
 
-        return indexed(
-            library, Cache(None), ClusterWorkers(cluster.scheduler_address, None), progress
-        )
+        with observed_by(progress):
+            return indexed(library, Cache(None), ClusterWorkers(cluster.scheduler_address, None))
 
     assert losing_a_worker() == expected
     assert len(cluster.scheduler.workers) == 1

@@ -1,9 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
-from reqlens.code.codebase import Codebase
 from reqlens.code.java.parser import parse_java
-from reqlens.code.relations import relate
+from reqlens.code.names import Names
+from reqlens.code.relations import relate, users_of_new_names
 
 
 def edges(kind, sources):
@@ -11,9 +11,12 @@ def edges(kind, sources):
         f"{n}.java": replace(parse_java(text), is_test="@Test" in text)
         for n, text in enumerate(sources)
     }
-    codebase = Codebase(files)
-    names = [each.full_name for each in codebase.declarations]
-    return sorted({f"{names[a]} > {names[b]}" for a, b in getattr(relate(codebase), kind)})
+    return named(relate(files), kind)
+
+
+def named(relations, kind):
+    names = relations.catalogue.names
+    return sorted({f"{names[a]} > {names[b]}" for a, b in getattr(relations, kind)})
 
 
 CALLS = {
@@ -115,6 +118,12 @@ def test_relations_after_an_edit_are_those_of_a_fresh_start(edited):
         "B.java": "class B { void go() {} void stop() {} }",
         "C.java": "class C { C() {} void rest() { new A().m(); } }",
     }
-    before = Codebase({path: parse_java(text) for path, text in sources.items()})
-    after = Codebase({**before.files, "B.java": parse_java(edited)})
-    assert relate(after, earlier=(before, relate(before))) == relate(after)
+    before = {path: parse_java(text) for path, text in sources.items()}
+    changed = {"B.java": parse_java(edited)}
+    relations = relate(before)
+    old_names = Names().updated(relations.catalogue, before)
+    names = old_names.updated(relations.catalogue.updated(changed), changed)
+    relations = relations.updated(names, changed)
+    relations = relations.updated(names, users_of_new_names(old_names, names))
+    for kind in ("calls", "overrides", "mentions"):
+        assert named(relations, kind) == named(relate(before | changed), kind)

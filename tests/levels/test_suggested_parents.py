@@ -17,7 +17,7 @@ def snapshot_of(requirements, *suggested):
     found = [Requirement(name, name, "", "a.md", 1, **more) for name, more in requirements.items()]
     children = [Suggestion(up, RequirementEnd(down), score) for up, down, score in suggested]
     sources = Sources(Path("/project"), requirements=RequirementSet(found))
-    return Snapshot(sources, children=Suggestions(children))
+    return Snapshot(sources, children=Suggestions.of(children))
 
 
 @pytest.mark.parametrize(

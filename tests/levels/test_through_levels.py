@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from reqlens.engine.index import Index
-from reqlens.engine.sources import open_reader
+from reqlens.engine import children
+from reqlens.engine.reader import SourceReader
 from reqlens.engine.workspace import Workspace
 from reqlens.runtime.cache import Cache
-from reqlens.runtime.workers import Workers, no_progress
+from reqlens.runtime.workers import Workers
 from support.client import Client
 from support.projects import edit, place_of, write
 
@@ -94,15 +94,14 @@ def test_a_rejected_child_is_not_suggested_again(listed, command, root):
 
 
 def test_a_level_is_ranked_again_only_when_its_words_change(root, monkeypatch):
-    ranked, suggest = [], Index.suggest_children
+    ranked, suggest = [], children.suggest_children
 
-    def counting(self, upper, lower, *others):
+    def counting(upper, lower, *others):
         ranked.append(lower[0].id)
-        return suggest(self, upper, lower, *others)
+        return suggest(upper, lower, *others)
 
-    monkeypatch.setattr(Index, "suggest_children", counting)
-    cache, workers = Cache(None), Workers()
-    workspace = Workspace(open_reader(root, [], cache, workers), cache, workers)
+    monkeypatch.setattr(children, "suggest_children", counting)
+    workspace = Workspace(SourceReader(root, [], Cache(None), Workers()))
     for path, old, new, expected in [
         (JAVA, "5", "6", ["SR-1", "SW-1"]),
         (JAVA, "6", "7", []),
@@ -111,7 +110,7 @@ def test_a_level_is_ranked_again_only_when_its_words_change(root, monkeypatch):
         edit(root / path, old, new)
         workspace.reader.touch(path)
         ranked.clear()
-        list(workspace.settle(no_progress))
+        workspace.settle()
         assert ranked == expected
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from reqlens.code.ends import code_end
-from reqlens.engine.sources import open_reader
+from reqlens.engine.reader import open_reader
 from reqlens.features.editor.markers import marker_edits
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers

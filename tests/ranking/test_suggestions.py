@@ -1,11 +1,9 @@
 import json
 from itertools import groupby, islice, pairwise, product
 
-import numpy as np
 import pytest
-from scipy.sparse import random_array
 
-from reqlens.ranking import arrays, shortlist
+from reqlens.ranking import arrays, documents
 from support.projects import REQUIREMENTS, made_up_code, write
 
 # Model-labelled, like the example itself.
@@ -111,9 +109,10 @@ def test_the_reasons_name_words_that_both_sides_have(library, trace):
     assert {"waive", "librarian", "audit"} <= set(row["reasons"][0][8:].split(", "))
 
 
-def test_scores_do_not_depend_on_the_size_of_a_block(library, trace, monkeypatch):
+def test_scores_do_not_depend_on_the_size_of_a_block(library, trace, command, monkeypatch):
     whole = trace(library, "--top", "5")
-    monkeypatch.setattr(shortlist, "_MOST_BLOCK_ROWS", 3)
+    command("cache", "--clear")
+    monkeypatch.setattr(arrays, "_MOST_BLOCK_ROWS", 3)
     in_blocks = trace(library, "--top", "5")
     assert [row["code"] for row in in_blocks] == [row["code"] for row in whole]
     assert [row["score"] for row in in_blocks] == pytest.approx(
@@ -208,10 +207,8 @@ def test_a_file_with_more_words_than_fit_its_index_is_still_ranked(library, trac
     }
 
 
-def test_a_product_is_the_same_however_wide_the_codebase(monkeypatch):
-    left = random_array((5, 40), density=0.3, format="csr", dtype=np.float32, rng=0)
-    right = (random_array((40, 90), density=0.3, format="csr", rng=1) * 255).astype(np.uint8)
-    narrow = arrays.dense_product(left, right)
-    monkeypatch.setattr(arrays, "_WIDE", 1)
-    assert arrays.dense_product(left, right) == pytest.approx(narrow)
-    assert narrow == pytest.approx(left.toarray() @ right.toarray(), rel=1e-5)
+def test_scores_are_the_same_however_wide_the_codebase(library, trace, command, monkeypatch):
+    narrow = [row["score"] for row in trace(library)]
+    command("cache", "--clear")
+    monkeypatch.setattr(documents, "_WIDE", 1)
+    assert [row["score"] for row in trace(library)] == pytest.approx(narrow, abs=1e-4)

@@ -1,6 +1,6 @@
 import pytest
 
-from reqlens.engine.sources import open_reader
+from reqlens.engine.reader import SourceReader
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
 from support.projects import write
@@ -9,7 +9,7 @@ A = "class A { void m() {} }"
 
 
 def reader_of(root):
-    return open_reader(root, [], Cache(None), Workers())
+    return SourceReader(root, [], Cache(None), Workers())
 
 
 # Other files, then the Java files that are read, then those that are not.
@@ -70,7 +70,7 @@ def test_settings_say_which_code_is_for_tests(tmp_path):
 def test_encodings_and_line_ends(tmp_path, encoding, name, settings, line_end):
     text = f"class A {{{line_end}  void {name}() {{}}{line_end}}}"
     write(tmp_path, {"A.java": text.encode(encoding), "reqlens.toml": settings})
-    _, method = reader_of(tmp_path).read().codebase.declarations
+    _, method = reader_of(tmp_path).read().codebase.files["A.java"].declarations
     assert (method.name, method.name_at.line, method.name_at.column) == (name, 2, 7)
 
 
@@ -90,8 +90,10 @@ def test_a_new_build_file_turns_a_folder_into_output(tmp_path):
 
 
 def test_a_file_that_vanishes_before_it_is_read_is_no_flaw(tmp_path):
-    reader = reader_of(write(tmp_path, {"A.java": A}))
-    (tmp_path / "A.java").unlink()
+    reader = reader_of(write(tmp_path, {f"A{n}.java": A for n in range(9)}))
+    reader.read_quickly()
+    for file in tmp_path.glob("*.java"):
+        file.unlink()
     sources = reader.read()
     assert (sources.problems, sources.codebase.files) == ([], {})
 
@@ -99,6 +101,7 @@ def test_a_file_that_vanishes_before_it_is_read_is_no_flaw(tmp_path):
 def test_once_saved_code_counts_as_it_stands_though_the_grammar_rejects_it(tmp_path):
     before, after = "class A { A() { super(); } }", "class A { A() { check(); super(); } }"
     reader = reader_of(write(tmp_path, {"A.java": before}))
+    reader.read()
     reader.set_buffer("A.java", before)
     reader.set_buffer("A.java", after)
     write(tmp_path, {"A.java": after})

@@ -1,135 +1,307 @@
-"""However a workspace came to its state, its links are those of a fresh start."""
+"""An edit costs what it touched, and after a refresh the links are those of a fresh start."""
 
+import os
 import random
 from contextlib import suppress
 
 import pytest
 
+from reqlens.base.cancellation import CancelledError, observed_by
 from reqlens.code.ends import code_end
-from reqlens.engine.sources import SourceReader
+from reqlens.engine.reader import SourceReader, open_reader
+from reqlens.engine.refresh import Refresh
 from reqlens.engine.workspace import Workspace
 from reqlens.features.links import links_of_code
+from reqlens.features.untraced import untraced
+from reqlens.ranking import edits, shortlists
 from reqlens.runtime.cache import Cache
-from reqlens.runtime.workers import Workers, no_progress
+from reqlens.runtime.workers import Workers
 from support.edits import random_edit
-from support.projects import LOANS, RENEW, made_up_code, write
+from support.projects import (
+    LOANS,
+    MAIN,
+    RAFFLE,
+    RENEW,
+    REQUIREMENTS,
+    edit,
+    made_up_code,
+    write,
+)
+
+RANKING_STEPS = {"catalogue", "term index", "relations", "corpus", "queries", "matches", "results"}
 
 
-class InterruptionError(Exception):
-    pass
+def workspace_of(root, cache_folder=None, on_snapshot=lambda _: None):
+    return Workspace(SourceReader(root, [], Cache(cache_folder), Workers(slots=1)), on_snapshot)
 
 
-def workspace_of(root, cache):
-    return Workspace(SourceReader(root, [], cache, Workers()), cache, Workers())
+def cancelling(after, stage=None):
+    left = iter(range(after, -1, -1))
+
+    def observe(now, *_):
+        if stage in (None, now) and not next(left, 0):
+            raise CancelledError
+
+    return observed_by(observe)
 
 
-def interrupting(after):
-    steps = iter(range(after, -1, -1))
-
-    def progress(*_):
-        if not next(steps):
-            raise InterruptionError
-
-    return progress
+def best_for(snapshot, name, path=LOANS):
+    return [link.requirement for link in links_of_code(snapshot, code_end(path, name))][:1]
 
 
-def best_for(snapshot, name):
-    return [trace.requirement for trace in links_of_code(snapshot, code_end(LOANS, name))][:1]
+def typed(workspace, path, old, new):
+    """The snapshot right after an edit in a buffer."""
+    text = workspace.reader.buffers.get(path) or (workspace.reader.root / path).read_text()
+    assert old in text
+    workspace.reader.set_buffer(path, text.replace(old, new))
+    workspace.update()
+    return workspace.snapshot
 
 
-def test_an_edit_and_a_restart_show_links_before_any_full_pass(library, cache_folder):
-    text, workspace = (library / LOANS).read_text(), workspace_of(library, Cache(cache_folder))
-    list(workspace.settle(no_progress))
-    embedded = workspace.embedded
-    workspace.reader.set_buffer(LOANS, text.replace("renew(", "renewLoan("))
-    assert best_for(workspace.glance(), RENEW.replace("renew", "renewLoan")) == ["REQ-11"]
-    assert workspace.embedded == embedded + 1
-
-    restarted = workspace_of(library, Cache(cache_folder))
-    restarted.reader.set_buffer(LOANS, text)
-    assert best_for(restarted.glance(), RENEW) == ["REQ-11"]
-    restarted.reader.set_buffer(LOANS, text.replace("loan.renewals++;", ""))
-    assert best_for(restarted.glance(), RENEW) == []
+@pytest.fixture
+def large(library):
+    """Large enough for a few edits to bring no refresh."""
+    workspace = workspace_of(write(library, made_up_code(300, methods=2)))
+    workspace.settle()
+    workspace.reader.memo.runs.clear()
+    return workspace
 
 
-def test_in_a_large_workspace_the_open_file_goes_first(library, monkeypatch):
-    monkeypatch.setattr("reqlens.engine.workspace._LONG_WAIT", 200)
-    monkeypatch.setattr("reqlens.engine.workspace._SAMPLE", 100)
-    workspace = workspace_of(write(library, made_up_code(40, methods=8)), Cache(None))
-    workspace.reader.set_buffer(LOANS, (library / LOANS).read_text())
-    steps = [(each, workspace.embedded) for each in workspace.settle(no_progress)]
-    first, embedded = next(step for step in steps if best_for(step[0], RENEW) == ["REQ-11"])
-    assert (first.stage, embedded < workspace.embedded / 2) == ("searchable", True)
-    *_, fresh = workspace_of(library, Cache(None)).settle(no_progress, is_watched=False)
-    assert steps[-1][0].suggestions.items == fresh.suggestions.items
+@pytest.fixture
+def scored(monkeypatch):
+    """For each time that candidates are scored, the number of requirements, and the files."""
+    calls = []
+
+    def spy(corpus, queries, scores, members):
+        calls.append((len(queries), set(map(corpus.catalogue.path_at, members.ravel()))))
+        return real(corpus, queries, scores, members)
+
+    real = edits.signals_of
+    monkeypatch.setattr(edits, "signals_of", spy)
+    monkeypatch.setattr(shortlists, "signals_of", spy)
+    return calls
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_edits_and_interrupted_passes_end_as_a_fresh_start(library, cache_folder, seed):
-    chance, workspace = random.Random(seed), workspace_of(library, Cache(cache_folder))
-    for _ in range(25):
+def test_an_edit_of_a_body_ranks_no_other_file(large, scored):
+    typed(large, LOANS, "loan.renewals++;", "loan.renewals++; stampCard();")
+    snapshot = large.settle()
+    runs = large.reader.memo.runs
+    assert (snapshot.stage, best_for(snapshot, RENEW)) == ("ready", ["REQ-11"])
+    assert set().union(*(paths for _, paths in scored)) == {LOANS}
+    assert runs["methods embedded"] == 1
+    assert not runs.keys() & {*RANKING_STEPS, "Parsing Java", "requirements", "listing"}
+
+
+def test_an_edit_of_a_requirement_scores_one_row(large, scored):
+    before = large.snapshot.suggestions.by_requirement
+    new = "### NEW-1: Prize draw\n\nThe winners of a raffle are drawn at random.\n\n### REQ-1:"
+    typed(large, REQUIREMENTS, "### REQ-1:", new)
+    after = large.settle().suggestions.by_requirement
+    assert [rows for rows, _ in scored] == [1]
+    assert after["NEW-1"][0].end.path == RAFFLE
+    assert all(after[name] is before[name] for name in before)
+    assert not large.reader.memo.runs.keys() & RANKING_STEPS
+
+
+def test_a_decision_scores_nothing_and_moves_only_what_it_bears_on(large, scored):
+    before = large.snapshot.suggestions.by_requirement
+    typed(large, LOANS, "    public void renew(", "    /** @req REQ-11 */ public void renew(")
+    after = large.settle().suggestions.by_requirement
+    assert scored == []
+    assert RENEW not in [each.end.name for each in after.get("REQ-11", ())]
+    assert after["REQ-7"] is before["REQ-7"]
+
+
+def test_edits_are_followed_closely_until_the_next_refresh(large, library):
+    renamed = RENEW.replace("renew", "renewLoan")
+    assert best_for(typed(large, LOANS, "renew(", "renewLoan("), renamed) == ["REQ-11"]
+    body = "void rentStudyRoom(Wristband band, int hours) { if (hours > 0) door.open(band); }"
+    rooms = f"{MAIN}/Rooms.java"
+    write(library, {rooms: f"class Rooms {{ {body} }}"})
+    (library / RAFFLE).unlink()
+    for path in (rooms, RAFFLE):
+        large.reader.touch(path)
+    followed = large.settle()
+    assert large.has_drifted
+    assert best_for(followed, "Rooms#rentStudyRoom(Wristband,int)", rooms) == ["REQ-20"]
+    assert followed.search("rent a study room", 1)[0].end.path == rooms
+    assert RAFFLE not in {each.end.path for each in followed.search("draw winners", 50)}
+    large.refresh()
+    refreshed = large.settle()
+    assert not large.has_drifted
+    scores = {(each.requirement, each.end): each.score for each in followed.suggestions.items}
+    for each in refreshed.suggestions.items:
+        if each.score > 0.3:
+            assert scores[each.requirement, each.end] == pytest.approx(each.score, abs=0.1)
+    assert [g.end for g in untraced(followed).groups()] == [
+        g.end for g in untraced(refreshed).groups()
+    ]
+
+
+def test_a_call_in_another_file_finds_a_new_method(large):
+    typed(large, LOANS, "loan.renewals++;", "loan.renewals++; desk().stampTheCard(loan);")
+    large.settle()
+    typed(
+        large,
+        RAFFLE,
+        "    public List<String> draw",
+        "void stampTheCard(Loan l) {} public List<String> draw",
+    )
+    relations = large.settle().relations
+    names = relations.catalogue.names
+    assert (RENEW, "stampTheCard(Loan)") in {
+        (names[a], names[b].partition("#")[2]) for a, b in relations.calls
+    }
+
+
+def test_many_changes_bring_a_refresh(large, library):
+    for path, text in made_up_code(20, seed=1).items():
+        write(library, {path: text})
+        large.reader.touch(path)
+    large.settle()
+    assert (large.reader.memo.runs["matches"], large.has_drifted) == (1, False)
+
+
+@pytest.mark.parametrize("extra_files", [0, 1000])
+@pytest.mark.parametrize("seed", range(2))
+def test_edits_and_cancelled_work_end_as_a_fresh_start(library, cache_folder, seed, extra_files):
+    chance = random.Random(seed)
+    workspace = workspace_of(write(library, made_up_code(extra_files)), cache_folder)
+    workspace.settle()
+    for _ in range(20):
         for path in random_edit(library, chance):
             workspace.reader.touch(path)
             is_open = (library / path).exists() and chance.random() < 0.5
             workspace.reader.set_buffer(path, (library / path).read_text() if is_open else None)
-        workspace.glance()
-        with suppress(InterruptionError):
-            list(workspace.settle(interrupting(chance.randrange(80))))
-    *_, settled = workspace.settle(no_progress)
-    *_, fresh = workspace_of(library, Cache(None)).settle(no_progress)
-    assert settled.sources.codebase.files == fresh.sources.codebase.files
-    assert settled.suggestions.items == fresh.suggestions.items
+        workspace.update()
+        with suppress(CancelledError), cancelling(chance.randrange(150)):
+            workspace.settle()
+    followed = workspace.settle()
+    workspace.refresh()
+    settled, fresh = workspace.settle(), workspace_of(library).settle()
+    assert followed.sources.codebase.files == fresh.sources.codebase.files
+    assert followed.method_count == fresh.method_count
+    assert all(fresh.sources.codebase.has(end) for end in followed.suggestions.by_end)
+    assert settled.suggestions == fresh.suggestions
     assert len(fresh.suggestions.items) > 10
     assert settled.sources.problems == fresh.sources.problems
 
 
-def ready(workspace):
-    return [*workspace.settle(no_progress)][-1]
+def test_an_edit_is_served_in_the_middle_of_a_refresh(large):
+    renamed, seen = RENEW.replace("renew", "renewLoan"), []
+
+    def type_once(stage, *_):
+        if stage == "Ranking" and not seen:
+            with observed_by(None):
+                seen.append(best_for(typed(large, LOANS, "renew(", "renewLoan("), renamed))
+
+    typed(large, RAFFLE, "limit(prizes)", "limit(prizes + 1)")
+    with observed_by(type_once):
+        large.refresh()
+    assert seen == [["REQ-11"]]
+    assert best_for(large.settle(), renamed) == ["REQ-11"]
 
 
 def test_opening_and_closing_a_file_ranks_nothing_again(library):
-    workspace = workspace_of(library, Cache(None))
-    first = ready(workspace)
+    workspace = workspace_of(library)
+    first = workspace.settle()
     for text in ((library / LOANS).read_text(), None):
         workspace.reader.set_buffer(LOANS, text)
-        assert workspace.glance() is first
-        assert ready(workspace) is first
+        workspace.update()
+        assert workspace.snapshot is first
+        assert workspace.settle() is first
 
 
-@pytest.mark.parametrize("piece_bytes", [100, 2**21])
-def test_a_restart_takes_the_stored_pass_and_goes_on_from_it(
-    library, cache_folder, monkeypatch, piece_bytes
-):
-    monkeypatch.setattr("reqlens.engine.stored._PIECE_BYTES", piece_bytes)
-    first = ready(workspace_of(library, Cache(cache_folder)))
-    restarted = workspace_of(library, Cache(cache_folder))
-    with monkeypatch.context() as patch:
-        for step in ("build_corpus", "relate", "match"):
-            patch.delattr(f"reqlens.engine.index.{step}")
-        second = ready(restarted)
-    assert second.suggestions.items == first.suggestions.items
-    assert second.relations == first.relations
+def test_in_a_large_workspace_the_open_file_goes_first(library, monkeypatch):
+    monkeypatch.setattr("reqlens.engine.preview._LONG_WAIT", 200)
+    monkeypatch.setattr("reqlens.engine.preview._SAMPLE", 100)
+    steps = []
+    write(library, made_up_code(40, methods=8))
+    workspace = workspace_of(library, None, lambda each: steps.append((each, workspace.embedded)))
+    workspace.reader.set_buffer(LOANS, (library / LOANS).read_text())
+    workspace.settle()
+    first, embedded = next(step for step in steps if best_for(step[0], RENEW) == ["REQ-11"])
+    assert (first.stage, embedded < workspace.embedded / 2) == ("searchable", True)
+    assert workspace.snapshot.suggestions == workspace_of(library).settle().suggestions
+
+
+def saved(root, cache_folder):
+    workspace = workspace_of(root, cache_folder)
+    snapshot = workspace.settle()
+    workspace.save()
+    return snapshot
+
+
+def test_a_restart_shows_the_saved_suggestions_of_unchanged_requirements(library, cache_folder):
+    saved(library, cache_folder)
+    for expected in (["REQ-11"], []):
+        restarted = workspace_of(library, cache_folder)
+        restarted.reader.set_buffer(LOANS, (library / LOANS).read_text())
+        restarted.update()
+        assert restarted.snapshot.stage == "opening"
+        assert best_for(restarted.snapshot, RENEW) == expected
+        edit(library / REQUIREMENTS, "REQ-11: ", "REQ-11: No ")
+
+
+@pytest.mark.parametrize("piece_bytes", [256, 2**21])
+def test_a_restart_goes_on_from_the_saved_ranking(library, cache_folder, monkeypatch, piece_bytes):
+    monkeypatch.setattr("reqlens.engine.saving._PIECE_BYTES", piece_bytes)
+    first = saved(library, cache_folder)
+    restarted, fresh = workspace_of(library, cache_folder), workspace_of(library)
+    second = restarted.settle()
+    assert not restarted.reader.memo.runs.keys() & {*RANKING_STEPS, "Parsing Java"}
+    assert second.suggestions == first.suggestions
     assert second.search("late fees", 5) == first.search("late fees", 5)
-
-    fresh = workspace_of(library, Cache(None))
-    for each in (restarted, fresh):
-        edited = (library / LOANS).read_text().replace("loan.renewals++;", "pay(loan);")
-        each.reader.set_buffer(LOANS, edited)
-    assert best_for(restarted.glance(), RENEW) == ["REQ-11"]
-    assert ready(restarted).suggestions.items == ready(fresh).suggestions.items
+    fresh.settle()
+    edited = [typed(each, LOANS, "loan.renewals++;", "pay(loan);") for each in (restarted, fresh)]
+    assert edited[0].suggestions == edited[1].suggestions != first.suggestions
 
 
-def test_a_pass_that_was_stored_halfway_is_not_mixed_with_the_one_before(library, cache_folder):
-    ready(workspace_of(library, Cache(cache_folder)))
-    text = (library / LOANS).read_text()
-    (library / LOANS).write_text(text.replace("renew", "prolong"))
-    interrupt = interrupting(20)
-    with pytest.raises(InterruptionError):
-        list(
-            workspace_of(library, Cache(cache_folder)).settle(
-                lambda stage, *_: stage == "Storing the index" and interrupt()
-            )
-        )
-    (library / LOANS).write_text(text)
-    again, fresh = (ready(workspace_of(library, Cache(each))) for each in (cache_folder, None))
-    assert again.suggestions.items == fresh.suggestions.items
+@pytest.mark.parametrize("pieces", [1, 20, 100])
+def test_a_ranking_that_was_saved_halfway_is_not_mixed_with_the_one_before(
+    library, cache_folder, monkeypatch, pieces
+):
+    monkeypatch.setattr("reqlens.engine.saving._PIECE_BYTES", 256)
+    first = saved(library, cache_folder)
+    edit(library / LOANS, "renew", "prolong")
+    with pytest.raises(CancelledError), cancelling(pieces, "Saving the index"):
+        saved(library, cache_folder)
+    edit(library / LOANS, "prolong", "renew")
+    assert workspace_of(library, cache_folder).settle().suggestions == first.suggestions
+
+
+def test_a_warm_command_reads_no_unchanged_file_but_notices_any_change(
+    library, cache_folder, monkeypatch
+):
+    def search():
+        reader = open_reader(library, [], Cache(cache_folder), Workers())
+        found = Refresh(reader.memo, reader.read()).searchable().search("prolong a loan", 1)
+        reader.memo.save()
+        return found[0].end.short_name
+
+    monkeypatch.setattr("reqlens.engine.java_files._LONGEST_TICK_NS", 0)
+    search()
+    with monkeypatch.context() as patch:
+        patch.delattr("reqlens.engine.java_files.JavaFiles._content")
+        search()
+    # Neither the size nor the time of the last change differs.
+    status = (library / LOANS).stat()
+    edit(library / LOANS, "public void renew(", "     void prolong(")
+    os.utime(library / LOANS, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert (library / LOANS).stat().st_size == status.st_size
+    assert search() == "LoanService#prolong(Loan)"
+
+
+def test_the_gate_parses_only_what_links_and_markers_need(library, command):
+    write(library, made_up_code(50))
+    edit(
+        library / RAFFLE, "    public List<String> draw", "// @req REQ-20\npublic List<String> draw"
+    )
+    assert command("confirm", "REQ-11", LOANS, "--root", library).status == 0
+    reader = open_reader(library, [], Cache(None), Workers())
+    links = reader.read().evidence.links
+    assert {(each.end.path, each.state) for each in links} == {
+        (LOANS, "confirmed"),
+        (RAFFLE, "confirmed"),
+    }
+    assert reader.memo.runs["Parsing Java"] == 2

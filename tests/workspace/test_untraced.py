@@ -4,8 +4,8 @@ import pytest
 
 from reqlens.code.ends import code_end
 from reqlens.code.relations import relate
+from reqlens.engine.reader import open_reader
 from reqlens.engine.snapshot import Snapshot
-from reqlens.engine.sources import open_reader
 from reqlens.features.editor.diagnostics import unimplemented
 from reqlens.features.editor.overview import overview
 from reqlens.features.untraced import untraced
@@ -95,7 +95,7 @@ def sources_of(root, code):
 @pytest.mark.parametrize(("code", "expected"), CASES.values(), ids=CASES)
 def test_unconfirmed(tmp_path, code, expected):
     sources = sources_of(tmp_path, code)
-    gaps = untraced(Snapshot(sources, "ready", relations=relate(sources.codebase))).groups
+    gaps = untraced(Snapshot(sources, "ready", relations=relate(sources.codebase.files))).groups()
     assert [gap.end.short_name for gap in gaps] == expected.split()
 
 
@@ -103,9 +103,9 @@ def test_unconfirmed(tmp_path, code, expected):
 def test_a_suggestion_traces_a_method_but_not_the_members_of_a_type(tmp_path, suggested, left):
     code = {"A": "class A { void a() {... b(); } void b() {...} void c() {...} }"}
     sources = sources_of(tmp_path, code)
-    suggestions = Suggestions([Suggestion("REQ-1", code_end("A.java", suggested), 0.9)])
-    gaps = untraced(Snapshot(sources, "ready", suggestions, relate(sources.codebase)))
-    assert [each.declaration.name for each in gaps.groups] == left.split()
+    suggestions = Suggestions.of([Suggestion("REQ-1", code_end("A.java", suggested), 0.9)])
+    gaps = untraced(Snapshot(sources, "ready", suggestions, relate(sources.codebase.files)))
+    assert [each.declaration.name for each in gaps.groups()] == left.split()
 
 
 @pytest.mark.parametrize(

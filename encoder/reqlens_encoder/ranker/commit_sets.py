@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reqlens.base.settings import Settings
 from reqlens.code.ends import CodeEnd, MethodEnd
-from reqlens.engine.sources import open_reader
+from reqlens.engine.reader import open_reader
 from reqlens.history.changes import list_commits
 from reqlens.history.git import Repository
 from reqlens.history.mentions import mentions_of, read_changes

@@ -9,10 +9,12 @@ import numpy as np
 
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd
-from reqlens.ranking.arrays import Flags, Floats, Ints
-from reqlens.ranking.queries import Question
-from reqlens.ranking.shortlist import Block, Pool, Shortlister
-from reqlens.runtime.workers import no_progress
+from reqlens.engine.refresh import Refresh
+from reqlens.ranking.arrays import Flags, Ints
+from reqlens.ranking.corpus import Corpus, Pool
+from reqlens.ranking.queries import Queries, Question, build_queries
+from reqlens.ranking.shortlists import Candidates, retrieve, spans_of, widths_of
+from reqlens.ranking.signals import Signals
 from reqlens_encoder.ranker.gold import GoldSet
 
 # `mixed`: the project's requirements, with a few of other products'. `foreign`: only such ones.
@@ -31,9 +33,9 @@ _SMALL_FILES = (8, 40)
 class Examples:
     gold: GoldSet
     kind: ExampleKind
-    shortlister: Shortlister
-    # All queries in one block for each pool.
-    blocks: dict[Pool, Block]
+    corpus: Corpus
+    queries: Queries
+    candidates: Candidates
     labels: dict[Pool, Flags]
     # For each query: how many links it has in each pool, found among the candidates or not,
     link_counts: dict[Pool, Ints]
@@ -45,6 +47,10 @@ class Examples:
     @property
     def is_linked(self) -> Flags:
         return np.asarray(sum(self.link_counts.values()) > 0)
+
+    def signals(self, pool: Pool) -> Signals:
+        span = spans_of(widths_of(self.corpus))[pool]
+        return {name: values[:, span] for name, values in self.candidates.signals.items()}
 
 
 @dataclass(frozen=True)
@@ -58,15 +64,15 @@ class _Query:
 def examples_of(gold: GoldSet, everyone: Sequence[GoldSet]) -> Iterator[Examples]:
     rng = random.Random(gold.name)
     own = [
-        _Query(q, gold.family, links)
-        for q, links in zip(gold.counted.questions, gold.links, strict=True)
+        _Query(question, gold.family, gold.links[requirement])
+        for requirement, question in gold.refresh.questions.items()
     ]
     others = [each for each in everyone if each.family != gold.family]
 
     def foreign(sets: Sequence[GoldSet], number: int) -> list[_Query]:
         found = []
         for other in sets:
-            questions = other.counted.questions
+            questions = list(other.refresh.questions.values())
             some = rng.sample(questions, min(number // len(sets) + 1, len(questions)))
             found += [_Query(question, other.family, set(), True) for question in some]
         return found
@@ -90,55 +96,62 @@ def examples_of(gold: GoldSet, everyone: Sequence[GoldSet]) -> Iterator[Examples
 
 def _small(gold: GoldSet, own: list[_Query], foreign: list[_Query], rng: random.Random) -> Examples:
     """Gold sets are all large. In a small project the best match stands out far less."""
-    codebase = gold.sources.codebase
+    sources = gold.refresh.sources
+    codebase = sources.codebase
     paths: set[str] = set()
-    size = min(rng.randrange(*_SMALL_FILES), len(codebase.paths))
+    size = min(rng.randrange(*_SMALL_FILES), len(codebase.java_paths))
     for query in own:
         linked = sorted({each.path for each in query.links if not codebase.is_test(each.path)})
         if len(paths) < size * 0.6 and len(linked) <= 3:
             paths.update(linked)
-    paths.update(rng.sample(codebase.paths, max(size - len(paths), 0)))
+    paths.update(rng.sample(codebase.java_paths, max(size - len(paths), 0)))
     few = Codebase({path: codebase.files[path] for path in sorted(paths)})
     kept = [replace(q, links={each for each in q.links if each.path in paths}) for q in own]
     lost = [replace(query, is_unanswered=True) for query in kept if not query.links]
     queries = [query for query in kept if query.links][:30] + lost[:3] + foreign
-    sources = replace(gold.sources, codebase=few)
-    return _labelled(
-        replace(gold, counted=gold.index.count(sources, no_progress)), "small", queries
+    keys = {path: sources.java_keys[path] for path in few.files}
+    refresh = Refresh(gold.refresh.memo, replace(sources, codebase=few, java_keys=keys))
+    return _labelled(replace(gold, refresh=refresh), "small", queries)
+
+
+def _labelled(gold: GoldSet, kind: ExampleKind, asked: list[_Query]) -> Examples:
+    corpus = gold.refresh.corpus
+    questions = [query.question for query in asked]
+    queries = build_queries(questions, corpus, gold.refresh.models.embedder.prose)
+    if kind == "searches":
+        # Each is really made alone, so nothing is taken off for what they share.
+        queries = replace(
+            queries, each=[replace(each, meaning=each.whole) for each in queries.each]
+        )
+    widths = widths_of(corpus)
+    candidates = _joined(list(retrieve(corpus, queries, widths)))
+    linked = [
+        [number for number in map(corpus.catalogue.number_of, query.links) if number is not None]
+        for query in asked
+    ]
+    labels = {}
+    link_counts = {}
+    for pool, span in spans_of(widths).items():
+        rows = zip(candidates.members[:, span], linked, strict=True)
+        labels[pool] = np.array([np.isin(members, numbers) for members, numbers in rows])
+        in_pool = corpus.pools[pool].numbers
+        link_counts[pool] = np.array([np.isin(numbers, in_pool).sum() for numbers in linked])
+    families = np.array([query.family for query in asked])
+    is_unanswered = np.array([query.is_unanswered for query in asked])
+    return Examples(
+        gold, kind, corpus, queries, candidates, labels, link_counts, families, is_unanswered
     )
 
 
-def _labelled(gold: GoldSet, kind: ExampleKind, queries: list[_Query]) -> Examples:
-    counted = replace(gold.counted, questions=[query.question for query in queries])
-    # The index lets go of the vectors that a smaller codebase does not need.
-    gold.index.embed_all(counted, no_progress)
-    shortlister = gold.index.shortlister(counted, no_progress)
-    if kind == "searches":
-        # Each is really made alone, so nothing is taken off for what they share.
-        shortlister.queries = replace(shortlister.queries, meaning=shortlister.queries.whole)
-    parts: dict[Pool, list[Block]] = {}
-    for block in shortlister.blocks():
-        parts.setdefault(block.pool, []).append(block)
-    blocks = {pool: _joined(each) for pool, each in parts.items()}
-    codebase = counted.corpus.codebase
-    levels = counted.corpus.levels
-    numbers = [[codebase.number_of(each) or 0 for each in q.links if each.name] for q in queries]
-    labels = {}
-    link_counts = {}
-    for pool, block in blocks.items():
-        level = levels[pool.level]
-        in_pool = level.numbers[level.is_test == pool.is_test]
-        candidates = level.numbers[block.members]
-        labels[pool] = np.array([np.isin(*pair) for pair in zip(candidates, numbers, strict=True)])
-        link_counts[pool] = np.array([np.isin(each, in_pool).sum() for each in numbers])
-    families = np.array([query.family for query in queries])
-    is_unanswered = np.array([query.is_unanswered for query in queries])
-    return Examples(gold, kind, shortlister, blocks, labels, link_counts, families, is_unanswered)
-
-
-def _joined(blocks: list[Block]) -> Block:
-    def joined(name: str) -> Floats:
-        return np.concatenate([block.signals[name] for block in blocks], dtype=np.float16)
-
-    members = np.concatenate([block.members for block in blocks])
-    return Block(blocks[0].pool, members, {name: joined(name) for name in blocks[0].signals})
+def _joined(blocks: list[Candidates]) -> Candidates:
+    signals = {
+        name: np.concatenate([block.signals[name] for block in blocks], dtype=np.float16)
+        for name in blocks[0].signals
+    }
+    return Candidates(
+        members=np.concatenate([block.members for block in blocks]),
+        signals=signals,
+        spreads=np.concatenate([block.spreads for block in blocks]),
+        bars=np.concatenate([block.bars for block in blocks]),
+        hubness=np.sum([block.hubness for block in blocks], axis=0),
+    )

@@ -3,18 +3,17 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
-from reqlens.ranking.corpus import LEVELS
-from reqlens.ranking.first_stage import Yardsticks
-from reqlens.ranking.judging import Judge
-from reqlens.ranking.shortlist import order
+from reqlens.ranking.calibration import Calibrator, Rivals
+from reqlens.ranking.corpus import GRANULARITIES
+from reqlens.ranking.shortlists import shortlist, widths_of
 from reqlens.ranking.weights import Formula, Weights
 from reqlens_encoder.ranker.examples import Examples
 from reqlens_encoder.ranker.learning import SignalTable, learn_order, learn_probability
 
 # A loose fit learns the habits of the teams whose links it sees.
 MATCH_L2 = 0.6
-JUDGE_L2 = {"standing.": 0.002, "rivals.": 1.5, "graph.": 3.0}
-GATE_L2 = {"": 0.01}
+CALIBRATION_L2 = {"standing.": 0.002, "rivals.": 1.5, "graph.": 3.0}
+ANSWER_L2 = {"": 0.01}
 
 _TEST_WEIGHT = 0.2
 _UNANSWERED_WEIGHT = 1.5
@@ -35,59 +34,70 @@ class Fitter:
     def fit(self, levels: Formula) -> Weights:
         """`levels` is fitted apart, on other sets."""
         match = self._match()
-        judged = [(each, judge_of(each, match)) for each in self._examples]
-        requirements = [pair for pair in judged if pair[0].kind != "searches"]
-        # A block of strangers is there to teach the gate, and would mislead about rivals.
+        calibrated = [(each, calibrator_of(each, match)) for each in self._examples]
+        requirements = [pair for pair in calibrated if pair[0].kind != "searches"]
+        # A block of strangers is there to teach `has_answer`, and would mislead about rivals.
         usual = [pair for pair in requirements if pair[0].kind != "merged"]
-        searches = [pair for pair in judged if pair[0].kind == "searches"]
+        searches = [pair for pair in calibrated if pair[0].kind == "searches"]
         return Weights(
             match=match,
-            judge={level: self._judge(usual, level) for level in LEVELS},
-            judge_alone={level: self._judge(searches, level, "rivals.") for level in LEVELS},
-            gate=self._gate(requirements),
-            gate_alone=self._gate(searches, "rivals."),
+            calibration={
+                granularity: self._calibration(usual, granularity) for granularity in GRANULARITIES
+            },
+            calibration_alone={
+                granularity: self._calibration(searches, granularity, "rivals.")
+                for granularity in GRANULARITIES
+            },
+            has_answer=self._has_answer(requirements),
+            has_answer_alone=self._has_answer(searches, "rivals."),
             levels=levels,
         )
 
     def _match(self) -> dict[str, Formula]:
         formulas: dict[str, Formula] = {}
-        for level in LEVELS:
+        for granularity in GRANULARITIES:
             tables = [
                 SignalTable(
-                    block.signals,
+                    each.signals(pool),
                     each.labels[pool],
                     each.labels[pool].sum(axis=1) > 0,
                     self._weight(each, pool.is_test),
                 )
                 for each in self._examples
-                for pool, block in each.blocks.items()
-                if pool.level == level and each.kind == "mixed"
+                for pool in each.labels
+                if pool.granularity == granularity and each.kind == "mixed"
             ]
             inputs = list(self._l2(tables[0].signals, {"": 0}))
-            formulas[level] = learn_order(tables, inputs, MATCH_L2)
+            formulas[granularity] = learn_order(tables, inputs, MATCH_L2)
         return formulas
 
-    def _judge(self, judged: list[tuple[Examples, Judge]], level: str, *unknown: str) -> Formula:
+    def _calibration(
+        self, calibrated: list[tuple[Examples, Calibrator]], granularity: str, *unknown: str
+    ) -> Formula:
         tables = []
-        for each, judge in judged:
+        for each, calibrator in calibrated:
             for pool, count in each.link_counts.items():
                 # Many a requirement has code and no test.
-                rows = each.is_linked if pool.is_test and level == "type" else count > 0
-                if pool.level == level and rows.any():
+                rows = each.is_linked if pool.is_test and granularity == "type" else count > 0
+                if pool.granularity == granularity and rows.any():
                     weight = self._weight(each, pool.is_test)
-                    tables.append(SignalTable(judge.signals(pool), each.labels[pool], rows, weight))
-        return learn_probability(tables, self._l2(tables[0].signals, JUDGE_L2, *unknown))
+                    tables.append(
+                        SignalTable(calibrator.signals(pool), each.labels[pool], rows, weight)
+                    )
+        return learn_probability(tables, self._l2(tables[0].signals, CALIBRATION_L2, *unknown))
 
-    def _gate(self, judged: list[tuple[Examples, Judge]], *unknown: str) -> Formula:
+    def _has_answer(self, calibrated: list[tuple[Examples, Calibrator]], *unknown: str) -> Formula:
         tables = []
-        for each, judge in judged:
-            signals = {name: values[:, None] for name, values in judge.gate_signals().items()}
+        for each, calibrator in calibrated:
+            signals = {
+                name: values[:, None] for name, values in calibrator.answer_signals().items()
+            }
             labels = each.is_linked[:, None]
             weight = self._weight(each)
             unanswered = each.is_unanswered & (each.families != self._left_out)
             tables.append(SignalTable(signals, labels, each.is_linked, weight))
             tables.append(SignalTable(signals, labels, unanswered, weight * _UNANSWERED_WEIGHT))
-        return learn_probability(tables, self._l2(tables[0].signals, GATE_L2, *unknown))
+        return learn_probability(tables, self._l2(tables[0].signals, ANSWER_L2, *unknown))
 
     def _weight(self, examples: Examples, is_test: bool = False) -> float:
         # Five projects by the same team are worth less than five by different ones.
@@ -111,6 +121,7 @@ def is_in_groups(signal: str, groups: Iterable[str]) -> bool:
     return any(f".{group}" in f".{signal}" for group in groups)
 
 
-def judge_of(examples: Examples, match: dict[str, Formula]) -> Judge:
-    examples.shortlister.sticks = Yardsticks(len(examples.families))
-    return Judge(examples.shortlister, order(examples.blocks.values(), match))
+def calibrator_of(examples: Examples, match: dict[str, Formula]) -> Calibrator:
+    corpus = examples.corpus
+    shortlists, hubness = shortlist(corpus, [examples.candidates], widths_of(corpus), match)
+    return Calibrator(corpus, examples.queries, shortlists, Rivals(shortlists, hubness))

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from reqlens.base.problems import InputError
 from reqlens.code.ends import CodeEnd, code_end
-from reqlens.engine.index import Counted, Index
-from reqlens.engine.sources import Sources, open_reader
+from reqlens.engine.reader import open_reader
+from reqlens.engine.refresh import Refresh
+from reqlens.engine.sources import Sources
 from reqlens.runtime.cache import Cache, cache_folder
-from reqlens.runtime.workers import Workers, no_progress
+from reqlens.runtime.workers import Workers
 from reqlens_encoder.gold_links import code_links, read_gold
 
 
@@ -22,11 +23,9 @@ class GoldSet:
     name: str
     # Sets of one family share authors or code, so they are left out of a fit together.
     family: str
-    index: Index
-    sources: Sources
-    counted: Counted
-    # For each requirement, in order: its methods, and the main types of their files.
-    links: list[set[CodeEnd]]
+    refresh: Refresh
+    # By requirement: its methods, and the main types of their files.
+    links: dict[str, set[CodeEnd]]
 
 
 def read_gold_set(folder: Path, family: str, model: Path | None) -> GoldSet:
@@ -34,14 +33,16 @@ def read_gold_set(folder: Path, family: str, model: Path | None) -> GoldSet:
         raise InputError(f"{folder} has no links.csv")
     cache = Cache(cache_folder())
     workers = Workers(slots=1)
-    sources = open_reader(folder / "code", [folder / "requirements.jsonl"], cache, workers).read()
-    index = Index(model, cache, workers)
-    counted = index.count(sources, no_progress)
-    index.embed_all(counted, no_progress)
-    return GoldSet(folder.name, family, index, sources, counted, _linked_ends(folder, sources))
+    reader = open_reader(folder / "code", [folder / "requirements.jsonl"], cache, workers)
+    if model:
+        reader.configure({"model": str(model.absolute())})
+    refresh = Refresh(reader.memo, reader.read())
+    # The folder may be a temporary one, so all of it is read now.
+    _ = refresh.files
+    return GoldSet(folder.name, family, refresh, _linked_ends(folder, refresh.sources))
 
 
-def _linked_ends(folder: Path, sources: Sources) -> list[set[CodeEnd]]:
+def _linked_ends(folder: Path, sources: Sources) -> dict[str, set[CodeEnd]]:
     codebase = sources.codebase
     root = folder / "code"
     ends: dict[str, set[CodeEnd]] = defaultdict(set)
@@ -53,4 +54,4 @@ def _linked_ends(folder: Path, sources: Sources) -> list[set[CodeEnd]]:
             if link.path in codebase.files:
                 methods = [code_end(link.path, method.full_name) for method in link.methods]
                 ends[link.requirement].update([codebase.main_end(link.path), *methods])
-    return [ends[each.id] for each in sources.requirements.requirements]
+    return {each.id: ends[each.id] for each in sources.requirements.requirements}

@@ -60,7 +60,8 @@ class _Stack:
         self.is_real = np.zeros(shape, np.bool_)
         for table, end, size in zip(tables, np.cumsum(sizes), sizes, strict=True):
             place = (slice(end - size, end), slice(table.labels.shape[1]))
-            self.values[place] = np.stack([table.signals[n][table.rows] for n in inputs], axis=-1)
+            signals = [np.broadcast_to(table.signals[name], table.labels.shape) for name in inputs]
+            self.values[place] = np.stack([each[table.rows] for each in signals], axis=-1)
             self.labels[place] = table.labels[table.rows]
             self.is_real[place] = True
         per_row = [each.weight / max(n, _LEAST_ROWS) for each, n in zip(tables, sizes, strict=True)]

@@ -8,11 +8,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from reqlens.ranking.arrays import Flags, Floats, Ints
-from reqlens.ranking.corpus import LEVELS
 from reqlens.ranking.weights import Weights
 from reqlens_encoder.evaluation.metrics import Figures, hit_figures
 from reqlens_encoder.ranker.examples import Examples
-from reqlens_encoder.ranker.fitting import judge_of
+from reqlens_encoder.ranker.fitting import calibrator_of
 
 _BINS = (0.01, 0.02, 0.04, 0.08, 0.15, 0.25, 0.4, 0.6)
 
@@ -39,13 +38,14 @@ class PoolResult:
 
 
 def pool_results(examples: Examples, weights: Weights) -> Iterator[PoolResult]:
-    found = judge_of(examples, weights.match).probabilities(weights)
-    for pool in sorted(found, key=lambda pool: (pool.is_test, LEVELS.index(pool.level))):
-        order = np.argsort(-found[pool], axis=1, kind="stable")
+    calibrator = calibrator_of(examples, weights.match)
+    probabilities = calibrator.probabilities(weights)
+    for pool, span in calibrator.shortlists.spans.items():
+        order = np.argsort(-probabilities[:, span], axis=1, kind="stable")
         yield PoolResult(
             examples,
-            f"test {pool.level}" if pool.is_test else pool.level,
-            np.take_along_axis(found[pool], order, axis=1),
+            f"test {pool.granularity}" if pool.is_test else pool.granularity,
+            np.take_along_axis(probabilities[:, span], order, axis=1),
             np.take_along_axis(examples.labels[pool], order, axis=1),
             examples.link_counts[pool],
         )

@@ -5,8 +5,9 @@ import argparse
 from reqlens.base.settings import load_settings
 from reqlens.base.text import count
 from reqlens.cli.output import say, warn
-from reqlens.cli.workspace import open_workspace, report_problems
-from reqlens.engine.workspace import model_folder
+from reqlens.cli.workspace import open_refresh, report_problems
+from reqlens.engine.embedder import METHODS_EMBEDDED
+from reqlens.engine.models import model_folder
 from reqlens.features.requirements import no_requirements
 from reqlens.runtime.workers import Workers
 
@@ -20,17 +21,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with open_workspace(arguments, _cluster(arguments)) as (workspace, progress):
-        *_, snapshot = workspace.settle(progress, is_watched=False)
+    with open_refresh(arguments, _cluster(arguments)) as refresh:
+        snapshot = refresh.ready()
     sources = snapshot.sources
     report_problems(sources)
     if not sources.requirements.requirements:
         warn(no_requirements(sources))
     say(
-        f"Indexed {count(sources.codebase.method_count, 'method')} "
+        f"Indexed {count(snapshot.method_count, 'method')} "
         f"in {count(len(sources.codebase.java_paths), 'file')} "
         f"against {count(len(sources.requirements.requirements), 'requirement')}; "
-        f"embedded {count(workspace.embedded, 'method')}."
+        f"embedded {count(refresh.memo.runs[METHODS_EMBEDDED], 'method')}."
     )
 
 

@@ -11,7 +11,7 @@ from reqlens.base.problems import InputError
 from reqlens.base.settings import SETTINGS_FILE
 from reqlens.base.text import count
 from reqlens.cli.output import say, warn
-from reqlens.engine.sources import open_reader
+from reqlens.engine.reader import open_reader
 from reqlens.features.requirements import no_requirements
 from reqlens.requirements.model import Requirement
 from reqlens.runtime.cache import Cache
@@ -57,7 +57,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    sources = open_reader(arguments.root, arguments.requirements, Cache(None), Workers()).sources()
+    sources = open_reader(
+        arguments.root, arguments.requirements, Cache(None), Workers()
+    ).read_quickly()
     places = _count_by_place(sources.requirements.requirements)
     for place, number in places.items():
         say(f"{place}: {count(number, 'requirement')}")

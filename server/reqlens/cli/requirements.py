@@ -5,7 +5,7 @@ import argparse
 from reqlens.base.text import shorten
 from reqlens.cli.output import Columns, add_format, warn, write_rows
 from reqlens.cli.workspace import insist_on_requirements
-from reqlens.engine.sources import open_reader
+from reqlens.engine.reader import open_reader
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
 
@@ -22,7 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    sources = open_reader(arguments.root, arguments.requirements, Cache(None), Workers()).sources()
+    sources = open_reader(
+        arguments.root, arguments.requirements, Cache(None), Workers()
+    ).read_quickly()
     insist_on_requirements(sources)
     rows = (
         {key: getattr(each, key) for key in _KEYS} for each in sources.requirements.requirements

@@ -5,7 +5,7 @@ import argparse
 from reqlens.base.problems import InputError
 from reqlens.cli import rows
 from reqlens.cli.output import Columns, add_format, positive, warn, write_rows
-from reqlens.cli.workspace import open_workspace, report_problems
+from reqlens.cli.workspace import open_refresh, report_problems
 from reqlens.features.requirements import requirement_meant
 from reqlens.features.search import NO_GOOD_MATCH, find_code, matched_well
 
@@ -28,11 +28,9 @@ def run(arguments: argparse.Namespace) -> None:
     query = " ".join(arguments.query)
     if not query.strip():
         raise InputError("there is nothing to search for")
-    with open_workspace(arguments) as (workspace, progress):
-        if requirement_meant(query, workspace.reader.sources().requirements):
-            *_, snapshot = workspace.settle(progress, is_watched=False)
-        else:
-            snapshot = workspace.searchable(progress)
+    with open_refresh(arguments) as refresh:
+        is_id = requirement_meant(query, refresh.sources.requirements)
+        snapshot = refresh.ready() if is_id else refresh.searchable()
     report_problems(snapshot.sources)
     links = find_code(snapshot, query, arguments.top)
     if not matched_well(links):

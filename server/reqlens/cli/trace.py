@@ -10,11 +10,14 @@ from reqlens.base.settings import SETTINGS_FILE
 from reqlens.base.text import shorten
 from reqlens.cli import rows
 from reqlens.cli.output import Columns, Row, absolute, add_format, positive, warn, write_rows
-from reqlens.cli.workspace import insist_on_requirements, open_workspace, read_ranked
+from reqlens.cli.workspace import insist_on_requirements, open_sources, read_ranked
+from reqlens.engine.children import children_among
+from reqlens.engine.models import models_for
 from reqlens.features.links import Link
 from reqlens.features.targets import read_both_levels, trace_targets
 from reqlens.features.trace import needing_code, trace_all, trace_levels, unlinked_among
 from reqlens.requirements.model import Requirement, RequirementSet
+from reqlens.runtime.cache import Cache, cache_folder
 
 _MOST_NAMED = 10
 _VERDICT_KEYS = ("score", "status", "kind", "reasons")
@@ -85,12 +88,12 @@ def _between_levels(arguments: argparse.Namespace) -> None:
 
 
 def _to_targets(arguments: argparse.Namespace) -> None:
-    with open_workspace(arguments) as (workspace, progress):
-        sources = workspace.reader.sources()
+    with open_sources(arguments, Cache(cache_folder())) as reader:
+        sources = reader.read_quickly()
         insist_on_requirements(sources)
         upper, lower = read_both_levels(sources, arguments.targets)
         insist_on_requirements(replace(sources, requirements=lower))
-        suggest = partial(workspace.index_for(sources).suggest_children, progress=progress)
+        suggest = partial(children_among, models_for(reader.memo, sources.settings))
         links = trace_targets(sources, upper, lower, suggest, arguments.top)
     for problem in (*upper.problems, *lower.problems, *sources.evidence.problems):
         warn(problem)

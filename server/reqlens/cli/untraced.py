@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     found = untraced(read_ranked(arguments))
-    write_rows(map(_row, found.groups), _KEYS, _TABLE, arguments.format)
+    write_rows(map(_row, found.groups()), _KEYS, _TABLE, arguments.format)
     warn(f"untraced: {found.methods:,} of {count(found.significant, 'method')} with logic")
 
 

@@ -1,14 +1,51 @@
 """All code of a workspace, and ways to find a link's end in it."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, chain
 
 from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, code_end
 from reqlens.code.loader import is_java
 from reqlens.code.model import CodeFile, Declaration, Element
+
+
+class LazyFiles(Mapping[str, CodeFile]):
+    """Parses a file when it is first looked into, or all at once for a walk through them."""
+
+    def __init__(
+        self,
+        files: dict[str, CodeFile | None],
+        parse: Callable[[Sequence[str]], Iterable[CodeFile]],
+    ) -> None:
+        self._files = files
+        self._parse = parse
+
+    def __getitem__(self, path: str) -> CodeFile:
+        if not (file := self._files[path]):
+            (file,) = self._parse([path])
+            self._files[path] = file
+        return file
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._files
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._files)
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+    def items(self) -> ItemsView[str, CodeFile]:
+        self._parse_all()
+        return super().items()
+
+    def values(self) -> ValuesView[CodeFile]:
+        self._parse_all()
+        return super().values()
+
+    def _parse_all(self) -> None:
+        paths = [path for path, file in self._files.items() if not file]
+        self._files.update(zip(paths, self._parse(paths), strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,11 +55,13 @@ class Codebase:
     # Sorted by path, so that no result depends on the order in which files were edited. Beside
     # all Java it has the other files that are tagged or decided on.
     files: Mapping[str, CodeFile] = field(default_factory=dict)
+    # No other file has a marker. None if any may.
+    maybe_marked: Sequence[str] | None = None
 
     @cached_property
     def marked_paths(self) -> Sequence[str]:
-        """No other file has a marker."""
-        return [path for path, file in self.files.items() if file.markers]
+        paths = self.files if self.maybe_marked is None else self.maybe_marked
+        return [path for path in paths if self.files[path].markers]
 
     @cached_property
     def java_paths(self) -> list[str]:
@@ -62,42 +101,6 @@ class Codebase:
 
     def __iter__(self) -> Iterator[tuple[str, Declaration]]:
         return ((path, each) for path, file in self.files.items() for each in file.declarations)
-
-    @cached_property
-    def method_count(self) -> int:
-        return sum(declaration.is_method for _, declaration in self)
-
-    # Graphs and matrices know a declaration by its number: its place in `declarations`.
-
-    @cached_property
-    def declarations(self) -> tuple[Declaration, ...]:
-        return tuple(chain.from_iterable(file.declarations for file in self.files.values()))
-
-    @cached_property
-    def paths(self) -> list[str]:
-        return list(self.files)
-
-    @cached_property
-    def starts(self) -> list[int]:
-        """The number of each file's first declaration, and then the count of all."""
-        return [0, *accumulate(len(file.declarations) for file in self.files.values())]
-
-    def numbers_in(self, path: str) -> range:
-        index = bisect_right(self.paths, path) - 1
-        if index < 0 or self.paths[index] != path:
-            return range(0)
-        return range(self.starts[index], self.starts[index + 1])
-
-    def number_of(self, end: CodeEnd) -> int | None:
-        file = self.files.get(end.path)
-        place = file.place_of(end.name) if file else None
-        return None if place is None else self.numbers_in(end.path)[place]
-
-    def path_at(self, number: int) -> str:
-        return self.paths[bisect_right(self.starts, number) - 1]
-
-    def end_at(self, number: int) -> CodeEnd:
-        return code_end(self.path_at(number), self.declarations[number].full_name)
 
     @cached_property
     def _by_fingerprint(self) -> dict[str, list[CodeEnd]]:

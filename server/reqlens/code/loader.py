@@ -11,7 +11,7 @@ from reqlens.base.settings import Settings
 from reqlens.base.text import Position, decode
 from reqlens.code.java.parser import parse_java
 from reqlens.code.java.test_code import is_test_code
-from reqlens.code.markers import openfasttrace_tags
+from reqlens.code.markers import may_be_marked, openfasttrace_tags
 from reqlens.code.model import CodeFile, Marker
 
 MOST_FILE_BYTES = 5_000_000
@@ -38,6 +38,13 @@ def load_code(path: str, content: bytes | str, settings: Settings) -> CodeFile:
         return CodeFile(flaw=str(error))
     is_listed = _patterns(settings.java.tests).check_file(path).include
     return replace(file, is_test=is_test_code(path, file) if is_listed is None else is_listed)
+
+
+def surely_unmarked(content: bytes, settings: Settings) -> bool:
+    """Whether a Java file is text without a marker. This takes a fiftieth of a parse."""
+    if settings.java.marker or b"\0" in content:
+        return False
+    return not may_be_marked(content)
 
 
 def _other_file(text: str) -> CodeFile:

@@ -1,261 +1,176 @@
-"""Who calls, overrides and mentions whom, worked out from names alone.
-
-There is no build and so no type checker. A call counts where the callee's type is in reach of
-the caller's file, or where its name is so particular that only one family of types has it.
-"""
+"""Who calls, overrides and mentions whom."""
 
 from array import array
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from operator import attrgetter
-from os.path import commonprefix
-from typing import TYPE_CHECKING
+from itertools import zip_longest
 
-from reqlens.code.codebase import Codebase
+import numpy as np
 
-# Python 3.11 cannot subscript it, and the cache reads these annotations.
-if TYPE_CHECKING:
-    Numbers = array[int]
-else:
-    Numbers = array
+from reqlens.base.cancellation import checkpoint
+from reqlens.code.catalogue import Catalogue, Flags, Numbers
+from reqlens.code.model import CodeFile
+from reqlens.code.names import Names, Resolver
 
-# With more possible callees than this, a name says nothing about which one is meant.
-_MOST_CALLEES = 8
-_MOST_TYPES_WITH_A_PARTICULAR_NAME = 3
-# However few of a project's types have these, most calls of them go to the standard library.
-_LIBRARY_NAMES = """addAll compareTo containsKey forEach getClass getKey getMessage getName getValue
-hasNext hashCode indexOf isEmpty isPresent keySet putAll startsWith toArray toString valueOf"""
-_NOT_PARTICULAR = frozenset(_LIBRARY_NAMES.split())
-# All of a declaration that the relations of other files depend on.
-_OUTWARD = attrgetter("kind", "name", "full_name", "owner", "supertypes", "visibility")
+# A name that more files use, such as `get`, is followed there at the next refresh.
+_MOST_USERS_OF_A_NEW_NAME = 20
+# Seeking one name in a text is this many times faster than splitting the text into names.
+_MOST_NAMES_SOUGHT_AS_TEXT = 12
+_DECLARATIONS_PER_CHECKPOINT = 5000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Edges:
-    """Pairs of declaration numbers, in the order of their sources."""
+    """Pairs of declaration numbers."""
 
-    sources: Numbers = field(default_factory=lambda: array("i"))
-    ends: Numbers = field(default_factory=lambda: array("i"))
+    sources: Numbers = field(default_factory=lambda: np.zeros(0, np.int32))
+    targets: Numbers = field(default_factory=lambda: np.zeros(0, np.int32))
 
-    def add(self, source: int, ends: Iterable[int]) -> None:
-        for end in ends:
-            if end != source:
-                self.sources.append(source)
-                self.ends.append(end)
-
-    def copy_from(self, other: "Edges", sources: range) -> None:
-        part = slice(*(bisect_left(other.sources, each) for each in (sources.start, sources.stop)))
-        self.sources.extend(other.sources[part])
-        self.ends.extend(other.ends[part])
-
-    def by_source(self, checkpoint: Callable[[], None]) -> Iterator[tuple[int, Numbers]]:
-        start = 0
-        while start < len(self.sources):
-            checkpoint()
-            end = bisect_right(self.sources, self.sources[start], start)
-            yield self.sources[start], self.ends[start:end]
-            start = end
+    def where(self, chosen: Flags) -> "Edges":
+        return Edges(self.sources[chosen], self.targets[chosen])
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
-        return zip(self.sources, self.ends, strict=True)
+        return zip(self.sources.tolist(), self.targets.tolist(), strict=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Relations:
+    catalogue: Catalogue = field(default_factory=Catalogue)
     # From a method, or a type whose fields call it, to the method called.
-    calls: Edges
+    calls: Edges = Edges()
     # From a method to the one that it overrides, and from a type to its supertype.
-    overrides: Edges
+    overrides: Edges = Edges()
     # From a top-level type to each type that its file names.
-    mentions: Edges
-    # For each declaration the number of the enclosing type, or -1.
-    owners: Numbers
+    mentions: Edges = Edges()
 
-    @property
-    def edges(self) -> tuple[Edges, ...]:
-        return self.calls, self.overrides, self.mentions
-
-
-def relate(
-    codebase: Codebase,
-    checkpoint: Callable[[], None] = lambda: None,
-    earlier: tuple[Codebase, Relations] | None = None,
-) -> Relations:
-    """`checkpoint` is called between files, and may raise to cancel the work.
-
-    Most edits declare nothing new. The other files then keep their `earlier` relations.
-    """
-    names = _Names(codebase, checkpoint)
-    relations = Relations(Edges(), Edges(), Edges(), names.owners)
-    if earlier and not _declare_the_same(earlier[0], codebase):
-        earlier = None
-    for path, file in codebase.files.items():
-        checkpoint()
-        numbers = codebase.numbers_in(path)
-        if earlier and earlier[0].files[path] is file:
-            for edges, known in zip(relations.edges, earlier[1].edges, strict=True):
-                edges.copy_from(known, numbers)
-        elif numbers:
-            _relate_file(names, numbers, relations)
-    return relations
+    def updated(self, names: Names, paths: Collection[str]) -> "Relations":
+        """With what these files refer to worked out again. No other file is looked at."""
+        catalogue, resolver = names.catalogue, Resolver(names)
+        found = _Found(), _Found(), _Found()
+        for path in paths:
+            checkpoint("Following calls")
+            if numbers := catalogue.numbers[path]:
+                _relate_file(resolver, numbers, *found)
+        before = self.catalogue.numbers_in(paths)
+        is_redone = catalogue.flags(before)
+        gone = before[~catalogue.facts["is_live"][before]]
+        edges = []
+        for old, new in zip((self.calls, self.overrides, self.mentions), found, strict=True):
+            is_outdated = is_redone.take(old.sources)
+            if len(gone):
+                is_outdated |= catalogue.flags(gone).take(old.targets)
+            edges.append(new.replacing(old, is_outdated))
+        return Relations(catalogue, *edges)
 
 
-def _declare_the_same(one: Codebase, other: Codebase) -> bool:
-    return [(p, f.is_test) for p, f in one.files.items()] == [
-        (p, f.is_test) for p, f in other.files.items()
-    ] and all(
-        old is new or [*map(_OUTWARD, old.declarations)] == [*map(_OUTWARD, new.declarations)]
-        for old, new in zip(one.files.values(), other.files.values(), strict=True)
-    )
+def relate(files: Mapping[str, CodeFile], catalogue: Catalogue | None = None) -> Relations:
+    catalogue = catalogue or Catalogue().updated(files)
+    return Relations().updated(Names().updated(catalogue, files), files)
 
 
-class _Names:
-    """The codebase's types and methods by their simple names."""
-
-    def __init__(self, codebase: Codebase, checkpoint: Callable[[], None]) -> None:
-        self.codebase, self.declarations = codebase, codebase.declarations
-        self.owners = array("i")
-        self.types: dict[str, list[int]] = defaultdict(list)
-        # By name, then by the number of the type that declares them. Tuples of numbers are
-        # smaller than lists, and the garbage collector stops visiting them.
-        self.methods: dict[str, dict[int, tuple[int, ...]]] = defaultdict(dict)
-        self.in_tests = {
-            n
-            for path in filter(codebase.is_test, codebase.files)
-            for n in codebase.numbers_in(path)
-        }
-        self._lineages: dict[int, list[int]] = {}
-        for file in codebase.files.values():
+def users_of_new_names(before: Names, names: Names) -> list[str]:
+    """The files whose calls may lead elsewhere, since a name is new or has other relatives."""
+    new = {
+        now.name
+        for then, now in zip_longest(before.declarations, names.declarations)
+        if now and now is not then
+        if not then or (then.supertypes, then.visibility) != (now.supertypes, now.visibility)
+    }
+    users: dict[str, set[str]] = {name: set() for name in new}
+    few = sorted(new) if len(new) <= _MOST_NAMES_SOUGHT_AS_TEXT else [""]
+    for name in few:
+        for start in range(0, len(names.declarations), _DECLARATIONS_PER_CHECKPOINT):
             checkpoint()
-            types_here: dict[str, int] = {}
-            for declaration in file.declarations:
-                number, owner = len(self.owners), types_here.get(declaration.owner, -1)
-                self.owners.append(owner)
-                if declaration.is_method:
-                    name = "+" * (declaration.kind == "constructor") + declaration.name
-                    declared = self.methods[name]
-                    declared[owner] = (*declared.get(owner, ()), number)
-                    continue
-                types_here[declaration.full_name] = number
-                if declaration.kind != "anonymous":
-                    self.types[declaration.name].append(number)
-
-    def type_named(self, name: str, seen_from: int) -> int | None:
-        """Of several types with one name, the one in the nearest package and then folder."""
-        found = self.types.get(name, [])
-        if seen_from not in self.in_tests:
-            found = [number for number in found if number not in self.in_tests]
-        if not found or len(found) == 1:
-            return found[0] if found else None
-        here = self.declarations[seen_from].full_name
-
-        def nearness(number: int) -> tuple[int, int]:
-            shared = commonprefix([here, self.declarations[number].full_name])
-            return len(shared), -abs(number - seen_from)
-
-        return max(found, key=nearness)
-
-    def supertypes(self, number: int) -> list[int]:
-        found = (self.type_named(name, number) for name in self.declarations[number].supertypes)
-        return [each for each in found if each is not None and each != number]
-
-    def lineage(self, number: int) -> list[int]:
-        """A type and all its supertypes, nearest first."""
-        if number not in self._lineages:
-            lineage = [number]
-            for each in lineage:
-                lineage += [found for found in self.supertypes(each) if found not in lineage]
-            self._lineages[number] = lineage
-        return self._lineages[number]
-
-    def own_method(self, name: str, caller: int) -> tuple[int, ...]:
-        """What an unqualified call means: the innermost type that has or inherits the name."""
-        declared = self.methods.get(name, {})
-        scope = self.owners[caller] if self.declarations[caller].is_method else caller
-        while scope >= 0:
-            for each in self.lineage(scope):
-                if each in declared:
-                    return declared[each]
-            scope = self.owners[scope]
-        return ()
-
-    def other_method(self, name: str, in_reach: set[int], from_tests: bool) -> list[int]:
-        declared = self.methods.get(name, {})
-        if len(declared) <= len(in_reach):
-            types = [each for each in declared if each in in_reach]
-        else:
-            types = sorted(each for each in in_reach if each in declared)
-        is_particular = not name.islower() and len(declared) <= _MOST_TYPES_WITH_A_PARTICULAR_NAME
-        if not types and is_particular and not name.startswith("+") and name not in _NOT_PARTICULAR:
-            types = [each for each in declared if from_tests or each not in self.in_tests]
-        found = [
-            number
-            for each in types
-            for number in declared[each]
-            if self.declarations[number].visibility != "private" or each in in_reach
-        ]
-        return found if len(found) <= _MOST_CALLEES else []
+            some = enumerate(
+                names.declarations[start : start + _DECLARATIONS_PER_CHECKPOINT], start
+            )
+            for number in [number for number, each in some if each and name in each.identifiers]:
+                for used in new.intersection(names[number].identifiers.split()):
+                    users[used].add(names.catalogue.path_at(number))
+    rare = (paths for paths in users.values() if len(paths) <= _MOST_USERS_OF_A_NEW_NAME)
+    return sorted(set[str]().union(*rare))
 
 
-def _relate_file(names: _Names, numbers: range, relations: Relations) -> None:
-    declarations = names.declarations
-    words = set(" ".join([declarations[number].identifiers for number in numbers]).split())
-    named = (names.type_named(word, numbers[0]) for word in words if word in names.types)
-    mentioned = sorted(each for each in named if each is not None and each not in numbers)
-    own_types = [number for number in numbers if not declarations[number].is_method]
-    in_reach = {each for number in (*mentioned, *own_types) for each in names.lineage(number)}
+class _Found:
+    """Collects edges of one kind."""
+
+    def __init__(self) -> None:
+        self._sources, self._targets = array("i"), array("i")
+
+    def add(self, source: int, targets: Iterable[int]) -> None:
+        for target in targets:
+            if target != source:
+                self._sources.append(source)
+                self._targets.append(target)
+
+    def replacing(self, old: Edges, is_outdated: Flags) -> Edges:
+        """The very same edges if nothing changed, which spares all that is derived from them."""
+        outdated = old.where(is_outdated)
+        sources, targets = np.asarray(self._sources), np.asarray(self._targets)
+        if np.array_equal(sources, outdated.sources) and np.array_equal(targets, outdated.targets):
+            return old
+        kept = old.where(~is_outdated)
+        return Edges(np.append(kept.sources, sources), np.append(kept.targets, targets))
+
+
+def _relate_file(
+    resolver: Resolver, numbers: list[int], calls: _Found, overrides: _Found, mentions: _Found
+) -> None:
+    declarations = {number: resolver.names[number] for number in numbers}
+    words = set(" ".join([each.identifiers for each in declarations.values()]).split())
+    mentioned = sorted(set(resolver.types_named(words, numbers[0])) - declarations.keys())
+    own_types = [number for number, each in declarations.items() if not each.is_method]
+    in_reach = {each for number in mentioned + own_types for each in resolver.lineage(number)}
     if own_types:
-        relations.mentions.add(own_types[0], mentioned)
-    is_test = numbers[0] in names.in_tests
+        mentions.add(own_types[0], mentioned)
+    is_test = bool(resolver.is_test[numbers[0]])
     elsewhere: dict[str, list[int]] = {}
-    for number in numbers:
-        for call in declarations[number].calls.split():
-            callees = names.own_method(call, number) if call[0] not in ".+" else None
+    for place, (number, declaration) in enumerate(declarations.items()):
+        for call in declaration.calls.split():
+            callees = resolver.own_method(call, number) if call[0] not in ".+" else None
             if not callees and call not in elsewhere:
-                elsewhere[call] = names.other_method(call.removeprefix("."), in_reach, is_test)
-            relations.calls.add(number, callees or elsewhere[call])
-        relations.calls.add(number, _super_constructors(names, number))
-        relations.calls.add(number, _declared_inside(names, number, numbers))
-        relations.overrides.add(number, _overridden(names, number))
+                elsewhere[call] = resolver.other_method(call.removeprefix("."), in_reach, is_test)
+            calls.add(number, callees or elsewhere[call])
+        if declaration.kind == "constructor":
+            calls.add(number, _super_constructors(resolver, number))
+        if declaration.is_method:
+            calls.add(number, _declared_inside(resolver.names, numbers, place))
+            overrides.add(number, _overridden(resolver, number))
+        else:
+            overrides.add(number, resolver.supertypes(number))
 
 
-def _super_constructors(names: _Names, number: int) -> Iterator[int]:
+def _super_constructors(resolver: Resolver, number: int) -> Iterator[int]:
     """Every constructor runs one of its superclass, whether or not it says `super(...)`."""
-    if names.declarations[number].kind == "constructor" and names.owners[number] >= 0:
-        for supertype in names.supertypes(names.owners[number]):
-            name = "+" + names.declarations[supertype].name
-            yield from names.methods.get(name, {}).get(supertype, ())
+    if (owner := resolver.owners[number]) >= 0:
+        for supertype in resolver.supertypes(owner):
+            name = "+" + resolver.names[supertype].name
+            yield from resolver.methods_named(name).get(supertype, ())
 
 
-def _declared_inside(names: _Names, number: int, numbers: range) -> Iterator[int]:
+def _declared_inside(names: Names, numbers: list[int], place: int) -> Iterator[int]:
     """A method of an anonymous or local class runs for the method around it, as a lambda does."""
-    declarations = names.declarations
-    if declarations[number].is_method:
-        scope = declarations[number].full_name.partition("(")[0].replace("#", ".") + "."
-        for inner in range(number + 1, numbers.stop):
-            if not declarations[inner].full_name.startswith(scope):
-                return
-            if declarations[inner].is_method:
-                yield inner
+    scope = names[numbers[place]].full_name.partition("(")[0].replace("#", ".") + "."
+    for later in range(place + 1, len(numbers)):
+        inner = names[numbers[later]]
+        if not inner.full_name.startswith(scope):
+            return
+        if inner.is_method:
+            yield numbers[later]
 
 
-def _overridden(names: _Names, number: int) -> list[int]:
-    declaration, owner = names.declarations[number], names.owners[number]
-    if not declaration.is_method:
-        return names.supertypes(number)
-    if declaration.kind == "constructor" or declaration.is_static or owner < 0:
+def _overridden(resolver: Resolver, number: int) -> list[int]:
+    names, owner = resolver.names, resolver.owners[number]
+    method = names[number]
+    if method.kind == "constructor" or method.is_static or owner < 0:
         return []
-    declared, parameters = names.methods[declaration.name], declaration.full_name.partition("(")[2]
+    declared = resolver.methods_named(method.name)
+    parameters = "(" + method.full_name.partition("(")[2]
     found = []
-    for supertype in names.lineage(owner)[1:]:
-        alike = [
-            each
-            for each in declared.get(supertype, ())
-            if names.declarations[each].arity == declaration.arity
-        ]
-        # Parameter types differ where the supertype is generic, so they only settle overloads.
-        same = [n for n in alike if names.declarations[n].full_name.endswith("(" + parameters)]
-        found += same or (alike if len(alike) == 1 else [])
+    for supertype in resolver.lineage(owner)[1:]:
+        if supertype in declared:
+            alike = [each for each in declared[supertype] if names[each].arity == method.arity]
+            # Parameter types differ where the supertype is generic, so they only settle overloads.
+            same = [each for each in alike if names[each].full_name.endswith(parameters)]
+            found += same or (alike if len(alike) == 1 else [])
     return found

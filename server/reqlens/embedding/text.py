@@ -1,5 +1,7 @@
 """What the encoder sees: words, not syntax. Training and serving both come through here."""
 
+import hashlib
+
 from reqlens.base.words import split_words
 from reqlens.code.model import Declaration
 
@@ -20,6 +22,20 @@ def code_text(declaration: Declaration) -> str:
     room = max(0, _MOST_CODE_WORDS - len(owner) - len(name) - len(doc))
     fields = (owner, name, doc, others[:room])
     return f"{FIELD_SEPARATOR} ".join(" ".join(field) for field in fields)
+
+
+def code_text_key(declaration: Declaration) -> int:
+    """Stands for `code_text`, and takes a tenth of the time."""
+    each = declaration
+    return text_key(
+        f"{each.owner_name}\0{each.name}\0{each.doc}\0{each.identifiers} {each.strings}"
+    )
+
+
+def text_key(text: str) -> int:
+    """A signed 64-bit integer."""
+    digest = hashlib.sha256(text.encode(errors="replace")).digest()
+    return int.from_bytes(digest[:8], signed=True)
 
 
 def prose_text(text: str) -> str:

@@ -11,11 +11,12 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, Protocol
 
-from reqlens.base.cancellation import observed_by
+from reqlens.base.cancellation import CancelledError, checkpoint, observed_by
 from reqlens.base.paths import is_folder
 from reqlens.base.problems import InputError
+from reqlens.base.settings import Settings
+from reqlens.engine.reader import SourceReader
 from reqlens.engine.snapshot import Snapshot
-from reqlens.engine.sources import SourceReader
 from reqlens.engine.workspace import Workspace
 from reqlens.links.store import FOLDER
 from reqlens.runtime.cache import Cache, cache_folder
@@ -23,8 +24,9 @@ from reqlens.runtime.memory import Trimmer
 from reqlens.runtime.watcher import Watcher
 from reqlens.runtime.workers import Workers
 
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
-_FILES_PER_SECOND_OF_PAUSE = 5000
+_SECONDS_OF_PAUSE = 0.15
+# After this long without a change, statistics that edits have left behind are measured again.
+_IDLE_SECONDS = 120
 _MOST_WATCHED_FOLDERS = 48
 # Git appends to it at every commit, which changes no other file.
 _COMMIT_LOG = ".git/logs/HEAD"
@@ -45,11 +47,7 @@ class Listener(Protocol):
     def on_file_event(self, path: Path) -> None: ...
 
 
-class _SupersededError(Exception):
-    """Newer changes are waiting. What was done so far is kept, so little is lost."""
-
-
-class Background:
+class Host:
     """Its public methods are for one other thread, and return at once."""
 
     def __init__(self, listener: Listener, client_watches: bool, named: Sequence[Path]) -> None:
@@ -64,7 +62,8 @@ class Background:
         self._readers: dict[Path, SourceReader] = {}
         self._workspaces: dict[Path, Workspace] = {}
         self._unsettled: dict[Path, None] = {}
-        self._embedded_before, self._is_typing = 0, False
+        self._embedded_before = 0
+        self._is_untidy = False
         self._complaints: dict[Path, str] = {}
         threading.Thread(target=self._run, name="indexing", daemon=True).start()
 
@@ -77,7 +76,7 @@ class Background:
     def add_folder(self, root: Path) -> None:
         reader = self._readers[root] = SourceReader(root, self._named, self._cache, self._workers)
         self._submit(
-            root, lambda: self._replace(root, Workspace(reader, self._cache, self._workers))
+            root, lambda: self._replace(root, Workspace(reader, self._listener.on_snapshot))
         )
 
     def remove_folder(self, root: Path) -> None:
@@ -98,19 +97,16 @@ class Background:
 
     def set_buffer(self, root: Path, path: str, text: str | None) -> None:
         reader = self._readers[root]
-        self._submit(root, lambda: reader.set_buffer(path, text), is_typing=True)
+        self._submit(root, lambda: reader.set_buffer(path, text))
 
     def configure(self, root: Path, overrides: Mapping[str, Any]) -> None:
         reader = self._readers[root]
         self._submit(root, lambda: reader.configure(overrides))
 
-    def _submit(
-        self, root: Path | None, change: Callable[[], object], is_typing: bool = False
-    ) -> None:
+    def _submit(self, root: Path | None, change: Callable[[], object]) -> None:
         """A change returns False if it turns out to need no work."""
 
         def apply() -> None:
-            self._is_typing = is_typing
             if change() is not False and root in self._workspaces:
                 # The folder that was touched last goes first.
                 self._unsettled = {root: None} | self._unsettled
@@ -131,25 +127,27 @@ class Background:
             # Only there does this lower one thread and leave the event loop as it is.
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 5)
+        after_pause: Callable[[], None] | None = None
         while True:
-            change = self._changes.get()
-            with suppress(Empty):
-                while True:
-                    self._take_in(change)
-                    change = self._changes.get(timeout=self._pause())
-            with suppress(_SupersededError):
-                self._settle()
+            try:
+                change = self._changes.get(timeout=self._pause(after_pause))
+            except Empty:
+                with suppress(CancelledError), observed_by(self._cancel_for_changes):
+                    assert after_pause
+                    after_pause()
+                    has_drifted = any(each.has_drifted for each in self._workspaces.values())
+                    after_pause = self._refresh_when_idle if has_drifted else None
+            else:
+                self._take_in(change)
+                after_pause = self._settle
 
-    def _pause(self) -> float:
-        """How long to wait for more changes. A slow pass is not worth starting between two keys."""
-        snapshots = [workspace.snapshot for workspace in self._workspaces.values()]
-        if all(each.stage == "opening" for each in snapshots):
+    def _pause(self, work: Callable[[], None] | None) -> float | None:
+        """How long to wait for more changes before this work."""
+        if work != self._settle:
+            return _IDLE_SECONDS if work else None
+        if all(each.snapshot.stage == "opening" for each in self._workspaces.values()):
             return 0
-        files = sum(
-            len(each.sources.codebase.files) for each in snapshots if each.stage == "edited"
-        )
-        seconds = files / _FILES_PER_SECOND_OF_PAUSE if self._is_typing else 0
-        return min(max(seconds, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+        return _SECONDS_OF_PAUSE
 
     def _take_in(self, change: Callable[[], None]) -> None:
         """Apply all waiting changes, and show their effect on the open files."""
@@ -159,45 +157,73 @@ class Background:
                 self._guarded(None, change)
                 change = self._changes.get_nowait()
         for root in list(self._unsettled):
-            self._guarded(root, partial(self._glance, root))
+            self._guarded(root, self._workspaces[root].update)
         self._listener.on_read(self._applied)
 
     def _settle(self) -> None:
         self._guarded(None, self._watch)
         for root in list(self._unsettled):
             self._guarded(root, partial(self._settle_folder, root))
-            del self._unsettled[root]
+            self._unsettled.pop(root, None)
         self._workers.stop()
         self._listener.on_settled(self._applied)
-        self._checkpoint()
-        self._trimmer.after_pass()
-
-    def _glance(self, root: Path) -> None:
-        self._listener.on_snapshot(self._workspaces[root].glance())
+        self._tidy_up()
 
     def _settle_folder(self, root: Path) -> None:
         workspace = self._workspaces[root]
-        for snapshot in workspace.settle(self._progress):
-            with observed_by(lambda *_: self._checkpoint()):
-                self._listener.on_snapshot(snapshot)
+        if workspace.needs_refresh():
+            self._is_untidy = True
+            applied, settings = self._applied, workspace.reader.settings
+            # Starting again at each keystroke, a long refresh would never end.
+            with observed_by(partial(self._serve_changes, workspace, settings)):
+                workspace.refresh()
+            if self._applied != applied:
+                raise CancelledError
+        workspace.finish()
         if workspace.reader.settings_error:
             raise workspace.reader.settings_error
         self._complaints.pop(root, None)
 
-    def _progress(self, stage: str, done: int, total: int) -> None:
-        self._checkpoint()
-        self._trimmer.now_and_then()
-        self._listener.on_progress(stage, done, total)
+    def _refresh_when_idle(self) -> None:
+        for root, workspace in self._workspaces.items():
+            if workspace.has_drifted:
+                self._is_untidy = True
+                self._guarded(root, workspace.refresh)
+                self._unsettled[root] = None
+        self._settle()
 
-    def _checkpoint(self) -> None:
+    def _tidy_up(self) -> None:
+        if self._is_untidy:
+            for root, workspace in self._workspaces.items():
+                self._guarded(root, workspace.save)
+            checkpoint()
+            self._trimmer.after_refresh()
+            self._is_untidy = False
+
+    def _cancel_for_changes(self, stage: str, done: int, total: int) -> None:
         if not self._changes.empty():
-            raise _SupersededError
+            raise CancelledError
+        if stage:
+            self._listener.on_progress(stage, done, total)
+
+    def _serve_changes(
+        self, refreshing: Workspace, settings: Settings, stage: str, done: int, total: int
+    ) -> None:
+        if not self._changes.empty():
+            with observed_by(None):
+                self._take_in(self._changes.get())
+            is_open = refreshing in self._workspaces.values()
+            if not is_open or refreshing.reader.settings != settings:
+                raise CancelledError
+        self._trimmer.now_and_then()
+        if stage:
+            self._listener.on_progress(stage, done, total)
 
     def _guarded(self, root: Path | None, work: Callable[[], object]) -> None:
         """Whatever goes wrong in one folder, the server goes on, and says so once."""
         try:
             work()
-        except _SupersededError:
+        except CancelledError:
             raise
         except Exception as error:
             is_users = isinstance(error, InputError)
@@ -220,7 +246,8 @@ class Background:
             shallow.append((root / _COMMIT_LOG).parent)
             # These may be ignored, lie outside the root or behind a link, where nothing else looks.
             for path in (Path(os.path.normpath(p)) for p in workspace.reader.requirement_paths):
-                deep += [path] * is_folder(path)
+                if is_folder(path):
+                    deep.append(path)
                 shallow.append(path.parent)
             if not self._client_watches:
                 # A watch on the whole root would also cover `.git` and `node_modules`.

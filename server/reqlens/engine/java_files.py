@@ -1,216 +1,269 @@
-"""Keeps the parsed Java files of a workspace up to date with the disk and with open buffers."""
+"""Keeps the Java files of a workspace up to date with the disk and with open buffers."""
 
 import os
 import stat
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
-from reqlens.base.paths import path_patterns
+from reqlens.base.cancellation import checkpoint
 from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import Settings
-from reqlens.base.text import decode
-from reqlens.code.codebase import Codebase
+from reqlens.code.codebase import Codebase, LazyFiles
 from reqlens.code.half_typed import keep_last_good
-from reqlens.code.java.parser import parse_java
-from reqlens.code.java.test_code import is_test_code
+from reqlens.code.loader import MOST_FILE_BYTES, TOO_LARGE, load_code, surely_unmarked
 from reqlens.code.model import CodeFile
-from reqlens.runtime.cache import Cache, key_for
-from reqlens.runtime.workers import Progress, Workers, batched
+from reqlens.engine.memo import BatchStep, Memo, Task
+from reqlens.runtime.cache import key_for
+from reqlens.runtime.workers import batched
 
-MOST_FILE_BYTES = 5_000_000
+# Which files are parsed at once. Any other is when it is first looked into, on the same thread.
+Eagerness = Literal["all", "changed", "marked"]
 
-_FILES_PER_BATCH = 24
-_FILES_WORTH_WORKERS = 800
-# A file's parse, or why it has none.
-_Parsed = CodeFile | str
+# A file that is written again within one tick of the file system's clock keeps its times.
+_LONGEST_TICK_NS = 2 * 10**9
+_FILES_PER_LOOK_UP = 100
+_PARSES = msgspec.msgpack.Decoder(CodeFile)
+
+# A file's two times and its size.
 _Signature = tuple[int, int, int]
+
+
+class _Stamp(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """What is known of a saved file without reading it, for as long as it has this signature."""
+
+    signature: _Signature
+    key: bytes
+    has_marker_or_flaw: bool
+
+
+class _Version(NamedTuple):
+    # It stands for the content.
+    key: bytes
+    # None if it has not been parsed.
+    file: CodeFile | None
 
 
 class _Buffer(NamedTuple):
     text: str
-    parsed: _Parsed
+    parsed: CodeFile
     # The same, with what a syntax error hides taken from the text before.
-    mended: _Parsed
+    mended: _Version
+
+
+class Java(NamedTuple):
+    """The files as they are now, sorted by path."""
+
+    files: dict[str, CodeFile | None]
+    keys: dict[str, bytes]
+    # Those that could not be read are only here.
+    flaws: dict[str, str]
+
+    @property
+    def problems(self) -> list[Finding]:
+        flaws = sorted(self.flaws.items())
+        return [Finding(path, None, "unreadable-file", flaw) for path, flaw in flaws]
 
 
 class JavaFiles:
-    def __init__(self, root: Path, settings: Settings, cache: Cache, workers: Workers) -> None:
-        self._root, self._cache, self._workers = root, cache, workers
-        self._encoding, self._marker = settings.encoding, settings.java.marker
-        self._tests = path_patterns(settings.java.tests)
-        self._saved: dict[str, tuple[_Signature | None, _Parsed]] = {}
+    def __init__(self, memo: Memo, settings: Settings, eagerness: Eagerness) -> None:
+        self._memo = memo
+        self._settings = settings
+        self._eagerness = eagerness
+        self._folder = f"{memo.root}{os.sep}"
+        self._reading = repr((settings.encoding, settings.java.marker, settings.java.tests))
+        self._step = BatchStep("Parsing Java", partial(_parse, settings=settings), 24, 600)
+        self._stamps_key = key_for("stamps", self._folder, self._reading)
+        saved = memo.cache.get_decoded([self._stamps_key], dict[str, _Stamp])
+        self._stamps = saved.get(self._stamps_key, {})
+        # They are saved after the first reading alone: a stale one merely costs time.
+        self._first_stamps: dict[str, _Stamp] | None = dict(self._stamps)
+        self._on_disk: dict[str, _Version] = {}
         self._buffers: dict[str, _Buffer] = {}
-        self._codebase, self._unreadable = Codebase(), dict[str, str]()
-        # The files for which those two are out of date.
-        self._changed_paths: set[str] = set()
+        self.unread: set[str] = set()
+        self._current = Java({}, {}, {})
+        # The files for which that is out of date.
+        self._changed: set[str] = set()
 
     def set_buffer(self, path: str, text: str | None) -> None:
         """None closes it."""
         last = self._buffers.get(path)
         if text == (last.text if last else None):
             return
+        self._changed.add(path)
         if text is None:
             del self._buffers[path]
-        else:
-            mended = parsed = _parse(text, self._marker)
-            if last and isinstance(parsed, CodeFile) and isinstance(last.mended, CodeFile):
-                mended = keep_last_good(last.mended, last.text, parsed, text)
-            self._buffers[path] = _Buffer(text, parsed, mended)
-        self._changed_paths.add(path)
-
-    def forget(self, path: str) -> None:
-        """Have the file read again even if its size and time look the same."""
-        if path in self._saved:
-            self._saved[path] = (None, self._saved[path][1])
-
-    def keep_only(self, paths: set[str]) -> None:
-        for path in self._saved.keys() - paths:
-            del self._saved[path]
-            self._changed_paths.add(path)
-
-    def read(self, paths: Iterable[str], progress: Progress) -> None:
-        """Read those of the files that differ from what was read before."""
-        signatures = {path: self._signature(path) for path in paths}
-        stale = [
-            path
-            for path, signature in signatures.items()
-            if signature is None or self._saved.get(path, (None,))[0] != signature
-        ]
-        keys: dict[str, bytes] = {}
-
-        def store(path: str, parsed: _Parsed) -> None:
-            if self._saved.get(path, (None, None))[1] != parsed:
-                self._changed_paths.add(path)
-            else:
-                parsed = self._saved[path][1]
-            self._saved[path] = (signatures[path], parsed)
-
-        missing = []
-        for number, batch in enumerate(batched(stale, 200)):
-            progress("Reading Java", number * 200, len(stale))
-            for path, data in self._contents(batch):
-                if isinstance(data, str):
-                    store(path, data)
-                else:
-                    keys[path] = self._key(data)
-            cached = self._cache.get_decoded([keys[p] for p in batch if p in keys], CodeFile)
-            for path in filter(keys.__contains__, batch):
-                if keys[path] in cached:
-                    store(path, cached[keys[path]])
-                else:
-                    missing.append(path)
-        for path, parsed in self._parse_all(missing, progress):
-            store(path, parsed)
-        # A file that was deleted since it was listed is no flaw.
-        unread = (path for path in stale if isinstance(self._saved[path][1], str))
-        gone = {path for path in unread if not os.path.lexists(self._root / path)}
-        self.keep_only(self._saved.keys() - gone)
-
-    @property
-    def codebase(self) -> Codebase:
-        self._catch_up()
-        return self._codebase
-
-    @property
-    def problems(self) -> list[Finding]:
-        self._catch_up()
-        unreadable = sorted(self._unreadable.items())
-        return [Finding(path, None, "unreadable-file", cause) for path, cause in unreadable]
-
-    def _catch_up(self) -> None:
-        """This runs at every keystroke, so it only copies what it knows of the other files."""
-        if not self._changed_paths:
             return
-        old = self._codebase.files
-        files = dict(old)
-        has_new = not self._changed_paths <= files.keys()
-        for path in self._changed_paths:
-            self._unreadable.pop(path, None)
-            if isinstance(parsed := self._current(path), CodeFile):
-                listed = self._tests.check_file(path).include
-                is_test = is_test_code(path, parsed) if listed is None else listed
-                marked = msgspec.structs.replace(parsed, is_test=is_test)
-                files[path] = old[path] if old.get(path) == marked else marked
+        parsed = mended = load_code(path, text, self._settings)
+        key = key_for("buffer", self._reading, text)
+        if last and last.mended.file and parsed.is_damaged:
+            mended = keep_last_good(last.mended.file, last.text, parsed, text)
+            key = key_for(key, last.mended.key)
+        self._buffers[path] = _Buffer(text, parsed, _Version(key, mended))
+
+    def expect(self, paths: set[str]) -> None:
+        """These are all the files on disk. The next `read` looks whether they have changed."""
+        for path in self._on_disk.keys() - paths:
+            self._note(path, None)
+        self.unread = paths
+
+    def touch(self, path: str) -> None:
+        """Have the file read again even if its size and times look the same."""
+        self._stamps.pop(path, None)
+        self.unread.add(path)
+
+    def read(self) -> None:
+        self._load([path for path in sorted(self.unread) if self._needs_loading(path)])
+        if self._first_stamps not in (None, self._stamps):
+            self._save_stamps()
+        self._first_stamps = None
+
+    def current(self) -> Java:
+        """This runs at every keystroke, so it only copies what it knows of the other files."""
+        if not self._changed:
+            return self._current
+        old = self._current
+        new = Java(dict(old.files), dict(old.keys), dict(old.flaws))
+        for path in self._changed:
+            version = self._version_of(path)
+            new.flaws.pop(path, None)
+            if version and version.file and version.file.flaw:
+                new.flaws[path] = version.file.flaw
+                version = None
+            if version:
+                new.keys[path], new.files[path] = version
             else:
-                files.pop(path, None)
-                self._unreadable |= {path: parsed} if parsed else {}
-        # Opening or closing a file changes nothing, and then nothing is ranked again.
-        if any(files.get(path) is not old.get(path) for path in self._changed_paths):
-            self._codebase = Codebase(dict(sorted(files.items())) if has_new else files)
-        self._changed_paths.clear()
+                new.files.pop(path, None)
+                new.keys.pop(path, None)
+        if any(path in new.files and path not in old.files for path in self._changed):
+            new = Java(dict(sorted(new.files.items())), dict(sorted(new.keys.items())), new.flaws)
+        self._changed.clear()
+        self._current = new
+        return new
 
-    def _current(self, path: str) -> _Parsed:
-        """Empty text for a file that is gone."""
-        buffer, (_, saved) = self._buffers.get(path), self._saved.get(path, (None, ""))
+    def codebase(self, java: Java, others: Mapping[str, CodeFile]) -> Codebase:
+        files = dict(sorted({**java.files, **others}.items())) if others else java.files
+        if self._eagerness == "all":
+            return Codebase(files)  # type: ignore[arg-type]
+        parsed = [path for path, file in files.items() if file]
+        return Codebase(LazyFiles(dict(files), self._parsed), parsed)
+
+    def _version_of(self, path: str) -> _Version | None:
+        buffer, on_disk = self._buffers.get(path), self._on_disk.get(path)
         # Saved text counts as it stands, since decisions record its fingerprints.
-        return buffer.mended if buffer and buffer.parsed != saved else saved
+        if buffer and not (on_disk and on_disk.file == buffer.parsed):
+            return buffer.mended
+        return on_disk
 
-    def _parse_all(self, paths: list[str], progress: Progress) -> Iterator[tuple[str, _Parsed]]:
-        # Files are read a second time here, so that they are never all in memory at once.
-        batches = (dict(self._contents(batch)) for batch in batched(paths, _FILES_PER_BATCH))
-        work = partial(_parse_batch, encoding=self._encoding, marker=self._marker)
-        results = self._workers.map(work, batches, len(paths) >= _FILES_WORTH_WORKERS)
-        for number, (contents, packed) in enumerate(results):
-            fresh = {}
-            for (path, data), result in zip(contents.items(), packed, strict=True):
-                if isinstance(result, str):
-                    yield path, result
+    def _note(self, path: str, version: _Version | None) -> None:
+        self.unread.discard(path)
+        if version == self._on_disk.get(path):
+            return
+        self._changed.add(path)
+        if version:
+            self._on_disk[path] = version
+        else:
+            del self._on_disk[path]
+
+    def _needs_loading(self, path: str) -> bool:
+        """If not, it is noted as read."""
+        checkpoint("Reading Java")
+        if self._eagerness == "marked":
+            content = self._content(path)
+            if not isinstance(content, bytes) or not surely_unmarked(content, self._settings):
+                return True
+            self._note(path, _Version(b"", None))
+            return False
+        stamp = self._stamps.get(path)
+        if not stamp or stamp.signature != self._signature(path):
+            self._stamps.pop(path, None)
+            return True
+        if path in self._on_disk:
+            self.unread.discard(path)
+            return False
+        if self._eagerness == "all" or stamp.has_marker_or_flaw:
+            return True
+        self._note(path, _Version(stamp.key, None))
+        return False
+
+    def _parsed(self, paths: Sequence[str]) -> Iterator[CodeFile]:
+        self._load(paths)
+        for path in paths:
+            version = self._on_disk.get(path)
+            file = version.file if version and version.file else CodeFile()
+            # It is too late to list it among the problems, and it must not pass as empty.
+            if file.flaw:
+                raise InputError(f"{path}: {file.flaw}")
+            yield file
+
+    def _load(self, paths: Sequence[str]) -> None:
+        unknown = []
+        for number, some in enumerate(batched(paths, _FILES_PER_LOOK_UP)):
+            checkpoint("Reading Java", number * _FILES_PER_LOOK_UP, len(paths))
+            keys = {path: self._stamps[path].key for path in some if path in self._stamps}
+            found = self._memo.cache.get_decoded(list(keys.values()), CodeFile)
+            for path in some:
+                if file := found.get(keys.get(path, b"")):
+                    self._note(path, _Version(keys[path], file))
                 else:
-                    fresh[self._key(data)] = result
-                    yield path, msgspec.msgpack.decode(result, type=CodeFile)
-            self._cache.put(fresh)
-            progress("Parsing Java", min((number + 1) * _FILES_PER_BATCH, len(paths)), len(paths))
+                    unknown.append(path)
+        self._memo.each(self._step, self._tasks(unknown), len(unknown), self._take)
 
-    def _key(self, data: bytes | str) -> bytes:
-        return key_for("java", self._encoding, self._marker, data)
+    def _tasks(
+        self, paths: Iterable[str]
+    ) -> Iterator[Task[tuple[str, bytes, _Signature | None], tuple[str, bytes]]]:
+        for path in paths:
+            # In this order, a change in between is noticed the next time.
+            signature = self._signature(path)
+            content = self._content(path)
+            if isinstance(content, bytes):
+                key = key_for("java", self._reading, path, content)
+                yield (path, key, signature), key, _constant((path, content))
+            else:
+                self._note(path, _Version(b"", content) if content else None)
+
+    def _take(self, item: tuple[str, bytes, _Signature | None], packed: bytes) -> None:
+        path, key, signature = item
+        file = _PARSES.decode(packed)
+        if signature:
+            self._stamps[path] = _Stamp(signature, key, bool(file.markers or file.flaw))
+        self._note(path, _Version(key, file))
+
+    def _save_stamps(self) -> None:
+        # A file's name need not be valid Unicode, which MessagePack insists on.
+        kept = {p: s for p, s in self._stamps.items() if p in self._on_disk and p.isprintable()}
+        self._memo.cache.put({self._stamps_key: msgspec.msgpack.encode(kept)})
 
     def _signature(self, path: str) -> _Signature | None:
+        """None if it would not tell of every change."""
         try:
-            status = (self._root / path).stat()
+            status = os.stat(self._folder + path)  # noqa: PTH116 - Path takes twice as long
         except OSError:
+            return None
+        if max(status.st_mtime_ns, status.st_ctime_ns) > time.time_ns() - _LONGEST_TICK_NS:
             return None
         return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
-    def _contents(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes | str]]:
-        """Each file's bytes, or why it cannot be read."""
-        for path in paths:
-            file = self._root / path
-            try:
-                status = file.stat()
-                if not stat.S_ISREG(status.st_mode):
-                    yield path, "is not a regular file"
-                else:
-                    yield (
-                        path,
-                        _TOO_LARGE if status.st_size > MOST_FILE_BYTES else file.read_bytes(),
-                    )
-            except OSError as error:
-                yield path, f"cannot be read: {error.strerror}"
+    def _content(self, path: str) -> bytes | CodeFile | None:
+        """Or an empty file that says why it cannot be read. None if it is gone."""
+        file = Path(self._folder + path)
+        try:
+            status = file.stat()
+            if not stat.S_ISREG(status.st_mode):
+                return CodeFile(flaw="is not a regular file")
+            return TOO_LARGE if status.st_size > MOST_FILE_BYTES else file.read_bytes()
+        except OSError as error:
+            is_there = os.path.lexists(file)
+            return CodeFile(flaw=f"cannot be read: {error.strerror}") if is_there else None
 
 
-_TOO_LARGE = (
-    f"is larger than {MOST_FILE_BYTES // 10**6} MB and was not read; list it under `java.exclude`"
-)
+def _constant(value: tuple[str, bytes]) -> Callable[[], tuple[str, bytes]]:
+    return lambda: value
 
 
-def _parse_batch(contents: dict[str, bytes | str], encoding: str, marker: str) -> list[bytes | str]:
-    """Runs in a worker. Parses are returned packed, as the cache wants them."""
-    results = (
-        data if isinstance(data, str) else _parse(data, marker, encoding)
-        for data in contents.values()
-    )
-    return [each if isinstance(each, str) else msgspec.msgpack.encode(each) for each in results]
-
-
-def _parse(content: bytes | str, marker: str, encoding: str = "") -> _Parsed:
-    if len(content) > MOST_FILE_BYTES:
-        return _TOO_LARGE
-    try:
-        text = content if isinstance(content, str) else decode(content, encoding)
-        return parse_java(text, marker)
-    except InputError as error:
-        return str(error)
+def _parse(files: list[tuple[str, bytes]], settings: Settings) -> list[bytes]:
+    return [msgspec.msgpack.encode(load_code(path, content, settings)) for path, content in files]

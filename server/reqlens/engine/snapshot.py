@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from reqlens.code.relations import Relations
 from reqlens.engine.sources import Sources
 from reqlens.ranking.suggestions import Suggestion, Suggestions
 
 # Verdicts use snapshots too, and must not wait for numpy and scipy to load.
 if TYPE_CHECKING:
+    from reqlens.code.relations import Relations
     from reqlens.ranking.ranking import Ranking
 
 # `opening`: only the open files have been read. `searchable`: all have, but are not yet ranked.
-# `edited`: the ranking is from before the latest change. `ready`: as after a fresh start.
+# `edited`: a change is still being taken in. `ready`: all of it has been.
 Stage = Literal["opening", "searchable", "edited", "ready"]
 
 
@@ -23,9 +23,16 @@ class Snapshot:
     stage: Stage = "opening"
     suggestions: Suggestions = field(default_factory=Suggestions)
     # These two belong to `sources.codebase` only when the stage is `ready`.
-    relations: Relations | None = None
+    relations: "Relations | None" = None
     ranking: "Ranking | None" = None
     # The methods that best fit a text, at most so many.
     search: Callable[[str, int], list[Suggestion]] | None = None
     # From requirements to lower-level ones. `suggestions` has only those to code.
     children: Suggestions = field(default_factory=Suggestions)
+
+    @property
+    def method_count(self) -> int:
+        if not self.relations:
+            return sum(declaration.is_method for _, declaration in self.sources.codebase)
+        facts = self.relations.catalogue.facts
+        return int((facts["is_method"] & facts["is_live"]).sum())

@@ -1,175 +1,146 @@
-"""One root folder, from its files to snapshots: a quick step after an edit, then a full pass."""
+"""A folder in an editor: when its ranking follows an edit, and when it is refreshed."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-import numpy as np
-
-from reqlens.base.paths import named_in_settings
 from reqlens.base.problems import InputError
-from reqlens.base.settings import Settings
-from reqlens.code.ends import code_end
-from reqlens.code.model import CodeFile
-from reqlens.embedding.encoder import model_stamp
-from reqlens.engine.children import ChildFinder
-from reqlens.engine.commits import CommitReader
-from reqlens.engine.index import Counted, Index
-from reqlens.engine.remembered import Remembered
-from reqlens.engine.snapshot import Snapshot
-from reqlens.engine.sources import SourceReader, Sources
-from reqlens.ranking.arrays import Ints
-from reqlens.ranking.matching import Matches, search_keywords
-from reqlens.ranking.queries import ranked_requirements
-from reqlens.ranking.ranking import Ranking
-from reqlens.ranking.suggestions import Suggestions
-from reqlens.runtime.cache import Cache
-from reqlens.runtime.workers import Progress, Workers
+from reqlens.engine.children import suggested_children
+from reqlens.engine.commits import read_history
+from reqlens.engine.embedder import METHODS_EMBEDDED
+from reqlens.engine.incremental import Changes, Ranked
+from reqlens.engine.models import models_for
+from reqlens.engine.preview import Preview
+from reqlens.engine.reader import SourceReader
+from reqlens.engine.refresh import Refresh, current_questions, searcher
+from reqlens.engine.snapshot import Snapshot, Stage
+from reqlens.engine.sources import Sources
+from reqlens.ranking.search import search_keywords
 
-# With more than this to embed, open files get a first ranking before the rest is done.
-_LONG_WAIT = 6000
-_SAMPLE = 1000
-
-
-def model_folder(root: Path, settings: Settings) -> Path | None:
-    """None for the shipped model."""
-    return named_in_settings(root, settings.model) if settings.model else None
+# More files, requirements and decisions than this wait for a pause.
+_MOST_CHANGES_AT_ONCE = 5
+# A small workspace is refreshed at every pause, and saving each would wear the disk.
+_SECONDS_BETWEEN_SAVES = 600
 
 
 class Workspace:
-    """Used from one thread. Its snapshots may go to any."""
+    """Used from one thread. Its snapshots may go to any.
 
-    def __init__(self, reader: SourceReader, cache: Cache, workers: Workers) -> None:
-        self.reader, self._cache, self._workers = reader, cache, workers
+    `update` follows each change. After a pause come `refresh`, if `needs_refresh`, and `finish`.
+    """
+
+    def __init__(
+        self, reader: SourceReader, on_snapshot: Callable[[Snapshot], object] = lambda _: None
+    ) -> None:
+        self.reader = reader
         self.snapshot = Snapshot(Sources(reader.root))
-        self._commits = CommitReader(reader.root, cache)
-        self._children = ChildFinder()
-        self._index: Index | None = None
-        self._remembered: Remembered | None = None
-        self._embedded_before = 0
-        # What edits are scored against, and the requirements' ids then.
-        self._matches: tuple[Matches, list[str]] | None = None
-        # Each file as it was when its suggestions were made.
-        self._scored: dict[str, CodeFile] = {}
-        # What the last ready snapshot was made from.
-        self._ranked_from: object = None
+        self._memo = reader.memo
+        self._on_snapshot = on_snapshot
+        self._ranked: Ranked | None = None
+        self._preview: Preview | None = None
+        self._next_save = 0.0
 
     @property
     def embedded(self) -> int:
-        return self._embedded_before + (self._index.embedded if self._index else 0)
+        return self._memo.runs[METHODS_EMBEDDED]
 
-    def glance(self) -> Snapshot:
-        """Bring the open files up to date at once, and leave all else for `settle`."""
-        self.reader.read_all_but_java()
-        sources, last = self.reader.sources(), self.snapshot
-        if last.stage == "ready" and sources is last.sources:
-            return last
-        suggestions = last.suggestions
-        if last.stage in ("opening", "searchable") and not self._matches:
-            self._remembered = self._remembered or Remembered(sources, self._cache)
-            suggestions = self._remembered.still_true(sources)
-        for path in self.reader.buffers.keys() & sources.codebase.files.keys():
-            suggestions = self._rescore(path, sources, suggestions)
-        stage = "edited" if last.stage == "ready" else last.stage
-        return self._publish(replace(last, sources=sources, stage=stage, suggestions=suggestions))
+    @property
+    def has_drifted(self) -> bool:
+        return bool(self._ranked and self._ranked.drift)
 
-    def settle(self, progress: Progress, is_watched: bool = True) -> Iterator[Snapshot]:
-        """Ever better snapshots, of which the last is ready. Unwatched, it is the only one."""
-        sources = self.reader.read(progress)
+    def update(self) -> None:
+        """Quick enough for every keystroke. It may be called from a checkpoint of `refresh`."""
+        sources, last = self.reader.read_quickly(), self.snapshot
+        if not self._ranked:
+            self._preview = self._preview or Preview(self._memo)
+            suggestions = self._preview.suggestions(sources, self.reader.buffers)
+            self._publish(replace(last, sources=sources, suggestions=suggestions))
+        elif sources is not last.sources or self._ranked.ranking is not last.ranking:
+            changes = self._changes(self._ranked, sources)
+            if len(changes.items) <= _MOST_CHANGES_AT_ONCE and self._ranked.has_statistics:
+                self._ranked = self._ranked.after(changes)
+            self._publish(self._snapshot_of(self._ranked, sources, "edited"))
+
+    def needs_refresh(self) -> bool:
+        """It first reads all that has changed on disk."""
+        sources = self.reader.read()
+        if not self._ranked:
+            return True
+        with self._usable_model():
+            models = models_for(self._memo, sources.settings)
+        return self._ranked.is_outgrown(self._changes(self._ranked, sources), models)
+
+    def refresh(self) -> None:
+        """Ranks the sources as they are at its start, whatever changes meanwhile."""
+        sources = self.reader.read()
+        with self._usable_model():
+            refresh = Refresh(self._memo, sources)
+            if not self._ranked:
+                self._show_early(refresh)
+            self._ranked, self._preview = Ranked.of(refresh), None
+            # The first edit and the first search should not wait for it to load.
+            refresh.models.embedder.encoder.embed([""])
+
+    def finish(self) -> None:
+        assert self._ranked
+        sources = self.reader.read()
+        if sources is not self._ranked.sources:
+            self._ranked = self._ranked.after(self._changes(self._ranked, sources))
+        ranked = self._ranked = self._ranked.after_pause(read_history(self._memo, sources))
+        children = suggested_children(self._memo, sources, ranked.models)
+        last = self.snapshot
+        if (last.stage, last.sources, last.children) != ("ready", sources, children) or (
+            last.ranking is not ranked.ranking
+        ):
+            self.snapshot = replace(self._snapshot_of(ranked, sources, "ready"), children=children)
+        # Also if it is the same, since showing it may have been cancelled.
+        self._on_snapshot(self.snapshot)
+
+    def settle(self) -> Snapshot:
+        """All that follows a pause."""
+        if self.needs_refresh():
+            self.refresh()
+        self.finish()
+        return self.snapshot
+
+    def save(self) -> None:
+        if time.monotonic() >= self._next_save:
+            self._memo.save()
+            self._next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
+
+    def _show_early(self, refresh: Refresh) -> None:
+        """A first start takes long, so each thing is shown as soon as it is there."""
+        self.update()
+        if not refresh.has_corpus:
+            by_keywords = partial(search_keywords, refresh.term_index)
+            self._publish(replace(self.snapshot, stage="searchable", search=by_keywords))
+            if self._preview:
+                self._preview.embed_a_sample(refresh)
+                self.update()
+        by_meaning = searcher(refresh.corpus, refresh.models)
+        self._publish(replace(self.snapshot, stage="searchable", search=by_meaning))
+
+    @contextmanager
+    def _usable_model(self) -> Iterator[None]:
         try:
-            yield from self._rank(sources, progress, is_watched)
+            yield
         except InputError:
             # What people confirmed needs no model, and is shown although the model is unusable.
-            self._matches = self._remembered = None
-            yield self._publish(Snapshot(sources, "searchable"))
+            self._ranked = None
+            self._publish(Snapshot(self.reader.read_quickly(), "searchable"))
             raise
 
-    def _rank(self, sources: Sources, progress: Progress, is_watched: bool) -> Iterator[Snapshot]:
-        index = self.index_for(sources)
-        counted = index.count_words(sources, progress)
-        if is_watched and self.snapshot.stage in ("opening", "searchable"):
-            search = partial(search_keywords, corpus=counted.corpus)
-            yield self._publish(
-                replace(self.snapshot, sources=sources, stage="searchable", search=search)
-            )
-        counted = index.connect(counted, progress)
-        ids = [requirement.id for requirement in ranked_requirements(sources.requirements)]
-        if is_watched and not self._matches and ids:
-            missing = index.unembedded(counted.keys, progress)
-            if len(missing) > _LONG_WAIT:
-                self._match_a_sample(counted, missing, ids, progress)
-                yield self.glance()
-        matches = index.match_all(counted, progress)
-        mentions = self._commits.mentions(sources, progress)
-        if self.snapshot.stage == "ready" and self._ranked_from == (sources, matches, mentions):
-            yield self.snapshot
-            return
-        cutoff, checkpoint = sources.settings.suggestions.cutoff, partial(progress, "Ranking", 0, 0)
-        ranking = Ranking(ids, matches, sources.evidence, mentions, checkpoint)
-        suggestions = Suggestions(ranking.suggestions(cutoff, checkpoint))
-        children = self._children.suggest(sources, index, progress)
-        self._matches, self._scored = (matches, ids), dict(sources.codebase.files)
-        search = partial(index.search, counted.corpus, matches.vectors)
-        self._ranked_from = None
-        yield self._publish(
-            Snapshot(sources, "ready", suggestions, counted.relations, ranking, search, children)
-        )
-        self._remembered = None
-        Remembered(sources, self._cache).store(sources, suggestions, checkpoint)
-        index.store(sources.root, counted, matches, progress)
-        self._ranked_from = (sources, matches, mentions)
-        self._cache.trim()
+    def _changes(self, ranked: Ranked, sources: Sources) -> Changes:
+        return ranked.changes(sources, current_questions(self._memo, sources))
 
-    def searchable(self, progress: Progress) -> Snapshot:
-        """All that a search by free text needs: the requirements are not ranked."""
-        sources = self.reader.read(progress)
-        index = self.index_for(sources)
-        counted = index.count(sources, progress)
-        index.embed_all(counted, progress)
-        source = index.shortlister(replace(counted, questions=[]), progress)
-        index.store(sources.root, counted, None, progress)
-        self._cache.trim()
-        search = partial(index.search, counted.corpus, source.vectors)
-        return Snapshot(sources, "searchable", search=search)
+    def _snapshot_of(self, ranked: Ranked, sources: Sources, stage: Stage) -> Snapshot:
+        ranking = ranked.ranking
+        search = searcher(ranking.corpus, ranked.models)
+        relations, children = ranking.corpus.relations, self.snapshot.children
+        return Snapshot(sources, stage, ranked.suggestions, relations, ranking, search, children)
 
-    def index_for(self, sources: Sources) -> Index:
-        """A new one whenever the model changes, so that two models' vectors never meet."""
-        model = model_folder(sources.root, sources.settings)
-        if not self._index or (self._index.model, self._index.stamp) != (model, model_stamp(model)):
-            index, self._embedded_before = Index(model, self._cache, self._workers), self.embedded
-            self._index, self._matches = index, None
-        return self._index
-
-    def _publish(self, snapshot: Snapshot) -> Snapshot:
+    def _publish(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        return snapshot
-
-    def _match_a_sample(
-        self, counted: Counted, missing: Ints, ids: list[str], progress: Progress
-    ) -> None:
-        """Enough vectors to know what is usual here, so that one file can be judged."""
-        assert self._index
-        sample = missing[np.linspace(0, len(missing) - 1, _SAMPLE, dtype=np.int64)]
-        self._index.embed(counted.corpus.codebase, counted.keys, sample.tolist(), progress)
-        self._matches = (self._index.match(counted, progress), ids)
-
-    def _rescore(self, path: str, sources: Sources, suggestions: Suggestions) -> Suggestions:
-        """New suggestions for the declarations of a file that changed. The others keep theirs."""
-        file, before = sources.codebase.files[path], self._scored.get(path)
-        if not self._matches or not self._index or file == before:
-            return suggestions
-        known = before.declarations if before else ()
-        old = {(each.full_name, each.fingerprint, each.doc) for each in known}
-        changed = {
-            code_end(path, each.full_name)
-            for each in file.declarations
-            if (each.full_name, each.fingerprint, each.doc) not in old
-        }
-        self._scored[path] = file
-        earlier, ids = self._matches
-        if not changed or not ids:
-            return suggestions
-        return suggestions.replacing(
-            changed, self._index.suggest_for(changed, sources, earlier, ids)
-        )
+        self._on_snapshot(snapshot)

@@ -1,60 +1,42 @@
 """A link also traces what overrides a traced method, and what only traced code calls."""
 
-from collections.abc import Collection, Mapping, Sequence
-from itertools import islice
+import numpy as np
 
 from reqlens.base.cancellation import checkpoint
-from reqlens.code.codebase import Codebase
-from reqlens.code.relations import Relations
-
-# From a declaration's number to those of others.
-_Graph = Mapping[int, Sequence[int]]
-
-_STEPS_PER_CHECKPOINT = 5000
+from reqlens.code.catalogue import Flags
+from reqlens.code.relations import Edges, Relations
 
 
-def spread(linked: set[int], codebase: Codebase, relations: Relations) -> set[int]:
-    """All that is traced. Calls from tests vouch for nothing, and count against nothing."""
-    tests = {
-        number
-        for path in filter(codebase.is_test, codebase.files)
-        for number in codebase.numbers_in(path)
-    }
-    calls = relations.calls.by_source(checkpoint)
-    callees = {caller: called for caller, called in calls if caller not in tests}
-    overridden: dict[int, Sequence[int]] = {}
-    overriders: dict[int, list[int]] = {}
-    for overrider, originals in relations.overrides.by_source(checkpoint):
-        if codebase.declarations[overrider].is_method:
-            overridden[overrider] = originals
-            for original in originals:
-                overriders.setdefault(original, []).append(overrider)
-
-    def next_to(numbers: Collection[int], *graphs: _Graph) -> set[int]:
-        found: set[int] = set()
-        for graph in graphs:
-            rows = filter(None, map(graph.get, numbers))
-            while some := [*islice(rows, _STEPS_PER_CHECKPOINT)]:
-                checkpoint()
-                found.update(*some)
-        return found
-
-    def reachable(within: set[int] | None) -> set[int]:
-        found, newest = set(linked), linked
-        while newest:
-            newest = next_to(newest, callees, overriders) - found
-            newest = newest if within is None else newest & within
-            found |= newest
-        return found
-
+def spread(is_linked: Flags, relations: Relations) -> Flags:
+    """By number, what is traced. Calls from tests vouch for nothing, and count against nothing."""
+    catalogue = relations.catalogue
+    is_test, is_method = catalogue.facts["is_test"].copy(), catalogue.facts["is_method"]
+    calls = relations.calls.where(~is_test.take(relations.calls.sources))
+    overrides = relations.overrides.where(is_method[relations.overrides.sources])
     # Built up from the links, methods that call each other would wait for each other. So this
-    # starts from all that the links reach, and takes away what does not hold.
-    traced = reachable(None)
-    lost, called_by_untraced = callees.keys() - traced, set[int]()
-    while lost:
-        called_by_untraced |= (called := next_to(lost, callees))
-        doubtful = (called | next_to(lost, overriders)) & called_by_untraced & traced
-        lost = {each for each in doubtful - linked if traced.isdisjoint(overridden.get(each, ()))}
-        lost = lost or traced - reachable(traced)
-        traced -= lost
-    return traced
+    # starts from all code, and takes away what does not hold.
+    is_traced = np.ones(len(catalogue), np.bool_)
+    while True:
+        checkpoint()
+        calls = calls.where((is_traced & ~is_linked).take(calls.targets))
+        overrides = overrides.where(is_traced[overrides.sources] & is_traced[overrides.targets])
+        is_called = catalogue.flags(calls.targets)
+        has_untraced_caller = catalogue.flags(calls.targets[~is_traced.take(calls.sources)])
+        holds = is_linked | (is_called & ~has_untraced_caller) | catalogue.flags(overrides.sources)
+        if np.array_equal(holds, is_traced):
+            # What is left may include circles that no link leads into.
+            sources = np.append(calls.sources, overrides.targets)
+            steps = Edges(sources, np.append(calls.targets, overrides.sources))
+            holds = _reached(is_linked, steps)
+            if np.array_equal(holds, is_traced):
+                return is_traced
+        is_traced = holds
+
+
+def _reached(is_start: Flags, steps: Edges) -> Flags:
+    is_reached = is_start.copy()
+    while (is_taken := is_reached[steps.sources]).any():
+        checkpoint()
+        is_reached[steps.targets[is_taken]] = True
+        steps = steps.where(~is_taken)
+    return is_reached

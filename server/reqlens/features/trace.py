@@ -81,7 +81,7 @@ def _candidates(
     if not snapshot.ranking or requirement not in snapshot.ranking:
         return []
     # It loads numpy, which a snapshot with a ranking has done already.
-    from reqlens.ranking.shortlist import Pool
+    from reqlens.ranking.corpus import Pool
 
     links = (
         from_suggestion(snapshot.sources, each)

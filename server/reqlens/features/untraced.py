@@ -1,14 +1,17 @@
 """Code with logic that no requirement accounts for."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
 
 from reqlens.base.cancellation import checkpoint
-from reqlens.code.ends import CodeEnd, FileEnd, TypeEnd, code_end
+from reqlens.code.catalogue import Catalogue, Flags, Numbers
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import CodeEnd, FileEnd, code_end
 from reqlens.code.model import Declaration
 from reqlens.code.relations import Relations, relate
 from reqlens.engine.snapshot import Snapshot
@@ -31,12 +34,33 @@ class UntracedCode(Struct, frozen=True, gc=False):
         return code_end(self.path, self.declaration.full_name)
 
 
-class Untraced(Struct, frozen=True):
-    # The weightiest first, with one entry for a type that is untraced as a whole.
-    groups: Sequence[UntracedCode] = ()
-    # How many methods those are, and how many significant ones are not exempt.
-    methods: int = 0
+@dataclass(frozen=True, eq=False)
+class Untraced:
+    """A large workspace has too many groups to spell out after each edit, so they are numbers."""
+
+    codebase: Codebase = field(default_factory=Codebase)
+    catalogue: Catalogue = field(default_factory=Catalogue)
+    # A row for each group, the weightiest first: its declaration, its methods and its weight.
+    table: Numbers = field(default_factory=lambda: np.zeros((0, 3), np.int32))
+    # How many significant methods are not exempt.
     significant: int = 0
+
+    @property
+    def methods(self) -> int:
+        return int(self.table[:, 1].sum())
+
+    def groups(self, paths: Iterable[str] | None = None) -> Iterator[UntracedCode]:
+        """Those in these files, or all. A type that is untraced as a whole is one group."""
+        catalogue, table = self.catalogue, self.table
+        if paths is not None:
+            table = table[catalogue.flags(catalogue.numbers_in(paths))[table[:, 0]]]
+        for row in table:
+            number, methods, weight = row.tolist()
+            path = catalogue.path_at(number)
+            declaration = self.codebase.files[path].declarations[
+                catalogue.numbers[path].index(number)
+            ]
+            yield UntracedCode(path, declaration, methods, weight)
 
 
 class Unconfirmed(Struct, frozen=True):
@@ -46,106 +70,108 @@ class Unconfirmed(Struct, frozen=True):
     significant: Mapping[str, int]
 
 
-class _Numbers(NamedTuple):
-    methods: list[int]
-    significant: list[int]
-
-
 def untraced(snapshot: Snapshot) -> Untraced:
     """The editor's view, in which a suggestion counts. With no requirements there is nothing."""
     sources, relations = snapshot.sources, snapshot.relations
     if not sources.requirements.requirements or not relations:
         return Untraced()
-    gaps = _gaps(sources, relations, snapshot.suggestions.by_end)
-    return Untraced(_grouped(gaps, sources, relations), len(gaps.methods), len(gaps.significant))
+    is_open, is_significant = _judged(sources, relations, snapshot.suggestions.by_end)
+    table = _grouped(is_open, is_significant, relations.catalogue)
+    return Untraced(sources.codebase, relations.catalogue, table, int(is_significant.sum()))
 
 
 def unconfirmed(sources: Sources) -> Unconfirmed:
     """The auditor's view, in which only what a person confirmed counts."""
-    codebase = sources.codebase
-    gaps = _gaps(sources, relate(codebase), ())
-    methods = ((codebase.path_at(n), codebase.declarations[n]) for n in gaps.methods)
-    return Unconfirmed(
-        [UntracedCode(path, each, 1, each.token_count) for path, each in methods],
-        Counter(codebase.files[codebase.path_at(n)].package for n in gaps.significant),
+    files = sources.codebase.files
+    relations = relate(files)
+    is_open, is_significant = _judged(sources, relations, ())
+    methods = []
+    significant = Counter[str]()
+    for path, numbers in relations.catalogue.numbers.items():
+        significant[files[path].package] += int(is_significant[numbers].sum())
+        for place in np.flatnonzero(is_open[numbers]):
+            method = files[path].declarations[place]
+            methods.append(UntracedCode(path, method, 1, method.token_count))
+    return Unconfirmed(methods, +significant)
+
+
+def _judged(
+    sources: Sources, relations: Relations, suggested: Iterable[End]
+) -> tuple[Flags, Flags]:
+    """By number: whether it is untraced, and whether it is significant and not exempt."""
+    catalogue, evidence = relations.catalogue, sources.evidence
+    is_linked = _with_members(evidence.by_end, catalogue) | _flags_of(suggested, catalogue)
+    is_exempt = _with_members(evidence.exempt, catalogue)
+    is_exempt[catalogue.numbers_in(_exempt_paths(sources))] = True
+    is_significant = catalogue.facts["is_significant"] & ~is_exempt
+    return is_significant & ~spread(is_linked, relations), is_significant
+
+
+def _flags_of(ends: Iterable[End], catalogue: Catalogue) -> Flags:
+    """A file stands for all that it declares."""
+    flags = catalogue.flags([])
+    for end in ends:
+        checkpoint()
+        if isinstance(end, FileEnd):
+            flags[catalogue.numbers_in([end.path])] = True
+        elif (
+            not isinstance(end, RequirementEnd) and (number := catalogue.number_of(end)) is not None
+        ):
+            flags[number] = True
+    return flags
+
+
+def _with_members(ends: Collection[End], catalogue: Catalogue) -> Flags:
+    flags = _flags_of(ends, catalogue)
+    if ends:
+        is_chosen = flags.copy()
+        for members, owners in _outwards(np.arange(len(catalogue), dtype=np.int32), catalogue):
+            flags[members[is_chosen[owners]]] = True
+    return flags
+
+
+def _grouped(is_open: Flags, is_significant: Flags, catalogue: Catalogue) -> Numbers:
+    """As `Untraced.table` has it."""
+
+    def count_by_type(numbers: Numbers) -> Numbers:
+        counts = np.zeros(len(catalogue), np.int32)
+        for _, owners in _outwards(numbers, catalogue):
+            counts += np.bincount(owners, minlength=len(counts))
+        return counts
+
+    methods, significant = (
+        np.flatnonzero(each).astype(np.int32) for each in (is_open, is_significant)
     )
+    open_members = count_by_type(methods)
+    is_whole = (open_members > 1) & (open_members == count_by_type(significant))
+    is_whole &= ~catalogue.facts["is_anonymous"]
+    group_of = np.arange(len(catalogue))
+    for members, owners in _outwards(methods, catalogue):
+        group_of[members[is_whole[owners]]] = owners[is_whole[owners]]
+    sizes = np.bincount(group_of[methods])
+    weights = np.bincount(group_of[methods], catalogue.facts["tokens"][methods])
+    groups = np.flatnonzero(sizes)
+    groups = groups[np.argsort(-weights[groups], kind="stable")]
+    return np.column_stack([groups, sizes[groups], weights[groups]]).astype(np.int32)
 
 
-def _grouped(gaps: _Numbers, sources: Sources, relations: Relations) -> list[UntracedCode]:
-    """Weightiest first, with one entry for a type that is untraced as a whole."""
-    codebase, declarations = sources.codebase, sources.codebase.declarations
-    significant, open_ones = Counter[int](), Counter[int]()
-    for totals, numbers in ((significant, gaps.significant), (open_ones, gaps.methods)):
-        for owner, members in Counter(map(relations.owners.__getitem__, numbers)).items():
-            checkpoint()
-            totals.update(dict.fromkeys(_outwards(owner, relations), members))
-    whole = {
-        owner
-        for owner, members in open_ones.items()
-        if 1 < members == significant[owner] and declarations[owner].kind != "anonymous"
-    }
-    sizes, weights = Counter[int](), Counter[int]()
-    for number in gaps.methods:
+def _outwards(numbers: Numbers, catalogue: Catalogue) -> Iterator[tuple[Numbers, Numbers]]:
+    """Those that have a type around them, with that type. Then the same one type further out."""
+    owners = numbers
+    while len(numbers):
         checkpoint()
-        group = min(whole.intersection(_outwards(number, relations)), default=number)
-        sizes[group] += 1
-        weights[group] += declarations[number].token_count
-    found = []
-    for number, weight in weights.most_common():
-        checkpoint()
-        found.append(
-            UntracedCode(codebase.path_at(number), declarations[number], sizes[number], weight)
-        )
-    return found
+        owners = catalogue.facts["owner"][owners]
+        numbers, owners = numbers[owners >= 0], owners[owners >= 0]
+        yield numbers, owners
 
 
-def _gaps(sources: Sources, relations: Relations, suggested: Iterable[End]) -> _Numbers:
-    codebase, evidence = sources.codebase, sources.evidence
-
-    def numbers(ends: Iterable[End]) -> Iterator[int]:
-        for end in ends:
-            checkpoint()
-            if (
-                not isinstance(end, RequirementEnd)
-                and (number := codebase.number_of(end)) is not None
-            ):
-                yield number
-
-    def with_members(ends: Iterable[End]) -> set[int]:
-        chosen = set(ends)
-        found = set(numbers(chosen))
-        for path in {end.path for end in chosen if isinstance(end, TypeEnd | FileEnd)}:
-            checkpoint()
-            whole_file = FileEnd(path) in chosen
-            found |= {
-                number
-                for number in codebase.numbers_in(path)
-                if whole_file or not found.isdisjoint(_outwards(number, relations))
-            }
-        return found
-
-    linked = with_members(evidence.by_end).union(numbers(suggested))
-    traced, exempt = spread(linked, codebase, relations), with_members(evidence.exempt)
-    significant = [number for number in _with_logic(sources) if number not in exempt]
-    return _Numbers([number for number in significant if number not in traced], significant)
-
-
-def _with_logic(sources: Sources) -> Iterator[int]:
-    codebase, patterns = sources.codebase, sources.settings.untraced.exempt
-    for (path, file), start in zip(codebase.files.items(), codebase.starts, strict=False):
-        checkpoint()
-        # Helpers for tests may lie among production code, so that several modules can use them.
-        is_test = codebase.is_test(path) or file.imports_test_framework
-        if not is_test and not _is_listed(file.package, patterns):
-            numbered = enumerate(file.declarations, start)
-            yield from [n for n, each in numbered if each.has_logic and not each.is_generated]
-
-
-def _outwards(number: int, relations: Relations) -> Iterator[int]:
-    """A declaration, and the types around it."""
-    while number >= 0:
-        yield number
-        number = relations.owners[number]
+def _exempt_paths(sources: Sources) -> list[str]:
+    if not (patterns := sources.settings.untraced.exempt):
+        return []
+    files = sources.codebase.files
+    packages = {file.package for file in files.values()}
+    listed = {package for package in packages if _is_listed(package, patterns)}
+    return [path for path, file in files.items() if file.package in listed]
 
 
 def _is_listed(package: str, patterns: Iterable[str]) -> bool:

@@ -97,7 +97,7 @@ async def list_review(ls: Session, folder: Folder) -> list[ReviewRow]:
 
 
 async def rebuild(ls: Session, folder: Folder) -> None:
-    ls.background.clear_cache()
+    ls.host.clear_cache()
     for snapshot in ls.snapshots(folder.root):
         ls.add_folder(snapshot.sources.root)
 

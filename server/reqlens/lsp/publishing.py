@@ -1,16 +1,43 @@
-"""Pushes diagnostics, for the files whose diagnostics changed."""
+"""What is pushed to the client: diagnostics that changed, and word that lenses did."""
 
+import asyncio
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from reqlens.base.problems import Finding
 from reqlens.lsp.convert import Columns, underlined, uri_of
 
+_SECONDS_FOR_AN_ANSWER = 2
 _SEVERITIES = {each.name.lower(): each for each in types.DiagnosticSeverity}
 _ByFile = dict[Path, list[Finding]]
+
+
+class LensRefresher:
+    """One request is in flight at a time, and one more follows for all that changed meanwhile."""
+
+    def __init__(self, server: LanguageServer) -> None:
+        self._server = server
+        self._is_wanted = False
+        self._task: asyncio.Task[None] | None = None
+
+    def refresh(self) -> None:
+        workspace = self._server.client_capabilities.workspace
+        if workspace and workspace.code_lens and workspace.code_lens.refresh_support:
+            self._is_wanted = True
+            if not self._task or self._task.done():
+                self._task = asyncio.create_task(self._ask())
+
+    async def _ask(self) -> None:
+        while self._is_wanted:
+            self._is_wanted = False
+            answer = asyncio.shield(self._server.workspace_code_lens_refresh_async(None))
+            with suppress(JsonRpcException, TimeoutError):
+                await asyncio.wait_for(answer, _SECONDS_FOR_AN_ANSWER)
 
 
 class DiagnosticsPublisher:

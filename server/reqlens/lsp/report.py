@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from reqlens.base.problems import InputError
+from reqlens.engine.reader import SourceReader
 from reqlens.engine.snapshot import Snapshot
-from reqlens.engine.sources import SourceReader
 from reqlens.features.audit.report import gather_report
 from reqlens.features.requirements import no_requirements
 from reqlens.lsp.commands import Folder, choose

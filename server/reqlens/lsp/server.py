@@ -8,7 +8,7 @@ import sys
 import typing
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, BinaryIO, NoReturn, cast
 
 import msgspec
 from lsprotocol import types
@@ -16,6 +16,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from reqlens.base.problems import InputError
 from reqlens.lsp import actions, commands, decisions, lifecycle, report, requests
+from reqlens.lsp.pipes import take_standard_streams
 from reqlens.lsp.session import Session
 from reqlens.lsp.wire import quieten_pygls
 
@@ -76,7 +77,9 @@ def serve(default_root: Path, named: list[Path]) -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The libraries' objects stay for good, and need not be visited by any collection.
     gc.freeze()
-    session.start_io()
+    incoming, outgoing = take_standard_streams()
+    session.start_io(incoming, cast(BinaryIO, outgoing))
+    outgoing.close()
     # Indexing may be in the middle of a long step. All that it writes survives a sudden end.
     sys.stderr.flush()
     os._exit(session.protocol.exit_status)

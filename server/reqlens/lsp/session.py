@@ -15,7 +15,7 @@ from pygls.exceptions import FeatureNotificationError
 from pygls.lsp.server import LanguageServer
 
 from reqlens.base.text import unify_line_ends
-from reqlens.engine.host import Background
+from reqlens.engine.host import Host
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.editor.view import View, view_of
@@ -23,7 +23,7 @@ from reqlens.features.requirements import no_requirements
 from reqlens.lsp.convert import Columns, path_of, relative_path
 from reqlens.lsp.hover import as_message
 from reqlens.lsp.progress import ProgressBar
-from reqlens.lsp.publishing import DiagnosticsPublisher
+from reqlens.lsp.publishing import DiagnosticsPublisher, LensRefresher
 from reqlens.lsp.wire import Wire
 
 
@@ -38,7 +38,7 @@ class Document:
 
 
 class Session(LanguageServer):
-    background: Background
+    host: Host
     protocol: Wire
 
     def __init__(self, default_root: Path, named: list[Path]) -> None:
@@ -52,16 +52,18 @@ class Session(LanguageServer):
         # The editor's settings, for all folders and for single ones.
         self.overrides: dict[Path | None, Mapping[str, Any]] = {}
         self._diagnostics = DiagnosticsPublisher(self, self._owner)
+        self._lenses = LensRefresher(self)
         self._progress = ProgressBar(self)
         self._read = self._settled = 0
         self._told: set[Path] = set()
         self._advanced = asyncio.Event()
         self._tasks: set[asyncio.Task[Any]] = set()
         self._is_announced = False
+        self._last_status: object = None
 
     def start(self, client_watches: bool) -> None:
         self._loop = asyncio.get_running_loop()
-        self.background = Background(self, client_watches, self.named)
+        self.host = Host(self, client_watches, self.named)
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """pygls would show a pop-up for each, though the user can do nothing about them."""
@@ -87,16 +89,16 @@ class Session(LanguageServer):
 
     async def buffers_read(self) -> None:
         """Wait until snapshots show the open files as they are now."""
-        wanted = self.background.submitted
+        wanted = self.host.submitted
         await self._until(lambda: self._read >= wanted)
 
     async def caught_up(self) -> None:
         """Wait until snapshots show all changes so far, ranked or not, and all the code."""
-        wanted = self.background.submitted
+        wanted = self.host.submitted
         await self._until(lambda: self._read >= wanted and self._has_all_code(wanted))
 
     async def settled(self) -> None:
-        await self._until(lambda: self._settled == self.background.submitted)
+        await self._until(lambda: self._settled == self.host.submitted)
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(type=kind, message=as_message(message)))
@@ -114,7 +116,7 @@ class Session(LanguageServer):
 
     def add_folder(self, root: Path) -> None:
         self.views.setdefault(root, view_of(Snapshot(Sources(root))))
-        self.background.add_folder(root)
+        self.host.add_folder(root)
         self.configure(root)
         for file, text in self.buffers.items():
             self._hand_over(root, file, text)
@@ -123,12 +125,12 @@ class Session(LanguageServer):
     def remove_folder(self, root: Path) -> None:
         if self.views.pop(root, None):
             self._told.discard(root)
-            self.background.remove_folder(root)
+            self.host.remove_folder(root)
             self._diagnostics.publish(root, (), self.columns)
             self._changed()
 
     def configure(self, root: Path) -> None:
-        self.background.configure(root, self.overrides_for(root))
+        self.host.configure(root, self.overrides_for(root))
         self._changed()
 
     def set_buffer(self, uri: str, text: str | None) -> None:
@@ -145,11 +147,11 @@ class Session(LanguageServer):
 
     def touch(self, file: Path) -> None:
         for root, path in self._concerned(file):
-            self.background.touch(root, path)
+            self.host.touch(root, path)
             self._changed()
 
     def send_status(self) -> None:
-        self._is_announced = self._settled != self.background.submitted
+        self._is_announced = self._settled != self.host.submitted
         views = self.views.values()
         stages = {view.snapshot.stage for view in views}
         state = "searchable" if "searchable" in stages and "opening" not in stages else "indexing"
@@ -158,12 +160,14 @@ class Session(LanguageServer):
             "state": state if self._is_announced else "ready",
             "requirements": sum(len(v.snapshot.sources.requirements.requirements) for v in views),
             "methods": sum(view.methods for view in views),
-            "embedded": self.background.embedded,
+            "embedded": self.host.embedded,
             "states": dict(states),
             "untraced": sum(view.untraced.methods for view in views),
             "significant": sum(view.untraced.significant for view in views),
         }
-        self.protocol.notify("reqlens/status", status)
+        if status != self._last_status:
+            self._last_status = status
+            self.protocol.notify("reqlens/status", status)
 
     # What the indexing thread and the watcher report.
 
@@ -197,13 +201,13 @@ class Session(LanguageServer):
 
     def _concerned(self, file: Path) -> Iterator[tuple[Path, str]]:
         paths = ((root, relative_path(file, root)) for root in list(self.views))
-        return ((root, path) for root, path in paths if self.background.cares_about(root, path))
+        return ((root, path) for root, path in paths if self.host.cares_about(root, path))
 
     def _hand_over(self, root: Path, file: Path, text: str | None) -> bool:
         """Which other files hold requirements may be unknown yet, so the reader gets them all."""
         is_foreign = file.suffix == ".java" and not file.is_relative_to(root)
         if not is_foreign:
-            self.background.set_buffer(root, relative_path(file, root), text)
+            self.host.set_buffer(root, relative_path(file, root), text)
         return not is_foreign
 
     def _changed(self) -> None:
@@ -224,10 +228,9 @@ class Session(LanguageServer):
         if stage != "edited":
             open_paths = {relative_path(file, sources.root) for file in self.buffers}
             self._diagnostics.publish(sources.root, view.shown(open_paths), self.columns)
-        workspace = self.client_capabilities.workspace
-        if workspace and workspace.code_lens and workspace.code_lens.refresh_support:
-            self.workspace_code_lens_refresh(None)
-        if stage != "ready":
+        self._lenses.refresh()
+        # That a change is done is said by `_advance`, once all folders are ready.
+        if stage != "ready" or not self._is_announced:
             self.send_status()
         self._wake()
         if stage == "ready":
@@ -244,7 +247,7 @@ class Session(LanguageServer):
 
     def _advance(self, read: int, settled: int) -> None:
         self._read, self._settled = read, max(settled, self._settled)
-        if self._settled == self.background.submitted and self._is_announced:
+        if self._settled == self.host.submitted and self._is_announced:
             self._progress.finish()
             self.send_status()
         self._wake()

@@ -1,6 +1,6 @@
 """Array types, and sums and maxima over the sparse rows of chosen candidates."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -15,7 +15,15 @@ Sparse: TypeAlias = Any
 # Texts to unit vectors.
 Embed: TypeAlias = Callable[[Sequence[str]], Floats]
 
-_WIDE = 8000
+# Nothing holds requirements x methods: a block has at most this many scores.
+_BLOCK_SCORES = 1_300_000
+_MOST_BLOCK_ROWS = 64
+
+
+def blocks(height: int, width: int) -> Iterator[slice]:
+    """The rows of a table, a few at a time."""
+    step = min(_BLOCK_SCORES // (width + 1) + 1, _MOST_BLOCK_ROWS)
+    return (slice(start, start + step) for start in range(0, height, step))
 
 
 def counts(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse:
@@ -26,12 +34,14 @@ def counts(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Spars
     return csr_array((np.ones(len(places[0]), np.float32), places), shape=shape)
 
 
-def counts_by_row(rows: Sequence[Sequence[int] | Ints], width: int) -> Sparse:
-    """How often each column is listed in each row."""
-    if not rows:
+def from_rows(columns: Sequence[Ints], values: Sequence[Floats], width: int) -> Sparse:
+    """From each row's columns, in ascending order, and their values."""
+    starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
+    if not columns:
         return csr_array((0, width), dtype=np.float32)
-    owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
-    return counts(owners, np.concatenate(rows), (len(rows), width))
+    return csr_array(
+        (np.concatenate(values), np.concatenate(columns), starts), (len(columns), width)
+    )
 
 
 def with_data(matrix: Sparse, data: ArrayLike) -> Sparse:
@@ -51,16 +61,6 @@ def unit_rows(matrix: Sparse) -> Sparse:
     return scale_rows(matrix, np.sqrt(with_data(matrix, matrix.data**2).sum(axis=1)))
 
 
-def dense_product(left: Sparse, right: Sparse) -> Floats:
-    if right.shape[1] < _WIDE:
-        return np.asarray((left @ right).toarray())
-    # Adding up whole rows takes a third of the time, but has a fixed cost for each row of `left`.
-    product = np.empty((left.shape[0], right.shape[1]), np.float32)
-    for row, (start, end) in zip(product, pairwise(left.indptr), strict=True):
-        row[:] = right[left.indices[start:end]].T @ left.data[start:end]
-    return product
-
-
 def row_columns(matrix: Sparse, row: int) -> Ints:
     return np.asarray(matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]])
 
@@ -70,88 +70,67 @@ def row_values(matrix: Sparse, row: int) -> dict[int, float]:
     return dict(zip(matrix.indices[entries].tolist(), matrix.data[entries].tolist(), strict=True))
 
 
-def as_matrix(members: Ints, values: Floats, width: int) -> Sparse:
-    """Queries x candidates as queries x all members."""
-    starts = np.arange(len(members) + 1) * members.shape[1]
-    matrix = csr_array((values.ravel(), members.ravel(), starts), (len(members), width), copy=True)
+def as_matrix(columns: Ints, values: Floats, width: int) -> Sparse:
+    """Queries x candidates as queries x all that could be one."""
+    starts = np.arange(len(columns) + 1) * columns.shape[1]
+    matrix = csr_array((values.ravel(), columns.ravel(), starts), (len(columns), width), copy=True)
     matrix.sort_indices()
     return matrix
 
 
-def look_up(table: Sparse, members: Ints) -> Floats:
-    """The reverse of `as_matrix`. A member of -1 gets 0."""
-    if not table.nnz:
-        return np.zeros(members.shape, np.float32)
-    rows = np.repeat(np.arange(len(members)), members.shape[1])
-    table = table.tocsr()
-    table.sum_duplicates()
-    values = table[rows, np.maximum(members, 0).ravel()].reshape(members.shape)
-    return np.asarray(values * (members >= 0), np.float32)
+def pick(table: NDArray[Any], columns: Ints) -> NDArray[Any]:
+    """For each row of the table, its values in that row's columns."""
+    return np.asarray(table[np.arange(len(table))[:, None], columns])
 
 
 def best_columns(scores: Floats, most: int) -> Ints:
     """Each row's highest columns, best first. Ties go to the first column, on any machine."""
-    most = min(most, scores.shape[1])
-    best = np.empty((len(scores), most), np.int64)
-    if most:
-        for row, line, bar in zip(best, scores, np.partition(scores, -most)[:, -most], strict=True):
-            columns = np.flatnonzero(line >= bar)
-            row[:] = columns[np.argsort(-line[columns], kind="stable")[:most]]
+    height, width = scores.shape
+    most = min(most, width)
+    if width <= 4 * most or not most:
+        return np.argsort(-scores, axis=1, kind="stable")[:, :most]
+    # Each group's highest is a score of the row, so the `most`-th of those is a safe bar.
+    groups = scores[:, : width - width % (4 * most)].reshape(height, -1, 4 * most).max(axis=1)
+    bars = np.partition(groups, -most)[:, -most]
+    best = np.empty((height, most), np.int64)
+    for row, line, bar in zip(best, scores, bars, strict=True):
+        columns = np.flatnonzero(line >= bar)
+        row[:] = columns[np.argsort(-line[columns], kind="stable")[:most]]
     return best
 
 
-def log_total(logits: Floats) -> Floats:
-    """The logarithm of each row's sum of exponentials."""
-    top = logits.max(axis=1)
-    return np.asarray(top + np.log(np.exp(logits - top[:, None]).sum(axis=1)))
-
-
-def sigmoid(logits: Floats) -> Floats:
-    return np.asarray(np.exp(-np.logaddexp(0, -logits)))
-
-
 class Entries:
-    """The entries in the rows of a sparse matrix that belong to each query's candidates."""
+    """The entries in some rows of a sparse matrix. `rows` is queries x candidates, or more."""
 
-    def __init__(self, matrix: Sparse, candidates: Ints) -> None:
-        firsts = matrix.indptr[candidates.ravel()]
-        self.sizes: Ints = matrix.indptr[candidates + 1] - firsts.reshape(candidates.shape)
-        sizes = self.sizes.ravel()
-        # For each entry its candidate, counted through all queries.
-        self._owners = np.repeat(np.arange(len(sizes)), sizes)
-        self._places = (
-            np.arange(len(self._owners)) + (firsts - sizes.cumsum() + sizes)[self._owners]
-        )
-        self._matrix = matrix
-        self.columns: Ints = matrix.indices[self._places]
+    def __init__(self, matrix: Sparse, rows: Ints) -> None:
+        chosen = matrix[rows.ravel()]
+        self.columns: Ints = chosen.indices
+        self.values: NDArray[Any] = chosen.data
+        # Where the entries of each row begin, and then their count.
+        self._starts = chosen.indptr
+        self.sizes: Ints = (self._starts[1:] - self._starts[:-1]).reshape(rows.shape)
 
-    @property
-    def queries(self) -> Ints:
-        return np.asarray(self._owners // self.sizes.shape[1])
+    def by_query(self) -> Iterator[Ints]:
+        """The columns of each query's entries."""
+        bounds = self._starts[:: self.sizes[0].size].tolist()
+        return (self.columns[start:end] for start, end in pairwise(bounds))
 
-    @property
-    def values(self) -> Ints:
-        return np.asarray(self._matrix.data[self._places])
+    def look_up(self, table: NDArray[Any], columns: Ints | None = None) -> NDArray[Any]:
+        """For each entry its value in a table of queries, whose `columns` may be other ones."""
+        found = [
+            row.take(wanted if columns is None else columns.take(wanted))
+            for row, wanted in zip(table, self.by_query(), strict=True)
+        ]
+        return np.concatenate(found)
 
-    def keep(self, chosen: Flags) -> None:
+    def keep(self, places: Ints) -> None:
         """Drop the other entries. `sizes` still counts them."""
-        kept = np.flatnonzero(chosen)
-        self._owners, self._places = self._owners[kept], self._places[kept]
-        self.columns = self.columns[kept]
+        self.columns, self.values = self.columns[places], self.values[places]
+        self._starts = np.searchsorted(places, self._starts)
 
-    def look_up(self, table: Floats | Sparse, first_row: int = 0) -> Floats:
-        """For each entry, the table's value for its query and its column."""
-        if not len(self.columns):
-            return np.zeros(0, np.float32)
-        return np.asarray(table[self.queries + first_row, self.columns])
-
-    def sum(self, values: Floats) -> Floats:
-        """One value for each candidate, 0 where it has no entry."""
-        sums = np.bincount(self._owners, values, self.sizes.size)
-        return sums.astype(np.float32).reshape(self.sizes.shape)
-
-    def max(self, values: Floats) -> Floats:
-        result = np.zeros(self.sizes.size, np.float32)
-        firsts = np.flatnonzero(np.diff(self._owners, prepend=-1))
-        result[self._owners[firsts]] = np.maximum.reduceat(values, firsts)
-        return result.reshape(self.sizes.shape)
+    def reduce(self, operation: np.ufunc, values: Floats) -> Floats:
+        """One result for each row, 0 where it has no entry. The last axis of `values` counts."""
+        filled = np.flatnonzero(self._starts[1:] > self._starts[:-1])
+        result = np.zeros((*values.shape[:-1], self.sizes.size), np.float32)
+        result[..., filled] = operation.reduceat(values, self._starts[filled], axis=-1)
+        return result.reshape(*values.shape[:-1], *self.sizes.shape)

@@ -1,207 +1,203 @@
-"""A codebase as matrices, at the two levels that are ranked: methods and top-level types."""
+"""A workspace's code as ranking sees it. An edit adds a patch, and leaves the rest untouched."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from reqlens.code.codebase import Codebase
-from reqlens.code.model import Declaration
-from reqlens.code.relations import Edges, Relations
-from reqlens.ranking.arrays import Flags, Floats, Ints, Sparse, counts, dense_product, with_data
-from reqlens.ranking.counting import Counts, all_words, count_of, count_terms, is_in
-from reqlens.ranking.fields import FileWords
-from reqlens.ranking.lexicon import Lexicon
-from reqlens.ranking.traits import traits_of
+from reqlens.code.catalogue import Catalogue
+from reqlens.code.ends import CodeEnd
+from reqlens.code.relations import Relations
+from reqlens.ranking.arrays import Flags, Floats, Ints, Sparse
+from reqlens.ranking.counting import count_terms
+from reqlens.ranking.documents import Documents, TermStatistics, gathered
+from reqlens.ranking.file_terms import FileTerms
+from reqlens.ranking.neighbours import FAMILY, RELATIONS, neighbours_of, updated_neighbours
+from reqlens.ranking.term_index import TermIndex
+from reqlens.ranking.thesaurus import Thesaurus
+from reqlens.ranking.vectors import Vectors
+from reqlens.ranking.vocabulary import Vocabulary
 
-LevelName = Literal["method", "type"]
-LEVELS: tuple[LevelName, ...] = ("method", "type")
+Granularity = Literal["method", "type"]
+GRANULARITIES: tuple[Granularity, ...] = ("method", "type")
 
-# Lower than BM25's usual 0.75: a requirement's code is more often long than short.
-_LENGTH_PENALTY = {"method": 0.3, "type": 0.75}
-_KEYWORD_STEP = 1 / 255
-_MEMBERS_PER_BLOCK = 20_000
-
-
-def is_ranked(declaration: Declaration) -> bool:
-    """A nested type is found through its methods and the type around it."""
-    return declaration.is_method or not declaration.owner
+_USUAL_SAMPLE = 256
 
 
-@dataclass(eq=False)
-class Level:
-    """Its members are known by their index in `numbers`."""
+class Pool(NamedTuple):
+    """Code that competes for a requirement. Tests have their own, so they crowd nothing out."""
 
-    name: LevelName
+    granularity: Granularity
+    is_test: bool
+
+    @property
+    def depth(self) -> int:
+        """How many candidates a requirement has in it."""
+        return 100 if self.is_test else 200
+
+
+POOLS = tuple(Pool(each, is_test) for is_test in (False, True) for each in GRANULARITIES)
+
+
+class Members(NamedTuple):
+    """Some declarations of one pool, each with its family or, if it has none, with itself."""
+
     numbers: Ints
-    is_test: Flags
-    # As `counting` makes them.
-    terms: Sparse
-    phrases: Sparse
-    # Terms x members: all fields together, saturated as in BM25, in steps of `_KEYWORD_STEP`.
-    keywords: Sparse
-    # The summed rarity of the terms in its name and its owner's; the length of its TF-IDF vector.
-    field_sizes: dict[str, Floats]
-    lengths: Floats
-    traits: dict[str, Floats] = field(default_factory=dict)
-    # Members x the members of the level named.
-    neighbours: dict[str, tuple[LevelName, Sparse]] = field(default_factory=dict)
-
-    def __len__(self) -> int:
-        return len(self.numbers)
-
-    def keyword_scores(self, queries: Sparse) -> Floats:
-        """Queries x members, for queries x terms."""
-        return dense_product(with_data(queries, queries.data * _KEYWORD_STEP), self.keywords)
-
-    @cached_property
-    def members(self) -> dict[bool, Ints]:
-        """By whether they are test code."""
-        return {is_test: np.flatnonzero(self.is_test == is_test) for is_test in (False, True)}
-
-    @cached_property
-    def with_family(self) -> Ints:
-        """The methods that have a type, or the types that have methods."""
-        return np.flatnonzero(np.diff(self.neighbours["family"][1].indptr))
+    relatives: Ints
+    # Where each one's relatives begin.
+    starts: Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    codebase: Codebase
-    lexicon: Lexicon
-    levels: Mapping[LevelName, Level]
-    # For each declaration its index in its level, and that of its top-level type, or -1.
-    indices: Ints
-    type_of: Ints
+    relations: Relations
+    neighbours: Sparse
+    vocabulary: Vocabulary
+    # These five are from the last refresh.
+    statistics: TermStatistics
+    thesaurus: Thesaurus
+    base: Documents
+    # The mean vector of a sample of the methods, and of the types.
+    usual_vectors: Floats
+    # By POOLS.
+    pool_sizes: list[int]
+    # The mean and the deviation of the cosine of unrelated texts under the model.
+    similarity_floor: float
+    similarity_scale: float
+    # The declarations of the files that were edited since.
+    patch: Documents
+    # By number. The rows of the patch follow those of the base.
+    rows: Ints
+
+    @classmethod
+    def of(
+        cls,
+        index: TermIndex,
+        relations: Relations,
+        vectors: Vectors,
+        thesaurus: Thesaurus,
+        similarity: tuple[float, float],
+    ) -> "Corpus":
+        base = replace(index.documents, vectors=vectors)
+        usual = np.zeros((len(GRANULARITIES), vectors.rows.shape[1]), np.float32)
+        for row, granularity in zip(usual, GRANULARITIES, strict=True):
+            numbers = np.flatnonzero(_is_of(granularity, index.catalogue))
+            numbers = numbers[vectors.inverse_lengths[numbers] > 0]
+            sample = vectors.take(numbers[:: len(numbers) // _USUAL_SAMPLE + 1]).units()
+            row[:] = sample.sum(axis=0) / max(len(sample), 1)
+        return cls(
+            relations,
+            neighbours_of(relations),
+            index.vocabulary,
+            index.statistics,
+            thesaurus,
+            base,
+            usual,
+            [len(_numbers_in(pool, index.catalogue)) for pool in POOLS],
+            *similarity,
+            patch=gathered((base, np.zeros(0, np.int32))),
+            rows=np.arange(len(base), dtype=np.int32),
+        )
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.relations.catalogue
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def pools(self) -> dict[Pool, Members]:
+        """Declarations that are gone stay members, so that a pool never shrinks."""
+        return {pool: self.members(_numbers_in(pool, self.catalogue)) for pool in POOLS}
+
+    @cached_property
+    def gone(self) -> Ints:
+        return np.flatnonzero(~self.catalogue.facts["is_live"])
+
+    def pool_of(self, number: int) -> Pool | None:
+        """None for a declaration that is not ranked."""
+        facts = self.catalogue.facts[number]
+        if not facts["is_method"] and facts["top"] != number:
+            return None
+        return Pool("method" if facts["is_method"] else "type", bool(facts["is_test"]))
+
+    def members(self, numbers: Ints) -> Members:
+        family = self.neighbours[numbers * len(RELATIONS) + FAMILY]
+        is_alone = family.indptr[1:] == family.indptr[:-1]
+        relatives = np.insert(family.indices, family.indptr[:-1][is_alone], numbers[is_alone])
+        starts = family.indptr[:-1] + is_alone.cumsum() - is_alone
+        return Members(numbers, relatives.astype(np.int64), starts)
+
+    def others(self, pool: Pool, listed: Container[int]) -> Iterator[CodeEnd]:
+        """To fill a list that is longer than the candidates. Their score is 0."""
+        is_live = self.catalogue.facts["is_live"]
+        for number in self.pools[pool].numbers:
+            if number not in listed and is_live[number]:
+                yield self.catalogue.end_at(number)
+
+    def row_of(self, number: int) -> tuple[Documents, int]:
+        row = int(self.rows[number])
+        return (self.base, row) if row < len(self.base) else (self.patch, row - len(self.base))
+
+    def versions(self, paths: Iterable[str]) -> dict[int, int]:
+        """By number, for the declarations of these files. An edit of one changes its version."""
+        numbers = self.catalogue.numbers_in(paths).tolist()
+        places = map(self.row_of, numbers)
+        versions = (int(documents.measures["version"][row]) for documents, row in places)
+        return dict(zip(numbers, versions, strict=True))
+
+    def documents(self, numbers: Ints) -> tuple[Documents, Ints]:
+        """Documents that hold these declarations, and the row of each in them."""
+        rows = self.rows[numbers]
+        return (self.base, rows) if rows.max(initial=-1) < len(self.base) else self.only(numbers)
+
+    def only(self, numbers: Ints) -> tuple[Documents, Ints]:
+        """The same, but they hold nothing else."""
+        distinct, rows = np.unique(self.rows[numbers], return_inverse=True)
+        in_base, in_patch = np.split(distinct, [np.searchsorted(distinct, len(self.base))])
+        found = gathered((self.base, in_base), (self.patch, in_patch - len(self.base)))
+        return found, rows.reshape(numbers.shape)
+
+    def patched(
+        self,
+        relations: Relations,
+        files: Mapping[str, FileTerms],
+        embed: Callable[[Ints], Vectors],
+    ) -> "Corpus":
+        """With these files as the relations have them. `embed` takes keys of their texts."""
+        catalogue, terms = relations.catalogue, list(files.values())
+        numbers, before = catalogue.numbers_in(files), self.catalogue.numbers_in(files)
+        vocabulary = self.vocabulary.extended([w for each in terms for w in each.words.split()])
+        is_method, tops = catalogue.facts["is_method"][numbers], catalogue.facts["top"][numbers]
+        # A type comes before its members.
+        top_rows = np.maximum.accumulate(np.where(tops == numbers, np.arange(len(tops)), -1))
+        counted = count_terms(terms, vocabulary, is_method, np.where(tops < 0, -1, top_rows))
+        new = Documents.of(terms, *counted, is_method, self.statistics)
+        new = replace(new, vectors=embed(new.measures["text_key"]))
+        rows = np.append(self.rows, np.zeros(len(catalogue) - len(self), np.int32))
+        # A declaration that is gone needs some row, though its scores are never used.
+        rows[before] = 0
+        kept = np.flatnonzero(rows >= len(self.base))
+        patch = gathered((self.patch, rows[kept] - len(self.base)), (new, np.arange(len(new))))
+        rows[np.append(kept, numbers)] = len(self.base) + np.arange(len(patch))
+        related = self.related(relations, np.union1d(before, numbers))
+        return replace(related, vocabulary=vocabulary, patch=patch, rows=rows)
+
+    def related(self, relations: Relations, numbers: Ints) -> "Corpus":
+        """With relations that differ only at these declarations."""
+        neighbours = updated_neighbours(self.neighbours, self.relations, relations, numbers)
+        return replace(self, relations=relations, neighbours=neighbours)
 
 
-def build_corpus(
-    codebase: Codebase,
-    words: Sequence[FileWords],
-    known: Lexicon | Iterable[str],
-    checkpoint: Callable[[], None] = lambda: None,
-) -> Corpus:
-    """`words` has each file's. `known` is a lexicon to keep, or words that a new one must hold."""
-    lexicon = known
-    if not isinstance(lexicon, Lexicon):
-        lexicon = Lexicon.of(chain(lexicon, all_words(words, checkpoint)), checkpoint)
-    declarations = codebase.declarations
-    checkpoint()
-    is_method = np.array([each.is_method for each in declarations], np.bool_)
-    is_type = np.array([is_ranked(each) for each in declarations], np.bool_) & ~is_method
-    indices = (
-        np.where(is_method, is_method.cumsum(), is_type.cumsum() * is_type).astype(np.int32) - 1
-    )
-    is_test = np.repeat(
-        np.array([codebase.is_test(path) for path in codebase.files], np.bool_),
-        np.diff(codebase.starts),
-    )
-    # Members follow their top-level type, except in a compact source file, which has none.
-    has_owner = np.array([bool(each.owner) for each in declarations], np.bool_)
-    last_top = np.maximum.accumulate(np.where(has_owner, 0, np.arange(len(declarations))))
-    type_of = np.where(is_type[last_top], indices[last_top], -1)
-    counted = count_terms(words, lexicon, is_method, is_type, type_of, checkpoint)
-    if lexicon is not known:
-        is_named = np.zeros(len(lexicon), np.bool_)
-        for each in counted:
-            is_named[each.terms.indices[is_in("name", each.terms.data)]] = True
-        checkpoint()
-        lexicon.count([each.terms for each in counted], np.flatnonzero(is_named))
-    levels = {
-        name: _level(name, np.flatnonzero(members), is_test[members], found, lexicon, checkpoint)
-        for name, members, found in zip(LEVELS, (is_method, is_type), counted, strict=True)
-    }
-    return Corpus(codebase, lexicon, levels, indices, type_of)
+def _numbers_in(pool: Pool, catalogue: Catalogue) -> Ints:
+    is_in_part = catalogue.facts["is_test"] == pool.is_test
+    return np.flatnonzero(_is_of(pool.granularity, catalogue) & is_in_part)
 
 
-def add_structure(
-    corpus: Corpus, relations: Relations, checkpoint: Callable[[], None] = lambda: None
-) -> None:
-    """Fill in traits and neighbours, which a search by keywords need not wait for."""
-    methods, types = corpus.levels["method"], corpus.levels["type"]
-    declarations, method_of = corpus.codebase.declarations, np.full_like(corpus.indices, -1)
-    for level in (methods, types):
-        members = [declarations[number] for number in level.numbers.tolist()]
-        level.traits = traits_of(level.name == "method", members, checkpoint)
-    method_of[methods.numbers] = np.arange(len(methods))
-    checkpoint()
-    _link(methods, types, relations, method_of, corpus.type_of, checkpoint)
-
-
-def saturated(totals: Sparse, usual_length: float, penalty: float) -> Sparse:
-    """BM25's term frequencies, in 0..1."""
-    lengths = np.diff(totals.indptr)
-    damping = (1.2 * (1 - penalty + penalty * lengths / usual_length)).astype(np.float32)
-    return with_data(totals, totals.data / (totals.data + np.repeat(damping, lengths)))
-
-
-def _level(
-    name: LevelName,
-    numbers: Ints,
-    is_test: Flags,
-    found: Counts,
-    lexicon: Lexicon,
-    checkpoint: Callable[[], None],
-) -> Level:
-    terms, usual_length = found.terms, lexicon.usual_lengths[LEVELS.index(name)]
-    steps, in_name, in_owner, squares = [], [], [], []
-    # In blocks, since the floats in between would take more memory than the result.
-    for start in range(0, len(numbers) or 1, _MEMBERS_PER_BLOCK):
-        checkpoint()
-        block = terms[start : start + _MEMBERS_PER_BLOCK]
-        totals = with_data(block, count_of(block.data))
-        shares = saturated(totals, usual_length, _LENGTH_PENALTY[name]).data
-        steps.append(np.ceil(shares / _KEYWORD_STEP).astype(np.uint8))
-        in_name.append(with_data(block, is_in("name", block.data)) @ lexicon.rarity)
-        in_owner.append(with_data(block, is_in("owner", block.data)) @ lexicon.rarity)
-        squares.append(with_data(block, np.log1p(totals.data) ** 2) @ lexicon.rarity**2)
-    checkpoint()
-    keywords = csr_array((np.concatenate(steps), terms.indices, terms.indptr), terms.shape)
-    sizes = {"name": np.concatenate(in_name) + 1, "owner": np.concatenate(in_owner) + 1}
-    lengths = np.sqrt(np.concatenate(squares)) + 1
-    return Level(name, numbers, is_test, terms, found.phrases, keywords.T.tocsr(), sizes, lengths)
-
-
-def _link(
-    methods: Level,
-    types: Level,
-    relations: Relations,
-    method_of: Ints,
-    type_of: Ints,
-    checkpoint: Callable[[], None],
-) -> None:
-    def matrix(edges: Edges, index_of: Ints, size: int) -> Sparse:
-        checkpoint()
-        sources, ends = index_of[np.array(edges.sources)], index_of[np.array(edges.ends)]
-        return counts(np.where(sources == ends, -1, sources), ends, (size, size))
-
-    is_top = np.zeros(len(type_of), np.bool_)
-    is_top[types.numbers] = True
-    uses = {
-        "method": matrix(relations.calls, method_of, len(methods)),
-        "type": matrix(relations.mentions, type_of, len(types)),
-    }
-    extends = {
-        "method": matrix(relations.overrides, method_of, len(methods)),
-        "type": matrix(relations.overrides, np.where(is_top, type_of, -1), len(types)),
-    }
-    for level in (methods, types):
-        checkpoint()
-        users = uses[level.name].T.tocoo()
-        from_test = level.is_test[users.col] & ~level.is_test[users.row]
-        related = {
-            "callees": uses[level.name],
-            "callers": counts(users.row[~from_test], users.col[~from_test], users.shape),
-            "tests": counts(users.row[from_test], users.col[from_test], users.shape),
-            "supers": extends[level.name],
-            "subs": extends[level.name].T.tocsr(),
-        }
-        level.neighbours = {name: (level.name, each.astype(bool)) for name, each in related.items()}
-    checkpoint()
-    owner = counts(np.arange(len(methods)), type_of[methods.numbers], (len(methods), len(types)))
-    methods.neighbours["family"] = ("type", owner)
-    types.neighbours["family"] = ("method", owner.T.tocsr())
+def _is_of(granularity: Granularity, catalogue: Catalogue) -> Flags:
+    if granularity == "method":
+        return np.asarray(catalogue.facts["is_method"])
+    return np.asarray(catalogue.facts["top"] == np.arange(len(catalogue)))

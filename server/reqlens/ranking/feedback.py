@@ -5,36 +5,23 @@ model is fitted to each project's own links, every one predicted without itself,
 from cautious weights that hold until there are enough links to overrule them.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
 
-from reqlens.ranking.arrays import (
-    Floats,
-    Ints,
-    Sparse,
-    as_matrix,
-    best_columns,
-    look_up,
-    scale_rows,
-    with_data,
-)
-from reqlens.ranking.corpus import Corpus, LevelName
+from reqlens.base.cancellation import checkpoint
+from reqlens.ranking.arrays import Floats, Ints, best_columns, pick
+from reqlens.ranking.corpus import POOLS, Pool
+from reqlens.ranking.decided import Decided, Votes
+from reqlens.ranking.neighbours import FAMILY, RELATIONS, around
 from reqlens.ranking.newton import fit_order
-from reqlens.ranking.queries import Queries
-from reqlens.ranking.shortlist import Pool, Shortlist
-from reqlens.ranking.vectors import centred
+from reqlens.ranking.shortlists import KEPT_SIGNALS
 
-# Requirements x members, for each level.
-Tables = Mapping[LevelName, Sparse]
-
-_SIMILAR_REQUIREMENTS = 8
 _EXTRA_CANDIDATES = 40
-_ROWS_PER_BLOCK = 512
+_ROWS_PER_BLOCK = 64
 _MOST_TRAINING_REQUIREMENTS = 300
-# Each signal's starting weight, and how firmly it is held there.
+# Each signal's starting weight, and the L2 penalty that holds it there.
 _PRIORS = {
     "base": (1.0, 30.0),
     "similar": (1.0, 1.0),
@@ -51,165 +38,146 @@ _PRIORS = {
     "rejected_similar": (-1.5, 5.0),
     "rejected_family": (-0.5, 5.0),
 }
-_SIGNAL_PRIOR = (0.0, 100.0)
+_STARTS, _PENALTIES = np.array([*_PRIORS.values(), *[(0.0, 100.0)] * len(KEPT_SIGNALS)]).T
 _MOST_GROWTH = 4
 _LEAST_UNFOUND = 0.2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scored:
-    """Requirements x candidates. A member of -1 is an empty place."""
+    """One requirement's candidates in all pools. A member of -1 is an empty place."""
 
     members: Ints
     probabilities: Floats
 
 
-class Feedback:
-    def __init__(
-        self,
-        corpus: Corpus,
-        queries: Queries,
-        confirmed: Tables,
-        rejected: Tables,
-        checkpoint: Callable[[], None],
-    ) -> None:
-        self._checkpoint = checkpoint
-        self._corpus, self._confirmed, self._rejected = corpus, confirmed, rejected
-        decided = sum(each.sum(axis=1) for each in (*confirmed.values(), *rejected.values()))
-        # Requirements x requirements: how alike each is to the nearest ones with decisions.
-        self.similar = _similar_requirements(queries, np.flatnonzero(decided))
+@dataclass(frozen=True, eq=False)
+class Habits:
+    """What the team's links in one pool have shown. They are fitted at a refresh."""
 
-    def improve(self, pool: Pool, shortlist: Shortlist, probabilities: Floats) -> Scored:
-        if not self.similar.nnz and not any(each.nnz for each in self._decisions):
-            return Scored(shortlist.members, probabilities)
-        members = np.hstack([shortlist.members, self._extra_candidates(pool, shortlist.members)])
-        extra = ((0, 0), (0, members.shape[1] - probabilities.shape[1]))
-        floor = np.quantile(probabilities, 0.2, axis=1, keepdims=True)
-        before = np.hstack([probabilities, np.repeat(floor, extra[1][1], axis=1)]) * (members >= 0)
-        odds = np.log(before + 1e-12) - np.log1p(-np.minimum(before, 0.999))
-        signals = {"base": odds}
-        for name, values in self._signals(pool.level, members):
-            self._checkpoint()
-            signals[name] = values
-        for name, values in shortlist.signals.items():
-            wide = values.astype(np.float32)
-            signals[name] = np.pad((wide - wide.mean()) / (wide.std() + 0.01), extra)
-        table = np.stack(list(signals.values()), axis=-1, dtype=np.float32)
-        priors = np.array([_PRIORS.get(name, _SIGNAL_PRIOR) for name in signals])
-        self._checkpoint()
-        labels = look_up(self._linked(pool.level), members).clip(0, 1)
-        logits = np.where(members >= 0, table @ _fit(table, labels, members >= 0, priors), -np.inf)
-        totals, links = before.sum(axis=1, keepdims=True), self._link_counts(pool)
-        # A team that confirms more links than were expected gets more suggestions. Fewer says
-        # nothing: they may just not have finished.
-        growth = (links.sum() + 10) / (totals[links > 0].sum() + 10)
-        totals *= np.clip(growth, 1, _MOST_GROWTH)
-        self._checkpoint()
-        after = _with_total(logits, totals) * (1 - labels)
-        # Each confirmed link is one fewer to be found.
-        unfound = np.maximum(totals - links, totals * _LEAST_UNFOUND)
-        return Scored(
-            members, after * np.minimum(unfound / (after.sum(1, keepdims=True) + 1e-12), 1)
+    # For `_PRIORS`, and then for the kept signals, which are standardised by the next two.
+    weights: Floats
+    means: Floats
+    deviations: Floats
+    # How many more links the team confirms than the ranker expected.
+    growth: float
+
+
+def fit_habits(decided: Decided) -> list[Habits]:
+    """By POOLS."""
+    nothing = np.zeros(len(KEPT_SIGNALS), np.float32)
+    fitted = [Habits(_STARTS.astype(np.float32), nothing, nothing + 1, 1)] * len(POOLS)
+    for pool, span in decided.matches.shortlists.spans.items():
+        rows = decided.rows_linked_in(pool)
+        if not len(rows):
+            continue
+        signals = decided.matches.shortlists.signals[:, span].astype(np.float32)
+        means, deviations = (
+            signals.mean(axis=(0, 1), dtype=float),
+            signals.std(axis=(0, 1), dtype=float) + 0.01,
         )
+        rows = rows[:: len(rows) // _MOST_TRAINING_REQUIREMENTS + 1]
+        block = _Block(decided, decided.votes(rows), pool)
+        # A requirement with fifty links is not fifty independent examples.
+        labels = block.labels / np.sqrt(np.maximum(block.labels.sum(axis=1, keepdims=True), 1))
+        weights = fit_order(
+            block.table(means, deviations), labels, block.members >= 0, _STARTS, _PENALTIES
+        )
+        # Fewer links than were expected say nothing: the team may just not have finished.
+        growth = np.clip((block.links.sum() + 10) / (block.before.sum() + 10), 1, _MOST_GROWTH)
+        fitted[POOLS.index(pool)] = Habits(weights, means, deviations, float(growth))
+    return fitted
 
-    @property
-    def _decisions(self) -> list[Sparse]:
-        return [*self._confirmed.values(), *self._rejected.values()]
 
-    def _linked(self, level: LevelName) -> Sparse:
-        """A link to a method is a link to its type too."""
-        if level == "method":
-            return self._confirmed[level]
-        return (
-            self._confirmed[level] + self._to_family("method", self._confirmed["method"])
-        ).sign()
+def improved(decided: Decided, habits: list[Habits], rows: Ints) -> Iterator[Scored]:
+    """For each of these rows."""
+    matches = decided.matches
+    for start in range(0, len(rows), _ROWS_PER_BLOCK):
+        some = rows[start : start + _ROWS_PER_BLOCK]
+        members, probabilities = matches.shortlists.members[some], matches.probabilities[some]
+        if decided.is_any:
+            votes = decided.votes(some)
+            blocks = [_Block(decided, votes, pool) for pool in matches.shortlists.spans]
+            members = np.hstack([block.members for block in blocks], dtype=np.int32)
+            probabilities = np.hstack(
+                [each.after(habits[POOLS.index(each.pool)]) for each in blocks]
+            )
+        yield from map(Scored, members, probabilities)
 
-    def _link_counts(self, pool: Pool) -> Floats:
-        in_pool = self._corpus.levels[pool.level].is_test == pool.is_test
-        return np.asarray(self._linked(pool.level) @ in_pool.astype(np.float32))[:, None]
 
-    def _to_family(self, level: LevelName, table: Sparse) -> Sparse:
-        return table @ self._corpus.levels[level].neighbours["family"][1]
+class _Block:
+    """Some requirements x their candidates in one pool, extra ones included."""
 
-    def _extra_candidates(self, pool: Pool, members: Ints) -> Ints:
-        """Code that the first stage passed over, but that similar requirements are linked to."""
-        linked, level = self._linked(pool.level), self._corpus.levels[pool.level]
-        columns = np.unique(linked.indices)
-        columns = columns[level.is_test[columns] == pool.is_test]
-        linked = linked[:, columns]
-        listed = as_matrix(members, np.ones(members.shape, np.float32), len(level))[:, columns]
-        popularity = linked.sum(axis=0)
-        extras = []
-        for start in range(0, len(members), _ROWS_PER_BLOCK):
-            rows = slice(start, start + _ROWS_PER_BLOCK)
-            # A requirement's own links must not get in for being its own: it is tested on them.
-            votes = (self.similar[rows] @ linked).toarray()
-            votes += (popularity - linked[rows].toarray()) * 0.01
-            votes[listed[rows].toarray() > 0] = 0
-            best = best_columns(votes, _EXTRA_CANDIDATES)
-            extras.append(np.where(np.take_along_axis(votes, best, axis=1) > 0, columns[best], -1))
-        return np.concatenate(extras)
+    def __init__(self, decided: Decided, votes: Votes, pool: Pool) -> None:
+        checkpoint()
+        self._decided, self._votes, self.pool = decided, votes, pool
+        self._span = decided.matches.shortlists.spans[pool]
+        listed = decided.matches.shortlists.members[votes.rows, self._span]
+        probabilities = decided.matches.probabilities[votes.rows, self._span]
+        in_pool = decided.columns_linked_in(pool)
+        extra = self._extra_candidates(listed, in_pool)
+        self.members = np.hstack([listed, extra])
+        # An extra candidate starts where a poor one stands.
+        floor = np.quantile(probabilities, 0.2, axis=1, keepdims=True)
+        self.before = np.hstack([probabilities, floor * (extra >= 0)])
+        self._columns = decided.column_of[self.members]
+        self.labels = pick(votes.linked, self._columns)
+        self.links = votes.linked[:, in_pool].sum(axis=1, keepdims=True)
 
-    def _signals(self, name: LevelName, members: Ints) -> Iterator[tuple[str, Floats]]:
-        level, linked = self._corpus.levels[name], self._linked(name)
-        own = look_up(linked, members)
-        votes = scale_rows(self.similar, self.similar.sum(axis=1) + 0.2)
-        yield "similar", np.sqrt(look_up(votes @ linked, members))
-        sharp = with_data(self.similar, self.similar.data**3)
-        yield "most_similar", np.cbrt(look_up(sharp @ linked, members))
-        others = linked.sum(axis=0)[members] - own
-        yield "popular", np.log1p(np.maximum(others, 0))
+    def after(self, habits: Habits) -> Floats:
+        logits = self.table(habits.means, habits.deviations) @ habits.weights
+        totals = self.before.sum(axis=1, keepdims=True) * habits.growth
+        after = _with_total(np.where(self.members >= 0, logits, -np.inf), totals) * (
+            1 - self.labels
+        )
+        # Each confirmed link is one fewer to be found.
+        unfound = np.maximum(totals - self.links, totals * _LEAST_UNFOUND)
+        return np.asarray(after * np.minimum(unfound / (after.sum(1, keepdims=True) + 1e-12), 1))
+
+    def table(self, means: Floats, deviations: Floats) -> Floats:
+        """Requirements x candidates x signals, in the order of `Habits.weights`."""
+        table = np.zeros((*self.members.shape, len(_STARTS)), np.float32)
+        names = list(_PRIORS)
+        for name, values in self._signals():
+            table[..., names.index(name)] = values
+        kept = self._decided.matches.shortlists.signals[self._votes.rows, self._span]
+        table[:, : kept.shape[1], len(names) :] = (kept.astype(np.float32) - means) / deviations
+        return table
+
+    def _signals(self) -> Iterator[tuple[str, Floats]]:
+        decided, votes, columns = self._decided, self._votes, self._columns
+        yield "base", np.log(self.before + 1e-12) - np.log1p(-np.minimum(self.before, 0.999))
+        yield "similar", np.sqrt(pick(votes.mean_vote, columns))
+        yield "most_similar", np.cbrt(pick(votes.sharp_vote, columns))
+        others = decided.popularity[columns] - self.labels
+        yield "popular", np.log1p(others)
         yield "taken", (others > 0).astype(np.float32)
-        yield "rejected_similar", look_up(self.similar @ self._rejected[name], members).clip(0, 1)
-        for relation, (other, matrix) in level.neighbours.items():
-            if other == name:
-                yield relation, look_up(linked @ matrix.T, members).clip(0, 1)
-        if name == "method":
-            owners = np.where(members >= 0, self._owners[members], -1)
-            in_type = self._confirmed["type"] + self._to_family(name, linked)
-            yield "family", (look_up(in_type, owners) - own).clip(0, 1)
-            yield "similar_family", np.sqrt(look_up(votes @ self._linked("type"), owners))
-            yield "rejected_family", look_up(self._to_family(name, self._rejected[name]), owners)
+        yield "rejected_similar", np.minimum(pick(votes.rejected_vote, columns), 1)
+        if votes.linked.any():
+            entries = around(decided.corpus.neighbours, np.maximum(self.members, 0))
+            is_near = entries.reduce(np.maximum, entries.look_up(votes.linked, decided.column_of))
+            yield from ((RELATIONS[each], is_near[..., each]) for each in range(FAMILY))
+        if self.pool.granularity == "method":
+            types = decided.column_of[decided.corpus.catalogue.facts["top"][self.members]]
+            yield "family", (pick(votes.confirmed_in_type, types) - self.labels).clip(0, 1)
+            yield "similar_family", np.sqrt(pick(votes.mean_vote, types))
+            yield "rejected_family", pick(votes.rejected_in_type, types)
 
-    @property
-    def _owners(self) -> Ints:
-        family = self._corpus.levels["method"].neighbours["family"][1]
-        return np.asarray(family @ np.arange(1, family.shape[1] + 1), np.int64) - 1
-
-
-def _similar_requirements(queries: Queries, known: Ints) -> Sparse:
-    count, terms = len(queries), queries.terms["whole"]
-    if not len(known):
-        return csr_array((count, count), dtype=np.float32)
-    meanings, blocks = centred(queries.whole), []
-    for start in range(0, count, _ROWS_PER_BLOCK):
-        rows = np.arange(start, min(start + _ROWS_PER_BLOCK, count))
-        likeness = (
-            (terms[rows] @ terms[known].T).toarray() + meanings[rows] @ meanings[known].T
-        ) / 2
-        likeness[rows[:, None] == known] = 0
-        best = best_columns(likeness, _SIMILAR_REQUIREMENTS)
-        values = np.take_along_axis(likeness, best, axis=1).clip(0, 1).astype(np.float32)
-        blocks.append(as_matrix(known[best], values, count))
-    return vstack(blocks, format="csr")
-
-
-def _fit(table: Floats, labels: Floats, is_real: np.ndarray, priors: Floats) -> Floats:
-    start, firmness = priors.T
-    rows = np.flatnonzero(labels.any(axis=1))
-    rows = rows[:: len(rows) // _MOST_TRAINING_REQUIREMENTS + 1]
-    # A requirement with fifty links is not fifty independent lessons.
-    lessons = labels[rows] / np.sqrt(labels[rows].sum(axis=1, keepdims=True))
-    return fit_order(table[rows], lessons, is_real[rows], start, firmness)
+    def _extra_candidates(self, listed: Ints, in_pool: Ints) -> Ints:
+        """Code that the first stage passed over, but that similar requirements are linked to."""
+        decided = self._decided
+        # A requirement's own links must not get in for being its own: it is tested on them.
+        votes = self._votes.vote + (decided.popularity - self._votes.linked) * 0.01
+        np.put_along_axis(votes, decided.column_of[listed], 0, axis=1)
+        best = in_pool[best_columns(votes[:, in_pool], _EXTRA_CANDIDATES)]
+        return np.where(pick(votes, best) > 0, decided.numbers[best], -1)
 
 
 def _with_total(logits: Floats, totals: Floats) -> Floats:
-    """Probabilities in this order, with these sums."""
+    """Probabilities in this order, with these sums: finds the factor for the odds that does it."""
     odds = np.exp(logits - logits.max(axis=1, keepdims=True), dtype=np.float64)
     totals = np.minimum(totals, (odds > 0).sum(axis=1, keepdims=True) / 2)
-    scale = totals / odds.sum(axis=1, keepdims=True)
+    odds *= totals / odds.sum(axis=1, keepdims=True)
     for _ in range(12):
-        scale *= (totals + 1e-12) / (
-            (scale * odds / (1 + scale * odds)).sum(1, keepdims=True) + 1e-12
-        )
-    return np.asarray(scale * odds / (1 + scale * odds), np.float32)
+        odds *= (totals + 1e-12) / ((odds / (1 + odds)).sum(axis=1, keepdims=True) + 1e-12)
+    return np.asarray(odds / (1 + odds), np.float32)

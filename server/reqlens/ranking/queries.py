@@ -1,33 +1,31 @@
 """Requirements and searches as vectors of terms and of meaning."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import log1p
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from reqlens.base.cancellation import checkpoint
 from reqlens.embedding.text import prose_text
-from reqlens.ranking.arrays import (
-    Embed,
-    Floats,
-    Ints,
-    Sparse,
-    counts,
-    counts_by_row,
-    unit_rows,
-    with_data,
-)
-from reqlens.ranking.counting import PHRASES, phrase_columns
-from reqlens.ranking.lexicon import Lexicon
-from reqlens.ranking.terms import matchable_words
-from reqlens.ranking.vectors import centred
-from reqlens.requirements.model import Requirement, RequirementSet
+from reqlens.ranking.arrays import Embed, Floats, Ints, Sparse, from_rows
+from reqlens.ranking.corpus import Corpus
+from reqlens.ranking.counting import phrase_columns
+from reqlens.ranking.terms import matchable_words, stems
+from reqlens.ranking.thesaurus import Likeness
+from reqlens.ranking.vectors import Vectors, centre_of, normalised, quantised
+from reqlens.requirements.model import RequirementSet
+
+# The rows of `Query.weights`. The first two are unit TF-IDF vectors, and KEYWORDS mixes them with
+# like terms. The others say in 0..1 whether a term, or one like it, is in the query.
+WHOLE, HEADLINE, KEYWORDS, HAS, HAS_LIKE = range(5)
+QUERY_TRAITS = ("length", "has_title", "known_words", "known_headline")
 
 _MOST_CHARACTERS = 20_000
-_TITLE_WEIGHT = 2
 # Not all of it: what they share also tells whether they are about this code at all.
 _CENTRING = 0.85
 _SENTENCE_END = re.compile(r"(?<=[^\W\d][.!?;])\s+|\n\s*(?=\n|[-*•\d\[A-Z])")
@@ -51,139 +49,185 @@ class Question(NamedTuple):
         return (self.title or first)[:_MOST_CHARACTERS]
 
 
-def ranked_requirements(requirements: RequirementSet) -> list[Requirement]:
-    """All but abandoned ones, and those whose `Needs` asks for a design, say, and for no code."""
-    return [
-        each
+def questions_of(requirements: RequirementSet) -> dict[str, Question]:
+    """By id. Not of abandoned ones, nor of those whose `Needs` asks for a design and no code."""
+    return {
+        each.id: Question(each.title, each.text)
         for each in requirements.requirements
         if not each.is_abandoned
         if not each.needs or any(need == "impl" or "test" in need for need in each.needs)
-    ]
+    }
 
 
-def words_in(questions: Sequence[Question]) -> Iterator[str]:
-    for question in questions:
-        yield from matchable_words(question.whole)
+@dataclass(frozen=True, eq=False)
+class QueryStatistics:
+    """What the questions have in common. An edited one is weighed by those of the last refresh."""
+
+    count: int
+    # By term: 1 if it sets a requirement apart, near 0 if a template gives it to them all.
+    distinction: dict[str, float]
+    # Of the vectors of the whole texts, and of the headlines.
+    centres: Floats
 
 
-@dataclass(frozen=True)
-class Queries:
-    # Queries x terms. `whole` and `headline` are unit TF-IDF vectors, and `keywords` mixes them
-    # with like terms. The others say in 0..1 whether a term, or one like it, is in the query.
-    terms: dict[str, Sparse]
-    phrases: Sparse
-    # The encoder's unit vector of each text, and what is sought in code: mostly that text and
-    # somewhat its headline, less what all the queries share.
+@dataclass(frozen=True, eq=False)
+class Query:
+    question: Question
+    # In ascending order: its terms and those like them.
+    columns: Ints
+    weights: Floats
+    # Its terms that the code lacks.
+    unknown_terms: list[str]
+    # In ascending order. Each weighs as much as its two terms together.
+    phrases: Ints
+    phrase_weights: Floats
+    # The encoder's unit vector of its text, and what is sought in code: mostly that text and
+    # somewhat its headline, less what all the questions share.
     whole: Floats
     meaning: Floats
-    traits: dict[str, Floats]
+    traits: tuple[float, float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Queries:
+    """Each table has a row for each of them."""
+
+    each: list[Query]
+    statistics: QueryStatistics
+    width: int
 
     def __len__(self) -> int:
-        return int(self.phrases.shape[0])
+        return len(self.each)
+
+    def take(self, rows: slice | Ints) -> "Queries":
+        chosen = self.each[rows] if isinstance(rows, slice) else [self.each[row] for row in rows]
+        return self if chosen == self.each else Queries(chosen, self.statistics, self.width)
+
+    def terms(self, kind: int) -> Sparse:
+        columns = [query.columns for query in self.each]
+        return from_rows(columns, [query.weights[kind] for query in self.each], self.width)
 
     @cached_property
-    def dense_terms(self) -> tuple[Ints, dict[str, Floats]]:
-        """The same tables over just the terms that occur, and each term's column there or 0."""
-        occurring = np.unique(self.terms["has_like"].indices)
-        slots = np.zeros(self.terms["has_like"].shape[1], np.int32)
-        slots[occurring] = np.arange(1, len(occurring) + 1)
-        tables = {}
-        for name in ("whole", "headline", "has_like"):
-            table = self.terms[name]
-            tables[name] = np.zeros((len(self), len(occurring) + 1), np.float32)
-            rows = np.repeat(np.arange(len(self)), np.diff(table.indptr))
-            tables[name][rows, slots[table.indices]] = table.data
-        return slots, tables
+    def keywords(self) -> Sparse:
+        return self.terms(KEYWORDS)
 
-    def part(self, rows: slice | Ints) -> "Queries":
-        if len(np.arange(len(self))[rows]) == len(self):
-            return self
-        return Queries(
-            {name: table[rows] for name, table in self.terms.items()},
-            self.phrases[rows],
-            self.whole[rows],
-            self.meaning[rows],
-            {name: values[rows] for name, values in self.traits.items()},
-        )
+    @cached_property
+    def whole(self) -> Floats:
+        return np.array([query.whole for query in self.each])
+
+    @cached_property
+    def meanings(self) -> tuple[Vectors, Floats]:
+        """Their directions and their lengths."""
+        meanings = np.array([query.meaning for query in self.each])
+        return Vectors.of(quantised(meanings)), np.linalg.norm(meanings, axis=1, keepdims=True)
+
+    @cached_property
+    def traits(self) -> dict[str, Floats]:
+        table = np.array([query.traits for query in self.each], np.float32)
+        return dict(zip(QUERY_TRAITS, table.T, strict=True))
 
 
 def build_queries(
     questions: Sequence[Question],
-    lexicon: Lexicon,
+    corpus: Corpus,
     embed: Embed,
-    checkpoint: Callable[[], None] = lambda: None,
+    statistics: QueryStatistics | None = None,
 ) -> Queries:
-    whole, headlines, texts = [], [], list[str]()
-    for question in questions:
-        checkpoint()
-        both = question.whole, question.headline
-        whole.append(matchable_words(both[0]))
-        headlines.append(matchable_words(both[1]))
-        texts += map(prose_text, both)
-    index = {word: n for n, word in enumerate(sorted({w for words in whole for w in words}))}
-    columns = lexicon.columns(list(index))
-    term_of = counts(np.arange(len(index)), columns, (len(index), len(lexicon)))
-    whole_words, headline_words = _word_counts(whole, index), _word_counts(headlines, index)
-    whole_words += (_TITLE_WEIGHT - 1) * headline_words
-    whole_terms, has_word = whole_words @ term_of, whole_words.sign()
-    # 1 for a word that sets a requirement apart, near 0 for one that a template gives them all.
-    holders = np.bincount(whole_terms.indices, minlength=len(lexicon))
-    distinction = (1 - holders * (len(questions) > 1) / (len(questions) + 8)).astype(np.float32)
-    weights = lexicon.rarity * distinction**2
-    like = lexicon.like(list(index), embed)
+    """Without statistics, those of these questions are measured."""
+    texts = [text for each in questions for text in (each.whole, each.headline)]
+    words_by_text = [matchable_words(text) for text in texts]
+    words = sorted(set[str]().union(*words_by_text))
+    vectors = embed([*map(prose_text, texts), *words])
+    likes = corpus.thesaurus.like(words, vectors[len(texts) :], corpus.vocabulary)
+    vectors = vectors[: len(texts)].reshape(len(questions), 2, vectors.shape[1])
+    term_of = dict(zip(words, stems(words), strict=True))
+    if statistics is None:
+        holders = Counter(t for each in words_by_text[::2] for t in {term_of[w] for w in each})
+        shared = holders if len(questions) > 1 else {}
+        distinction = {term: 1 - count / (len(questions) + 8) for term, count in shared.items()}
+        statistics = QueryStatistics(len(questions), distinction, centre_of(vectors))
+    own = normalised(vectors - _CENTRING * statistics.centres)
+    meanings = (3 * own[:, 0] + own[:, 1]) / 4
+    weigher = _Weigher(corpus, statistics, term_of, dict(zip(words, likes, strict=True)))
+    queries = []
+    for row, question in enumerate(questions):
+        checkpoint("Reading requirements", row, len(questions))
+        whole, headline = words_by_text[2 * row : 2 * row + 2]
+        queries.append(
+            weigher.query(question, whole, headline, vectors[row, 0].copy(), meanings[row])
+        )
+    return Queries(queries, statistics, corpus.vocabulary.width)
 
-    def tf_idf(term_counts: Sparse) -> Sparse:
-        found = (weights * lexicon.in_code)[term_counts.indices]
-        return unit_rows(with_data(term_counts, np.log1p(term_counts.data) * found))
 
-    def presence(term_counts: Sparse) -> Sparse:
-        term_counts.sort_indices()
-        return with_data(
-            term_counts, np.minimum(term_counts.data, 1) * distinction[term_counts.indices]
+@dataclass(frozen=True)
+class _Weigher:
+    corpus: Corpus
+    statistics: QueryStatistics
+    # These two are by word.
+    term_of: Mapping[str, str]
+    likes: Mapping[str, Likeness]
+
+    def query(
+        self,
+        question: Question,
+        words: list[str],
+        headline: list[str],
+        whole: Floats,
+        meaning: Floats,
+    ) -> Query:
+        vocabulary = self.corpus.vocabulary
+        column_of = {w: vocabulary.column_of.get(self.term_of[w], -1) for w in words + headline}
+        columns, counts = self._counts(Counter(words + headline), Counter(headline), column_of)
+        distinctions = [self.statistics.distinction.get(vocabulary.terms[c], 1) for c in columns]
+        distinction = np.array(distinctions, np.float32)
+        worth = self.corpus.statistics.rarity[columns] * distinction**2
+        weights = np.empty_like(counts)
+        weights[:HAS] = normalised(np.log1p(counts[:HAS]) * worth)
+        weights[KEYWORDS] = (
+            0.55 * weights[WHOLE] + 0.2 * weights[HEADLINE] + 0.25 * weights[KEYWORDS]
+        )
+        weights[HAS:] = np.minimum(counts[HAS:], 1) * distinction
+        sequence = np.array([column_of[word] for word in words], np.int64)
+        pairs = phrase_columns(sequence[:-1], sequence[1:], vocabulary.width)
+        phrases, at = np.unique(pairs, return_index=True)
+        at = at[phrases >= 0]
+        phrase_weights = worth[np.searchsorted(columns, [sequence[at], sequence[at + 1]])].sum(
+            axis=0
+        )
+        unknown = {word for word, column in column_of.items() if column < 0}
+        traits = (
+            log1p(len(words) + len(headline)),
+            float(bool(question.title and question.text)),
+            len(column_of.keys() - unknown) / max(len(column_of), 1),
+            len(set(headline) - unknown) / max(len(set(headline)), 1),
+        )
+        return Query(
+            question=question,
+            columns=columns,
+            weights=weights,
+            unknown_terms=sorted({self.term_of[word] for word in unknown}),
+            phrases=phrases[phrases >= 0].astype(np.int32),
+            phrase_weights=phrase_weights,
+            whole=whole,
+            meaning=meaning,
+            traits=traits,
         )
 
-    terms = {
-        "whole": tf_idf(whole_terms),
-        "headline": tf_idf(headline_words @ term_of),
-        "has": presence(whole_terms),
-        "has_like": presence(has_word @ like),
-    }
-    expanded = tf_idf(whole_words @ like)
-    terms["keywords"] = 0.55 * terms["whole"] + 0.2 * terms["headline"] + 0.25 * expanded
-    checkpoint()
-    sequences = [columns[[index[word] for word in words]] for words in whole]
-    is_known = np.append(lexicon.in_code, False)[columns]
-    traits = {
-        "length": np.log1p(whole_words.sum(axis=1)),
-        "has_title": np.array([bool(each.title and each.text) for each in questions], np.float32),
-        "known_words": _share(has_word, is_known.astype(np.float32)),
-        "known_headline": _share(headline_words.sign(), is_known.astype(np.float32)),
-    }
-    phrases, vectors = _phrases(sequences, weights), embed(texts)
-    own, own_headlines = (centred(vectors[first::2], _CENTRING) for first in (0, 1))
-    return Queries(terms, phrases, vectors[::2].copy(), (3 * own + own_headlines) / 4, traits)
-
-
-def _phrases(sequences: list[Ints], weights: Floats) -> Sparse:
-    """Each pair of neighbouring terms weighs as much as the two together."""
-    columns: list[Ints] = [np.zeros(0, np.int64)]
-    values: list[Floats] = [np.zeros(0, np.float32)]
-    for terms in sequences:
-        pairs, at = np.unique(
-            phrase_columns(terms[:-1], terms[1:], len(weights)), return_index=True
-        )
-        at = at[pairs >= 0]
-        columns.append(pairs[pairs >= 0])
-        values.append(weights[terms[at]] + weights[terms[at + 1]])
-    starts = np.cumsum([len(each) for each in columns])
-    return csr_array(
-        (np.concatenate(values), np.concatenate(columns), starts), (len(sequences), PHRASES)
-    )
-
-
-def _word_counts(texts: list[list[str]], index: dict[str, int]) -> Sparse:
-    return counts_by_row([[index.get(word, -1) for word in words] for words in texts], len(index))
-
-
-def _share(words: Sparse, values: Floats) -> Floats:
-    return np.asarray((words @ values) / np.maximum(words.sum(axis=1), 1), np.float32)
+    def _counts(
+        self, words: Counter[str], headline: Counter[str], column_of: Mapping[str, int]
+    ) -> tuple[Ints, Floats]:
+        """How often each term occurs, in the rows of `Query.weights`. The headline counts twice."""
+        counts: dict[int, list[float]] = {}
+        for word, count in words.items():
+            for column, likeness in self.likes[word].items():
+                row = counts.setdefault(column, [0, 0, 0, 0, 0])
+                row[KEYWORDS] += count * likeness
+                row[HAS_LIKE] += likeness
+            if column_of[word] >= 0:
+                row = counts[column_of[word]]
+                row[WHOLE] += count
+                row[HEADLINE] += headline[word]
+                row[HAS] = 1
+        columns = sorted(counts)
+        table = np.array([counts[column] for column in columns], np.float32).reshape(-1, 5)
+        return np.array(columns, np.int32), table.T.copy()

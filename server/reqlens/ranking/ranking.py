@@ -1,144 +1,215 @@
 """Each requirement's best code: the matches, improved by the team's decisions and its commits."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import islice, product
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
-from reqlens.code.ends import CodeEnd, MethodEnd
+from reqlens.base.cancellation import checkpoint
+from reqlens.code.ends import CodeEnd
 from reqlens.history.mentions import CommitHint
-from reqlens.links.ends import End, RequirementEnd
+from reqlens.links.ends import RequirementEnd
 from reqlens.links.model import Evidence
-from reqlens.ranking.arrays import counts, row_columns, row_values
-from reqlens.ranking.corpus import LEVELS, LevelName
-from reqlens.ranking.feedback import Feedback, Scored, Tables
-from reqlens.ranking.matching import Matches
-from reqlens.ranking.reasons import neighbour_reasons
-from reqlens.ranking.shortlist import POOLS, Pool
-from reqlens.ranking.suggestions import Suggestion, cutoff_for
+from reqlens.ranking.arrays import Ints
+from reqlens.ranking.corpus import Corpus, Pool
+from reqlens.ranking.decided import Decided, Pair
+from reqlens.ranking.edits import TELLING_SHARE
+from reqlens.ranking.feedback import Habits, Scored, fit_habits, improved
+from reqlens.ranking.matches import Matches
+from reqlens.ranking.queries import Question
+from reqlens.ranking.reasons import MatchReasons, neighbour_reason
+from reqlens.ranking.suggestions import Suggestion, Suggestions, cutoff_for
 
-_SIMILAR_ENOUGH = 0.25
+Hints = Mapping[str, Mapping[CodeEnd, CommitHint]]
+
+# A decision on one requirement moves those that are this alike, and is given as a reason from here.
+_MOVING_LIKENESS, _TELLING_LIKENESS = 0.2, 0.25
 
 
-class Ranking:
-    def __init__(
-        self,
-        ids: Sequence[str],
-        matches: Matches,
-        evidence: Evidence,
-        mentions: Mapping[str, Mapping[CodeEnd, CommitHint]],
-        checkpoint: Callable[[], None] = lambda: None,
-    ) -> None:
-        self.ids, self.matches, self._evidence, self._mentions = ids, matches, evidence, mentions
-        self._rows = {requirement: row for row, requirement in enumerate(ids)}
-        links = (link for link in evidence.links if link.state != "broken")
-        self._confirmed = self._tables((link.requirement, link.end) for link in links)
-        rejected = self._tables(evidence.rejections)
-        self._feedback = Feedback(
-            matches.corpus, matches.queries, self._confirmed, rejected, checkpoint
+@dataclass(frozen=True)
+class Team:
+    """What the team has said, in its decisions and its commits, and the cut-off that it set."""
+
+    confirmed: frozenset[Pair]
+    rejected: frozenset[Pair]
+    hints: Hints
+    cutoff: float
+    evidence: Evidence = field(compare=False)
+
+    @classmethod
+    def of(cls, evidence: Evidence, hints: Hints, cutoff: float) -> "Team":
+        confirmed = (
+            (link.requirement, link.end) for link in evidence.links if link.state != "broken"
         )
-        self._scored: dict[Pool, Scored] = {
-            pool: self._feedback.improve(pool, shortlist, matches.probabilities[pool])
-            for pool, shortlist in matches.shortlists.items()
-        }
+        rejected = (
+            (name, end) for name, end in evidence.rejections if not isinstance(end, RequirementEnd)
+        )
+        return cls(frozenset(confirmed), frozenset(rejected), hints, cutoff, evidence)
+
+    @property
+    def spelt_out(self) -> str:
+        """The same in every process, unlike the order of a set."""
+        decisions = [sorted(map(repr, pairs)) for pairs in (self.confirmed, self.rejected)]
+        return repr((decisions, self.hints, self.cutoff))
+
+    def decided_since(self, earlier: "Team") -> Set[Pair]:
+        return (self.confirmed ^ earlier.confirmed) | (self.rejected ^ earlier.rejected)
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """The dictionaries are by requirement."""
+
+    questions: dict[str, Question] = field(default_factory=dict)
+    habits: list[Habits] = field(default_factory=list)
+    scored: dict[str, Scored] = field(default_factory=dict)
+    suggestions: dict[str, list[Suggestion]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    corpus: Corpus
+    matches: Matches | None
+    team: Team
+    results: Results
 
     def __contains__(self, requirement: str) -> bool:
-        return requirement in self._rows
-
-    def suggestions(
-        self, cutoff: float, checkpoint: Callable[[], None] = lambda: None
-    ) -> list[Suggestion]:
-        found = []
-        for requirement, pool in product(self.ids, POOLS):
-            checkpoint()
-            passing = self._undecided(requirement, pool, cutoff_for(pool.level, cutoff))
-            for member, end, score in passing:
-                reasons = self._reasons(requirement, pool, member, end)
-                found.append(Suggestion(requirement, end, score, reasons))
-        return found
+        return requirement in self.results.scored
 
     def best(self, requirement: str, pool: Pool, most: int) -> list[Suggestion]:
         """The best undecided links, whatever the cut-off, without their reasons."""
-        scored = self._undecided(requirement, pool, 0)
-        found = [Suggestion(requirement, *each[1:]) for each in islice(scored, most)]
-        others = self.matches.others(pool, {each.end for each in found})
-        undecided = (each for each in others if not self._evidence.has_decided(requirement, each))
-        return found + [
-            Suggestion(requirement, each, 0) for each in islice(undecided, most - len(found))
-        ]
+        scores = _scores(self.corpus, self.team, requirement, self.results.scored[requirement], 0)
+        in_pool = [number for number in scores if self.corpus.pool_of(number) == pool]
+        in_pool.sort(key=lambda number: (-scores[number], number))
+
+        def in_order() -> Iterator[Suggestion]:
+            for number in in_pool:
+                yield Suggestion(requirement, self.corpus.catalogue.end_at(number), scores[number])
+            for end in self.corpus.others(pool, scores):
+                yield Suggestion(requirement, end, 0)
+
+        evidence = self.team.evidence
+        undecided = (each for each in in_order() if not evidence.has_decided(requirement, each.end))
+        return list(islice(undecided, most))
 
     def scores_of(self, end: CodeEnd) -> dict[str, float]:
         """By requirement, for those that have this code among their candidates."""
-        place = self._place_of(end)
-        is_test = self.matches.corpus.codebase.is_test(end.path)
-        if not place or not (scored := self._scored.get(Pool(place[0], is_test))):
-            return {}
-        found = np.argwhere(scored.members == place[1]).tolist()
-        return {self.ids[row]: float(scored.probabilities[row, column]) for row, column in found}
+        number = self.corpus.catalogue.number_of(end)
+        return {
+            requirement: float(probability)
+            for requirement, scored in self.results.scored.items()
+            for probability in scored.probabilities[scored.members == number]
+        }
 
-    def _undecided(
-        self, requirement: str, pool: Pool, cutoff: float
-    ) -> Iterator[tuple[int, CodeEnd, float]]:
-        if pool not in self._scored:
-            return
-        row, scored = self._rows[requirement], self._scored[pool]
-        members, probabilities = scored.members[row], scored.probabilities[row]
-        from_commits = self._commit_beliefs.get((requirement, pool), {})
-        kept = (members >= 0) & ((probabilities >= cutoff) | bool(from_commits))
-        scores = dict(zip(members[kept].tolist(), probabilities[kept].tolist(), strict=True))
-        for member, belief in from_commits.items():
+    def updated(self, corpus: Corpus, matches: Matches, team: Team, moved: Set[str]) -> "Ranking":
+        """Works out again the requirements that `moved`, and those that the team's news move."""
+        old = self.results
+        ranked = matches.row_of.keys()
+        moved = {
+            *moved,
+            *(name for name in ranked if team.hints.get(name) != self.team.hints.get(name)),
+        }
+        news = team.decided_since(self.team)
+        if not moved and not news and ranked == old.scored.keys():
+            return Ranking(corpus, matches, team, old)
+        decided = Decided(corpus, matches, team.confirmed, team.rejected)
+        moved |= {requirement for requirement, _ in news}
+        rows = np.array([matches.row_of[name] for name in moved & ranked], np.int64)
+        new = _results(decided, team, old.habits, np.union1d(rows, _moved_by(news, decided)))
+        results = Results(
+            {name: (new.questions.get(name) or old.questions[name]) for name in ranked},
+            old.habits,
+            {name: new.scored.get(name) or old.scored[name] for name in ranked},
+            {name: (new if name in new.scored else old).suggestions[name] for name in ranked},
+        )
+        return Ranking(corpus, matches, team, results)
+
+    def suggestions_after(self, earlier: Suggestions, results: Results) -> Suggestions:
+        """`earlier` holds the suggestions of these results."""
+        old, new = results.suggestions, self.results.suggestions
+        changed = {name: found for name, found in new.items() if found is not old.get(name)}
+        return earlier.replacing({name: [] for name in old.keys() - new.keys()} | changed)
+
+
+def rank(corpus: Corpus, matches: Matches | None, team: Team) -> Results:
+    if not matches:
+        return Results()
+    decided = Decided(corpus, matches, team.confirmed, team.rejected)
+    return _results(decided, team, fit_habits(decided), np.arange(len(matches.ids)))
+
+
+def _moved_by(news: Set[Pair], decided: Decided) -> Ints:
+    """The rows that are like the requirements decided on, or that want the same code."""
+    rows, numbers = decided.numbered(news)
+    if not len(rows):
+        return np.zeros(0, np.int64)
+    likeness = decided.likeness(np.unique(rows), np.arange(len(decided.matches.ids)))
+    alike = np.flatnonzero(likeness.max(axis=0) >= _MOVING_LIKENESS)
+    with_types = np.append(numbers, decided.corpus.catalogue.facts["top"][numbers])
+    return np.asarray(np.union1d(alike, decided.matches.rows_claiming(with_types, TELLING_SHARE)))
+
+
+def _results(decided: Decided, team: Team, habits: list[Habits], rows: Ints) -> Results:
+    matches, results = decided.matches, Results(habits=habits)
+    for row, scored in zip(rows.tolist(), improved(decided, habits, rows), strict=True):
+        checkpoint("Ranking")
+        requirement = matches.ids[row]
+        results.questions[requirement] = matches.queries.each[row].question
+        results.scored[requirement] = scored
+        results.suggestions[requirement] = list(_suggestions(decided, team, row, scored))
+    return results
+
+
+def _scores(
+    corpus: Corpus, team: Team, requirement: str, scored: Scored, least: float
+) -> dict[int, float]:
+    """By number: the candidates from `least` up, and the code that commits name."""
+    hints = team.hints.get(requirement, {})
+    is_live = corpus.catalogue.facts["is_live"][scored.members] & (scored.members >= 0)
+    kept = is_live & (scored.probabilities >= (0 if hints else least))
+    scores = dict(
+        zip(scored.members[kept].tolist(), scored.probabilities[kept].tolist(), strict=True)
+    )
+    for end, hint in hints.items():
+        number = corpus.catalogue.number_of(end)
+        if number is not None and corpus.pool_of(number):
             # Two independent witnesses: the link is wrong only if both are.
-            scores[member] = 1 - (1 - scores.get(member, 0)) * (1 - belief)
-        for member in sorted(scores, key=lambda member: (-scores[member], member)):
-            end = self.matches.end(pool.level, member)
-            if scores[member] >= cutoff and not self._evidence.has_decided(requirement, end):
-                yield member, end, scores[member]
+            scores[number] = 1 - (1 - scores.get(number, 0)) * (1 - hint.belief)
+    return {number: score for number, score in scores.items() if score >= least}
 
-    def _reasons(self, requirement: str, pool: Pool, member: int, end: CodeEnd) -> tuple[str, ...]:
-        row, corpus = self._rows[requirement], self.matches.corpus
-        reasons = list(self.matches.reasons(pool, row, member))
-        if mention := self._mentions.get(requirement, {}).get(end):
-            reasons.insert(0, f"changed in {mention.commit[:7]}, which names {requirement}")
-        if requirement in self._evidence.by_requirement:
-            linked = {name: row_columns(self._confirmed[name], row) for name in LEVELS}
-            reasons += neighbour_reasons(corpus, pool.level, member, requirement, linked)
-        links = self._evidence.by_end.get(end, ())
-        likeness = row_values(self._feedback.similar, row) if links else {}
-        others = [self._rows[link.requirement] for link in links if link.requirement in self]
-        nearest = max(others, key=lambda other: likeness.get(other, 0), default=-1)
-        if likeness.get(nearest, 0) >= _SIMILAR_ENOUGH:
-            reasons.append(f"linked to {self.ids[nearest]}, which is similar")
-        return tuple(reasons) or ("the code around it matches",)
 
-    @cached_property
-    def _commit_beliefs(self) -> dict[tuple[str, Pool], dict[int, float]]:
-        beliefs: dict[tuple[str, Pool], dict[int, float]] = {}
-        for requirement, mentions in self._mentions.items():
-            for end, mention in mentions.items():
-                if place := self._place_of(end):
-                    is_test = self.matches.corpus.codebase.is_test(end.path)
-                    key = (requirement, Pool(place[0], is_test))
-                    beliefs.setdefault(key, {})[place[1]] = mention.belief
-        return beliefs
+def _suggestions(decided: Decided, team: Team, row: int, scored: Scored) -> Iterator[Suggestion]:
+    corpus, matches = decided.corpus, decided.matches
+    requirement = matches.ids[row]
+    scores = _scores(corpus, team, requirement, scored, cutoff_for("method", team.cutoff))
+    shortlists = matches.shortlists
+    matching = MatchReasons(
+        corpus, matches.queries.each[row], shortlists.members[row], shortlists.signals[row]
+    )
+    linked = decided.confirmed_for(row)
+    for number, score in scores.items():
+        end = corpus.catalogue.end_at(number)
+        suggestion = Suggestion(requirement, end, score)
+        if not suggestion.passes(team.cutoff) or team.evidence.has_decided(requirement, end):
+            continue
+        reasons = list(matching.of(number))
+        if hint := team.hints.get(requirement, {}).get(end):
+            reasons.insert(0, f"changed in {hint.commit[:7]}, which names {requirement}")
+        if linked and (reason := neighbour_reason(corpus, number, requirement, linked)):
+            reasons.append(reason)
+        if similar := _similar_with_link(decided, team, row, end):
+            reasons.append(f"linked to {similar}, which is similar")
+        yield Suggestion(requirement, end, score, tuple(reasons) or ("the code around it matches",))
 
-    def _place_of(self, end: End) -> tuple[LevelName, int] | None:
-        if isinstance(end, RequirementEnd):
-            return None
-        corpus = self.matches.corpus
-        number = corpus.codebase.number_of(end)
-        if number is None or corpus.indices[number] < 0:
-            return None
-        return "method" if isinstance(end, MethodEnd) else "type", int(corpus.indices[number])
 
-    def _tables(self, links: Iterable[tuple[str, End]]) -> Tables:
-        pairs: dict[LevelName, list[tuple[int, int]]] = {name: [] for name in LEVELS}
-        for requirement, end in links:
-            if requirement in self._rows and (place := self._place_of(end)):
-                pairs[place[0]].append((self._rows[requirement], place[1]))
-        levels = self.matches.corpus.levels
-        tables = {}
-        for name, found in pairs.items():
-            rows, members = np.reshape(found, (-1, 2)).T
-            tables[name] = counts(rows, members, (len(self.ids), len(levels[name])))
-        return tables
+def _similar_with_link(decided: Decided, team: Team, row: int, end: CodeEnd) -> str | None:
+    """The most similar requirement that is linked to this code, if any is similar enough."""
+    row_of = decided.matches.row_of
+    others = [
+        link.requirement for link in team.evidence.by_end.get(end, ()) if link.requirement in row_of
+    ]
+    if not others:
+        return None
+    likeness = decided.likeness(np.array([row]), np.array([row_of[name] for name in others]))[0]
+    return others[likeness.argmax()] if likeness.max() >= _TELLING_LIKENESS else None

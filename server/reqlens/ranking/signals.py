@@ -1,92 +1,102 @@
-"""The richer signals, for each query's candidates alone. Each is a queries x candidates table."""
+"""The richer signals, for each query's candidates alone. Each is a queries x candidates table.
+
+A name is `group.signal`, so that a whole group can be left out to see what it is worth.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from reqlens.ranking.arrays import Entries, Floats, Ints
-from reqlens.ranking.corpus import Corpus, Level, LevelName
-from reqlens.ranking.counting import count_of, is_in
-from reqlens.ranking.first_stage import Scores
-from reqlens.ranking.queries import Queries
+from reqlens.ranking.arrays import Entries, Floats, Ints, pick
+from reqlens.ranking.corpus import Corpus
+from reqlens.ranking.counting import IN_NAME, IN_OWNER, count_of
+from reqlens.ranking.documents import Documents
+from reqlens.ranking.file_terms import TRAITS
+from reqlens.ranking.neighbours import RELATIONS, around
+from reqlens.ranking.queries import HAS_LIKE, HEADLINE, WHOLE, Queries
+from reqlens.ranking.retrieval import MEASURES, Scores
 
-Signals = Iterator[tuple[str, Floats]]
-
-
-@dataclass(frozen=True)
-class Candidates:
-    """Some queries, and for each the members of one level that are worth a closer look."""
-
-    corpus: Corpus
-    queries: Queries
-    scores: dict[LevelName, Scores]
-    level: Level
-    members: Ints
-
-    def pick(self, table: Floats) -> Floats:
-        return np.take_along_axis(table, self.members, axis=1)
+Signals = dict[str, Floats]
+_Named = Iterator[tuple[str, Floats]]
 
 
-def signals_of(candidates: Candidates) -> dict[str, Floats]:
-    """A name is `group.signal`, so that a whole group can be left out to see what it is worth."""
-    groups = {
-        "first": _first_stage,
-        "fields": _fields,
-        "phrases": _phrases,
-        "graph": _neighbours,
-        "traits": _traits,
-    }
-    return {
-        f"{group}.{name}": np.broadcast_to(values, candidates.members.shape)
-        for group, measure in groups.items()
-        for name, values in measure(candidates)
-    }
+def signals_of(corpus: Corpus, queries: Queries, scores: Scores, members: Ints) -> Signals:
+    """`members` is queries x candidates. `scores` must hold them and their neighbours."""
+    documents, rows = corpus.documents(members)
+    measures, facts = documents.measures.take(rows), corpus.catalogue.facts.take(members)
+    signals = dict(_first_stage(scores, members, np.where(facts["is_method"], 0, 1)))
+    signals.update(
+        _fields(queries, Entries(documents.terms, rows), measures, corpus.statistics.rarity)
+    )
+    signals.update(_phrases(queries, documents, rows))
+    signals.update(_neighbours(corpus, scores, members))
+    signals["traits.is_test"] = facts["is_test"].astype(np.float32)
+    traits = np.moveaxis(measures["traits"].astype(np.float32), -1, 0)
+    signals.update((f"traits.{name}", values) for name, values in zip(TRAITS, traits, strict=True))
+    return signals
 
 
-def _first_stage(candidates: Candidates) -> Signals:
-    scores = candidates.scores[candidates.level.name]
-    for name, table in scores.raw.items():
-        raw, (mean, deviation) = candidates.pick(table), scores.spreads[name]
-        yield name, raw
-        yield f"{name}_z", (raw - mean) / deviation
+def _first_stage(scores: Scores, members: Ints, granularities: Ints) -> _Named:
+    spreads = pick(scores.spreads, granularities)
+    for index, name in enumerate(MEASURES):
+        raw = scores.at(scores.raw[index], members)
+        yield f"first.{name}", raw
+        yield f"first.{name}_z", (raw - spreads[..., 0, index]) / spreads[..., 1, index]
 
 
-def _fields(candidates: Candidates) -> Signals:
+def _fields(queries: Queries, entries: Entries, measures: np.ndarray, rarities: Floats) -> _Named:
     """How much of the code's words the query explains, and how much of the query they do."""
-    level, entries = candidates.level, Entries(candidates.level.terms, candidates.members)
-    slots, tables = candidates.queries.dense_terms
     # Few of a candidate's terms are in the query, and only those take any more work.
-    entries.keep(tables["has_like"][entries.queries, slots[entries.columns]] > 0)
-    places, held = (entries.queries, slots[entries.columns]), entries.values
-    whole, headline, like = (tables[name][places] for name in ("whole", "headline", "has_like"))
-    rarity = candidates.corpus.lexicon.rarity[entries.columns]
-    for field, sizes in level.field_sizes.items():
-        explained = entries.sum(rarity * like * is_in(field, held))
-        yield f"{field}_has_like", explained / sizes[candidates.members]
-    yield "name_headline_covered", entries.sum(headline**2 * is_in("name", held))
-    yield "all_whole_covered", entries.sum(whole**2)
-    product = entries.sum(rarity * np.log1p(count_of(held), dtype=np.float32) * whole)
-    yield "all_whole_cosine", product / level.lengths[candidates.members]
+    is_asked = np.zeros((len(queries), queries.width), np.bool_)
+    for row, query in zip(is_asked, queries.each, strict=True):
+        row[query.columns] = True
+    entries.keep(np.flatnonzero(entries.look_up(is_asked)))
+    weights = np.hstack(
+        [
+            query.weights[:, np.searchsorted(query.columns, columns)]
+            for query, columns in zip(queries.each, entries.by_query(), strict=True)
+        ]
+    )
+    rarity = rarities[entries.columns]
+    in_name, in_owner = entries.values & IN_NAME > 0, entries.values & IN_OWNER > 0
+    frequency = np.log1p(count_of(entries.values), dtype=np.float32)
+    parts = [
+        rarity * weights[HAS_LIKE] * in_name,
+        rarity * weights[HAS_LIKE] * in_owner,
+        # A query's vectors have length 1, so the squares of their weights are shares of it.
+        weights[HEADLINE] ** 2 * in_name,
+        weights[WHOLE] ** 2,
+        rarity * frequency * weights[WHOLE],
+    ]
+    name, owner, headline, whole, product = entries.reduce(np.add, np.array(parts))
+    yield "fields.name_has_like", name / measures["name_size"]
+    yield "fields.owner_has_like", owner / measures["owner_size"]
+    yield "fields.name_headline_covered", headline
+    yield "fields.all_whole_covered", whole
+    yield "fields.all_whole_cosine", product / measures["length"]
 
 
-def _phrases(candidates: Candidates) -> Signals:
-    entries = Entries(candidates.level.phrases, candidates.members)
-    matched = entries.sum(entries.look_up(candidates.queries.phrases))
-    yield "matched", np.log1p(matched)
-    yield "share", np.sqrt(matched / (entries.sizes + 3))
+def _phrases(queries: Queries, documents: Documents, rows: Ints) -> _Named:
+    entries = Entries(documents.phrases, rows)
+    weights = []
+    for query, phrases in zip(queries.each, entries.by_query(), strict=True):
+        # A place past the query's last phrase matches none.
+        places = np.searchsorted(query.phrases, phrases)
+        is_shared = np.append(query.phrases, -1)[places] == phrases
+        weights.append(np.append(query.phrase_weights, np.float32(0))[places] * is_shared)
+    matched = entries.reduce(np.add, np.concatenate(weights))
+    yield "phrases.matched", np.log1p(matched)
+    yield "phrases.share", np.sqrt(matched / (entries.sizes + 3), dtype=np.float32)
 
 
-def _neighbours(candidates: Candidates) -> Signals:
-    for name, (level, matrix) in candidates.level.neighbours.items():
-        entries = Entries(matrix, candidates.members)
-        scores = entries.look_up(candidates.scores[level].fused)
-        yield f"{name}_best", entries.max(scores)
-        yield f"{name}_mean", entries.sum(scores) / np.maximum(entries.sizes, 1)
-        yield f"{name}_count", np.log1p(entries.sizes)
-
-
-def _traits(candidates: Candidates) -> Signals:
-    yield "is_test", candidates.level.is_test[candidates.members].astype(np.float32)
-    for name, values in candidates.level.traits.items():
-        yield name, values[candidates.members].astype(np.float32)
+def _neighbours(corpus: Corpus, scores: Scores, members: Ints) -> _Named:
+    entries = around(corpus.neighbours, members)
+    fused, sizes = entries.look_up(scores.fused, scores.columns), entries.sizes.astype(np.float32)
+    tables = {
+        "best": entries.reduce(np.maximum, fused),
+        "mean": entries.reduce(np.add, fused) / np.maximum(sizes, 1),
+        "count": np.log1p(sizes),
+    }
+    for index, relation in enumerate(RELATIONS):
+        for name, table in tables.items():
+            yield f"graph.{relation}_{name}", table[..., index]

@@ -1,10 +1,7 @@
 """The ranker's results as plain data. They name code, so they outlive a move of its lines."""
 
-from collections.abc import Callable, Iterable, Sequence, Set
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
-from typing import TypeVar
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from msgspec import Struct
 
@@ -13,11 +10,10 @@ from reqlens.links.ends import End, RequirementEnd, sort_key
 
 # Right links are far rarer among methods than among types or requirements, and so is confidence.
 _ODDS_NEEDED = {"method": 1, "type": 2.5, "requirement": 4.2}
+_KINDS: dict[type, str] = {MethodEnd: "method", RequirementEnd: "requirement"}
 
-Key = TypeVar("Key")
 
-
-class Suggestion(Struct, frozen=True, array_like=True):
+class Suggestion(Struct, frozen=True, array_like=True, gc=False):
     # "" in the results of a search.
     requirement: str
     end: End
@@ -26,44 +22,50 @@ class Suggestion(Struct, frozen=True, array_like=True):
     reasons: tuple[str, ...] = ()
 
     def passes(self, cutoff: float) -> bool:
-        levels: dict[type, str] = {MethodEnd: "method", RequirementEnd: "requirement"}
-        return self.score >= cutoff_for(levels.get(type(self.end), "type"), cutoff)
+        return self.score >= cutoff_for(_KINDS.get(type(self.end), "type"), cutoff)
 
 
-def cutoff_for(level: str, cutoff: float) -> float:
-    """The cut-off setting is the one for methods. The other levels' move with it."""
-    odds = _ODDS_NEEDED[level]
+def cutoff_for(kind: str, cutoff: float) -> float:
+    """The setting is the cut-off for methods. The others need its odds times a factor."""
+    odds = _ODDS_NEEDED[kind]
     return odds * cutoff / (1 + (odds - 1) * cutoff)
 
 
 @dataclass(frozen=True)
 class Suggestions:
-    items: Sequence[Suggestion] = ()
+    """Each list has the best first, and none is empty."""
 
-    @cached_property
-    def by_end(self) -> dict[End, list[Suggestion]]:
-        """Best first, here and below."""
-        return _grouped(self.items, lambda each: each.end)
+    by_requirement: Mapping[str, list[Suggestion]] = field(default_factory=dict)
+    by_end: Mapping[End, list[Suggestion]] = field(default_factory=dict)
 
-    @cached_property
-    def by_requirement(self) -> dict[str, list[Suggestion]]:
-        return _grouped(self.items, lambda each: each.requirement)
+    @classmethod
+    def of(cls, suggestions: Iterable[Suggestion]) -> "Suggestions":
+        by_requirement: dict[str, list[Suggestion]] = {}
+        for each in suggestions:
+            by_requirement.setdefault(each.requirement, []).append(each)
+        return cls().replacing(by_requirement)
 
-    def replacing(self, changed: Set[End], fresh: Iterable[Suggestion]) -> "Suggestions":
-        """This runs at every keystroke, so the other ends' lists are reused."""
-        by_end = self.by_end.copy()
-        for end in changed:
-            by_end.pop(end, None)
-        by_end |= _grouped(fresh, lambda each: each.end)
-        replaced = Suggestions([*chain.from_iterable(by_end.values())])
-        vars(replaced)["by_end"] = by_end
-        return replaced
+    @property
+    def items(self) -> list[Suggestion]:
+        return [each for found in self.by_requirement.values() for each in found]
+
+    def replacing(self, new: Mapping[str, list[Suggestion]]) -> "Suggestions":
+        """With these requirements' suggestions. All other lists stay the very same objects."""
+        by_requirement, by_end = dict(self.by_requirement), dict(self.by_end)
+        touched: dict[End, list[Suggestion]] = {}
+        for requirement, found in new.items():
+            for each in by_requirement.pop(requirement, ()):
+                touched.setdefault(each.end, [])
+            for each in found:
+                touched.setdefault(each.end, []).append(each)
+            if found:
+                by_requirement[requirement] = sorted(found, key=_best_first)
+        for end, found in touched.items():
+            found += [each for each in by_end.pop(end, ()) if each.requirement not in new]
+            if found:
+                by_end[end] = sorted(found, key=_best_first)
+        return Suggestions(by_requirement, by_end)
 
 
-def _grouped(
-    items: Iterable[Suggestion], key: Callable[[Suggestion], Key]
-) -> dict[Key, list[Suggestion]]:
-    found: dict[Key, list[Suggestion]] = {}
-    for each in sorted(items, key=lambda each: (-each.score, each.requirement, sort_key(each.end))):
-        found.setdefault(key(each), []).append(each)
-    return found
+def _best_first(suggestion: Suggestion) -> tuple[float, str, tuple[str, str]]:
+    return -suggestion.score, suggestion.requirement, sort_key(suggestion.end)

@@ -2,6 +2,8 @@
 
 import threading
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
 
 import regex
 import Stemmer
@@ -25,10 +27,7 @@ _stemmers = threading.local()
 
 
 def matchable_words(text: str) -> list[str]:
-    words = split_words(text)
-    if not text.isascii():
-        words = [piece for word in words for piece in _pieces(word)]
-    return [word for word in words if word not in _STOP_WORDS and word[1:]]
+    return list(chain.from_iterable(map(_matchable_in_chunk, text.split())))
 
 
 def stems(words: Iterable[str]) -> list[str]:
@@ -36,6 +35,15 @@ def stems(words: Iterable[str]) -> list[str]:
     if not hasattr(_stemmers, "english"):
         _stemmers.english = Stemmer.Stemmer("english")
     return list(_stemmers.english.stemWords(words))
+
+
+# Code repeats its identifiers, so most chunks have been seen before.
+@lru_cache(maxsize=1 << 15)
+def _matchable_in_chunk(chunk: str) -> tuple[str, ...]:
+    words = split_words(chunk)
+    if not chunk.isascii():
+        words = [piece for word in words for piece in _pieces(word)]
+    return tuple([word for word in words if len(word) > 1 and word not in _STOP_WORDS])
 
 
 def _pieces(word: str) -> list[str]:

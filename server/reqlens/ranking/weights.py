@@ -19,22 +19,22 @@ class Formula(msgspec.Struct, frozen=True):
     bias: float = 0
 
     def __call__(self, signals: Mapping[str, Floats]) -> Floats:
-        terms = (np.float32(weight) * signals[name] for name, weight in self.weights.items())
+        terms = (weight * signals[name] for name, weight in self.weights.items())
         return np.asarray(sum(terms, np.float32(self.bias)), np.float32)
 
 
 class Weights(msgspec.Struct, frozen=True):
-    # By level: orders one query's candidates.
+    # By granularity: orders one query's candidates.
     match: dict[str, Formula]
-    # By level: turns that order into probabilities, knowing what the other requirements match.
-    judge: dict[str, Formula]
+    # By granularity: turns that order into probabilities, knowing what other requirements match.
+    calibration: dict[str, Formula] = msgspec.field(name="judge")
     # The same for a search, which has no rivals.
-    judge_alone: dict[str, Formula]
+    calibration_alone: dict[str, Formula] = msgspec.field(name="judge_alone")
     # Whether anything in this codebase answers the query at all.
-    gate: Formula
-    gate_alone: Formula
+    has_answer: Formula = msgspec.field(name="gate")
+    has_answer_alone: Formula = msgspec.field(name="gate_alone")
     # Whether a requirement refines a higher one.
-    levels: Formula
+    levels: Formula = msgspec.field(name="levels")
 
 
 def load_weights(file: Path = SHIPPED_WEIGHTS) -> Weights:

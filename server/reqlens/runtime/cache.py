@@ -18,6 +18,8 @@ import msgspec
 import platformdirs
 
 MOST_BYTES = 2 * 1024**3
+KEY_BYTES = 16
+_MOST_BYTES_IN_MEMORY = 256 * 1024**2
 _KEYS_PER_QUERY = 900
 _COPIES = "cache.copies"
 # Everything that a cached value can depend on, apart from its input and the model.
@@ -44,7 +46,7 @@ def key_for(*parts: str | bytes) -> bytes:
         data = part.encode(errors="backslashreplace") if isinstance(part, str) else part
         digest.update(b"%d:" % len(data))
         digest.update(data)
-    return digest.digest()[:16]
+    return digest.digest()[:KEY_BYTES]
 
 
 @cache
@@ -58,16 +60,16 @@ def _code_version() -> bytes:
 
 
 class Cache:
-    """One SQLite file for all workspaces, used from one thread. Without a folder it holds nothing.
+    """One SQLite file for all workspaces, used from one thread. Without a folder it is in memory.
 
-    A damaged file is replaced. On any other fault the cache says so once and stands aside.
+    A damaged file is replaced. On any other fault the cache says so once and moves into memory.
     """
 
     def __init__(self, folder: Path | None) -> None:
         self.file = folder / "cache.sqlite" if folder else None
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
-        self._is_off = folder is None
+        self.is_on_disk = folder is not None
         self._today = int(time.time() // 86400)
 
     def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
@@ -109,6 +111,9 @@ class Cache:
     def trim(self, most_bytes: int = MOST_BYTES) -> None:
         """Drop the entries unused for longest until the rest fit."""
 
+        if not self.is_on_disk:
+            most_bytes = min(most_bytes, _MOST_BYTES_IN_MEMORY)
+
         def drop_oldest(database: sqlite3.Connection) -> None:
             while (
                 _used_bytes(database) > most_bytes
@@ -140,7 +145,7 @@ class Cache:
         return [Path(f"{self.file}{end}") for end in ("", "-wal", "-shm")] if self.file else []
 
     def _attempt(self, work: Callable[[sqlite3.Connection], object]) -> None:
-        for is_retry in () if self._is_off else (False, True):
+        for is_retry in (False, True):
             try:
                 with self._open() as database:
                     work(database)
@@ -153,29 +158,39 @@ class Cache:
                     log.warning(
                         "The cache %s cannot be used (%s). Working without it.", self.file, error
                     )
-                    self._is_off = True
+                    self.close()
+                    self.is_on_disk = False
                     return
                 with suppress(OSError):
                     self.clear()
 
     def _open(self) -> sqlite3.Connection:
-        assert self.file
+        if not (self.file and self.is_on_disk):
+            self._connection = self._connection or _connect(":memory:")
+            return self._connection
         # Another process may have cleared the cache, and begun a new one.
         if self._inode != _inode_of(self.file):
             self.close()
         if not self._connection:
             # It holds the words of the user's code.
             self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(self.file, timeout=10)
-            self._inode = None
-            self._connection.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                "PRAGMA temp_store = MEMORY;"
-                "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, day INTEGER, value BLOB)"
-            )
-            # Only now is it fit for use: a busy file may have kept the table from being made.
+            self._connection = _connect(self.file)
             self._inode = _inode_of(self.file)
         return self._connection
+
+
+def _connect(file: Path | str) -> sqlite3.Connection:
+    connection = sqlite3.connect(file, timeout=10)
+    try:
+        connection.executescript(
+            "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "PRAGMA temp_store = MEMORY;"
+            "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, day INTEGER, value BLOB)"
+        )
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
 
 
 def _checksum(value: bytes) -> bytes:
@@ -184,7 +199,10 @@ def _checksum(value: bytes) -> bytes:
 
 
 def _inode_of(file: Path) -> int:
-    return file.stat().st_ino if file.exists() else -1
+    try:
+        return file.stat().st_ino
+    except FileNotFoundError:
+        return -1
 
 
 def _used_bytes(database: sqlite3.Connection) -> int:

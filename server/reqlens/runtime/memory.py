@@ -24,7 +24,7 @@ class Trimmer:
         if time.monotonic() > self._last + _SECONDS_BETWEEN_TRIMS:
             self._trim()
 
-    def after_pass(self) -> None:
+    def after_refresh(self) -> None:
         gc.collect()
         self._trim()
 

@@ -16,21 +16,15 @@ from concurrent.futures import (
     ThreadPoolExecutor,
 )
 from contextlib import suppress
-from typing import TypeAlias, TypeVar
-
-# Called with a stage, and how many of how many items are done. It may raise to cancel the work.
-Progress: TypeAlias = Callable[[str, int, int], None]
+from typing import TypeVar
 
 # An editor's user wants cores left over.
 _MOST_WORKERS = 6
 
 Batch = TypeVar("Batch")
+Label = TypeVar("Label")
 Result = TypeVar("Result")
 log = logging.getLogger(__name__)
-
-
-def no_progress(stage: str, done: int, total: int) -> None:
-    pass
 
 
 def batched(items: Sequence[Batch], size: int) -> list[Sequence[Batch]]:
@@ -49,34 +43,34 @@ class Workers:
     def map(
         self,
         function: Callable[[Batch], Result],
-        batches: Iterable[Batch],
+        jobs: Iterable[tuple[Label, Batch]],
         is_large: bool,
         frees_interpreter: bool = False,
-    ) -> Iterator[tuple[Batch, Result]]:
-        """Each batch with its result, in order. Batches are drawn only as they are needed.
+    ) -> Iterator[tuple[Label, Result]]:
+        """Each job's label with its result, in order. Jobs are drawn only as they are needed.
 
         Work that mostly runs outside the interpreter goes to threads, which take no memory.
         """
         pool = self._pool_for(is_large, frees_interpreter)
-        waiting: deque[tuple[Batch, Future[Result] | None]] = deque()
+        waiting: deque[tuple[Label, Batch, Future[Result] | None]] = deque()
 
-        def finish() -> tuple[Batch, Result]:
-            batch, future = waiting.popleft()
+        def finish() -> tuple[Label, Result]:
+            label, batch, future = waiting.popleft()
             try:
-                return batch, self._result(future) if future else function(batch)
+                return label, self._result(future) if future else function(batch)
             except (BrokenExecutor, CancelledError):
                 self._give_up(pool)
-                return batch, function(batch)
+                return label, function(batch)
 
         try:
-            for batch in batches:
-                waiting.append((batch, self._submit(pool, function, batch)))
-                if len(waiting) > (2 * self.slots if pool else 0):
+            for label, batch in jobs:
+                waiting.append((label, batch, self._submit(pool, function, batch)))
+                if len(waiting) > (4 * self.slots if pool else 0):
                     yield finish()
             while waiting:
                 yield finish()
         finally:
-            for _, future in waiting:
+            for _, _, future in waiting:
                 if future:
                     future.cancel()
 

@@ -184,14 +184,19 @@ def _nearest_linked_users(
 
 def _users(codebase: Codebase) -> Callable[[CodeEnd], Iterable[CodeEnd]]:
     """The production code that calls a method, and the methods that it overrides."""
-    relations = relate(codebase)
-    users: dict[CodeEnd, list[CodeEnd]] = defaultdict(list)
-    overridden = ((original, overrider) for overrider, original in relations.overrides)
-    for user, used in (*relations.calls, *overridden):
-        end = codebase.end_at(user)
-        if not codebase.is_test(end.path):
-            users[codebase.end_at(used)].append(end)
-    return lambda end: users.get(end, ())
+    relations = relate(codebase.files)
+    catalogue, calls, overrides = relations.catalogue, relations.calls, relations.overrides
+
+    def users_of(end: CodeEnd) -> list[CodeEnd]:
+        if (used := catalogue.number_of(end)) is None:
+            return []
+        users = [
+            *calls.sources[calls.targets == used],
+            *overrides.targets[overrides.sources == used],
+        ]
+        return [catalogue.end_at(user) for user in users if not catalogue.facts["is_test"][user]]
+
+    return users_of
 
 
 def _requirements_of(end: CodeEnd, sources: Sources) -> list[str]:

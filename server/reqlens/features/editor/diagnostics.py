@@ -57,12 +57,12 @@ def untraced_to_show(snapshot: Snapshot, found: Untraced, open_paths: Set[str]) 
     scope = snapshot.sources.settings.untraced.scope
     if scope == "off":
         return []
-    shown = [each for each in found.groups if each.path in open_paths]
+    shown = list(found.groups(open_paths))
     if scope == "workspace":
-        closed = (each for each in found.groups if each.path not in open_paths)
+        closed = (each for each in found.groups() if each.path not in open_paths)
         shown += islice(closed, MOST_IN_CLOSED_FILES)
     findings = [untraced_finding(snapshot, each) for each in shown]
-    if scope == "workspace" and len(shown) < len(found.groups):
+    if scope == "workspace" and len(shown) < len(found.table):
         findings.append(_total(snapshot.sources, found))
     return findings
 

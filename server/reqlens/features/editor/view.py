@@ -34,7 +34,7 @@ class View:
 
     def all_untraced(self) -> list[Finding]:
         """The weightiest first, whatever the settings say should be shown."""
-        return [untraced_finding(self.snapshot, each) for each in self.untraced.groups]
+        return [untraced_finding(self.snapshot, each) for each in self.untraced.groups()]
 
     def standings(self) -> Iterable[Standing]:
         """As of this snapshot, ranked or not."""
@@ -54,7 +54,7 @@ def view_of(snapshot: Snapshot, earlier: View | None = None) -> View:
         return replace(earlier, snapshot=snapshot)
     if snapshot.stage == "opening":
         return View(snapshot)
-    methods = sources.codebase.method_count
+    methods = snapshot.method_count
     findings = list(flaws(sources))
     if snapshot.stage != "ready":
         return View(snapshot, methods, findings)

@@ -8,43 +8,47 @@ from reqlens.embedding.text import prose_text
 from reqlens.ranking.arrays import (
     Embed,
     Floats,
+    Ints,
     Sparse,
-    counts_by_row,
+    counts,
     row_values,
     unit_rows,
     with_data,
 )
-from reqlens.ranking.corpus import saturated
 from reqlens.ranking.counting import phrase_columns
+from reqlens.ranking.documents import damping
 from reqlens.ranking.levels.enhanced_cosine import EnhancedCosine, word_similarities
-from reqlens.ranking.lexicon import Lexicon
 from reqlens.ranking.queries import Question
 from reqlens.ranking.terms import matchable_words
 from reqlens.ranking.vectors import centred
+from reqlens.ranking.vocabulary import Vocabulary
 
 _SIMILARITY_THRESHOLD = 0.55
 _SYNONYM_THRESHOLD = 0.7
+_LENGTH_PENALTY = 0.5
 
 
 class Comparison:
     def __init__(self, upper: Sequence[Question], lower: Sequence[Question], embed: Embed) -> None:
-        both, self._split = [*upper, *lower], len(upper)
+        both = [*upper, *lower]
+        self._split = len(upper)
         words = [matchable_words(each.whole) for each in both]
-        lexicon = Lexicon.of(word for each in words for word in each)
-        sequences = [lexicon.columns(each) for each in words]
-        titles = [lexicon.columns(matchable_words(each.title[:1000])) for each in both]
-        title_counts = counts_by_row(titles, len(lexicon))
-        term_counts = counts_by_row(sequences, len(lexicon)) + title_counts
+        vocabulary = Vocabulary.of(word for each in words for word in each)
+        sequences = [vocabulary.columns(each) for each in words]
+        titles = [vocabulary.columns(matchable_words(each.title[:1000])) for each in both]
+        title_counts = _counts_by_row(titles, len(vocabulary.terms))
+        term_counts = _counts_by_row(sequences, len(vocabulary.terms)) + title_counts
         terms = _tf_idf(term_counts)
         similarities = word_similarities(
-            centred(embed(lexicon.words)), _SIMILARITY_THRESHOLD, _SYNONYM_THRESHOLD
+            centred(embed(vocabulary.words)), _SIMILARITY_THRESHOLD, _SYNONYM_THRESHOLD
         )
-        self._terms, self._enhanced = terms, EnhancedCosine(terms[self._split :], similarities)
-        pairs = [phrase_columns(each[:-1], each[1:], len(lexicon)) for each in sequences]
+        self._terms = terms
+        self._enhanced = EnhancedCosine(terms[self._split :], similarities)
+        pairs = [phrase_columns(each[:-1], each[1:], len(vocabulary.terms)) for each in sequences]
         distinct = np.unique(np.concatenate([np.zeros(0, np.int64), *pairs]))
         numbered = [np.searchsorted(distinct, each[each >= 0]) for each in pairs]
-        phrases = _tf_idf(counts_by_row(numbered, len(distinct)))
-        present = saturated(term_counts, (term_counts.nnz + 1) / (len(both) + 1), 0.5)
+        phrases = _tf_idf(_counts_by_row(numbered, len(distinct)))
+        present = _saturated(term_counts)
         title_terms = _tf_idf(title_counts)
         # For each measure by words: the higher side's vectors, and the lower side's.
         self._by_words = {
@@ -57,7 +61,7 @@ class Comparison:
             }.items()
         }
         self._centred = centred(embed([prose_text(each.whole) for each in both]))
-        self._words = lexicon.words
+        self._words = vocabulary.words
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -80,7 +84,21 @@ class Comparison:
         return [self._words[term] for term in shared]
 
 
-def _tf_idf(counts: Sparse) -> Sparse:
-    holders = np.bincount(counts.indices, minlength=counts.shape[1])
-    rarity = np.log((counts.shape[0] + 2) / (holders + 1))
-    return unit_rows(with_data(counts, np.log1p(counts.data) * rarity[counts.indices]))
+def _counts_by_row(rows: Sequence[Ints], width: int) -> Sparse:
+    """How often each column is listed in each row."""
+    owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
+    return counts(owners, np.concatenate(rows), (len(rows), width))
+
+
+def _saturated(totals: Sparse) -> Sparse:
+    """BM25's term frequencies, in 0..1."""
+    lengths = np.diff(totals.indptr)
+    usual_length = (totals.nnz + 1) / (len(lengths) + 1)
+    dampings = np.repeat(damping(lengths / usual_length, _LENGTH_PENALTY), lengths)
+    return with_data(totals, totals.data / (totals.data + dampings))
+
+
+def _tf_idf(totals: Sparse) -> Sparse:
+    holders = np.bincount(totals.indices, minlength=totals.shape[1])
+    rarity = np.log((totals.shape[0] + 2) / (holders + 1))
+    return unit_rows(with_data(totals, np.log1p(totals.data) * rarity[totals.indices]))

@@ -1,11 +1,13 @@
 """For each higher requirement, the probability that each lower one refines it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
+from scipy.special import expit, logsumexp
 
+from reqlens.base.cancellation import checkpoint
 from reqlens.links.ends import RequirementEnd
 from reqlens.ranking.arrays import (
     Embed,
@@ -14,9 +16,7 @@ from reqlens.ranking.arrays import (
     Sparse,
     as_matrix,
     best_columns,
-    log_total,
-    look_up,
-    sigmoid,
+    pick,
 )
 from reqlens.ranking.levels.comparing import Comparison
 from reqlens.ranking.queries import Question
@@ -55,15 +55,16 @@ def suggest_children(
     formula: Formula,
     cutoff: float,
     most: int = 0,
-    checkpoint: Callable[[], None] = lambda: None,
-) -> Iterator[Suggestion]:
+) -> list[Suggestion]:
     """For each of `upper`, best first: all that pass the cut-off, filled up to `most`."""
     if not upper or not lower:
-        return
+        return []
     questions = [[Question(each.title, each.text) for each in side] for side in (upper, lower)]
     comparison = Comparison(questions[0], questions[1], embed)
-    pairs = pair_up(comparison, checkpoint)
-    probabilities, least = sigmoid(formula(pairs.signals)), cutoff_for("requirement", cutoff)
+    pairs = pair_up(comparison)
+    probabilities = expit(formula(pairs.signals))
+    least = cutoff_for("requirement", cutoff)
+    found = []
     for row, parent in enumerate(upper):
         columns = np.flatnonzero(probabilities[row] >= least).tolist()
         reasons = {column: tuple(_reasons(comparison, pairs, row, column)) for column in columns}
@@ -72,12 +73,12 @@ def suggest_children(
         passing = int((probabilities[row] >= least).sum())
         for column in np.argsort(-probabilities[row], kind="stable")[: max(passing, most)]:
             member, score = pairs.members[row, column], float(probabilities[row, column])
-            yield Suggestion(
-                parent.id, RequirementEnd(lower[member].id), score, reasons.get(column, ())
-            )
+            child = RequirementEnd(lower[member].id)
+            found.append(Suggestion(parent.id, child, score, reasons.get(column, ())))
+    return found
 
 
-def pair_up(comparison: Comparison, checkpoint: Callable[[], None] = lambda: None) -> Pairs:
+def pair_up(comparison: Comparison) -> Pairs:
     """A link should be the best for both of its sides, so each score is judged from both."""
     height, width = comparison.shape
     step = _BLOCK_SCORES // width + 1
@@ -85,22 +86,22 @@ def pair_up(comparison: Comparison, checkpoint: Callable[[], None] = lambda: Non
     sample = _fused(comparison.measures(slice(None, None, height // step + 1)))
     centre, spread = sample.mean(), sample.std() + 0.02
     members, blocks = [], []
+    # For each lower one: the logarithm of the sum of its odds, and its best score.
     totals, best = np.full((2, width), -np.inf, np.float32)
     for start in range(0, height, step):
-        checkpoint()
+        checkpoint("Ranking", start, height)
         measures = comparison.measures(slice(start, start + step))
         fused = (_fused(measures) - centre) * (_SHARPNESS / spread)
         kept = {
             "phrases": measures["phrases"],
             "meaning": measures["meaning"],
             "fused": fused,
-            "row_share": fused - log_total(fused)[:, None],
+            "row_share": fused - logsumexp(fused, axis=1, keepdims=True),
         }
         members.append(best_columns(fused, _DEPTH))
-        blocks.append(
-            {n: np.take_along_axis(each, members[-1], axis=1) for n, each in kept.items()}
-        )
-        totals, best = np.logaddexp(totals, log_total(fused.T)), np.maximum(best, fused.max(axis=0))
+        blocks.append({n: pick(each, members[-1]) for n, each in kept.items()})
+        totals = np.logaddexp(totals, logsumexp(fused, axis=0))
+        best = np.maximum(best, fused.max(axis=0))
     columns = np.concatenate(members)
     signals = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
     signals |= {
@@ -116,7 +117,9 @@ def pair_up(comparison: Comparison, checkpoint: Callable[[], None] = lambda: Non
         @ shares
         @ _neighbours(width, (0.3, 0.3, 0.2, 0.2, 0.1))
     )
-    signals["nearby"] = np.log(look_up(nearby, columns) + 0.02)
+    nearby.sum_duplicates()
+    rows = np.repeat(np.arange(height), columns.shape[1])
+    signals["nearby"] = np.log(nearby[rows, columns.ravel()].reshape(columns.shape) + 0.02)
     return Pairs(columns, {n: np.broadcast_to(each, columns.shape) for n, each in signals.items()})
 
 

@@ -1,0 +1,126 @@
+"""Gives each declaration a number, by which graphs and matrices know it.
+
+A declaration keeps its number through edits. A new one takes the next, and the number of one that
+is gone is never used again. So an edit leaves all that is known about other files valid.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reqlens.base.cancellation import checkpoint
+from reqlens.code.ends import CodeEnd, code_end
+from reqlens.code.model import CodeFile
+
+Numbers = NDArray[np.int32]
+Flags = NDArray[np.bool_]
+
+_FACTS = np.dtype(
+    [
+        ("file", np.int32),
+        # The type around it and the top-level type, or -1. A top-level type is its own.
+        ("owner", np.int32),
+        ("top", np.int32),
+        ("tokens", np.int32),
+        ("is_live", np.bool_),
+        ("is_test", np.bool_),
+        ("is_method", np.bool_),
+        ("is_anonymous", np.bool_),
+        # Production code with logic, which a person wrote.
+        ("is_significant", np.bool_),
+    ],
+    align=True,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    # Each file's declarations in source order. A deleted file stays, and has none.
+    numbers: Mapping[str, list[int]] = field(default_factory=dict)
+    # These are by number, but for `paths`, which is by the fact `file`.
+    names: list[str] = field(default_factory=list)
+    facts: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, _FACTS))
+    paths: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def path_at(self, number: int) -> str:
+        return self.paths[int(self.facts["file"][number])]
+
+    def end_at(self, number: int) -> CodeEnd:
+        return code_end(self.path_at(number), self.names[number])
+
+    def number_of(self, end: CodeEnd) -> int | None:
+        numbers = self.numbers.get(end.path, ())
+        return next((number for number in numbers if self.names[number] == end.name), None)
+
+    def numbers_in(self, paths: Iterable[str]) -> Numbers:
+        listed = (self.numbers.get(path, ()) for path in paths)
+        return np.fromiter(chain.from_iterable(listed), np.int32)
+
+    def flags(self, numbers: NDArray[np.integer] | list[int]) -> Flags:
+        """For each number, whether it is one of these."""
+        flags = np.zeros(len(self), np.bool_)
+        flags[numbers] = True
+        return flags
+
+    def updated(self, files: Mapping[str, CodeFile]) -> "Catalogue":
+        """With these files as they are now. An empty one stands for one that was deleted."""
+        numbers, names, paths = dict(self.numbers), self.names.copy(), self.paths.copy()
+        rows = []
+        for path, file in files.items():
+            checkpoint()
+            if path not in numbers:
+                paths.append(path)
+            index = paths.index(path) if path in numbers else len(paths) - 1
+            numbers[path] = self._numbered(path, file, names)
+            rows.append(np.fromiter(_facts(index, file, numbers[path]), _FACTS))
+        facts = np.zeros(len(names), _FACTS)
+        # As plain bytes they are copied ten times faster.
+        facts.view(np.uint8)[: self.facts.nbytes] = self.facts.view(np.uint8)
+        updated = Catalogue(numbers, names, facts, paths)
+        gone = self.numbers_in(files)
+        facts["is_live"][gone] = facts["is_significant"][gone] = False
+        facts[updated.numbers_in(files)] = np.frombuffer(b"".join(rows), _FACTS)  # type: ignore[arg-type]
+        return updated
+
+    def _numbered(self, path: str, file: CodeFile, names: list[str]) -> list[int]:
+        """Adds the new names to `names`. Code that became a test, or ceased to be one, is new."""
+        was_test = self.facts["is_test"]
+        known = {names[n]: n for n in self.numbers.get(path, ()) if was_test[n] == file.is_test}
+        numbers = []
+        for declaration in file.declarations:
+            number = known.pop(declaration.full_name, len(names))
+            if number == len(names):
+                names.append(declaration.full_name)
+            numbers.append(number)
+        return numbers
+
+
+def _facts(index: int, file: CodeFile, numbers: list[int]) -> Iterator[tuple[int, ...]]:
+    # Helpers for tests may lie among production code, so that several modules can use them.
+    is_production = not file.is_test and not file.imports_test_framework
+    types: dict[str, int] = {}
+    top = -1
+    for number, each in zip(numbers, file.declarations, strict=True):
+        is_method = each.is_method
+        if not each.owner:
+            # Only a compact source file has methods outside a type.
+            top = -1 if is_method else number
+        yield (
+            index,
+            types.get(each.owner, -1),
+            top,
+            each.token_count,
+            True,
+            file.is_test,
+            is_method,
+            each.kind == "anonymous",
+            is_production and each.has_logic and not each.is_generated,
+        )
+        if not is_method:
+            types[each.full_name] = number

@@ -1,0 +1,68 @@
+"""The encoder with the cache in front of it, so that no text is embedded twice."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from reqlens.code.model import Declaration
+from reqlens.embedding.encoder import shared_encoder
+from reqlens.embedding.text import code_text, text_key
+from reqlens.engine.memo import BatchStep, Memo
+from reqlens.ranking.arrays import Floats, Ints
+from reqlens.ranking.vectors import Bytes, Vectors, quantised
+from reqlens.runtime.cache import key_for
+
+# In `Memo.runs`.
+METHODS_EMBEDDED = "methods embedded"
+
+_TEXTS_PER_BATCH = 64
+
+
+class Embedder:
+    def __init__(self, memo: Memo, model: Path | None, stamp: object) -> None:
+        self.encoder = shared_encoder(model, stamp)
+        self._memo = memo
+        self._prefix = key_for("vectors", self.encoder.identity)[:8]
+        work = partial(_embed, model=model, stamp=stamp)
+        self._step = BatchStep("Embedding code", work, _TEXTS_PER_BATCH, 4 * _TEXTS_PER_BATCH, True)
+
+    def code(self, declaration_at: Callable[[int], Declaration], keys: Ints) -> Vectors:
+        """A row for each key of a declaration's text. A key of 0 gets no vector."""
+
+        def text_at(row: int) -> str:
+            declaration = declaration_at(row)
+            self._memo.runs[METHODS_EMBEDDED] += declaration.is_method
+            return code_text(declaration)
+
+        return Vectors.of(self._rows(self._step, keys, text_at))
+
+    def prose(self, texts: Sequence[str]) -> Floats:
+        keys = np.array([text_key(text) for text in texts], np.int64)
+        step = replace(self._step, name="Embedding words")
+        return Vectors.of(self._rows(step, keys, texts.__getitem__)).units()
+
+    def _rows(self, step: BatchStep[str], keys: Ints, text_at: Callable[[int], str]) -> Bytes:
+        size = self.encoder.dimensions
+        rows = np.zeros((len(keys), size), np.int8)
+        data = rows.ravel().view(np.uint8).data
+
+        def take(row: int, vector: bytes) -> None:
+            data[row * size : (row + 1) * size] = vector
+
+        _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
+        wanted = np.sort(firsts[keys[firsts] != 0])
+        tasks = (
+            (row, self._prefix + keys[row].tobytes(), partial(text_at, row))
+            for row in map(int, wanted)
+        )
+        self._memo.each(step, tasks, len(wanted), take)
+        repeated = np.flatnonzero((firsts[kinds] != np.arange(len(keys))) & (keys != 0))
+        rows[repeated] = rows[firsts[kinds[repeated]]]
+        return rows
+
+
+def _embed(texts: list[str], model: Path | None, stamp: object) -> list[bytes]:
+    return [row.tobytes() for row in quantised(shared_encoder(model, stamp).embed(texts))]

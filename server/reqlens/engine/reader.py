@@ -1,0 +1,247 @@
+"""Is told what may have changed in a workspace, and reads just that."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeVar
+
+from reqlens.base.paths import FileTree, is_folder, named_in_settings, shapes_the_tree
+from reqlens.base.problems import Finding, InputError
+from reqlens.base.settings import SETTINGS_FILE, Settings, load_settings
+from reqlens.code.loader import is_java
+from reqlens.code.model import CodeFile
+from reqlens.engine.java_files import Eagerness, JavaFiles
+from reqlens.engine.memo import Memo
+from reqlens.engine.other_files import read_other_files
+from reqlens.engine.sources import Sources
+from reqlens.links.files import may_be_tagged, uses_openfasttrace
+from reqlens.links.ledger import Ledger, read_ledger
+from reqlens.links.store import FOLDER
+from reqlens.requirements.discovery import may_hold_requirements
+from reqlens.requirements.loading import read_requirements
+from reqlens.requirements.model import RequirementSet
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers
+
+_MOST_FILES_READ_AT_ONCE = 5
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, eq=False)
+class _Listing:
+    tree: FileTree
+    # Every file that is not ignored, whatever its kind.
+    paths: set[str] = field(default_factory=set)
+    folders: set[str] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, root: Path, exclude: Sequence[str]) -> "_Listing":
+        listing = cls(FileTree(root, exclude))
+        for path, entry in listing.tree.walk():
+            found = listing.folders if entry.is_dir(follow_symlinks=False) else listing.paths
+            found.add(path)
+        return listing
+
+
+class SourceReader:
+    """Cancelled work is taken up again."""
+
+    def __init__(
+        self,
+        root: Path,
+        named: Sequence[Path],
+        cache: Cache,
+        workers: Workers,
+        eagerness: Eagerness = "all",
+    ) -> None:
+        """`named` are requirement files and folders that win over the settings."""
+        self.root = root
+        self.memo = Memo(root, cache, workers)
+        self.settings = Settings()
+        # What is wrong with them, or with the files that they name. The last good ones stay.
+        self.settings_error: InputError | None = None
+        self.buffers: dict[str, str] = {}
+        self._named = named
+        self._eagerness = eagerness
+        self._overrides: Mapping[str, Any] = {}
+        # The disk as an input of steps: how often each part of it was said to have changed.
+        self._touches = Counter[str]()
+        self._listing = _Listing(FileTree(root))
+        self._folders: set[str] = set()
+        self._java: JavaFiles | None = None
+        self._requirements = RequirementSet()
+        self._ledger = Ledger()
+        self._other_files: Mapping[str, CodeFile] = {}
+        self._has_tags = False
+
+    @property
+    def requirement_paths(self) -> list[Path]:
+        named = (named_in_settings(self.root, each) for each in self.settings.requirement_paths)
+        return [*self._named] or [*named]
+
+    @property
+    def top_folders(self) -> list[str]:
+        return [path for path in self._folders if "/" not in path]
+
+    def cares_about(self, path: str) -> bool:
+        """Whether a change to this file or folder can matter. Safe to call from any thread."""
+        if path in ("", SETTINGS_FILE) or _is_stored(path):
+            return True
+        if path in self._folders or path in self._other_files or self._holds_requirements(path):
+            return True
+        if Path(path).is_absolute():
+            return False
+        if is_folder(self.root / path):
+            return self._listing.tree.includes(path, is_folder=True)
+        may_matter = (
+            is_java(path) or shapes_the_tree(path) or (self._has_tags and may_be_tagged(path))
+        )
+        return may_matter and self._listing.tree.includes(path)
+
+    def touch(self, path: str) -> None:
+        """Note that a file or folder may have changed on disk. "" is the whole workspace."""
+        is_file = path not in self._folders and not is_folder(self.root / path)
+        is_inside = not Path(path).is_absolute()
+        if self._java and is_java(path) and is_file and is_inside:
+            if self._listing.tree.includes(path):
+                self._java.touch(path)
+                # A client may report a new file without its folder, and later only that one's end.
+                self._folders.update(map(str, PurePosixPath(path).parents[:-1]))
+        elif _is_stored(path):
+            self._touches["ledger"] += 1
+        elif path in self._requirements.files and is_file and os.path.lexists(self.root / path):
+            self._touches["requirements"] += 1
+        else:
+            self._touches["anything"] += 1
+
+    def set_buffer(self, path: str, text: str | None) -> bool:
+        """Unsaved text wins over the disk until it is None. False if that changes nothing."""
+        if text is None:
+            self.buffers.pop(path, None)
+        else:
+            self.buffers[path] = text
+        if is_java(path) and (text is None or self._listing.tree.includes(path)):
+            if self._java:
+                self._java.set_buffer(path, text)
+        elif self._holds_requirements(path):
+            self._touches["requirements"] += 1
+        else:
+            return False
+        return True
+
+    def configure(self, overrides: Mapping[str, Any]) -> None:
+        self._overrides = overrides
+
+    def read(self) -> Sources:
+        java = self._read_all_but_java()
+        java.read()
+        return self._sources(java)
+
+    def read_quickly(self) -> Sources:
+        """Saved Java files are left as they were last read, unless only a few have changed."""
+        java = self._read_all_but_java()
+        if self._eagerness == "all" and 0 < len(java.unread) <= _MOST_FILES_READ_AT_ONCE:
+            java.read()
+        return self._sources(java)
+
+    def _read_all_but_java(self) -> JavaFiles:
+        get, touches = self.memo.get, self._touches
+        self.settings_error = None
+        load = partial(load_settings, self.root, self._overrides)
+        settings = self._tried(
+            "settings", (touches["anything"], self._overrides), load, self.settings
+        )
+        self.settings = settings
+        walk = partial(_Listing.of, self.root, settings.java.exclude)
+        listing = get("listing", (touches["anything"], settings.java.exclude), walk)
+        start = partial(JavaFiles, self.memo, settings, self._eagerness)
+        java = get("java", (settings.java, settings.encoding), start)
+        if (listing, java) != (self._listing, self._java):
+            self._listing, self._java, self._folders = listing, java, set(listing.folders)
+            java.expect(set(filter(is_java, listing.paths)))
+            for path, text in self.buffers.items():
+                if is_java(path):
+                    java.set_buffer(path, text if listing.tree.includes(path) else None)
+        inputs = (listing, settings, touches["requirements"])
+        self._requirements = self._tried(
+            "requirements", inputs, self._read_requirements, RequirementSet()
+        )
+        self._ledger = get("ledger", (listing, touches["ledger"]), partial(read_ledger, self.root))
+        self._has_tags = uses_openfasttrace(self._requirements)
+        wanted = (self._ledger, self._has_tags)
+        self._other_files = get("other files", (listing, settings, wanted), self._read_other_files)
+        return java
+
+    def _tried(
+        self, step: str, inputs: object, read: Callable[[], Value], otherwise: Value
+    ) -> Value:
+        def attempt() -> Value | InputError:
+            try:
+                return read()
+            except InputError as error:
+                return error
+
+        result: Value | InputError = self.memo.get(step, inputs, attempt)
+        if isinstance(result, InputError):
+            self.settings_error = self.settings_error or result
+            return otherwise
+        return result
+
+    def _read_requirements(self) -> RequirementSet:
+        paths = sorted(self._listing.paths)
+        return read_requirements(
+            self.root, self.requirement_paths, paths, self.settings, self.buffers
+        )
+
+    def _read_other_files(self) -> Mapping[str, CodeFile]:
+        paths, folders = self._listing.paths, self._listing.folders
+        return read_other_files(
+            self.root, paths, folders, self._requirements, self._ledger, self.settings
+        )
+
+    def _sources(self, files: JavaFiles) -> Sources:
+        """The same object, for as long as all that has been read stays the same."""
+        java = files.current()
+        join = partial(files.codebase, java, self._other_files)
+        codebase = self.memo.get("codebase", (java, self._other_files), join)
+        problems = [
+            Finding(path, None, "unreadable-file", f"cannot be listed: {cause}")
+            for path, cause in self._listing.tree.unreadable.items()
+        ]
+        parts = (
+            self.settings,
+            self._requirements,
+            codebase,
+            self._ledger,
+            problems + java.problems,
+        )
+        return self.memo.get("sources", parts, lambda: Sources(self.root, *parts, java.keys))
+
+    def _holds_requirements(self, path: str) -> bool:
+        if path in self._requirements.files:
+            return True
+        if named := self.requirement_paths:
+            file = Path(os.path.normpath(self.root / path))
+            return any(file.is_relative_to(os.path.normpath(each)) for each in named)
+        is_inside = not Path(path).is_absolute()
+        return is_inside and may_hold_requirements(path) and self._listing.tree.includes(path)
+
+
+def _is_stored(path: str) -> bool:
+    """Whether it is the folder of the ledger, or lies in it."""
+    return path.partition("/")[0] == FOLDER
+
+
+def open_reader(root: Path, named: Sequence[Path], cache: Cache, workers: Workers) -> SourceReader:
+    """A reader for one run of a command, which stops at bad settings instead of bearing them."""
+    if not root.is_dir():
+        raise InputError(f"{root}: no such folder")
+    reader = SourceReader(root, named, cache, workers, "changed" if cache.file else "marked")
+    reader.read_quickly()
+    if reader.settings_error:
+        raise reader.settings_error
+    return reader

@@ -1,0 +1,96 @@
+"""What ranking needs of one file. Workers make it, so this module loads no numpy."""
+
+import zlib
+from array import array
+from itertools import chain, count, islice
+from math import log1p
+
+from msgspec import Struct, msgpack
+
+from reqlens.code.model import CodeFile, Declaration
+from reqlens.embedding.text import code_text_key
+from reqlens.ranking.terms import matchable_words
+
+# Where in a declaration a word stands.
+FIELDS = ("name", "owner", "doc", "body", "strings")
+# What a declaration is like, whatever is asked of it.
+TRAITS = (
+    "size", "has_doc", "is_public", "is_private", "is_generated",
+    "has_logic", "has_body", "is_constructor", "is_override", "is_static", "is_getter",
+    "is_interface", "is_enum", "has_supertype", "is_exception",
+)  # fmt: skip
+
+_MOST_WORDS = 2**16 - 1
+
+
+class FileTerms(Struct, frozen=True, array_like=True, gc=False):
+    """Packed, because a large workspace has millions of words."""
+
+    # The distinct words, joined by spaces.
+    words: str
+    # Unsigned 16-bit integers: every word as its index above, by declaration and then by field,
+    indices: bytes
+    # and how many words each field of each declaration has.
+    lengths: bytes
+    # The rest is by declaration. 32-bit floats, in the order of TRAITS.
+    traits: bytes
+    # Signed 64-bit integers: the key of its encoder text, or 0 if it is not ranked.
+    text_keys: bytes
+    # Unsigned 32-bit integers, which tell the declarations that an edit changed.
+    versions: bytes
+
+
+def is_ranked(declaration: Declaration) -> bool:
+    """A nested type is found through its methods and the type around it."""
+    return declaration.is_method or not declaration.owner
+
+
+def terms_of(file: CodeFile) -> FileTerms:
+    declarations = file.declarations
+    fields = [matchable_words(text) for each in declarations for text in _field_texts(each)]
+    index = dict(zip(dict.fromkeys(chain.from_iterable(fields)), count(), strict=False))
+    # Only a table of generated names has more distinct words than 16 bits can count.
+    if len(index) > _MOST_WORDS or max(map(len, fields), default=0) > _MOST_WORDS:
+        fields = [[w for w in words[:_MOST_WORDS] if index[w] < _MOST_WORDS] for words in fields]
+    text_keys = [code_text_key(each) if is_ranked(each) else 0 for each in declarations]
+    return FileTerms(
+        words=" ".join(islice(index, _MOST_WORDS)),
+        indices=array("H", map(index.__getitem__, chain.from_iterable(fields))).tobytes(),
+        lengths=array("H", map(len, fields)).tobytes(),
+        traits=array("f", chain.from_iterable(map(_traits, declarations))).tobytes(),
+        text_keys=array("q", text_keys).tobytes(),
+        versions=array("I", map(_version, declarations)).tobytes(),
+    )
+
+
+def packed_terms(files: list[bytes]) -> list[bytes]:
+    """From MessagePack to MessagePack, which goes between processes far faster than a pickle."""
+    return [msgpack.encode(terms_of(msgpack.decode(each, type=CodeFile))) for each in files]
+
+
+def _field_texts(each: Declaration) -> tuple[str, ...]:
+    return each.name, each.owner_name, each.doc, each.identifiers, f"{each.strings} {each.comments}"
+
+
+def _traits(each: Declaration) -> tuple[float, ...]:
+    return (
+        log1p(each.token_count),
+        bool(each.doc),
+        each.visibility == "public",
+        each.visibility == "private",
+        each.is_generated,
+        each.has_logic,
+        each.has_body,
+        each.kind == "constructor",
+        each.is_override,
+        each.is_static,
+        each.name.startswith(("get", "set", "is")),
+        each.kind in ("interface", "annotation"),
+        each.kind == "enum",
+        bool(each.supertypes),
+        each.name.endswith(("Exception", "Error")),
+    )
+
+
+def _version(each: Declaration) -> int:
+    return zlib.crc32(f"{each.fingerprint}{each.doc}{each.comments}".encode(errors="replace"))
