@@ -1,9 +1,11 @@
+import os
 from typing import NamedTuple
 
 import pytest
 
 from reqlens.cli.main import main
 from support.projects import copy_example
+from support.workspace import BANK, REQUIREMENTS
 
 
 class Outcome(NamedTuple):
@@ -24,6 +26,30 @@ def cache_folder(tmp_path_factory, monkeypatch):
 def library(tmp_path):
     """A copy of the example."""
     return copy_example(tmp_path / "library")
+
+
+@pytest.fixture
+def project_folder(tmp_path, monkeypatch):
+    """For a folder's `project` fixture, on which the next two build."""
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "project").mkdir()
+    return tmp_path / "project"
+
+
+@pytest.fixture
+def bank(project):
+    project.write("requirements.md", REQUIREMENTS)
+    project.write("src/Bank.java", BANK)
+    return project
+
+
+@pytest.fixture
+def linked(bank):
+    bank.confirm("REQ-1", "Bank#lock")
+    bank.confirm("REQ-2", "Bank#fine")
+    return bank
 
 
 @pytest.fixture

@@ -6,7 +6,9 @@ from requirements.results import saved, workbook
 
 
 def lines_of(project):
-    return [json.loads(line) for line in project.ledger.read_text("utf-8").splitlines()[1:]]
+    return [
+        json.loads(line) for data in project.stored().values() for line in data.splitlines()[1:]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -159,3 +161,34 @@ def test_importing_again_clears_no_suspicion_and_names_no_outside_folder(bank, t
     bank.do("confirm", "--from", "m.csv")
     assert bank.links() == ["REQ-1 Bank suspect code"]
     assert lines_of(bank)[0]["source"] == "m.csv"
+
+
+def test_an_import_overrules_no_rejection_of_the_type(bank):
+    bank.do("reject", "REQ-1", "src/Bank.java")
+    bank.write("matrix.csv", "requirement,path,line\nREQ-1,src/Bank.java,4\n")
+    assert "rejected this link" in bank.refuses("confirm", "--from", bank.root / "matrix.csv")
+
+
+def test_a_report_never_takes_the_ledgers_place(linked):
+    assert "would overwrite" in linked.refuses(
+        "report", "--no-suggestions", "--csv", linked.root / ".reqlens/ledger.jsonl"
+    )
+
+
+def test_what_is_handed_on_names_no_folder_of_this_machine(bank):
+    bank.write("../outside.md", "## REQ-1: Lockout\n\n## REQ-1: Again\n")
+    bank.write("reqlens.toml", 'requirements = "../outside.md"')
+    bank.do("check", "--write-baseline")
+    bank.do("report", "--no-suggestions", "--output", bank.root / "report.html")
+    for name in (".reqlens/baseline.jsonl", "report.html"):
+        text = (bank.root / name).read_text()
+        assert "../outside.md" in text
+        assert str(bank.root.parent) not in text
+
+
+def test_watching_fewer_requirements_keeps_the_other_fingerprints(bank, tmp_path):
+    bank.edit("src/Bank.java", "class Bank", "// @req REQ-1\nclass Bank")
+    assert "Now watching 1 more link" in bank.do("watch").out
+    (tmp_path / "other.md").write_text("## X-1: Other\n\nText.\n")
+    bank.do("watch", "--prune", "--requirements", tmp_path / "other.md")
+    assert bank.sources().evidence.links[0].is_watched

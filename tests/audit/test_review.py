@@ -113,4 +113,4 @@ def test_a_suggested_child_is_reviewed(bank, review):
     bank.write("reqlens.toml", 'levels = ["BR-*", "REQ-*"]')
     [screen, *_] = review("yq", "requirements.md")
     assert "is refined by\nREQ-2  Fines" in screen
-    assert '"child": "REQ-2"' in bank.ledger.read_text()
+    assert [each.child for each in bank.sources().ledger.decisions] == ["REQ-2"]

@@ -43,8 +43,8 @@ class Project:
         self.replace("Mailer.java", "public interface", "// @req BAD-1\npublic interface")
 
     def has_decision(self, *words):
-        ledger = self.root / ".reqlens" / "ledger.jsonl"
-        lines = ledger.read_text().splitlines() if ledger.exists() else []
+        files = (self.root / ".reqlens").rglob("*.jsonl")
+        lines = [line for file in files for line in file.read_text().splitlines()]
         return any(all(word in line for word in words) for line in lines)
 
 

@@ -7,6 +7,7 @@ import pytest
 from reqlens.engine import children
 from reqlens.engine.reader import SourceReader
 from reqlens.engine.workspace import Workspace
+from reqlens.links.ledger import read_ledger
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
 from support.client import Client
@@ -167,4 +168,4 @@ def test_a_child_outside_the_folder_can_be_decided(root):
         [need] = [each for each in client.command("listRequirements") if each["id"] == "BR-2"]
         [row] = [each for each in need["links"] if each["name"] == "SR-2"]
         assert client.command("confirm", **row) is True
-    assert '"child": "SR-2"' in (root / ".reqlens/ledger.jsonl").read_text()
+    assert "SR-2" in [each.child for each in read_ledger(root).decisions]

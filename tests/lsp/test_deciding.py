@@ -2,6 +2,7 @@
 
 import pytest
 
+from reqlens.links.ledger import read_ledger
 from support.client import Client
 from support.projects import DRAW, LOANS, RAFFLE, RENEW, REQUIREMENTS, edit, place_of
 
@@ -35,7 +36,7 @@ def statuses(client, name=RENEW):
 def test_confirm_turn_suspect_confirm_again_and_undo(client, library):
     assert act(client, "Confirm REQ-11") is True
     assert "✓ REQ-11: Loan renewal" in client.titles(LOANS)
-    assert RENEW in (library / LEDGER).read_text()
+    assert [each.name for each in read_ledger(library).decisions] == [RENEW]
     place = place_of((library / LOANS).read_text(), "renew(")
     assert "**Confirmed** by" in client.at("textDocument/hover", LOANS, *place)["contents"]["value"]
 

@@ -39,7 +39,11 @@ def test_columns_with_crlf_and_an_emoji_before_the_name(tmp_path, encoding):
         assert client.capabilities["positionEncoding"] == encoding
         client.ready()
         ranges = {each["code"]: each["range"] for each in client.diagnostics["A.java"]}
-        assert ranges == {"untraced": span("抽選"), "unknown-requirement": span("Ü-2x")}
+        assert ranges == {
+            "untraced": span("抽選"),
+            "unknown-requirement": span("Ü-2x"),
+            "unwatched": span("Ü-1"),
+        }
         assert client.command("findCode", query="Ü-1")[0]["range"] == span("größe")
         client.open("A.java")
         client.ready()

@@ -38,7 +38,7 @@ def test_changes_on_disk(library, tmp_path, client_watches):
 
         edit(library / RAFFLE, "public class", "// @req REQ-20\npublic class")
         after(CHANGED, RAFFLE, condition=marked(RAFFLE))
-        assert client.diagnostics[RAFFLE] == []
+        assert [each["code"] for each in client.diagnostics[RAFFLE]] == ["unwatched"]
 
         write(library, {f"{RAFFLE}.tmp": "class Raffle {}"})
         (library / f"{RAFFLE}.tmp").replace(library / RAFFLE)
@@ -110,7 +110,7 @@ def test_unsaved_buffers_win_over_the_disk(library):
         refreshes = len(client.sent("workspace/codeLens/refresh"))
         client.open(RAFFLE, ROOM)
         client.ready()
-        assert (client.titles(RAFFLE)[0], client.diagnostics[RAFFLE]) == (MARK, [])
+        assert (client.titles(RAFFLE)[0], client.flagged(RAFFLE, "untraced")) == (MARK, [])
         assert len(client.sent("workspace/codeLens/refresh")) > refreshes
 
         write(library, {RAFFLE: "class Raffle {}", f"{MAIN}/Room.java": ROOM})

@@ -6,9 +6,8 @@ from pathlib import Path
 
 def write_whole(file: Path, text: str) -> None:
     """The file has its old text or all of the new one, whatever happens."""
-    temporary = file.with_name(file.name + ".tmp")
+    temporary = file.with_name(f"{file.name}.{os.urandom(4).hex()}.tmp")
     try:
-        temporary.unlink(missing_ok=True)
         with temporary.open("xb") as stream:
             stream.write(text.encode(errors="replace"))
             stream.flush()

@@ -9,6 +9,7 @@ from typing import Any
 
 from pathspec import GitIgnoreSpec
 
+from reqlens.base.confinement import leads_outside, read_regular
 from reqlens.base.problems import InputError
 from reqlens.base.text import decode
 
@@ -52,7 +53,7 @@ class FileTree:
                 continue
             for entry in entries:
                 is_folder = entry.is_dir(follow_symlinks=False)
-                if not self._skips(folder, entry.name, is_folder):
+                if not self._skips(folder, entry.name, is_folder) and not self._escapes(entry):
                     yield folder + entry.name, entry
                     if is_folder:
                         pending.append(f"{folder}{entry.name}/")
@@ -79,6 +80,12 @@ class FileTree:
             if ignored is not None:
                 return ignored
         return False
+
+    def _escapes(self, entry: os.DirEntry[str]) -> bool:
+        """Build tools link in Java from elsewhere, and its markers must not go unchecked."""
+        if not entry.is_symlink() or entry.name.endswith(".java"):
+            return False
+        return leads_outside(self.root, Path(entry.path))
 
     def _is_foreign(self, folder: str, name: str) -> bool:
         if name in _OUTPUT_FOLDERS:
@@ -139,7 +146,7 @@ def _rules_above(root: Path) -> _Rules:
 
 def _read_rules(folder: Path, name: str) -> _Rules:
     try:
-        lines = decode((folder / name).read_bytes()).split("\n")
+        lines = decode(read_regular(folder / name)).split("\n")
     except (OSError, InputError):
         return ()
     return ((folder.as_posix().rstrip("/") + "/", path_patterns(lines)),)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 import regex
 
+from reqlens.base.confinement import read_regular
 from reqlens.base.problems import InputError, Severity
 from reqlens.base.text import decode
 
@@ -90,6 +91,7 @@ class CheckSettings(Section, frozen=True):
     require_tests: bool = False
     require_confirmed_code: bool = False
     require_levels: bool = False
+    require_watched: bool = True
 
 
 class Settings(Section, frozen=True):
@@ -123,7 +125,7 @@ def load_settings(root: Path, overrides: Mapping[str, Any] | None = None) -> Set
     """Read the root's settings. `overrides` has the file's shape and wins over it."""
     file = root / SETTINGS_FILE
     try:
-        table = tomllib.loads(decode(file.read_bytes())) if file.exists() else {}
+        table = tomllib.loads(decode(read_regular(file))) if file.exists() else {}
         settings = msgspec.convert(table, Settings)
     except (OSError, InputError, tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise InputError(f"{SETTINGS_FILE}: {_explain(error)}") from error

@@ -83,7 +83,7 @@ def _write(findings: list[Finding], form: str, root: Path) -> None:
         sys.stdout.write(json.dumps(sarif_log(findings, root), indent=2) + "\n")
     elif form == "text":
         for finding in findings:
-            say(as_line(finding).replace("\n", " "))
+            say(as_line(finding))
     else:
         write_rows(map(_row, findings), _KEYS, _TABLE, form)
 

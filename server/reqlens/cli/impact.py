@@ -40,10 +40,10 @@ def run(arguments: argparse.Namespace) -> None:
     report_problems(sources)
     if arguments.format in ("jsonl", "csv"):
         write_rows(_rows(found, sources), _KEYS, {}, arguments.format)
-    elif arguments.format == "markdown":
-        say("\n".join(_markdown(found, commit[:10])))
-    else:
-        say("\n".join(_text(found, commit[:10])))
+        return
+    lines = _markdown if arguments.format == "markdown" else _text
+    for line in lines(found, commit[:10]):
+        say(line)
 
 
 def _rows(found: Impact, sources: Sources) -> Iterator[Row]:
@@ -75,7 +75,8 @@ def _text(found: Impact, since: str) -> Iterator[str]:
     yield _summary(found, since)
     for each in found.touched:
         change = f" ({each.change})" if each.change else ""
-        yield f"\n{each.requirement} {shorten(each.title, 70)}".rstrip() + change
+        yield ""
+        yield f"{each.requirement} {shorten(each.title, 70)}".rstrip() + change
         if each.serves:
             yield f"  serves   {', '.join(each.serves)}"
         yield from (f"  gap      it {LEVEL_GAPS[gap]}" for gap in each.gaps)
@@ -85,16 +86,22 @@ def _text(found: Impact, since: str) -> Iterator[str]:
         yield from (f"  affects  {code.short_name}" for code in each.affected)
         yield from (f"  test     {code.short_name}" for code in each.tests)
     if found.unlinked:
-        yield "\nChanged, and linked to no requirement:"
+        yield ""
+        yield "Changed, and linked to no requirement:"
         yield from (f"  {end.short_name}" for end in found.unlinked)
     if found.test_classes:
-        yield f"\nTest classes to run: {','.join(found.test_classes)}"
+        yield ""
+        yield f"Test classes to run: {','.join(found.test_classes)}"
 
 
 def _markdown(found: Impact, since: str) -> Iterator[str]:
-    yield f"### Impact on requirements\n\n{_summary(found, since)}"
+    yield from ("### Impact on requirements", "", _summary(found, since))
     if found.touched:
-        yield "\n| Requirement | Changed code | Code to review | Tests |\n|---|---|---|---|"
+        yield from (
+            "",
+            "| Requirement | Changed code | Code to review | Tests |",
+            "|---|---|---|---|",
+        )
     for each in found.touched[:_MOST_ROWS]:
         change = f" **({each.change})**" if each.change else ""
         cells = (
@@ -105,13 +112,16 @@ def _markdown(found: Impact, since: str) -> Iterator[str]:
         )
         yield f"| {' | '.join(cells)} |"
     if len(found.touched) > _MOST_ROWS:
-        yield f"\nAnd {len(found.touched) - _MOST_ROWS:,} more, which `reqlens impact` lists."
+        yield ""
+        yield f"And {len(found.touched) - _MOST_ROWS:,} more, which `reqlens impact` lists."
     if found.unlinked:
         names = _listed([*map(_name, found.unlinked)], ", ", _MOST_IN_A_LINE)
-        yield f"\n**Changed, and linked to no requirement:** {names}"
+        yield ""
+        yield f"**Changed, and linked to no requirement:** {names}"
     if found.test_classes:
         names = _listed([*map(_code, found.test_classes)], ", ", _MOST_IN_A_LINE)
-        yield f"\n**Test classes to run:** {names}"
+        yield ""
+        yield f"**Test classes to run:** {names}"
 
 
 def _family(touched: Touched) -> str:

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from reqlens.cli.output import absolute
+from reqlens.cli.output import absolute, plain
 from reqlens.cli.verbs import Parser, add_verbs, exit_status
 from reqlens.runtime.memory import collect_rarely
 
@@ -23,7 +23,7 @@ _VERBS = {
     "reject": "Record that a suggestion is wrong, so that it is never made again.",
     "exempt": "Record that code needs no requirement, and why.",
     "undo": "Withdraw a confirmation, a rejection or an exemption.",
-    "watch": "Record fingerprints for the links that markers make.",
+    "watch": "Record fingerprints for the links that markers make, so that changes are noticed.",
     "review": "Walk through suspect links and suggestions, one key each.",
     "check": "Fail if links are suspect or broken, or requirements lack code. For CI.",
     "impact": "Show which requirements, methods and tests a change touches.",
@@ -38,10 +38,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Given arguments, it runs in somebody else's process.
     if arguments is None:
         collect_rarely()
-    logging.basicConfig(format="reqlens: %(message)s", level=logging.WARNING)
+    handler = logging.StreamHandler()
+    handler.setFormatter(_PlainFormatter("reqlens: %(message)s"))
+    logging.basicConfig(handlers=[handler], level=logging.WARNING)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     return exit_status("reqlens", lambda: _run(sys.argv[1:] if arguments is None else arguments))
+
+
+class _PlainFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return plain(super().format(record))
 
 
 def _run(arguments: Sequence[str]) -> int | None:

@@ -17,7 +17,8 @@ Row = Mapping[str, Any]
 # A column's heading, and how to get its cell from a row.
 Columns = Mapping[str, Callable[[Row], object]]
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# With those that turn the direction of writing, and so can make one name look like another.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def add_format(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +42,8 @@ def write_rows(rows: Iterable[Row], keys: Sequence[str], table: Columns, form: s
     if form == "jsonl":
         encoder = msgspec.json.Encoder()
         for row in rows:
-            sys.stdout.write(encoder.encode(_valid(row)).decode() + "\n")
+            line = encoder.encode(_valid(row)).decode()
+            sys.stdout.write(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n")
     elif form == "csv":
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(keys)
@@ -52,16 +54,21 @@ def write_rows(rows: Iterable[Row], keys: Sequence[str], table: Columns, form: s
 
 
 def say(text: str = "") -> None:
-    sys.stdout.write(plain(text) + "\n")
+    sys.stdout.write(one_line(text) + "\n")
 
 
 def warn(message: object, program: str = "reqlens") -> None:
-    sys.stderr.write(f"{program}: {plain(str(message))}\n")
+    sys.stderr.write(f"{program}: {one_line(str(message))}\n")
 
 
 def plain(text: str) -> str:
     """Users' text must not steer the terminal."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    """A CI service takes some lines of a log for commands, so no user's text may start one."""
+    return plain(text).replace("\n", " ")
 
 
 def _valid(row: Row) -> Row:
@@ -74,7 +81,7 @@ def _valid(row: Row) -> Row:
 
 def _csv_cell(value: object) -> object:
     text = "; ".join(value) if isinstance(value, list | tuple) else value
-    return spreadsheet_text(text) if isinstance(text, str) else text
+    return plain(spreadsheet_text(text)) if isinstance(text, str) else text
 
 
 def _write_table(headings: list[str], rows: list[list[str]]) -> None:

@@ -8,7 +8,7 @@ from reqlens.base.text import count
 from reqlens.cli.output import say, warn
 from reqlens.cli.workspace import insist_on_requirements, read_ranked, read_sources, report_problems
 from reqlens.engine.snapshot import Snapshot
-from reqlens.features.audit.junit import Results, read_cases
+from reqlens.features.audit.junit import Results, read_cases, result_files
 from reqlens.features.audit.report import gather_report, input_paths
 from reqlens.report.files import save
 from reqlens.report.matrix import render_matrix
@@ -47,6 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
     if results and results.unmatched:
         warn(f"{results.unmatched:,} of {count(len(cases), 'test result')} name no method here")
     taken = {(sources.root / path).resolve() for path in input_paths(sources)}
+    taken.update(file.resolve() for file in result_files(arguments.junit or ()))
     outputs = {"--output": (arguments.output, render_page), "--csv": (arguments.csv, render_matrix)}
     for option, (file, _) in outputs.items():
         if not file:
@@ -57,7 +58,7 @@ def run(arguments: argparse.Namespace) -> None:
     report = gather_report(snapshot, results)
     for file, render in outputs.values():
         if file:
-            save(file, render(report))
+            save(file, render(report), sources.root)
             say(f"Wrote {file}")
 
 

@@ -15,7 +15,7 @@ from reqlens.cli.decisions import add_author
 from reqlens.cli.output import plain, say
 from reqlens.cli.review_card import Card
 from reqlens.cli.workspace import insist_on_requirements, read_ranked, read_sources
-from reqlens.features.decisions.ledger import LEDGER_PATH
+from reqlens.features.decisions.ledger import LEDGER_FOLDER
 from reqlens.features.decisions.review import Review, selected, to_review, troubled_links
 from reqlens.features.links import Link
 from reqlens.runtime.cache import Cache, cache_folder
@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
     left = len(links) - len(walk.answers)
     say(f"Confirmed {tally['y']:,}, rejected {tally['n']:,}, left {left:,}.")
     if walk.answers:
-        say(f"Commit {LEDGER_PATH} to share the decisions.")
+        say(f"Commit {LEDGER_FOLDER}/ to share the decisions.")
 
 
 class _Walk:

@@ -18,8 +18,7 @@ from reqlens.engine.memo import Memo
 from reqlens.engine.other_files import read_other_files
 from reqlens.engine.sources import Sources
 from reqlens.links.files import may_be_tagged, uses_openfasttrace
-from reqlens.links.ledger import Ledger, read_ledger
-from reqlens.links.store import FOLDER
+from reqlens.links.ledger import Ledger, is_ledger_path, read_ledger
 from reqlens.requirements.discovery import may_hold_requirements
 from reqlens.requirements.loading import read_requirements
 from reqlens.requirements.model import RequirementSet
@@ -89,7 +88,7 @@ class SourceReader:
 
     def cares_about(self, path: str) -> bool:
         """Whether a change to this file or folder can matter. Safe to call from any thread."""
-        if path in ("", SETTINGS_FILE) or _is_stored(path):
+        if path in ("", SETTINGS_FILE) or is_ledger_path(path):
             return True
         if path in self._folders or path in self._other_files or self._holds_requirements(path):
             return True
@@ -111,7 +110,7 @@ class SourceReader:
                 self._java.touch(path)
                 # A client may report a new file without its folder, and later only that one's end.
                 self._folders.update(map(str, PurePosixPath(path).parents[:-1]))
-        elif _is_stored(path):
+        elif is_ledger_path(path):
             self._touches["ledger"] += 1
         elif path in self._requirements.files and is_file and os.path.lexists(self.root / path):
             self._touches["requirements"] += 1
@@ -229,11 +228,6 @@ class SourceReader:
             return any(file.is_relative_to(os.path.normpath(each)) for each in named)
         is_inside = not Path(path).is_absolute()
         return is_inside and may_hold_requirements(path) and self._listing.tree.includes(path)
-
-
-def _is_stored(path: str) -> bool:
-    """Whether it is the folder of the ledger, or lies in it."""
-    return path.partition("/")[0] == FOLDER
 
 
 def open_reader(root: Path, named: Sequence[Path], cache: Cache, workers: Workers) -> SourceReader:

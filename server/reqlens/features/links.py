@@ -16,7 +16,7 @@ from reqlens.ranking.suggestions import Suggestion
 
 # A candidate lies below the cut-off. It is listed only where more rows were asked for.
 Status = Literal["confirmed", "suspect", "broken", "suggested", "candidate", "rejected"]
-Verb = Literal["confirm", "reject", "undo", "exempt", "link"]
+Verb = Literal["confirm", "reject", "undo", "exempt", "link", "watch"]
 
 
 class Link(Struct, frozen=True, gc=False):

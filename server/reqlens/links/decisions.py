@@ -1,5 +1,6 @@
 """Turns what a person decides into lines of the ledger."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,9 @@ from reqlens.base.problems import InputError
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd, FieldEnd, MethodEnd, TypeEnd
 from reqlens.links.ends import End, RequirementEnd
-from reqlens.links.ledger import Decision, Verdict, record, text_fingerprint
+from reqlens.links.ledger import new_id, record, text_fingerprint
 from reqlens.links.model import Evidence, Pair
+from reqlens.links.records import Decision, Update, Verdict
 from reqlens.links.renames import twin_fields
 from reqlens.requirements.model import RequirementSet
 
@@ -30,8 +32,7 @@ class Decisions:
             if link.proposal and link.decision:
                 pair = (link.requirement, link.proposal)
                 self._proposing.setdefault(pair, []).append(link.decision)
-        self._new: list[Decision] = []
-        self._dropped: list[Decision] = []
+        self._new: dict[Pair, Decision] = {}
 
     def confirm(self, requirement: str, end: End, source: str = "") -> None:
         """Also confirms a suspect link again, and mends a broken one that proposes this end."""
@@ -76,13 +77,20 @@ class Decisions:
         unwatched = self._evidence.unwatched
         for link in unwatched:
             self._decide("watched", link.requirement, link.end)
-        self._dropped += self._evidence.leftovers
         return len(unwatched)
+
+    def prune(self) -> None:
+        """Drop the fingerprints whose markers are gone."""
+        self._withdraw(self._evidence.leftovers)
 
     def write(self, root: Path) -> None:
         """Also notes where followed code is now, so that a later change does not lose it."""
-        if self._new or self._dropped or self._evidence.followed:
-            record(root, self._new, self._dropped, self._evidence.followed)
+        updates = [
+            Update(updates=decision.id, name=end.name, path=end.path)
+            for decision, end in self._evidence.followed.items()
+        ]
+        if self._new or updates:
+            record(root, list(self._new.values()), updates)
 
     def _decide(
         self, verdict: Verdict, requirement: str, end: End, source: str = "", reason: str = ""
@@ -93,19 +101,20 @@ class Decisions:
             code = self._fingerprint(end.id)
         else:
             raise InputError("only code can be exempt")
-        self._new.append(
-            Decision(
-                requirement=requirement,
-                verdict=verdict,
-                **_other_side(end),
-                reason=reason,
-                by=self._author,
-                at=self._now,
-                source=source,
-                text=self._fingerprint(requirement) if requirement else "",
-                code=code,
-                ambiguous=self._has_twin(end, code),
-            )
+        link = self._evidence.link_between(requirement, end)
+        self._new[requirement, end] = Decision(
+            id=new_id(),
+            requirement=requirement,
+            verdict=verdict,
+            **_other_side(end),
+            reason=reason,
+            by=self._author,
+            at=self._now,
+            source=source,
+            replaces=(link.decision.id,) if link and link.decision else (),
+            text=self._fingerprint(requirement) if requirement else "",
+            code=code,
+            ambiguous=self._has_twin(end, code),
         )
 
     def _has_twin(self, end: End, fingerprint: str) -> bool:
@@ -126,17 +135,20 @@ class Decisions:
             raise InputError(f"no requirement has the id {requirement}")
         return text_fingerprint(self._requirements.by_id[requirement])
 
-    def _withdraw(self, decisions: list[Decision]) -> None:
+    def _withdraw(self, decisions: Iterable[Decision]) -> None:
         for each in decisions:
-            self._new.append(
-                Decision(
-                    requirement=each.requirement,
-                    verdict="withdrawn",
-                    **_other_side(self._evidence.followed.get(each, each.end)),
-                    by=self._author,
-                    at=self._now,
-                )
+            end = self._evidence.followed.get(each, each.end)
+            withdrawal = Decision(
+                id=new_id(),
+                requirement=each.requirement,
+                verdict="withdrawn",
+                **_other_side(end),
+                by=self._author,
+                at=self._now,
+                replaces=(each.id,),
             )
+            # A new decision on the same link ends the old one by itself.
+            self._new.setdefault((each.requirement, end), withdrawal)
 
     def _earlier(self, requirement: str, end: End) -> list[Decision]:
         evidence = self._evidence

@@ -1,6 +1,5 @@
 """Joins markers, references and the ledger into links, and judges each against today's text."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
@@ -12,10 +11,12 @@ from reqlens.code.ends import CodeEnd
 from reqlens.code.model import Marker
 from reqlens.links.declared import CodePair, add_references, marked_links, new_link
 from reqlens.links.ends import sort_key
-from reqlens.links.ledger import LEDGER, Decision, Ledger, text_fingerprint
+from reqlens.links.ledger import LEDGER, Ledger, has_fingerprint
 from reqlens.links.model import Cause, CodeLink, Evidence, Pair
+from reqlens.links.records import Decision
 from reqlens.links.refinements import gather_refinements
-from reqlens.links.renames import Lookalikes, Renames
+from reqlens.links.renames import Renames
+from reqlens.links.strays import adopt_strays
 from reqlens.requirements.model import RequirementSet
 
 # Where each decision's code is now. None if it is lost.
@@ -51,7 +52,7 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
             broken.append(_broken(new_link(*pair, codebase), decision, "requirement"))
         else:
             links[pair] = replace(links.get(pair) or new_link(*pair, codebase), decision=decision)
-    leftovers = _adopt(strays, links, codebase)
+    leftovers = adopt_strays(strays, links, codebase)
     in_order = sorted(links.values(), key=lambda link: (link.requirement, *sort_key(link.end)))
     judged = [_judge(link, codebase, requirements) for link in in_order] + broken
     between = gather_refinements(requirements, requirements, ledger)
@@ -66,7 +67,9 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
         return {**rejections, **between.rejections}
 
     def find_followed() -> dict[Decision, CodeEnd]:
-        now = follow_lost() | {link.decision: link.end for link in in_order if link.decision}
+        # A marker that slid may yet be put back, and must then find its fingerprint.
+        kept = (link for link in in_order if "marker" not in link.causes)
+        now = follow_lost() | {link.decision: link.end for link in kept if link.decision}
         return {each: end for each, end in now.items() if end and end != each.end}
 
     # A requirement may be unknown only because this run was given fewer files.
@@ -110,7 +113,7 @@ def _bear_on_links(
 
 
 def _latest(ends: _Whereabouts, ledger: Ledger) -> dict[CodePair, Decision]:
-    """Where two lines come to mean one link, the later one stands, also if it withdraws."""
+    """Where two decisions come to mean one link, the later one stands, also if it withdraws."""
     lines = [*ends.items(), *((each, each.code_end) for each in ledger.withdrawn if not each.child)]
     # Within one second, a line that names the code itself wins over one that followed it there.
     lines.sort(key=lambda line: (line[0].at, line[1] == line[0].end))
@@ -124,43 +127,14 @@ def _broken(
     return replace(link, state="broken", causes=(gone,), decision=decision, proposal=proposal)
 
 
-def _adopt(
-    strays: list[Decision], links: dict[CodePair, CodeLink], codebase: Codebase
-) -> list[Decision]:
-    """Keep watching marked code that was renamed and changed at once: the marker went with it.
-
-    Returns the fingerprints that belong to no marker.
-    """
-    if not strays:
-        return []
-    # By requirement and kind of end, and then once more by fingerprint too.
-    unwatched: dict[tuple[str, type, str | None], list[CodeEnd]] = defaultdict(list)
-    for (requirement, end), link in links.items():
-        if not link.is_watched:
-            unwatched[requirement, type(end), None].append(end)
-            unwatched[requirement, type(end), codebase.fingerprint_of(end) or ""].append(end)
-    choices = {key: Lookalikes(ends) for key, ends in unwatched.items()}
-
-    def adopt(stray: Decision) -> bool:
-        requirement, lost = stray.requirement, stray.code_end
-        # While code of the old name exists, a marker elsewhere is a new link, unless on a twin.
-        fingerprint = stray.code if codebase.has(lost) else None
-        alike = choices.get((requirement, type(lost), fingerprint), Lookalikes([]))
-        end = alike.most_alike(lost, lambda each: not links[requirement, each].is_watched)
-        if end:
-            links[requirement, end] = replace(links[requirement, end], decision=stray)
-        return end is not None
-
-    return [stray for stray in strays if not adopt(stray)]
-
-
 def _judge(link: CodeLink, codebase: Codebase, requirements: RequirementSet) -> CodeLink:
-    causes: list[Cause] = []
+    causes = list(link.causes)
     outdated: list[Marker] = []
-    if link.decision and link.decision.code != codebase.fingerprint_of(link.end):
+    decision = link.decision
+    if decision and not causes and decision.code != codebase.fingerprint_of(link.end):
         causes.append("code")
     if requirement := requirements.by_id.get(link.requirement):
-        if link.decision and link.decision.text != text_fingerprint(requirement):
+        if decision and not has_fingerprint(requirement, decision.text):
             causes.append("requirement")
         outdated = [each for each in link.markers if requirement.is_other_than(each.revision)]
     if outdated:

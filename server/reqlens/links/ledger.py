@@ -1,194 +1,177 @@
-"""The ledger: who decided what about which link, and how both sides looked then."""
+"""The ledger: who decided what about which link, and how both sides looked then.
+
+Each write adds one file, and no file is ever changed. So a commit holds exactly its own
+decisions, and git can merge, revert and pick it without a conflict.
+"""
 
 import hashlib
+import os
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Protocol
 
-from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from reqlens.base.problems import Finding
-from reqlens.code.ends import CodeEnd, code_end
-from reqlens.links.ends import End, RequirementEnd
-from reqlens.links.store import Store
+from reqlens.base.problems import Finding, InputError
+from reqlens.history.earlier import Earlier
+from reqlens.links.records import Decision, Record, Update, decode_record
+from reqlens.links.standing import LinkHistory, histories_of
+from reqlens.links.store import FOLDER, Store, Stored
+from reqlens.links.version_1 import as_decisions, decode_old_line
 from reqlens.requirements.model import Requirement
 
-# `watched` holds the fingerprints for a link that a marker makes. `withdrawn` undoes a decision:
-# a deleted line could come back unnoticed in a merge, while two verdicts on one link are reported.
-Verdict = Literal["confirmed", "rejected", "exempt", "watched", "withdrawn"]
+# It holds the format's version, and any decisions from before the folder of files.
+LEDGER = Store(f"{FOLDER}/ledger.jsonl", "ledger", 2, decode_old_line)
 
-_TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ"
-_FINGERPRINT = (re.compile("(?:1:[0-9a-f]{16})?"), "1:0123456789abcdef")
-_FORMS = {
-    "at": (re.compile(_TIME), "2027-01-31T09:30:00Z"),
-    "text": _FINGERPRINT,
-    "code": _FINGERPRINT,
-}
-
-
-class Decision(
-    Struct,
-    frozen=True,
-    kw_only=True,
-    omit_defaults=True,
-    forbid_unknown_fields=True,
-    cache_hash=True,
-):
-    # "" in an exemption.
-    requirement: str = ""
-    verdict: Verdict
-    # The code side. A link between two requirements has `child` instead.
-    name: str = ""
-    path: str = ""
-    child: str = ""
-    reason: str = ""
-    by: str
-    at: str
-    # The matrix that it was imported from.
-    source: str = ""
-    # The fingerprints of the requirement and of the other side.
-    text: str = ""
-    code: str = ""
-    # Other code had the same fingerprint, so that cannot tell where this code went.
-    ambiguous: bool = False
-    # The other verdicts that this link had, each with its time. A merge can bring their lines
-    # back, and only this tells them from another branch's dissent.
-    overrules: tuple[Annotated[str, Meta(pattern=f"^[a-z]+ {_TIME}$")], ...] = ()
-
-    def __post_init__(self) -> None:
-        is_withdrawn = self.verdict == "withdrawn"
-        needed = {
-            "path": self.path or self.child,
-            "requirement": self.requirement or is_withdrawn or self.verdict == "exempt",
-            "reason": self.reason or self.verdict != "exempt",
-            "text": self.text or is_withdrawn or not self.requirement,
-            "code": self.code or is_withdrawn,
-        }
-        if missing := [name for name, value in needed.items() if not value]:
-            raise ValueError(f"`{missing[0]}` is missing")
-        for name, (form, example) in _FORMS.items():
-            if not form.fullmatch(getattr(self, name)):
-                raise ValueError(f"`{name}` must look like {example}")
-        if self.child and (self.path or self.name or not self.requirement):
-            raise ValueError("a `child` needs a `requirement`, and has no `path` or `name`")
-        if self.verdict == "exempt" and self.requirement:
-            raise ValueError("an exemption has no `requirement`")
-
-    @property
-    def end(self) -> End:
-        return RequirementEnd(self.child) if self.child else self.code_end
-
-    @property
-    def code_end(self) -> CodeEnd:
-        """For a decision without a `child`."""
-        return code_end(self.path, self.name)
-
-    @property
-    def origin(self) -> str:
-        made = f"by {self.by} on {self.at[:10]}"
-        return f"imported from {self.source} {made}" if self.source else made
-
-    @property
-    def key(self) -> tuple[str, str, str, str]:
-        """What was decided on. It is also the order of the lines."""
-        return self.requirement, self.path, self.name, self.child
-
-
-LEDGER = Store("ledger", 1, Decision)
+_FILES = f"{FOLDER}/ledger/"
+_TICKED_BOX = re.compile(r"(?<!\S)\[[xX]\](?!\S)")
 
 
 @dataclass(frozen=True)
 class Ledger:
-    # One for each key, and none that is withdrawn.
+    # One for each link, and none that is withdrawn.
     decisions: Sequence[Decision] = ()
     # The latest decision on each link that has contradicting ones, which a merge can leave.
     disputed: Sequence[Decision] = ()
     problems: Sequence[Finding] = ()
+    # Those of the first format, which name no decision and so end any on their code.
     withdrawn: Sequence[Decision] = ()
 
 
+def is_ledger_path(path: str) -> bool:
+    """Whether a change to this file or folder can change the ledger."""
+    return path in (FOLDER, LEDGER.path) or f"{path}/".startswith(_FILES)
+
+
 def read_ledger(root: Path) -> Ledger:
-    return ledger_of(*LEDGER.read(root))
+    return _ledger_of(*_read_records(root))
 
 
-def ledger_of(rows: Iterable[Decision], problems: Sequence[Finding] = ()) -> Ledger:
-    decisions: list[Decision] = []
-    withdrawn: list[Decision] = []
-    disputed = []
-    for rivals in _by_key(rows).values():
-        standing = [row for row in rivals if not _is_overruled(row, rivals)] or rivals
-        if len({_stance(row) for row in standing}) > 1:
-            disputed.append(standing[-1])
-        elif standing[-1].verdict == "withdrawn":
-            withdrawn.append(standing[-1])
-        else:
-            decisions.append(standing[-1])
-    return Ledger(decisions, disputed, problems, withdrawn)
+def ledger_at_commit(earlier: Earlier) -> Ledger:
+    def parse(store: Store[Stored]) -> tuple[list[Stored], list[Finding]]:
+        return store.parse(earlier.read(store.path) or b"")
+
+    return _ledger_of(*_records_in(earlier.blobs, parse))
 
 
-def record(
-    root: Path,
-    decisions: Iterable[Decision],
-    dropping: Iterable[Decision] = (),
-    moving: Mapping[Decision, CodeEnd] = {},
-) -> None:
-    """Write decisions in place of earlier ones with their keys.
+def ledger_paths(root: Path) -> list[str]:
+    """Of the files that writes have added."""
+    return _list_files(root)[0]
 
-    A line is dropped or moved only if it still stands: another writer may have been quicker.
-    """
 
-    def change(rows: list[Decision]) -> list[Decision]:
-        by_key = _by_key(rows)
-        for old in (*dropping, *moving):
-            if by_key.get(old.key, [None])[-1] == old:
-                del by_key[old.key]
-                if end := moving.get(old):
-                    moved = replace(old, name=end.name, path=end.path)
-                    if all(row.at < moved.at for row in by_key.get(moved.key, ())):
-                        by_key[moved.key] = [moved]
-        for decision in decisions:
-            by_key[decision.key] = [_overruling(decision, by_key.get(decision.key, []))]
-        return [row for key in sorted(by_key) for row in by_key[key]]
+def new_id() -> str:
+    return os.urandom(6).hex()
 
-    LEDGER.update(root, change)
+
+def record(root: Path, decisions: Sequence[Decision], updates: Sequence[Update] = ()) -> None:
+    """Each decision replaces those on its link, and on the links of the ones that it names."""
+    records, problems = _read_records(root)
+    if problems:
+        raise InputError(f"{problems[0]}. Nothing was written.")
+    histories: dict[object, list[LinkHistory]] = defaultdict(list)
+    for history in histories_of([*records, *updates]):
+        ids = [each.id for each in history.everything]
+        for name in {*ids, *(each.key for each in history.standing)}:
+            histories[name].append(history)
+    lines: list[Record] = [*updates]
+    for each in decisions:
+        earlier = (history for name in (each.key, *each.replaces) for history in histories[name])
+        ended = {name for history in earlier for name in history.ended_by(each)}
+        lines.append(replace(each, replaces=tuple(sorted(ended))))
+    _note_the_version(root)
+    # The time gives the files their order, and the id keeps two writers apart.
+    _file_at(f"{_FILES}{datetime.now(UTC):%Y-%m/%dT%H%M%S.%f}-{new_id()}.jsonl").write(root, lines)
 
 
 def text_fingerprint(requirement: Requirement) -> str:
-    """Covers the title and the text, however their lines are wrapped."""
-    return _fingerprint_of_wording(requirement.title, requirement.text)
+    """Covers the title and the text, however their lines are wrapped and their boxes ticked."""
+    return _fingerprints_of_wording(requirement.title, requirement.text)[0]
+
+
+def has_fingerprint(requirement: Requirement, fingerprint: str) -> bool:
+    """In the first format, a fingerprint also covered the ticks."""
+    return fingerprint in _fingerprints_of_wording(requirement.title, requirement.text)
 
 
 # Every link asks at every keystroke.
 @lru_cache(maxsize=1 << 16)
-def _fingerprint_of_wording(title: str, text: str) -> str:
-    words = unicodedata.normalize("NFC", f"{title} {text}").split()
-    return "1:" + hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:16]
+def _fingerprints_of_wording(title: str, text: str) -> tuple[str, ...]:
+    words = " ".join(unicodedata.normalize("NFC", f"{title} {text}").split())
+    return tuple(
+        "1:" + hashlib.sha256(each.encode(errors="replace")).hexdigest()[:16]
+        for each in dict.fromkeys([_TICKED_BOX.sub("[ ]", words), words])
+    )
 
 
-def _by_key(rows: Iterable[Decision]) -> dict[tuple[str, ...], list[Decision]]:
-    """The lines on each link, oldest first. Only a merge leaves more than one."""
-    by_key: dict[tuple[str, ...], list[Decision]] = {}
-    for row in sorted(dict.fromkeys(rows), key=lambda row: (row.key, row.at)):
-        by_key.setdefault(row.key, []).append(row)
-    return by_key
+class _Reader(Protocol):
+    def __call__(self, store: Store[Stored], /) -> tuple[list[Stored], list[Finding]]: ...
 
 
-def _stance(decision: Decision) -> str:
-    return "confirmed" if decision.verdict == "watched" else decision.verdict
+def _read_records(root: Path) -> tuple[list[Record], list[Finding]]:
+    paths, unlisted = _list_files(root)
+    records, problems = _records_in(paths, lambda store: store.read(root))
+    return records, unlisted + problems
 
 
-def _is_overruled(row: Decision, rivals: list[Decision]) -> bool:
-    marks = (mark.split() for rival in rivals for mark in rival.overrules)
-    return any(stance == _stance(row) and row.at <= at for stance, at in marks)
+def _list_files(root: Path) -> tuple[list[str], list[Finding]]:
+    problems = []
+
+    def report(error: OSError) -> None:
+        if not isinstance(error, FileNotFoundError | NotADirectoryError):
+            message = f"cannot be listed: {error.strerror}"
+            problems.append(Finding(_FILES.rstrip("/"), None, "unreadable-ledger", message))
+
+    paths = []
+    for folder, _, names in os.walk(root / _FILES, onerror=report):
+        relative = Path(folder).relative_to(root).as_posix()
+        paths += [f"{relative}/{name}" for name in names]
+    return paths, problems
 
 
-def _overruling(decision: Decision, earlier: list[Decision]) -> Decision:
-    marks = [mark for row in earlier for mark in (*row.overrules, f"{_stance(row)} {row.at}")]
-    latest = {mark.split()[0]: mark for mark in sorted(marks)}
-    latest.pop(_stance(decision), None)
-    return replace(decision, overrules=tuple(latest.values()))
+def _records_in(paths: Iterable[str], read: _Reader) -> tuple[list[Record], list[Finding]]:
+    old_lines, problems = read(LEDGER)
+    records: list[Record] = [*as_decisions(old_lines)]
+    for path in sorted(paths):
+        # macOS writes a hidden file beside each on a foreign disk.
+        if path.startswith(_FILES) and path.endswith(".jsonl") and "/." not in path:
+            lines, flaws = read(_file_at(path))
+            records += filter(None, lines)
+            problems += flaws
+    return records, problems
+
+
+def _file_at(path: str) -> Store[Record | None]:
+    return Store(path, LEDGER.name, LEDGER.version, decode_record)
+
+
+def _ledger_of(records: Sequence[Record], problems: Sequence[Finding]) -> Ledger:
+    decisions = []
+    disputed = []
+    withdrawn = []
+    for history in sorted(histories_of(records), key=lambda each: each.standing[-1].key):
+        latest = history.standing[-1]
+        if history.is_disputed:
+            disputed.append(latest)
+        elif latest.verdict != "withdrawn":
+            decisions.append(latest)
+        elif not latest.replaces:
+            withdrawn.append(latest)
+    return Ledger(decisions, disputed, problems, withdrawn)
+
+
+def _note_the_version(root: Path) -> None:
+    """So that an older reqlens refuses the ledger, and does not judge by a part of it."""
+    lines = []
+    with suppress(FileNotFoundError, NotADirectoryError):
+        lines = (root / LEDGER.path).read_text("utf-8-sig").split("\n")
+    versions = [LEDGER.version_in(line.encode()) for line in lines]
+    if LEDGER.version not in versions:
+        kept = (line for line, version in zip(lines, versions, strict=True) if not version)
+        LEDGER.write_lines(root, filter(None, kept))

@@ -11,11 +11,11 @@ from reqlens.base.problems import Finding
 from reqlens.code.ends import CodeEnd, and_enclosing
 from reqlens.code.model import Marker
 from reqlens.links.ends import End, RequirementEnd
-from reqlens.links.ledger import Decision
+from reqlens.links.records import Decision
 
 LinkState = Literal["confirmed", "suspect", "broken"]
 # Why a link is suspect, or which side of a broken one is gone.
-Cause = Literal["code", "requirement", "revision", "parent", "child", "parent-revision"]
+Cause = Literal["code", "marker", "requirement", "revision", "parent", "child", "parent-revision"]
 # A requirement's id, or "" for an exemption, and an end.
 Pair = tuple[str, End]
 
@@ -94,11 +94,16 @@ class ConfirmedLink(Struct, Generic[AnyEnd], frozen=True, gc=False):
     def trouble(self) -> str:
         """Why it is suspect or broken, in a few words."""
         if self.state != "broken":
-            return " and ".join(_CAUSES[cause] for cause in self.causes)
+            return " and ".join(map(self._in_words, self.causes))
         if "requirement" in self.causes or "parent" in self.causes:
             return f"{self.requirement} no longer exists"
         proposal = f"; is it now {self.proposal.short_name}?" if self.proposal else ""
         return f"{self.end.short_name} no longer exists{proposal}"
+
+    def _in_words(self, cause: Cause) -> str:
+        if cause == "marker" and self.decision:
+            return f"the marker was on {self.decision.end.short_name}"
+        return _CAUSES[cause]
 
 
 CodeLink = ConfirmedLink[CodeEnd]

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from reqlens.links.ends import RequirementEnd
-from reqlens.links.ledger import Decision, Ledger, text_fingerprint
+from reqlens.links.ledger import Ledger, has_fingerprint
 from reqlens.links.model import Cause, ConfirmedLink, Evidence, Pair, Refinement
-from reqlens.requirements.model import RequirementSet
+from reqlens.links.records import Decision
+from reqlens.requirements.model import Requirement, RequirementSet
 
 
 def gather_refinements(upper: RequirementSet, lower: RequirementSet, ledger: Ledger) -> Evidence:
@@ -19,7 +20,9 @@ def gather_refinements(upper: RequirementSet, lower: RequirementSet, ledger: Led
         parent, child = decision.requirement, decision.child
         if not child or parent in upper.filtered_out or child in lower.filtered_out:
             continue
-        if _is_ambiguous(child, upper, lower) and decision.code != _fingerprint(child, lower):
+        if _is_ambiguous(child, upper, lower) and not has_fingerprint(
+            lower.by_id[child], decision.code
+        ):
             continue
         pair = (parent, RequirementEnd(child))
         if decision.verdict == "rejected":
@@ -55,16 +58,15 @@ def _is_ambiguous(name: str, upper: RequirementSet, lower: RequirementSet) -> bo
 def _judge(
     link: Refinement, decision: Decision, upper: RequirementSet, lower: RequirementSet
 ) -> Refinement:
-    sides: dict[Cause, tuple[str, str | None]] = {
-        "parent": (decision.text, _fingerprint(decision.requirement, upper)),
-        "child": (decision.code, _fingerprint(decision.child, lower)),
+    sides: dict[Cause, tuple[Requirement | None, str]] = {
+        "parent": (upper.by_id.get(decision.requirement), decision.text),
+        "child": (lower.by_id.get(decision.child), decision.code),
     }
-    if gone := tuple(side for side, (_, now) in sides.items() if now is None):
+    if gone := tuple(side for side, (now, _) in sides.items() if now is None):
         return replace(link, state="broken", causes=gone, decision=decision)
-    causes = (*(side for side, (then, now) in sides.items() if then != now), *link.causes)
+    changed = (
+        side for side, (now, then) in sides.items() if now and not has_fingerprint(now, then)
+    )
+    causes = (*changed, *link.causes)
     state = "suspect" if causes else link.state
     return replace(link, state=state, causes=causes, decision=decision)
-
-
-def _fingerprint(name: str, requirements: RequirementSet) -> str | None:
-    return text_fingerprint(requirements.by_id[name]) if name in requirements.by_id else None

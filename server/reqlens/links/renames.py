@@ -7,8 +7,8 @@ from functools import cached_property
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, code_end
 from reqlens.links.files import JavaPaths
-from reqlens.links.ledger import Decision
 from reqlens.links.model import Pair
+from reqlens.links.records import Decision
 
 _LEAST_LIKENESS = 0.5
 _TELLING_TOKENS = 12

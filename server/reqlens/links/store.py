@@ -1,8 +1,7 @@
-"""Files that users commit: versioned JSON Lines under `.reqlens/`, written atomically."""
+"""Files that users commit: JSON Lines under `.reqlens/`, with a version in the first line."""
 
 import codecs
 import json
-import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -12,63 +11,56 @@ from typing import Generic, TypeVar
 import msgspec
 
 from reqlens.base.atomic import write_whole
+from reqlens.base.confinement import insist_inside, read_regular
 from reqlens.base.problems import Finding, InputError
 
 FOLDER = ".reqlens"
 
-_LOCK_SECONDS = 30
 _CONFLICT_MARKS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
 # A later version may have more to say in its header.
 _HEADER = re.compile(rb'\s*\{\s*"reqlens-(\w+)"\s*:\s*([1-9]\d{0,8})\s*(?:,|\}\s*$)')
-_COMPANIONS = {
-    # Lines stand alone, so git may keep both sides where two branches add to the same spot.
-    ".gitattributes": "ledger.jsonl merge=union\n",
-    ".gitignore": "*.lock\n*.tmp\n",
-}
 
 Stored = TypeVar("Stored")
 
 
 @dataclass(frozen=True)
 class Store(Generic[Stored]):
-    """A header line such as `{"reqlens-ledger": 1}`, then one row a line."""
+    """One file: a header such as `{"reqlens-baseline": 1}`, then one row a line."""
 
+    path: str
     name: str
     version: int
-    row_type: type[Stored]
+    decode: Callable[[bytes], Stored]
 
     @property
-    def path(self) -> str:
-        return f"{FOLDER}/{self.name}.jsonl"
+    def header(self) -> str:
+        return json.dumps({f"reqlens-{self.name}": self.version})
 
     def read(self, root: Path) -> tuple[list[Stored], list[Finding]]:
         """The rows that can be read, and what is wrong with the others."""
         try:
-            data = (root / self.path).read_bytes()
+            return self.parse(read_regular(root / self.path))
         except (FileNotFoundError, NotADirectoryError):
             return [], []
         except OSError as error:
             return [], [self._problem(None, f"cannot be read: {error.strerror}")]
-        return self.parse(data)
 
     def parse(self, data: bytes) -> tuple[list[Stored], list[Finding]]:
-        # No other encoding is tried: one wrong guess, written back, would garble every name.
+        # No other encoding is tried: one wrong guess would garble every name.
         if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             return [], [self._problem(None, "is in UTF-16; save it as UTF-8")]
-        lines = enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1)
         rows = []
         problems = []
         has_header = False
-        decoder = msgspec.json.Decoder(self.row_type)
-        for number, line in lines:
+        for number, line in enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
             if not line.strip():
                 continue
             if line.startswith(_CONFLICT_MARKS):
                 advice = "has a merge conflict; keep the lines of both sides and delete the marks"
                 return [], [self._problem(number, advice)]
             try:
-                if (version := self._version_in(line)) is None:
-                    rows.append(decoder.decode(line))
+                if (version := self.version_in(line)) is None:
+                    rows.append(self.decode(line))
                 elif version > self.version:
                     advice = f"has version {version}, from a newer reqlens; upgrade to use it"
                     return [], [self._problem(number, advice)]
@@ -78,47 +70,27 @@ class Store(Generic[Stored]):
             except msgspec.DecodeError as error:
                 problems.append(self._problem(number, f"damaged line: {error}"))
         if rows and not has_header and not problems:
-            problems.append(self._problem(1, f"the first line is missing: {self._header}"))
+            problems.append(self._problem(1, f"the first line is missing: {self.header}"))
         return rows, problems
 
-    def update(self, root: Path, change: Callable[[list[Stored]], Iterable[Stored]]) -> None:
-        """Replace the rows by `change(rows)`, under a lock, wholly or not at all."""
-        # It loads asyncio, which `check` should not have to wait for.
-        from filelock import FileLock, Timeout
+    def write(self, root: Path, rows: Iterable[object]) -> None:
+        lines = (json.dumps(msgspec.to_builtins(row), ensure_ascii=False) for row in rows)
+        self.write_lines(root, lines)
 
+    def write_lines(self, root: Path, lines: Iterable[str]) -> None:
+        """Wholly or not at all."""
         file = root / self.path
         try:
-            file.parent.mkdir(exist_ok=True)
-            with FileLock(file.with_suffix(".lock"), timeout=_LOCK_SECONDS):
-                rows, problems = self.read(root)
-                if problems:
-                    raise InputError(f"{problems[0]}. Nothing was written.")
-                lines = [self._header, *map(_line_of, change(rows)), ""]
-                if not file.exists():
-                    _write_companions(file.parent)
-                write_whole(file, "\n".join(lines))
-        except Timeout as error:
-            raise InputError(f"{self.path} is locked by another reqlens; try again") from error
+            insist_inside(root, file)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(file, "\n".join([self.header, *lines, ""]))
         except OSError as error:
-            raise InputError(f"{self.path} was left as it was: {error.strerror}") from error
+            raise InputError(f"{self.path} was not written: {error.strerror}") from error
 
-    @property
-    def _header(self) -> str:
-        return json.dumps({f"reqlens-{self.name}": self.version})
-
-    def _version_in(self, line: bytes) -> int | None:
+    def version_in(self, line: bytes) -> int | None:
+        """None if it is no header."""
         header = _HEADER.match(line)
         return int(header[2]) if header and header[1].decode() == self.name else None
 
     def _problem(self, line: int | None, message: str) -> Finding:
         return Finding(self.path, line, f"unreadable-{self.name}", message)
-
-
-def _write_companions(folder: Path) -> None:
-    for name, text in _COMPANIONS.items():
-        if not os.path.lexists(folder / name):
-            write_whole(folder / name, text)
-
-
-def _line_of(row: object) -> str:
-    return json.dumps(msgspec.to_builtins(row), ensure_ascii=False)

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reqlens.base.problems import InputError
-from reqlens.features.decisions.ledger import LEDGER_PATH
+from reqlens.features.decisions.ledger import LEDGER_FOLDER
 from reqlens.features.decisions.subjects import (
     LedgerVerb,
     Subject,
@@ -45,6 +45,11 @@ async def reject(ls: Session, argument: Argument) -> bool:
 
 async def undo(ls: Session, argument: Argument) -> bool:
     return await _decide(ls, argument, "undo")
+
+
+async def watch(ls: Session, argument: Argument) -> bool:
+    """All that nobody watches in the folder of this link."""
+    return await _decide(ls, argument, "watch")
 
 
 async def exempt(ls: Session, argument: Argument) -> bool:
@@ -99,6 +104,6 @@ async def _subject(ls: Session, argument: Argument) -> Subject:
 async def _decide(ls: Session, argument: Argument, verb: LedgerVerb) -> bool:
     subject = await _subject(ls, argument)
     await asyncio.to_thread(decide, subject, verb, dict(ls.buffers), argument.reason)
-    ls.touch(subject.snapshot.sources.root / LEDGER_PATH)
+    ls.touch(subject.snapshot.sources.root / LEDGER_FOLDER)
     await ls.caught_up()
     return True

@@ -52,5 +52,5 @@ def _write(snapshot: Snapshot, named: Sequence[Path], overrides: Mapping[str, An
     folder = copies_folder()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     file = folder / f"{key_for(root.as_uri()).hex()[:12]}.html"
-    save(file, render_page(gather_report(replace(snapshot, sources=saved))))
+    save(file, render_page(gather_report(replace(snapshot, sources=saved))), root)
     return file

@@ -61,6 +61,7 @@ _COMMANDS: dict[str, Callable[[Session, Any], Awaitable[object]]] = {
     "reject": decisions.reject,
     "undo": decisions.undo,
     "exempt": decisions.exempt,
+    "watch": decisions.watch,
     "link": decisions.link,
 }
 

@@ -12,7 +12,7 @@ from reqlens.code.markers import may_be_marked
 from reqlens.engine.sources import Sources
 from reqlens.history.earlier import Earlier
 from reqlens.links.files import CI_FOLDERS, MOST_TAGGED_BYTES, may_be_tagged, uses_openfasttrace
-from reqlens.links.ledger import LEDGER, ledger_of
+from reqlens.links.ledger import ledger_at_commit
 from reqlens.requirements.discovery import may_hold_requirements
 from reqlens.requirements.loading import read_requirements
 from reqlens.requirements.model import RequirementSet
@@ -21,7 +21,7 @@ from reqlens.requirements.model import RequirementSet
 def sources_at_commit(earlier: Earlier, sources: Sources, named: list[Path]) -> Sources:
     """Read with today's settings. `named` are the requirement paths from the command line."""
     requirements = requirements_at_commit(earlier, sources, named)
-    ledger = ledger_of(LEDGER.parse(earlier.read(LEDGER.path) or b"")[0])
+    ledger = ledger_at_commit(earlier)
     codebase = _code_at_commit(earlier, sources, uses_openfasttrace(requirements))
     return replace(sources, requirements=requirements, codebase=codebase, ledger=ledger)
 

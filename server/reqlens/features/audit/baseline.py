@@ -3,15 +3,14 @@
 from collections.abc import Set
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
 from reqlens.base.problems import Finding, InputError
-from reqlens.base.settings import SETTINGS_FILE
-from reqlens.links.ledger import LEDGER
-from reqlens.links.store import Store
+from reqlens.links.store import FOLDER, Store
 
 # These are no debts from the past: each asks for a person's look now.
-_NEVER_ACCEPTED = ("suspect", "broken", "disputed")
+_NEVER_ACCEPTED = ("suspect", "broken", "disputed", "unwatched")
 
 
 class BaselineEntry(
@@ -26,9 +25,9 @@ class BaselineEntry(
     path: str = ""
 
 
-BASELINE = Store("baseline", 1, BaselineEntry)
-# What users keep beside their code for reqlens.
-STORED_FILES = (LEDGER.path, BASELINE.path, SETTINGS_FILE)
+BASELINE = Store(
+    f"{FOLDER}/baseline.jsonl", "baseline", 1, msgspec.json.Decoder(BaselineEntry).decode
+)
 
 
 def entry_for(finding: Finding) -> BaselineEntry:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import CheckSettings
@@ -37,7 +38,8 @@ def check(sources: Sources, rules: CheckSettings, use: BaselineUse = "read") -> 
     if causes := obstacles(sources):
         raise InputError(causes[-1])
     settings = sources.settings.check
-    rules = CheckSettings(
+    rules = replace(
+        settings,
         require_tests=rules.require_tests or settings.require_tests,
         require_confirmed_code=rules.require_confirmed_code or settings.require_confirmed_code,
         require_levels=rules.require_levels or settings.require_levels,
@@ -51,13 +53,14 @@ def check(sources: Sources, rules: CheckSettings, use: BaselineUse = "read") -> 
     notices = []
     if use == "write":
         baseline = still_true
-        BASELINE.update(sources.root, lambda _: sorted(still_true))
+        BASELINE.write(sources.root, sorted(still_true))
         notices.append(f"wrote {count(len(baseline), 'gap')} to {BASELINE.path}; commit it")
     if closed := len(baseline - still_true):
         notices.append(
             f"the baseline lists {count(closed, 'closed gap')}; --write-baseline drops such"
         )
-    notices += unwatched_notices(sources)
+    if not rules.require_watched:
+        notices += unwatched_notices(sources)
     if not rules.require_levels:
         notices += _level_notices(sources)
     failures = [each for each in found if not is_accepted(each, baseline)]
@@ -123,6 +126,9 @@ def _summary(failures: list[Finding], accepted: int, sources: Sources) -> str:
         return f"Passed. {scope}."
     by_rule = Counter(each.code for each in failures)
     causes = ", ".join(f"{by_rule[rule]:,} {rule}" for rule in RULES if by_rule[rule])
+    sentences = [f"Failed: {causes}.", f"{scope}."]
+    if by_rule["unwatched"]:
+        sentences.append("Run `reqlens watch`, and commit the ledger.")
     if by_rule["suspect"] or by_rule["broken"]:
-        return f"Failed: {causes}. {scope}. `reqlens review` walks through the links."
-    return f"Failed: {causes}. {scope}."
+        sentences.append("`reqlens review` walks through the links.")
+    return " ".join(sentences)

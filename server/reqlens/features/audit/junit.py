@@ -63,21 +63,27 @@ def worst(outcomes: Iterable[CaseOutcome]) -> CaseOutcome:
     return min(outcomes, key=_WORST_FIRST.index, default="not-run")
 
 
-def read_cases(paths: Sequence[Path]) -> Iterator[Case]:
-    """From files, and from the `TEST-*.xml` files that Maven and Gradle leave in folders."""
+def result_files(paths: Sequence[Path]) -> Iterator[Path]:
+    """Files, and the `TEST-*.xml` files that Maven and Gradle leave in folders."""
     for path in paths:
-        files = sorted(path.rglob("TEST-*.xml")) if path.is_dir() else [path]
-        if not files:
+        if not path.is_dir():
+            yield path
+        elif files := sorted(filter(Path.is_file, path.rglob("TEST-*.xml"))):
+            yield from files
+        else:
             raise InputError(f"{path} holds no TEST-*.xml file")
-        for file in files:
-            try:
-                root = parse_xml(file.read_bytes())
-            except UnreadableError as error:
-                problem = Finding(str(file), error.line, "unreadable-file", str(error))
-                raise InputError(str(problem)) from error
-            if root.tag not in ("testsuite", "testsuites"):
-                raise InputError(f"{file} is no JUnit XML: it begins with <{root.tag}>")
-            yield from _cases_in(root)
+
+
+def read_cases(paths: Sequence[Path]) -> Iterator[Case]:
+    for file in result_files(paths):
+        try:
+            root = parse_xml(file.read_bytes())
+        except UnreadableError as error:
+            problem = Finding(str(file), error.line, "unreadable-file", str(error))
+            raise InputError(str(problem)) from error
+        if root.tag not in ("testsuite", "testsuites"):
+            raise InputError(f"{file} is no JUnit XML: it begins with <{root.tag}>")
+        yield from _cases_in(root)
 
 
 def _cases_in(root: Element) -> Iterator[Case]:

@@ -6,10 +6,11 @@ from importlib import metadata
 
 from msgspec import Struct
 
+from reqlens.base.settings import SETTINGS_FILE
 from reqlens.code.loader import is_java
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
-from reqlens.features.audit.baseline import BASELINE, STORED_FILES, is_accepted
+from reqlens.features.audit.baseline import BASELINE, is_accepted
 from reqlens.features.audit.gate import obstacles, unwatched_notices
 from reqlens.features.audit.junit import CaseOutcome, Results, worst
 from reqlens.features.audit.rules import as_line, breaches
@@ -19,6 +20,7 @@ from reqlens.features.links import Link, from_confirmed, rejected_links
 from reqlens.features.untraced import unconfirmed
 from reqlens.history.earlier import Earlier
 from reqlens.history.git import GitError, Repository
+from reqlens.links.ledger import LEDGER, is_ledger_path, ledger_paths
 from reqlens.requirements.model import Requirement
 
 
@@ -101,7 +103,8 @@ def gather_report(snapshot: Snapshot, results: Results | None = None) -> Report:
 
 def input_paths(sources: Sources) -> list[str]:
     """The files that a report is made from, and so must not replace."""
-    return [*sources.requirements.files, *sources.codebase.files, *STORED_FILES]
+    stored = [SETTINGS_FILE, BASELINE.path, LEDGER.path, *ledger_paths(sources.root)]
+    return [*sources.requirements.files, *sources.codebase.files, *stored]
 
 
 def _progress(
@@ -162,8 +165,8 @@ def _commit(sources: Sources) -> str:
     try:
         with Repository(sources.root) as repository:
             head = Earlier(repository, repository.resolve("HEAD") or "HEAD")
-            java = filter(is_java, head.blobs)
-            deleted = [path for path in java if not (sources.root / path).exists()]
+            inputs = (path for path in head.blobs if is_java(path) or is_ledger_path(path))
+            deleted = [path for path in inputs if not (sources.root / path).exists()]
             changed = head.differing([*input_paths(sources), *deleted])
     except GitError:
         return ""

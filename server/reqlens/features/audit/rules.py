@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from reqlens.base.problems import Finding
+from reqlens.base.problems import Finding, Severity
 from reqlens.base.settings import CheckSettings
 from reqlens.base.text import shorten
 from reqlens.engine.sources import Sources
 from reqlens.features.coverage import LEVEL_GAPS, Coverage, Side, level_gaps
 from reqlens.features.links import pair_name
-from reqlens.features.places import place_to_mend
+from reqlens.features.places import place_of_link, place_of_marker, place_to_mend
 from reqlens.links.ends import End, sort_key
 from reqlens.links.model import ConfirmedLink, is_test_role
 from reqlens.requirements.model import Requirement
@@ -19,6 +19,7 @@ RULES = {
     "suspect": "The code or the requirement changed after the link was confirmed.",
     "broken": "The code or the requirement of a confirmed link no longer exists.",
     "disputed": "Two branches decided differently on one link.",
+    "unwatched": "No fingerprint is recorded for a marker or a declared parent.",
     "unknown-requirement": "A marker names no requirement, or several.",
     "duplicate-id": "Two requirements have the same id.",
     "unimplemented": "A requirement has no confirmed implementation.",
@@ -35,6 +36,8 @@ def breaches(sources: Sources, rules: CheckSettings, coverage: Coverage) -> list
     """All that breaks a rule, whatever the baseline accepts."""
     evidence = sources.evidence
     found = [_of_link(link, sources) for link in evidence.everything if link.state != "confirmed"]
+    if rules.require_watched:
+        found += unwatched_findings(sources, "error")
     found += [each for each in evidence.unknown_ids if each.severity == "error"]
     found += [
         replace(each, subject_path=sources.portable(each.path))
@@ -58,6 +61,17 @@ def rules_that_are_off(rules: CheckSettings) -> set[str]:
     return {rule for rule in is_on if not is_on[rule]}
 
 
+def unwatched_findings(sources: Sources, severity: Severity) -> Iterator[Finding]:
+    for link in sources.evidence.unwatched:
+        if link.state == "confirmed":
+            place = place_of_link(sources, link)
+            if link.markers:
+                place = place_of_marker(place.path, link.markers[0])
+            sides = pair_name(link.requirement, link.end)
+            message = f"{sides}: a change would go unnoticed; run `reqlens watch`"
+            yield _about(link, place.finding("unwatched", message, severity))
+
+
 def as_line(finding: Finding) -> str:
     return f"{finding.location}: {finding.code}: {finding.message}"
 
@@ -69,7 +83,10 @@ def some_of(names: list[str]) -> str:
 
 def _of_link(link: ConfirmedLink[End], sources: Sources) -> Finding:
     message = f"{pair_name(link.requirement, link.end)}: {link.trouble}"
-    finding = place_to_mend(sources, link).finding(link.state, message)
+    return _about(link, place_to_mend(sources, link).finding(link.state, message))
+
+
+def _about(link: ConfirmedLink[End], finding: Finding) -> Finding:
     path, name = sort_key(link.end)
     return replace(finding, requirement=link.requirement, subject_name=name, subject_path=path)
 

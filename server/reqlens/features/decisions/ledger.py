@@ -9,9 +9,9 @@ from reqlens.base.problems import InputError
 from reqlens.engine.sources import Sources
 from reqlens.history.git import GitError, Repository
 from reqlens.links.decisions import Decisions
-from reqlens.links.ledger import LEDGER
+from reqlens.links.store import FOLDER
 
-LEDGER_PATH = LEDGER.path
+LEDGER_FOLDER = FOLDER
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from reqlens.base.text import decode
 from reqlens.code.ends import code_end
 from reqlens.code.loader import is_java
 from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
 from reqlens.features.decisions.ledger import deciding
 from reqlens.features.decisions.review import judge, troubled_links
 from reqlens.features.links import Link
@@ -18,7 +19,7 @@ from reqlens.features.places import place_of_pair
 from reqlens.features.requirements import requirement_named
 from reqlens.links.ends import End, RequirementEnd
 
-LedgerVerb = Literal["confirm", "reject", "undo", "exempt"]
+LedgerVerb = Literal["confirm", "reject", "undo", "exempt", "watch"]
 
 _COMMON_REASONS = ("Infrastructure", "Logging or diagnostics", "Test support", "Third-party code")
 
@@ -59,7 +60,12 @@ def unsaved_files(subject: Subject, buffers: Mapping[Path, str]) -> list[Path]:
     paths = [each.path for name in names for each in sources.requirements.cited_as(name)]
     if subject.path is not None:
         paths.append(subject.path)
+    return _unsaved_among(paths, sources, buffers)
 
+
+def _unsaved_among(
+    paths: Iterable[str], sources: Sources, buffers: Mapping[Path, str]
+) -> list[Path]:
     def is_saved(file: Path) -> bool:
         try:
             saved = decode(file.read_bytes(), sources.settings.encoding)
@@ -79,10 +85,19 @@ def decide(
     reason: str = "",
 ) -> None:
     """`buffers` is the text of the open files. `reason` is for an exemption."""
-    if unsaved := unsaved_files(subject, buffers):
+    sources = subject.snapshot.sources
+    if verb == "watch":
+        unsaved = _unsaved_among(
+            [*sources.codebase.files, *sources.requirements.files], sources, buffers
+        )
+    else:
+        unsaved = unsaved_files(subject, buffers)
+    if unsaved:
         raise InputError(f"Save {unsaved[0].name} first: a decision is about the saved text.")
-    with deciding(subject.snapshot.sources) as decisions:
-        if verb == "undo":
+    with deciding(sources) as decisions:
+        if verb == "watch":
+            decisions.watch()
+        elif verb == "undo":
             decisions.undo(subject.requirement, subject.end)
         elif verb == "exempt":
             decisions.exempt(subject.end, reason)

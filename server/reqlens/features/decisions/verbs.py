@@ -25,6 +25,12 @@ class Renewal(Struct, frozen=True):
     refusal: str = ""
 
 
+class Watched(Struct, frozen=True):
+    new: int
+    # How many fingerprints belonged to no marker.
+    leftovers: int
+
+
 def confirm(sources: Sources, name: str, place: str, author: str = "") -> Confirmation:
     with deciding(sources, author) as decisions:
         requirement = requirement_named(name, sources.requirements).id
@@ -72,6 +78,8 @@ def confirm_suspect(sources: Sources, choices: list[str], author: str = "") -> l
                 # Where lost code went is a guess, which a person must judge link by link.
                 if link.status == "broken":
                     raise InputError(f"it is broken: {link.trouble}")
+                if link.basis and "marker" in link.basis.causes:
+                    raise InputError(f"{link.trouble}; confirm it by itself")
                 judge(link, "confirm", decisions)
                 renewals.append(Renewal(link))
             except InputError as error:
@@ -79,13 +87,15 @@ def confirm_suspect(sources: Sources, choices: list[str], author: str = "") -> l
     return renewals
 
 
-def watch(sources: Sources, author: str = "") -> int:
-    """Records fingerprints for the links that have none, and returns how many those are."""
+def watch(sources: Sources, author: str = "", prune: bool = False) -> Watched:
+    """Records fingerprints for the links that have none."""
     with deciding(sources, author) as decisions:
-        # The markers in such a file would seem to be gone, and their fingerprints with them.
+        # The markers in such a file would seem to be gone.
         if sources.file_problems:
             raise InputError("not every Java file could be read. Nothing was written.")
-        return decisions.watch()
+        if prune:
+            decisions.prune()
+        return Watched(decisions.watch(), len(sources.evidence.leftovers))
 
 
 def _decided(sources: Sources, requirement: str, end: End, status: Status) -> Link:

@@ -17,7 +17,8 @@ from reqlens.features.links import Link
 from reqlens.history.earlier import Earlier, commits_touching
 from reqlens.history.git import GitError, Repository
 from reqlens.links.ends import as_code
-from reqlens.links.ledger import Decision, text_fingerprint
+from reqlens.links.ledger import has_fingerprint
+from reqlens.links.records import Decision
 from reqlens.requirements.model import Requirement
 
 _MOST_COMMITS = 40
@@ -44,12 +45,12 @@ def compare_requirement(
     if not link.basis or not (decision := link.basis.decision):
         return Comparison(today)
     decided = decision.text if requirement.id == link.requirement else decision.code
-    if decided == text_fingerprint(requirement):
+    if has_fingerprint(requirement, decided):
         return Comparison(today)
     with suppress(GitError), Repository(sources.root) as repository:
         for earlier in _versions(repository, requirement.path):
             then = requirements_at_commit(earlier, sources, named).by_id.get(requirement.id)
-            if then and text_fingerprint(then) == decided:
+            if then and has_fingerprint(then, decided):
                 return Comparison(today, True, Version(earlier.commit, _wording(then)))
     return Comparison(today, has_changed=True)
 
@@ -62,7 +63,7 @@ def compare_code(sources: Sources, link: Link) -> Comparison:
         with suppress(OSError, InputError):
             text = decode((sources.root / end.path).read_bytes(), sources.settings.encoding)
             today = _cut_out(sources.codebase.find(end), text)
-    if link.basis and link.basis.decision and "code" in link.basis.causes:
+    if link.basis and link.basis.decision and {"code", "marker"}.intersection(link.basis.causes):
         return Comparison(today, True, _code_as_decided(sources, link.basis.decision))
     return Comparison(today)
 

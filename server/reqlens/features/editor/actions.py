@@ -12,6 +12,7 @@ from reqlens.features.decisions.review import troubled_links
 from reqlens.features.editor.markers import TextEdit, marker_edits
 from reqlens.features.levels import links_to_children, links_to_parents
 from reqlens.features.links import Link, Verb, from_confirmed, links_of_code, rejected_links
+from reqlens.features.places import place_of_link
 from reqlens.features.requirements import cited_name
 from reqlens.links.citations import UnknownNames
 
@@ -42,6 +43,7 @@ def actions_at(snapshot: Snapshot, path: str, line: int, text: str) -> list[Offe
     if not sources.requirements.requirements:
         return []
     actions: list[Offer | Fix] = [*_marker_fixes(sources, path, line)]
+    actions += _watching(sources, path, line)
     for each in sources.requirements.requirements:
         if each.path == path and each.line == line:
             actions += _between_levels(snapshot, each.id)
@@ -98,6 +100,20 @@ def _marker_fixes(sources: Sources, path: str, line: int) -> Iterator[Fix]:
         if name:
             new = cited_name(sources.requirements.by_id[name])
             yield Fix(f"Change to {new}", [TextEdit(marker.at, new, marker.requirement)])
+
+
+def _watching(sources: Sources, path: str, line: int) -> Iterator[Offer]:
+    """On a marker that nobody watches, on its code's name, and on a child that names a parent."""
+    unwatched = [each for each in sources.evidence.unwatched if each.state == "confirmed"]
+    here = []
+    for each in unwatched:
+        place = place_of_link(sources, each)
+        if place.path == path and line in (place.line, *(one.at.line for one in each.markers)):
+            here.append(from_confirmed(sources, each))
+    for link in here:
+        yield _offer(f"Watch the link to {link.requirement}", "confirm", link)
+    if here and len(unwatched) > 1:
+        yield _offer(f"Watch all {len(unwatched):,} links", "watch", here[0])
 
 
 def _repairs(sources: Sources, end: CodeEnd) -> Iterator[Offer]:

@@ -8,6 +8,7 @@ from reqlens.base.text import count
 from reqlens.code.ends import code_end
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
+from reqlens.features.audit.rules import unwatched_findings
 from reqlens.features.coverage import LEVEL_GAPS
 from reqlens.features.editor.overview import Standing
 from reqlens.features.links import links_of_code
@@ -28,6 +29,8 @@ def flaws(sources: Sources) -> Iterator[Finding]:
     for link in sources.evidence.everything:
         if link.state != "confirmed":
             yield _of_link(link, sources)
+    if sources.settings.check.require_watched:
+        yield from unwatched_findings(sources, "information")
 
 
 def unimplemented(standings: Iterable[Standing]) -> Iterator[Finding]:

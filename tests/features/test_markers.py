@@ -141,7 +141,7 @@ def test_marking_code_does_not_change_it(marker, own):
 
 def test_an_unknown_id_proposes_the_nearest(linked):
     linked.edit("src/Bank.java", "    private", "    // @req req-2\n    private")
-    assert linked.run("check").out.splitlines()[0] == (
+    assert linked.complaints()[0] == (
         "src/Bank.java:12: unknown-requirement: "
         "no requirement has the id req-2; did you mean REQ-2?"
     )
@@ -155,7 +155,8 @@ def test_markers_among_test_resources_are_data(linked):
 def test_a_filtered_out_requirement_is_neither_unknown_nor_broken(project):
     project.write("requirements.csv", "id,title,status\nR-1,Lock,open\nR-2,Fine,later\n")
     project.write("A.java", "// @req R-1, R-2\nclass A { void m() {} }")
-    project.do("confirm", "R-2", "A#m")
+    project.confirm("R-2", "A#m")
+    project.watch()
     project.write("reqlens.toml", '[reading]\nskip-statuses = ["later"]\n')
     assert project.links() == ["R-1 A confirmed"]
     assert project.failures() == []

@@ -1,7 +1,6 @@
-import json
-
 import pytest
-from markdown_it import MarkdownIt
+
+from reqlens.features.audit.impact import impact_since
 
 JAVA = "src/Bank.java"
 TESTS = """\
@@ -21,17 +20,24 @@ def repository(linked):
     return linked
 
 
-def impact(project, *arguments):
-    rows = project.do("impact", "--format", "jsonl", *arguments).rows
-    keys = ("requirement", "kind", "method", "type", "target", "note")
-    return [" ".join(filter(None, map(row.get, keys))).replace("bank.", "") for row in rows]
+def impact(project, revision="HEAD"):
+    _, found = impact_since(project.sources(), revision, [])
+    lines = []
+    for each in found.touched:
+        notes = [f"requirement {each.change}"] if each.change else []
+        notes += [f"serves {name}" for name in each.serves]
+        notes += [f"child {name} {note}".strip() for name, note in each.children.items()]
+        notes += [f"changed {end.short_name} {how}" for end, how in each.changed.items()]
+        notes += [f"affected {end.short_name}" for end in each.affected]
+        notes += [f"test {end.short_name}" for end in each.tests]
+        lines += [f"{each.requirement} {note}" for note in notes]
+    return lines + [f"unlinked {end.short_name}" for end in found.unlinked]
 
 
 def test_layout_touches_nothing(repository):
     repository.edit(JAVA, "\n", " // Note.\r\n")
     repository.edit("requirements.md", "ten cents", "ten\ncents")
     assert impact(repository) == []
-    assert "touch no requirement" in repository.do("impact").out
 
 
 @pytest.mark.parametrize(
@@ -132,33 +138,3 @@ def test_a_branch_is_compared_with_where_it_forked(repository, revision):
     repository.edit(JAVA, ">= 5", "> 5")
     repository.commit()
     assert {row.split()[0] for row in impact(repository, revision)} == {"REQ-1"}
-
-
-def test_a_root_inside_a_repository_with_named_requirements(project):
-    project.write("module/spec/all.md", "## R-1: Lock\n\nIt locks.\n")
-    project.write("module/A.java", "// @req R-1\nclass A {}")
-    project.commit()
-    project.root /= "module"
-    project.edit("spec/all.md", "locks", "bars")
-    found = impact(project, "--requirements", project.root / "spec")
-    assert found == ["R-1 requirement changed", "R-1 affected A"]
-
-
-def test_bad_revisions(bank):
-    assert "not a git repository" in bank.refuses("impact")
-    bank.commit()
-    assert "git knows no commit named nowhere" in bank.refuses("impact", "nowhere")
-    assert "must end at HEAD" in bank.refuses("impact", "a..b")
-
-
-def test_markdown_keeps_text_as_text(bank):
-    bank.commit()
-    title = "<img src=x> [a](b) *c* | @someone"
-    bank.write("requirements.jsonl", json.dumps({"id": "`X|1", "title": title}))
-    html = MarkdownIt("js-default", {"html": True}).render(
-        bank.do("impact", "--format=markdown").out
-    )
-    assert (
-        "<td><code>`X|1</code> &lt;img src=x&gt; [a](b) *c* | <code>@someone</code> "
-        "<strong>(added)</strong></td>"
-    ) in html

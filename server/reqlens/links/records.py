@@ -1,0 +1,119 @@
+"""The lines of the ledger. docs/links.md describes their keys."""
+
+import re
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from reqlens.code.ends import CodeEnd, code_end
+from reqlens.links.ends import End, RequirementEnd
+
+# `watched` holds the fingerprints for a link that a marker makes. `withdrawn` undoes a decision.
+Verdict = Literal["confirmed", "rejected", "exempt", "watched", "withdrawn"]
+
+TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ"
+_FINGERPRINT = (re.compile("(?:1:[0-9a-f]{16})?"), "1:0123456789abcdef")
+_FORMS = {
+    "at": (re.compile(TIME), "2027-01-31T09:30:00Z"),
+    "text": _FINGERPRINT,
+    "code": _FINGERPRINT,
+}
+
+
+class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
+    id: str
+    # "" in an exemption.
+    requirement: str = ""
+    verdict: Verdict
+    # The code side. A link between two requirements has `child` instead.
+    name: str = ""
+    path: str = ""
+    child: str = ""
+    reason: str = ""
+    by: str
+    at: str
+    # The matrix that it was imported from.
+    source: str = ""
+    # The ids of the decisions that end with this one.
+    replaces: tuple[str, ...] = ()
+    # The fingerprints of the requirement and of the other side.
+    text: str = ""
+    code: str = ""
+    # Other code had the same fingerprint, so that cannot tell where this code went.
+    ambiguous: bool = False
+
+    def __post_init__(self) -> None:
+        is_withdrawn = self.verdict == "withdrawn"
+        needed = {
+            "path": self.path or self.child,
+            "requirement": self.requirement or is_withdrawn or self.verdict == "exempt",
+            "reason": self.reason or self.verdict != "exempt",
+            "text": self.text or is_withdrawn or not self.requirement,
+            "code": self.code or is_withdrawn,
+        }
+        if missing := [name for name, value in needed.items() if not value]:
+            raise ValueError(f"`{missing[0]}` is missing")
+        for name, (form, example) in _FORMS.items():
+            if not form.fullmatch(getattr(self, name)):
+                raise ValueError(f"`{name}` must look like {example}")
+        if self.child and (self.path or self.name or not self.requirement):
+            raise ValueError("a `child` needs a `requirement`, and has no `path` or `name`")
+        if self.verdict == "exempt" and self.requirement:
+            raise ValueError("an exemption has no `requirement`")
+
+    @property
+    def end(self) -> End:
+        return RequirementEnd(self.child) if self.child else self.code_end
+
+    @property
+    def code_end(self) -> CodeEnd:
+        """For a decision without a `child`."""
+        return code_end(self.path, self.name)
+
+    @property
+    def origin(self) -> str:
+        made = f"by {self.by} on {self.at[:10]}"
+        return f"imported from {self.source} {made}" if self.source else made
+
+    @property
+    def key(self) -> tuple[str, str, str, str]:
+        """What was decided on."""
+        return self.requirement, self.path, self.name, self.child
+
+    @property
+    def stance(self) -> str:
+        """Two decisions contradict each other if this differs."""
+        return "confirmed" if self.verdict == "watched" else self.verdict
+
+
+class Update(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Says where a decision's code is now. It decides nothing, and so revives nothing."""
+
+    updates: str
+    name: str = ""
+    path: Annotated[str, Meta(min_length=1)]
+
+    def applied_to(self, decision: Decision) -> Decision:
+        return replace(decision, name=self.name, path=self.path)
+
+
+class _Kind(Struct):
+    updates: str = ""
+    # A later version may add lines that no verdict depends on, such as proposals.
+    advisory: bool = False
+
+
+Record = Decision | Update
+
+_KIND = msgspec.json.Decoder(_Kind)
+_DECISION = msgspec.json.Decoder(Decision)
+_UPDATE = msgspec.json.Decoder(Update)
+
+
+def decode_record(line: bytes) -> Record | None:
+    kind = _KIND.decode(line)
+    if kind.advisory:
+        return None
+    return _UPDATE.decode(line) if kind.updates else _DECISION.decode(line)
