@@ -126,7 +126,7 @@ class Host:
         if sys.platform == "linux":
             # Only there does this lower one thread and leave the event loop as it is.
             with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 5)
+                os.nice(5)
         after_pause: Callable[[], None] | None = None
         while True:
             try:
