@@ -121,8 +121,8 @@ def test_relations_after_an_edit_are_those_of_a_fresh_start(edited):
     before = {path: parse_java(text) for path, text in sources.items()}
     changed = {"B.java": parse_java(edited)}
     relations = relate(before)
-    old_names = Names().updated(relations.catalogue, before)
-    names = old_names.updated(relations.catalogue.updated(changed), changed)
+    old_names = Names.of(relations.catalogue, before)
+    names = old_names.updated(changed)
     relations = relations.updated(names, changed)
     relations = relations.updated(names, users_of_new_names(old_names, names))
     for kind in ("calls", "overrides", "mentions"):

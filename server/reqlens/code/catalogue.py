@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reqlens.base.cancellation import checkpoint
+from reqlens.base.overlay import overlaid
 from reqlens.code.ends import CodeEnd, code_end
 from reqlens.code.model import CodeFile
 
@@ -70,33 +71,46 @@ class Catalogue:
 
     def updated(self, files: Mapping[str, CodeFile]) -> "Catalogue":
         """With these files as they are now. An empty one stands for one that was deleted."""
-        numbers, names, paths = dict(self.numbers), self.names.copy(), self.paths.copy()
+        numbers: dict[str, list[int]] = {}
+        new_names: list[str] = []
+        new_paths: list[str] = []
         rows = []
         for path, file in files.items():
             checkpoint()
-            if path not in numbers:
-                paths.append(path)
-            index = paths.index(path) if path in numbers else len(paths) - 1
-            numbers[path] = self._numbered(path, file, names)
-            rows.append(np.fromiter(_facts(index, file, numbers[path]), _FACTS))
+            if path in self.numbers:
+                index = self._index_of(path)
+            else:
+                index = len(self.paths) + len(new_paths)
+                new_paths.append(path)
+            numbers[path] = self._numbered(path, file, new_names)
+            rows.append(np.fromiter(_facts(index, file, numbers[path]), _FACTS).tobytes())
+        names = self.names + new_names if new_names else self.names
+        paths = self.paths + new_paths if new_paths else self.paths
         facts = np.zeros(len(names), _FACTS)
         # As plain bytes they are copied ten times faster.
         facts.view(np.uint8)[: self.facts.nbytes] = self.facts.view(np.uint8)
-        updated = Catalogue(numbers, names, facts, paths)
+        updated = Catalogue(overlaid(self.numbers, numbers), names, facts, paths)
         gone = self.numbers_in(files)
         facts["is_live"][gone] = facts["is_significant"][gone] = False
-        facts[updated.numbers_in(files)] = np.frombuffer(b"".join(rows), _FACTS)  # type: ignore[arg-type]
+        facts[updated.numbers_in(files)] = np.frombuffer(b"".join(rows), _FACTS)
         return updated
 
-    def _numbered(self, path: str, file: CodeFile, names: list[str]) -> list[int]:
-        """Adds the new names to `names`. Code that became a test, or ceased to be one, is new."""
+    def _index_of(self, path: str) -> int:
+        numbers = self.numbers[path]
+        return int(self.facts["file"][numbers[0]]) if numbers else self.paths.index(path)
+
+    def _numbered(self, path: str, file: CodeFile, new_names: list[str]) -> list[int]:
+        """It adds to `new_names`. Code that became a test, or ceased to be one, is new."""
         was_test = self.facts["is_test"]
-        known = {names[n]: n for n in self.numbers.get(path, ()) if was_test[n] == file.is_test}
+        known = {
+            self.names[n]: n for n in self.numbers.get(path, ()) if was_test[n] == file.is_test
+        }
         numbers = []
         for declaration in file.declarations:
-            number = known.pop(declaration.full_name, len(names))
-            if number == len(names):
-                names.append(declaration.full_name)
+            number = known.pop(declaration.full_name, None)
+            if number is None:
+                number = len(self) + len(new_names)
+                new_names.append(declaration.full_name)
             numbers.append(number)
         return numbers
 

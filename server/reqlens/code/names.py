@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from os.path import commonprefix
 
 from reqlens.base.cancellation import checkpoint
+from reqlens.base.overlay import overlaid
 from reqlens.code.catalogue import Catalogue
 from reqlens.code.model import CodeFile, Declaration
 
@@ -27,36 +28,41 @@ class Names:
     """The declarations of a catalogue, by number and by simple name."""
 
     catalogue: Catalogue = field(default_factory=Catalogue)
-    # None for a number that is no longer used.
-    declarations: Sequence[Declaration | None] = ()
     # As `Declaration.calls` spells them, and types after a `:`.
     numbers: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    # By number, as they were when the catalogue was begun,
+    first: Sequence[Declaration] = ()
+    # and those of the files that were edited since. None for one that is gone.
+    edited: Mapping[int, Declaration | None] = field(default_factory=dict)
 
-    def updated(self, catalogue: Catalogue, files: Mapping[str, CodeFile]) -> "Names":
-        """For a catalogue that differs in these files."""
-        declarations = list(self.declarations)
-        declarations += [None] * (len(catalogue) - len(declarations))
-        left: set[int] = set()
-        arrived: dict[str, list[int]] = defaultdict(list)
-        for path, file in files.items():
+    @classmethod
+    def of(cls, catalogue: Catalogue, files: Mapping[str, CodeFile]) -> "Names":
+        """For a catalogue that has seen no edit."""
+        declarations = [each for file in files.values() for each in file.declarations]
+        numbers: dict[str, list[int]] = defaultdict(list)
+        for path in files:
             checkpoint()
-            for number in self.catalogue.numbers.get(path, ()):
-                arrived.setdefault(_spelt(self[number]), [])
-                left.add(number)
-                declarations[number] = None
-            for number, each in zip(catalogue.numbers[path], file.declarations, strict=True):
-                declarations[number] = each
-                arrived[_spelt(each)].append(number)
-        numbers = dict(self.numbers)
-        for name, new in arrived.items():
-            kept = [number for number in numbers.get(name, ()) if number not in left]
-            numbers[name] = tuple(sorted(kept + new))
-        return Names(catalogue, declarations, numbers)
+            for number in catalogue.numbers[path]:
+                numbers[_spelt(declarations[number])].append(number)
+        return cls(catalogue, {name: tuple(each) for name, each in numbers.items()}, declarations)
+
+    def updated(self, files: Mapping[str, CodeFile]) -> "Names":
+        """With these files as they are now. An empty one stands for one that was deleted."""
+        catalogue = self.catalogue.updated(files)
+        left = set(self.catalogue.numbers_in(files).tolist())
+        declarations = (each for file in files.values() for each in file.declarations)
+        arrived = dict(zip(catalogue.numbers_in(files).tolist(), declarations, strict=True))
+        # A declaration that keeps its number has kept its name.
+        numbers: dict[str, tuple[int, ...]] = {}
+        for number in sorted(left ^ arrived.keys()):
+            name = _spelt(arrived.get(number) or self[number])
+            namesakes = numbers[name] if name in numbers else self.numbers.get(name, ())
+            numbers[name] = tuple(sorted({number}.symmetric_difference(namesakes)))
+        edited = {**self.edited, **dict.fromkeys(left), **arrived}
+        return Names(catalogue, overlaid(self.numbers, numbers), self.first, edited)
 
     def __getitem__(self, number: int) -> Declaration:
-        declaration = self.declarations[number]
-        assert declaration
-        return declaration
+        return self.edited.get(number) or self.first[number]
 
 
 def _spelt(declaration: Declaration) -> str:
@@ -70,8 +76,8 @@ class Resolver:
     def __init__(self, names: Names) -> None:
         self.names = names
         # Single items are read far faster through these than from numpy.
-        self.owners = names.catalogue.facts["owner"].copy().data
-        self.is_test = names.catalogue.facts["is_test"].copy().data
+        self.owners = names.catalogue.facts["owner"].data
+        self.is_test = names.catalogue.facts["is_test"].data
         self._lineages: dict[int, list[int]] = {}
         self._methods: dict[str, dict[int, tuple[int, ...]]] = {}
 

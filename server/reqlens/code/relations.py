@@ -3,13 +3,12 @@
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import zip_longest
 
 import numpy as np
 
 from reqlens.base.cancellation import checkpoint
 from reqlens.code.catalogue import Catalogue, Flags, Numbers
-from reqlens.code.model import CodeFile
+from reqlens.code.model import CodeFile, Declaration
 from reqlens.code.names import Names, Resolver
 
 # A name that more files use, such as `get`, is followed there at the next refresh.
@@ -63,32 +62,41 @@ class Relations:
         return Relations(catalogue, *edges)
 
 
-def relate(files: Mapping[str, CodeFile], catalogue: Catalogue | None = None) -> Relations:
-    catalogue = catalogue or Catalogue().updated(files)
-    return Relations().updated(Names().updated(catalogue, files), files)
+def relate(files: Mapping[str, CodeFile]) -> Relations:
+    return Relations().updated(Names.of(Catalogue().updated(files), files), files)
 
 
 def users_of_new_names(before: Names, names: Names) -> list[str]:
     """The files whose calls may lead elsewhere, since a name is new or has other relatives."""
-    new = {
-        now.name
-        for then, now in zip_longest(before.declarations, names.declarations)
-        if now and now is not then
-        if not then or (then.supertypes, then.visibility) != (now.supertypes, now.visibility)
-    }
+    new = set()
+    for number, now in names.edited.items():
+        then = before[number] if now and number < len(before.catalogue) else None
+        if now and not (then and _is_placed_alike(then, now)):
+            new.add(now.name)
     users: dict[str, set[str]] = {name: set() for name in new}
-    few = sorted(new) if len(new) <= _MOST_NAMES_SOUGHT_AS_TEXT else [""]
-    for name in few:
-        for start in range(0, len(names.declarations), _DECLARATIONS_PER_CHECKPOINT):
-            checkpoint()
-            some = enumerate(
-                names.declarations[start : start + _DECLARATIONS_PER_CHECKPOINT], start
-            )
-            for number in [number for number, each in some if each and name in each.identifiers]:
-                for used in new.intersection(names[number].identifiers.split()):
-                    users[used].add(names.catalogue.path_at(number))
+    for number in _maybe_naming(new, names):
+        for used in new.intersection(names[number].identifiers.split()):
+            users[used].add(names.catalogue.path_at(number))
     rare = (paths for paths in users.values() if len(paths) <= _MOST_USERS_OF_A_NEW_NAME)
     return sorted(set[str]().union(*rare))
+
+
+def _is_placed_alike(one: Declaration, other: Declaration) -> bool:
+    return (one.supertypes, one.visibility) == (other.supertypes, other.visibility)
+
+
+def _maybe_naming(words: Collection[str], names: Names) -> Iterator[int]:
+    """The numbers of the declarations that have one of the words, and some more."""
+    if not words:
+        return
+    yield from (number for number, each in names.edited.items() if each)
+    sought = words if len(words) <= _MOST_NAMES_SOUGHT_AS_TEXT else [""]
+    for word in sought:
+        for start in range(0, len(names.first), _DECLARATIONS_PER_CHECKPOINT):
+            checkpoint()
+            some = enumerate(names.first[start : start + _DECLARATIONS_PER_CHECKPOINT], start)
+            found = [number for number, each in some if word in each.identifiers]
+            yield from (number for number in found if number not in names.edited)
 
 
 class _Found:

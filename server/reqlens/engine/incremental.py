@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from reqlens.base.overlay import differing
 from reqlens.code.model import CodeFile
 from reqlens.code.names import Names
 from reqlens.code.relations import users_of_new_names
@@ -66,8 +67,8 @@ class Ranked:
     def changes(self, sources: Sources, questions: Mapping[str, Question]) -> Changes:
         old = self.ranking.team
         team = Team.of(sources.evidence, old.hints, old.cutoff)
-        paths = sorted(_differing(self.sources.java_keys, sources.java_keys))
-        requirements = _differing(self.questions, questions)
+        paths = sorted(differing(self.sources.java_keys, sources.java_keys))
+        requirements = differing(self.questions, questions)
         return Changes(sources, questions, team, paths, requirements, team.decided_since(old))
 
     @property
@@ -102,16 +103,17 @@ class Ranked:
             files = {
                 path: changes.sources.codebase.files.get(path, CodeFile()) for path in changes.paths
             }
-            names = names.updated(corpus.catalogue.updated(files), files)
+            names = names.updated(files)
             before = corpus
             corpus = patched(corpus, names, files, self.models)
             if matches:
                 numbers = corpus.catalogue.numbers_in(files)
                 changed = _changed_numbers(before, corpus, changes.paths)
                 matches, moved = after_code_edit(matches, corpus, numbers, changed, weights)
-        if matches and changes.questions:
+        new_terms = set(corpus.vocabulary.terms[len(self.ranking.corpus.vocabulary.terms) :])
+        if matches and changes.questions and (changes.requirements or new_terms):
             matches, edited = after_requirement_edit(
-                matches, corpus, changes.questions, weights, embedder.prose
+                matches, corpus, changes.questions, new_terms, weights, embedder.prose
             )
             moved |= edited
         return replace(
@@ -132,7 +134,7 @@ class Ranked:
         if users := users_of_new_names(self.known_names, self.names):
             relations = corpus.relations.updated(self.names, users)
             corpus = corpus.related(relations, catalogue.numbers_in(users))
-            new = np.arange(len(self.known_names.declarations), len(catalogue))
+            new = np.arange(len(self.known_names.catalogue), len(catalogue))
             new = new[catalogue.facts["is_live"][new]]
             if matches and len(new):
                 in_files = catalogue.numbers_in(dict.fromkeys(map(catalogue.path_at, new.tolist())))
@@ -164,14 +166,6 @@ def patched(corpus: Corpus, names: Names, files: Mapping[str, CodeFile], models:
     terms = {path: terms_of(file) for path, file in files.items()}
     embed = partial(models.embedder.code, declarations.__getitem__)
     return corpus.patched(corpus.relations.updated(names, files), terms, embed)
-
-
-def _differing(old: Mapping[str, object], new: Mapping[str, object]) -> set[str]:
-    if old is new:
-        return set()
-    return {name for name, value in new.items() if old.get(name) != value} | (
-        old.keys() - new.keys()
-    )
 
 
 def _changed_numbers(old: Corpus, new: Corpus, paths: list[str]) -> Ints:

@@ -3,14 +3,16 @@
 import os
 import stat
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import msgspec
 
 from reqlens.base.cancellation import checkpoint
+from reqlens.base.overlay import overlaid
 from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import Settings
 from reqlens.code.codebase import Codebase, LazyFiles
@@ -55,13 +57,33 @@ class _Buffer(NamedTuple):
     mended: _Version
 
 
-class Java(NamedTuple):
-    """The files as they are now, sorted by path."""
+@dataclass(frozen=True, eq=False)
+class Java:
+    """The files as they are now. The first two are sorted by path."""
 
-    files: dict[str, CodeFile | None]
-    keys: dict[str, bytes]
+    files: Mapping[str, CodeFile | None] = field(default_factory=dict)
+    keys: Mapping[str, bytes] = field(default_factory=dict)
+    marked: frozenset[str] = frozenset()
     # Those that could not be read are only here.
-    flaws: dict[str, str]
+    flaws: Mapping[str, str] = field(default_factory=dict)
+
+    def updated(self, versions: Mapping[str, _Version | None]) -> "Java":
+        """None stands for a file that is gone. The same object if nothing differs."""
+        parsed = {path: each.file for path, each in versions.items() if each and each.file}
+        flaws = {path: flaw for path, flaw in self.flaws.items() if path not in versions}
+        flaws |= {path: file.flaw for path, file in parsed.items() if file.flaw}
+        good = {path: each for path, each in versions.items() if each and path not in flaws}
+        new_keys = {path: each.key for path, each in good.items()}
+        if flaws == self.flaws and all(self.keys.get(p) == new_keys.get(p) for p in versions):
+            return self
+        files = overlaid(self.files, {path: each.file for path, each in good.items()})
+        keys = overlaid(self.keys, new_keys)
+        if any((path in self.files) != (path in good) for path in versions):
+            paths = sorted(path for path in files if path in good or path not in versions)
+            files = {path: files[path] for path in paths}
+            keys = {path: keys[path] for path in paths}
+        marked = self.marked.difference(versions).union(p for p in parsed if parsed[p].markers)
+        return Java(files, keys, marked, flaws)
 
     @property
     def problems(self) -> list[Finding]:
@@ -76,7 +98,7 @@ class JavaFiles:
         self._eagerness = eagerness
         self._folder = f"{memo.root}{os.sep}"
         self._reading = repr((settings.encoding, settings.java.marker, settings.java.tests))
-        self._step = BatchStep("Parsing Java", partial(_parse, settings=settings), 24, 600)
+        self._step = BatchStep("Parsing Java", partial(_parse, settings=settings), 24, 300)
         self._stamps_key = key_for("stamps", self._folder, self._reading)
         saved = memo.cache.get_decoded([self._stamps_key], dict[str, _Stamp])
         self._stamps = saved.get(self._stamps_key, {})
@@ -85,7 +107,7 @@ class JavaFiles:
         self._on_disk: dict[str, _Version] = {}
         self._buffers: dict[str, _Buffer] = {}
         self.unread: set[str] = set()
-        self._current = Java({}, {}, {})
+        self._current = Java()
         # The files for which that is out of date.
         self._changed: set[str] = set()
 
@@ -116,41 +138,25 @@ class JavaFiles:
         self._stamps.pop(path, None)
         self.unread.add(path)
 
-    def read(self) -> None:
-        self._load([path for path in sorted(self.unread) if self._needs_loading(path)])
+    def read(self, needed: Container[str] = ()) -> None:
+        """The `needed` files will be looked into, and it is faster to parse them together."""
+        self._load([p for p in sorted(self.unread) if self._needs_loading(p, p in needed)])
         if self._first_stamps not in (None, self._stamps):
             self._save_stamps()
         self._first_stamps = None
 
     def current(self) -> Java:
-        """This runs at every keystroke, so it only copies what it knows of the other files."""
-        if not self._changed:
-            return self._current
-        old = self._current
-        new = Java(dict(old.files), dict(old.keys), dict(old.flaws))
-        for path in self._changed:
-            version = self._version_of(path)
-            new.flaws.pop(path, None)
-            if version and version.file and version.file.flaw:
-                new.flaws[path] = version.file.flaw
-                version = None
-            if version:
-                new.keys[path], new.files[path] = version
-            else:
-                new.files.pop(path, None)
-                new.keys.pop(path, None)
-        if any(path in new.files and path not in old.files for path in self._changed):
-            new = Java(dict(sorted(new.files.items())), dict(sorted(new.keys.items())), new.flaws)
-        self._changed.clear()
-        self._current = new
-        return new
+        if self._changed:
+            self._current = self._current.updated({p: self._version_of(p) for p in self._changed})
+            self._changed.clear()
+        return self._current
 
     def codebase(self, java: Java, others: Mapping[str, CodeFile]) -> Codebase:
         files = dict(sorted({**java.files, **others}.items())) if others else java.files
+        maybe_marked = sorted([*java.marked, *others])
         if self._eagerness == "all":
-            return Codebase(files)  # type: ignore[arg-type]
-        parsed = [path for path, file in files.items() if file]
-        return Codebase(LazyFiles(dict(files), self._parsed), parsed)
+            return Codebase(cast(Mapping[str, CodeFile], files), maybe_marked)
+        return Codebase(LazyFiles(dict(files), self._parsed), maybe_marked)
 
     def _version_of(self, path: str) -> _Version | None:
         buffer, on_disk = self._buffers.get(path), self._on_disk.get(path)
@@ -169,10 +175,12 @@ class JavaFiles:
         else:
             del self._on_disk[path]
 
-    def _needs_loading(self, path: str) -> bool:
+    def _needs_loading(self, path: str, is_needed: bool) -> bool:
         """If not, it is noted as read."""
         checkpoint("Reading Java")
         if self._eagerness == "marked":
+            if is_needed:
+                return True
             content = self._content(path)
             if not isinstance(content, bytes) or not surely_unmarked(content, self._settings):
                 return True
@@ -185,7 +193,7 @@ class JavaFiles:
         if path in self._on_disk:
             self.unread.discard(path)
             return False
-        if self._eagerness == "all" or stamp.has_marker_or_flaw:
+        if self._eagerness == "all" or is_needed or stamp.has_marker_or_flaw:
             return True
         self._note(path, _Version(stamp.key, None))
         return False

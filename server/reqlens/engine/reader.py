@@ -137,7 +137,7 @@ class SourceReader:
 
     def read(self) -> Sources:
         java = self._read_all_but_java()
-        java.read()
+        java.read({each.path for each in self._ledger.decisions} if java.unread else ())
         return self._sources(java)
 
     def read_quickly(self) -> Sources:

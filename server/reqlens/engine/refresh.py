@@ -82,9 +82,7 @@ class Refresh:
 
     @cached_property
     def names(self) -> Names:
-        return self.memo.get(
-            "names", self._code_key, lambda: Names().updated(self.catalogue, self.files)
-        )
+        return self.memo.get("names", self._code_key, lambda: Names.of(self.catalogue, self.files))
 
     @cached_property
     def corpus(self) -> Corpus:

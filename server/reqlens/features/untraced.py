@@ -1,6 +1,6 @@
 """Code with logic that no requirement accounts for."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -109,16 +109,17 @@ def _judged(
 
 def _flags_of(ends: Iterable[End], catalogue: Catalogue) -> Flags:
     """A file stands for all that it declares."""
-    flags = catalogue.flags([])
+    names_by_path: dict[str, set[str]] = defaultdict(set)
     for end in ends:
+        if not isinstance(end, RequirementEnd):
+            names_by_path[end.path].add(end.name)
+    numbers: list[int] = []
+    for path, names in names_by_path.items():
         checkpoint()
-        if isinstance(end, FileEnd):
-            flags[catalogue.numbers_in([end.path])] = True
-        elif (
-            not isinstance(end, RequirementEnd) and (number := catalogue.number_of(end)) is not None
-        ):
-            flags[number] = True
-    return flags
+        in_file = catalogue.numbers.get(path, [])
+        is_whole = FileEnd(path).name in names
+        numbers += [number for number in in_file if is_whole or catalogue.names[number] in names]
+    return catalogue.flags(numbers)
 
 
 def _with_members(ends: Collection[End], catalogue: Catalogue) -> Flags:

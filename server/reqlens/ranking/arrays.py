@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
@@ -42,6 +42,13 @@ def from_rows(columns: Sequence[Ints], values: Sequence[Floats], width: int) -> 
     return csr_array(
         (np.concatenate(values), np.concatenate(columns), starts), (len(columns), width)
     )
+
+
+def stacked(parts: list[Sparse]) -> Sparse:
+    """Empties `parts`, so that their memory can be used again."""
+    whole = vstack(parts, format="csr") if len(parts) > 1 else parts[0]
+    parts.clear()
+    return whole
 
 
 def with_data(matrix: Sparse, data: ArrayLike) -> Sparse:

@@ -152,7 +152,11 @@ class Corpus:
     def documents(self, numbers: Ints) -> tuple[Documents, Ints]:
         """Documents that hold these declarations, and the row of each in them."""
         rows = self.rows[numbers]
-        return (self.base, rows) if rows.max(initial=-1) < len(self.base) else self.only(numbers)
+        if rows.max(initial=-1) < len(self.base):
+            return self.base, rows
+        if rows.min() >= len(self.base):
+            return self.patch, rows - len(self.base)
+        return self.only(numbers)
 
     def only(self, numbers: Ints) -> tuple[Documents, Ints]:
         """The same, but they hold nothing else."""

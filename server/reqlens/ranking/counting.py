@@ -5,10 +5,10 @@ from itertools import chain
 from typing import TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from reqlens.base.cancellation import checkpoint
-from reqlens.ranking.arrays import Flags, Ints, Sparse
+from reqlens.ranking.arrays import Flags, Ints, Sparse, stacked
 from reqlens.ranking.file_terms import FIELDS, FileTerms
 from reqlens.ranking.vocabulary import Vocabulary
 
@@ -51,7 +51,7 @@ def count_terms(
         terms.append(chunk.terms(is_method[rows], tops[rows] - first))
         phrases.append(chunk.phrases(is_method[rows], tops[rows] - first))
         first = rows.stop
-    return _stacked(terms), _stacked(phrases)
+    return stacked(terms), stacked(phrases)
 
 
 class _Chunk:
@@ -110,11 +110,3 @@ def _merged(rows: Ints, columns: Ints, values: Ints, shape: tuple[int, int]) -> 
     places = places[firsts]
     starts = np.searchsorted(places >> 31, np.arange(shape[0] + 1)).astype(np.int32)
     return csr_array((entries, (places & PHRASES).astype(np.int32), starts), shape)
-
-
-def _stacked(parts: list[Sparse]) -> Sparse:
-    """Empties `parts`, so that their memory can be used again."""
-    checkpoint()
-    whole = vstack(parts, format="csr") if len(parts) > 1 else parts[0]
-    parts.clear()
-    return whole

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from reqlens.base.cancellation import checkpoint
-from reqlens.ranking.arrays import Flags, Floats, Ints, Sparse, with_data
+from reqlens.ranking.arrays import Flags, Floats, Ints, Sparse, stacked, with_data
 from reqlens.ranking.counting import IN_NAME, IN_OWNER, count_of
 from reqlens.ranking.file_terms import TRAITS, FileTerms
 from reqlens.ranking.vectors import Vectors
@@ -135,8 +135,9 @@ class Documents:
 
 def gathered(*parts: tuple[Documents, Ints]) -> Documents:
     """The given rows of each, one after the other."""
-    terms = vstack([each.terms[rows] for each, rows in parts], format="csr")
-    phrases = vstack([each.phrases[rows] for each, rows in parts], format="csr")
+    parts = tuple(part for part in parts if len(part[1])) or parts[:1]
+    terms = stacked([each.terms[rows] for each, rows in parts])
+    phrases = stacked([each.phrases[rows] for each, rows in parts])
     measures = np.concatenate([each.measures.take(rows) for each, rows in parts], dtype=_MEASURES)
     taken = [each.vectors.take(rows) for each, rows in parts]
     vectors = Vectors(

@@ -62,15 +62,17 @@ def after_requirement_edit(
     matches: Matches,
     corpus: Corpus,
     questions: Mapping[str, Question],
+    new_terms: set[str],
     weights: Weights,
     embed: Embed,
 ) -> tuple[Matches, set[str]]:
     """Scores a row for each that is new or changed, or has a word that the code has just gained."""
-    known, old = corpus.vocabulary.column_of.keys(), matches.queries
+    old = matches.queries
     kept = {
         requirement: row
         for row, (requirement, query) in enumerate(zip(matches.ids, old.each, strict=True))
-        if questions.get(requirement) == query.question and known.isdisjoint(query.unknown_terms)
+        if questions.get(requirement) == query.question
+        and new_terms.isdisjoint(query.unknown_terms)
     }
     new = [requirement for requirement in questions if requirement not in kept]
     if not new and len(kept) == len(matches.ids):

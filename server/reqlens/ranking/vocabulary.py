@@ -1,14 +1,14 @@
 """Gives each term a column."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from os.path import commonprefix
 
 import numpy as np
 
 from reqlens.base.cancellation import checkpoint
+from reqlens.base.overlay import overlaid
 from reqlens.ranking.arrays import Ints
 from reqlens.ranking.terms import stems
 
@@ -25,22 +25,19 @@ class Vocabulary:
     terms: list[str]
     # For each column, a real word that stands for it.
     words: list[str]
+    column_of: Mapping[str, int]
     sorted_count: int
 
     @classmethod
     def of(cls, words: Iterable[str]) -> "Vocabulary":
         shortest = _shortest_by_term(set(words))
         terms = sorted(shortest)
-        return cls(terms, [shortest[term] for term in terms], len(terms))
+        return cls(terms, [shortest[term] for term in terms], _numbered(terms, 0), len(terms))
 
     @property
     def width(self) -> int:
         """Of a matrix of terms. It stays the same as terms are added."""
         return self.sorted_count + _SPARE_COLUMNS
-
-    @cached_property
-    def column_of(self) -> dict[str, int]:
-        return dict(zip(self.terms, range(len(self.terms)), strict=True))
 
     def columns(self, words: Iterable[str]) -> Ints:
         """-1 for a word whose term is unknown."""
@@ -48,11 +45,14 @@ class Vocabulary:
 
     def extended(self, words: Sequence[str]) -> "Vocabulary":
         shortest = _shortest_by_term(set(words))
-        new = sorted(shortest.keys() - self.column_of)[: self.width - len(self.terms)]
+        new = sorted(term for term in shortest if term not in self.column_of)[
+            : self.width - len(self.terms)
+        ]
         if not new:
             return self
         examples = [shortest[term] for term in new]
-        return Vocabulary(self.terms + new, self.words + examples, self.sorted_count)
+        column_of = overlaid(self.column_of, _numbered(new, len(self.terms)))
+        return Vocabulary(self.terms + new, self.words + examples, column_of, self.sorted_count)
 
     def spelt_alike(self, term: str) -> Iterator[tuple[int, float]]:
         """Columns, and how alike in 0..1: `auth` is like `authent`, and `registr` like `regist`."""
@@ -68,6 +68,10 @@ class Vocabulary:
                     yield column, shared / max(len(term), len(other))
         if term in self.column_of:
             yield self.column_of[term], 1
+
+
+def _numbered(terms: list[str], first: int) -> dict[str, int]:
+    return dict(zip(terms, range(first, first + len(terms)), strict=True))
 
 
 def _shortest_by_term(words: set[str]) -> dict[str, str]:
