@@ -92,7 +92,9 @@ class Editor:
             median(_timed(client.actions, self._path, line) for _ in range(9)),
             "ms",
         )
-        yield "list of requirements", _timed(client.command, "listRequirements"), "ms"
+        as_our_clients_do = _timed(client.command, "listRequirements", linksOf=[])
+        yield "list of requirements", as_our_clients_do, "ms"
+        yield "the same with all their links", _timed(client.command, "listRequirements"), "ms"
         other = max(self._subject.root.rglob("*.java"))
         client.open(other.relative_to(self._subject.root).as_posix(), decode(other.read_bytes()))
         yield "opening a file until ready", _timed(client.ready, PATIENCE), "ms"

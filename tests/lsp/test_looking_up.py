@@ -197,5 +197,9 @@ def test_listing_requirements(shared):
     listed = {each["id"]: each for each in shared.command("listRequirements")}
     assert (listed["REQ-11"]["state"], listed["REQ-20"]["state"]) == ("suggested", "missing")
     assert listed["REQ-11"]["links"][0]["method"] == RENEW
+    some = {each["id"]: each for each in shared.command("listRequirements", linksOf=["REQ-2"])}
+    assert some["REQ-2"] == listed["REQ-2"]
+    assert some["REQ-11"] == listed["REQ-11"] | {"links": []}
+    assert some["REQ-11"]["linkCount"] == len(listed["REQ-11"]["links"])
     nearest = shared.command("listNearest", uri=shared.uri(LOANS), name=RENEW)
     assert (len(nearest), nearest[0]["id"], nearest[0]["title"]) == (20, "REQ-11", "Loan renewal")

@@ -50,6 +50,7 @@ export interface Requirement extends Named {
   root: string;
   state: RequirementState;
   summary: string;
+  linkCount: number;
   links: Link[];
 }
 
@@ -65,7 +66,7 @@ export interface Chosen extends Folder {
 export interface Commands extends Record<Verb, [Subject, true]> {
   findCode: [Folder & { query: string }, Link[]];
   openRequirement: [Chosen, null];
-  listRequirements: [Folder, Requirement[]];
+  listRequirements: [Folder & { linksOf: string[] }, Requirement[]];
   listReview: [Folder, (Link & Wording)[]];
   listNearest: [Subject, Named[]];
   listReasons: [Folder, string[]];

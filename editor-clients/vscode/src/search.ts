@@ -16,7 +16,7 @@ interface Item extends QuickPickItem {
 }
 
 export async function findCode(server: Server, query: string, root?: string): Promise<void> {
-  const requirements = (await server.run("listRequirements", { root })) ?? [];
+  const requirements = (await server.run("listRequirements", { root, linksOf: [] })) ?? [];
   const preview = new Preview();
   const picker = window.createQuickPick<Item>();
   // Left to itself the picker would put labels that resemble the query above the best match.

@@ -28,8 +28,10 @@ export class RequirementsTree implements TreeDataProvider<Node> {
   private readonly changed = new EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
   private requirements: Requirement[] = [];
+  // Only these come with their links, of which a large project has many thousands.
+  private readonly opened = new Set<string>();
   private isRanked = false;
-  private shown = "";
+  private wasRanked = false;
 
   constructor(private readonly server: Server) {
     server.onDidChange(() => {
@@ -41,16 +43,19 @@ export class RequirementsTree implements TreeDataProvider<Node> {
   async reload(): Promise<void> {
     const { status, phase } = this.server;
     this.isRanked = status !== undefined && (this.isRanked || phase === "ready");
-    const listing = status && this.server.run("listRequirements", {});
-    this.requirements = (await listing?.catch(() => undefined)) ?? [];
+    const listing = status && this.server.run("listRequirements", { linksOf: [...this.opened] });
+    const latest = (await listing?.catch(() => undefined)) ?? [];
     // The buttons of a tree do nothing while it is rebuilt, so that must be rare.
-    const latest = JSON.stringify([this.isRanked, this.requirements]);
-    if (latest !== this.shown) this.changed.fire();
-    this.shown = latest;
+    const isSame = JSON.stringify(latest) === JSON.stringify(this.requirements);
+    if (isSame && this.isRanked === this.wasRanked) return;
+    this.requirements = latest;
+    this.wasRanked = this.isRanked;
+    this.changed.fire();
   }
 
-  getChildren(node?: Node): Node[] {
-    if (node) return "requirements" in node ? node.requirements : "links" in node ? node.links : [];
+  getChildren(node?: Node): Node[] | Promise<Node[]> {
+    if (node && "links" in node) return this.linksOf(node);
+    if (node) return "requirements" in node ? node.requirements : [];
     const all = this.requirements;
     const roots = [...new Set(all.map((each) => each.root))];
     if (roots.length < 2) return all;
@@ -61,6 +66,18 @@ export class RequirementsTree implements TreeDataProvider<Node> {
   getTreeItem(node: Node): TreeItem {
     if ("requirements" in node) return folderItem(node);
     return "links" in node ? this.requirementItem(node) : linkItem(node);
+  }
+
+  private async linksOf({ id, root, links, linkCount }: Requirement): Promise<Link[]> {
+    this.opened.add(id);
+    if (links.length === linkCount) return links;
+    const listed = await this.server.run("listRequirements", { root, linksOf: [id] });
+    const found = listed?.find((each) => each.id === id)?.links ?? [];
+    // So the next listing is seen to be the same, and the tree is not rebuilt.
+    for (const each of this.requirements) {
+      if (each.id === id && each.root === root) each.links = found;
+    }
+    return found;
   }
 
   private requirementItem(requirement: Requirement): TreeItem {
@@ -76,7 +93,7 @@ export class RequirementsTree implements TreeDataProvider<Node> {
       description: hasLongId ? requirement.id : standing,
       tooltip: [nameOf(requirement), requirement.text, standing].filter(Boolean).join("\n\n"),
       iconPath: iconOf(isPending ? "candidate" : requirement.state),
-      collapsibleState: requirement.links.length ? Collapsed : None,
+      collapsibleState: requirement.linkCount ? Collapsed : None,
       contextValue: "requirement",
     };
   }

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Annotated, TypeVar
 
 from lsprotocol import types
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from reqlens.base.problems import InputError
 from reqlens.engine.sources import Sources
@@ -30,6 +31,11 @@ Row = TypeVar("Row")
 class Folder(Struct, frozen=True, kw_only=True):
     # A folder's URI. "" means all folders.
     root: str = ""
+
+
+class Listing(Folder, frozen=True):
+    # The ids of the requirements whose links are wanted. None means all.
+    links_of: frozenset[str] | None = field(default=None, name="linksOf")
 
 
 class Search(Folder, frozen=True):
@@ -82,8 +88,9 @@ async def show_code(ls: Session, chosen: Chosen) -> None:
         ls.tell(NO_GOOD_MATCH)
 
 
-async def list_requirements(ls: Session, folder: Folder) -> list[RequirementRow]:
-    return await _list(ls, folder, View.standings, Rows.requirement)
+async def list_requirements(ls: Session, listing: Listing) -> list[RequirementRow]:
+    convert = partial(Rows.requirement, links_of=listing.links_of)
+    return await _list(ls, listing, View.standings, convert)
 
 
 async def list_untraced(ls: Session, folder: Folder) -> list[UntracedRow]:

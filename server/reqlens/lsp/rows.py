@@ -3,7 +3,9 @@
 A list can have many thousand links, which the protocol library's own types are too slow for.
 """
 
-from msgspec import Struct
+from collections.abc import Container
+
+from msgspec import Struct, field
 from msgspec.structs import asdict, astuple
 
 from reqlens.base.problems import Finding
@@ -59,6 +61,7 @@ class RequirementRow(NamedRow):
     root: str
     state: RequirementState
     summary: str
+    link_count: int = field(name="linkCount")
     links: list[LinkRow]
 
 
@@ -101,13 +104,16 @@ class Rows:
         fields = asdict(self.link(link))
         return ReviewRow(**fields, title=title, text=text, undoable=link.undo_restores)
 
-    def requirement(self, standing: Standing) -> RequirementRow:
+    def requirement(self, standing: Standing, links_of: Container[str] | None) -> RequirementRow:
+        links = [*standing.links, *standing.children]
+        is_wanted = links_of is None or standing.requirement.id in links_of
         return RequirementRow(
             **asdict(named_row(standing.requirement)),
             root=self._root,
             state=standing.state,
             summary=summary(standing.links),
-            links=[self.link(each) for each in (*standing.links, *standing.children)],
+            link_count=len(links),
+            links=[self.link(each) for each in links] if is_wanted else [],
         )
 
     def untraced(self, finding: Finding) -> UntracedRow:

@@ -1,5 +1,6 @@
 """Where pygls's handling of messages falls short: every request gets its answer, quietly."""
 
+import json
 import logging
 from json import JSONDecodeError
 from typing import Any
@@ -33,13 +34,14 @@ class Wire(LanguageServerProtocol):
             self.exit_status = 0 if self._shutdown else 1
         super().handle_message(structured)
 
-    def _serialize_message(self, data: Any) -> dict[str, Any]:  # noqa: ANN401
-        # pygls would copy each of a long list's values in Python before it wrote any.
-        if isinstance(data, types.ExecuteCommandResponse):
-            return {"jsonrpc": data.jsonrpc, "id": data.id, "result": data.result}
-        if isinstance(data, msgspec.Struct):
-            return dict(msgspec.to_builtins(data))
-        return super()._serialize_message(data)
+    def _send_data(self, data: Any) -> None:  # noqa: ANN401
+        """pygls would copy each value of a long list in Python before it wrote any."""
+        rows = getattr(data, "result", None)
+        if self.writer and rows and isinstance(rows, list) and isinstance(rows[0], msgspec.Struct):
+            body = _as_json({"jsonrpc": self.VERSION, "id": data.id, "result": rows})
+            self.writer.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+        else:
+            super()._send_data(data)
 
     def _structured(self, message: dict[str, Any]) -> Any:  # noqa: ANN401
         method = message.get("method")
@@ -57,6 +59,14 @@ class Wire(LanguageServerProtocol):
         elif "id" in message:
             # An answer that cannot be read must still end the wait for it.
             self._handle_response(message["id"], error=error.to_response_error())
+
+
+def _as_json(message: object) -> bytes:
+    try:
+        return msgspec.json.encode(message)
+    except UnicodeEncodeError:
+        # A file's name need not be valid Unicode, and only the slower library escapes it.
+        return json.dumps(msgspec.to_builtins(message)).encode()
 
 
 def quieten_pygls() -> None:

@@ -59,7 +59,8 @@ function M.complete(typed, line)
     choices = verbs()
   elseif #words == 2 and words[1] == "find" then
     local succeeded, client = pcall(server.client)
-    for _, each in ipairs(succeeded and server.run_now(client, "listRequirements") or {}) do
+    local listed = succeeded and server.run_now(client, "listRequirements", { linksOf = {} })
+    for _, each in ipairs(listed or {}) do
       table.insert(choices, each.id)
     end
   end

@@ -40,7 +40,7 @@ end
 --- Takes an id or any text. With neither, it asks for a requirement.
 function M.code(client, query)
   if query == "" then
-    local requirements = server.run(client, "listRequirements")
+    local requirements = server.run(client, "listRequirements", { linksOf = {} })
     if #requirements == 0 then
       return server.tell("no requirements found. See :help reqlens-settings")
     end

@@ -56,8 +56,8 @@ function M.run(client, name, argument)
 end
 
 --- For completion, which cannot wait in the background.
-function M.run_now(client, name)
-  local answer = client:request_sync("workspace/executeCommand", params_of(name), 2000)
+function M.run_now(client, name, argument)
+  local answer = client:request_sync("workspace/executeCommand", params_of(name, argument), 2000)
   return answer and answer.result or {}
 end
 
