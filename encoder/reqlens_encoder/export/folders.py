@@ -30,7 +30,7 @@ def write_model(
         quantize(model)
     files = {TOKENIZER_FILE: tokenizer.to_str().encode(), GRAPH_FILE: model.SerializeToString()}
     runner = Runner(files[TOKENIZER_FILE], files[GRAPH_FILE])
-    vectors = np.stack([runner.embed(text) for text in prose + code])
+    vectors = runner.embed(prose + code)
     with torch.no_grad():
         exact = torch.cat([network(row) for row in rows]).numpy()
     fidelity = float((vectors * exact).sum(axis=1).min())

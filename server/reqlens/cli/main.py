@@ -35,6 +35,8 @@ _VERBS = {
 def main(arguments: Sequence[str] | None = None) -> int:
     # Ranking multiplies small matrices, for which a pool of threads only spins.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Each worker has one core, and the tokenizer would start a pool of threads in all of them.
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     # Given arguments, it runs in somebody else's process.
     if arguments is None:
         collect_rarely()

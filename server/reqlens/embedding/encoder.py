@@ -52,20 +52,16 @@ class Encoder:
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit row per text. A row depends on nothing but its own text."""
-        vectors = np.empty((len(texts), self.dimensions), np.float32)
         if not texts:
-            return vectors
-        runner = self._loaded()
-        for index, text in enumerate(texts):
-            vectors[index] = runner.embed(text)
-        return vectors
+            return np.empty((0, self.dimensions), np.float32)
+        return self._loaded().embed(texts)
 
     def _loaded(self) -> "Runner":
         with self._loading:
             if isinstance(self._runner, tuple):
                 try:
                     runner = Runner(*self._runner)
-                    shape = runner.embed("").shape
+                    shape = runner.embed([""])[0].shape
                 # Both libraries raise direct subclasses of Exception, or Exception itself.
                 except Exception as error:
                     raise _unusable(self._folder, shorten(str(error), 160)) from error
@@ -102,14 +98,17 @@ class Runner:
 
     def __init__(self, tokenizer: bytes, graph: bytes) -> None:
         self._tokenizer = Tokenizer.from_buffer(tokenizer)
+        self._tokenizer.no_padding()
         self._session = open_session(graph)
 
-    def embed(self, text: str) -> NDArray[np.float32]:
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         # An editor can send half of a surrogate pair, which the tokenizer refuses.
-        valid = text[:_MOST_CHARACTERS].encode(errors="replace").decode()
-        ids = np.array([self._tokenizer.encode(valid).ids], np.int64)
-        vector: NDArray[np.float32] = self._session.run(["vector"], {"ids": ids})[0][0]
-        return vector
+        valid = [text[:_MOST_CHARACTERS].encode(errors="replace").decode() for text in texts]
+        vectors = []
+        for encoding in self._tokenizer.encode_batch_fast(valid):
+            ids = np.array([encoding.ids], np.int64)
+            vectors.append(self._session.run(["vector"], {"ids": ids})[0][0])
+        return np.array(vectors, np.float32)
 
 
 def open_session(graph: bytes) -> onnxruntime.InferenceSession:

@@ -12,24 +12,34 @@ _MOST_DOC_WORDS = 24
 _MOST_CODE_WORDS = 56
 
 
+# A declaration's type, its name, its comment, and its identifiers and strings.
+CodeWords = tuple[str, str, str, str]
+
+
+def code_words(declaration: Declaration) -> CodeWords:
+    others = f"{declaration.identifiers} {declaration.strings}"
+    return declaration.owner_name, declaration.name, declaration.doc, others
+
+
 def code_text(declaration: Declaration) -> str:
-    """The type's name; the declaration's own; the start of its comment; its other words."""
-    owner, name = split_words(declaration.owner_name), split_words(declaration.name)
-    doc = split_words(declaration.doc)[:_MOST_DOC_WORDS]
-    lead = {*owner, *name, *doc}
-    rest = dict.fromkeys(split_words(f"{declaration.identifiers} {declaration.strings}"))
-    others = [word for word in rest if len(word) > 1 and word not in lead and not word.isdigit()]
-    room = max(0, _MOST_CODE_WORDS - len(owner) - len(name) - len(doc))
-    fields = (owner, name, doc, others[:room])
-    return f"{FIELD_SEPARATOR} ".join(" ".join(field) for field in fields)
+    return text_of(*code_words(declaration))
 
 
 def code_text_key(declaration: Declaration) -> int:
     """Stands for `code_text`, and takes a tenth of the time."""
-    each = declaration
-    return text_key(
-        f"{each.owner_name}\0{each.name}\0{each.doc}\0{each.identifiers} {each.strings}"
-    )
+    return text_key("\0".join(code_words(declaration)))
+
+
+def text_of(owner_name: str, own_name: str, comment: str, other_words: str) -> str:
+    """The type's name; the declaration's own; the start of its comment; its other words."""
+    owner, name = split_words(owner_name), split_words(own_name)
+    doc = split_words(comment)[:_MOST_DOC_WORDS]
+    lead = {*owner, *name, *doc}
+    rest = dict.fromkeys(split_words(other_words))
+    others = [word for word in rest if len(word) > 1 and word not in lead and not word.isdigit()]
+    room = max(0, _MOST_CODE_WORDS - len(owner) - len(name) - len(doc))
+    fields = (owner, name, doc, others[:room])
+    return f"{FIELD_SEPARATOR} ".join(" ".join(field) for field in fields)
 
 
 def text_key(text: str) -> int:

@@ -2,40 +2,47 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from reqlens.code.model import Declaration
+from reqlens.embedding.batches import embed_batch
 from reqlens.embedding.encoder import shared_encoder
-from reqlens.embedding.text import code_text, text_key
+from reqlens.embedding.text import CodeWords, code_words, text_key
 from reqlens.engine.memo import BatchStep, Memo
 from reqlens.ranking.arrays import Floats, Ints
-from reqlens.ranking.vectors import Bytes, Vectors, quantised
+from reqlens.ranking.vectors import Bytes, Vectors
 from reqlens.runtime.cache import key_for
 
 # In `Memo.runs`.
 METHODS_EMBEDDED = "methods embedded"
 
-_TEXTS_PER_BATCH = 64
+_TEXTS_PER_BATCH = 128
+_TEXTS_WORTH_WORKERS = 4000
+_RECENT_TEXTS = 1024
+
+_Text = str | CodeWords
 
 
 class Embedder:
     def __init__(self, memo: Memo, model: Path | None, stamp: object) -> None:
         self.encoder = shared_encoder(model, stamp)
         self._memo = memo
+        # A search is sent again at each key, with nearly the same words.
+        self._recent = lru_cache(_RECENT_TEXTS)(lambda text: self.encoder.embed([text])[0])
         self._prefix = key_for("vectors", self.encoder.identity)[:8]
-        work = partial(_embed, model=model, stamp=stamp)
-        self._step = BatchStep("Embedding code", work, _TEXTS_PER_BATCH, 4 * _TEXTS_PER_BATCH, True)
+        work = partial(embed_batch, model=model, stamp=stamp)
+        self._step = BatchStep("Embedding code", work, _TEXTS_PER_BATCH, _TEXTS_WORTH_WORKERS)
 
     def code(self, declaration_at: Callable[[int], Declaration], keys: Ints) -> Vectors:
         """A row for each key of a declaration's text. A key of 0 gets no vector."""
 
-        def text_at(row: int) -> str:
+        def text_at(row: int) -> CodeWords:
             declaration = declaration_at(row)
             self._memo.runs[METHODS_EMBEDDED] += declaration.is_method
-            return code_text(declaration)
+            return code_words(declaration)
 
         return Vectors.of(self._rows(self._step, keys, text_at))
 
@@ -44,7 +51,11 @@ class Embedder:
         step = replace(self._step, name="Embedding words")
         return Vectors.of(self._rows(step, keys, texts.__getitem__)).units()
 
-    def _rows(self, step: BatchStep[str], keys: Ints, text_at: Callable[[int], str]) -> Bytes:
+    def for_search(self, texts: Sequence[str]) -> Floats:
+        """It leaves out the cache, so any thread may call it."""
+        return np.array([self._recent(text) for text in texts])
+
+    def _rows(self, step: BatchStep[_Text], keys: Ints, text_at: Callable[[int], _Text]) -> Bytes:
         size = self.encoder.dimensions
         rows = np.zeros((len(keys), size), np.int8)
         data = rows.ravel().view(np.uint8).data
@@ -62,7 +73,3 @@ class Embedder:
         repeated = np.flatnonzero((firsts[kinds] != np.arange(len(keys))) & (keys != 0))
         rows[repeated] = rows[firsts[kinds[repeated]]]
         return rows
-
-
-def _embed(texts: list[str], model: Path | None, stamp: object) -> list[bytes]:
-    return [row.tobytes() for row in quantised(shared_encoder(model, stamp).embed(texts))]

@@ -32,7 +32,6 @@ class BatchStep(Generic[Input]):
     work: Callable[[list[Input]], list[bytes]]
     batch_size: int
     least_for_workers: int
-    frees_interpreter: bool = False
 
 
 class Memo:
@@ -125,9 +124,7 @@ class Memo:
         unwritten: dict[bytes, bytes] = {}
         size = 0
         try:
-            for batch, results in self._workers.map(
-                step.work, jobs, is_large, step.frees_interpreter
-            ):
+            for batch, results in self._workers.map(step.work, jobs, is_large):
                 for (item, key, _), result in zip(batch, results, strict=True):
                     finish(item, result)
                     unwritten[key] = result

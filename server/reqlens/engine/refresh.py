@@ -163,5 +163,5 @@ def current_questions(memo: Memo, sources: Sources) -> Mapping[str, Question]:
 
 
 def searcher(corpus: Corpus, models: Models) -> Callable[[str, int], list[Suggestion]]:
-    """It leaves out the cache, so any thread may call it."""
-    return partial(search, corpus, models.weights, models.embedder.encoder.embed)
+    """Any thread may call it."""
+    return partial(search, corpus, models.weights, models.embedder.for_search)

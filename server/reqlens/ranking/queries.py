@@ -11,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from reqlens.base.cancellation import checkpoint
+from reqlens.embedding.batches import quantised
 from reqlens.embedding.text import prose_text
 from reqlens.ranking.arrays import Embed, Floats, Ints, Sparse, from_rows
 from reqlens.ranking.corpus import Corpus
 from reqlens.ranking.counting import phrase_columns
 from reqlens.ranking.terms import matchable_words, stems
 from reqlens.ranking.thesaurus import Likeness
-from reqlens.ranking.vectors import Vectors, centre_of, normalised, quantised
+from reqlens.ranking.vectors import Vectors, centre_of, normalised
 from reqlens.requirements.model import RequirementSet
 
 # The rows of `Query.weights`. The first two are unit TF-IDF vectors, and KEYWORDS mixes them with

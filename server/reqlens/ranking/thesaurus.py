@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from reqlens.base.cancellation import checkpoint
+from reqlens.embedding.batches import quantised
 from reqlens.ranking.arrays import Embed, Floats, Ints
 from reqlens.ranking.term_index import TermIndex
 from reqlens.ranking.terms import stems
-from reqlens.ranking.vectors import Vectors, centre_of, quantised
+from reqlens.ranking.vectors import Vectors, centre_of
 from reqlens.ranking.vocabulary import Vocabulary
 
 _MOST_LIKE_WORDS = 6

@@ -42,11 +42,6 @@ class Vectors:
         return table
 
 
-def quantised(vectors: Floats) -> Bytes:
-    largest = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-9)
-    return np.asarray(np.rint(vectors * (127 / largest)), np.int8)
-
-
 def centre_of(vectors: Floats) -> Floats:
     """What they all share, which says nothing about any two. Of a few, little is taken for that."""
     return np.asarray(vectors.sum(axis=0) / (len(vectors) + 4))

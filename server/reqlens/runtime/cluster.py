@@ -51,7 +51,7 @@ class ClusterWorkers(Workers):
         self._pool = None
         self._client.close()
 
-    def _pool_for(self, is_large: bool, in_threads: bool) -> Executor | None:
+    def _pool_for(self, is_large: bool) -> Executor | None:
         return self._pool
 
     def _result(self, future: Future[Result]) -> Result:

@@ -13,7 +13,6 @@ from concurrent.futures import (
     Executor,
     Future,
     ProcessPoolExecutor,
-    ThreadPoolExecutor,
 )
 from contextlib import suppress
 from typing import TypeVar
@@ -32,7 +31,7 @@ def batched(items: Sequence[Batch], size: int) -> list[Sequence[Batch]]:
 
 
 class Workers:
-    """The processes or threads start with the first large job, and `stop` ends them."""
+    """The processes start with the first large job, and `stop` ends them."""
 
     def __init__(self, slots: int | None = None) -> None:
         """`slots` is how many batches run at once."""
@@ -45,13 +44,9 @@ class Workers:
         function: Callable[[Batch], Result],
         jobs: Iterable[tuple[Label, Batch]],
         is_large: bool,
-        frees_interpreter: bool = False,
     ) -> Iterator[tuple[Label, Result]]:
-        """Each job's label with its result, in order. Jobs are drawn only as they are needed.
-
-        Work that mostly runs outside the interpreter goes to threads, which take no memory.
-        """
-        pool = self._pool_for(is_large, frees_interpreter)
+        """Each job's label with its result, in order. Jobs are drawn only as they are needed."""
+        pool = self._pool_for(is_large)
         waiting: deque[tuple[Label, Batch, Future[Result] | None]] = deque()
 
         def finish() -> tuple[Label, Result]:
@@ -79,14 +74,10 @@ class Workers:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
 
-    def _pool_for(self, is_large: bool, in_threads: bool) -> Executor | None:
+    def _pool_for(self, is_large: bool) -> Executor | None:
         if not is_large or self.slots == 1:
             return None
-        if isinstance(self._pool, ThreadPoolExecutor) != in_threads:
-            self.stop()
-        if in_threads:
-            self._pool = self._pool or ThreadPoolExecutor(self.slots)
-        elif not self._pool:
+        if not self._pool:
             # A fork would copy locks that other threads hold.
             context = multiprocessing.get_context("spawn")
             # Some containers have no shared memory for its locks.
