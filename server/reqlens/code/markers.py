@@ -11,10 +11,12 @@ from reqlens.base.problems import InputError
 ANNOTATION_ROLES = {"Requirements": "", "SVCs": "test"}
 
 _PATTERN_SECONDS = 1.0
-# Each begins with a literal, which the engine finds far faster than one of several alternatives.
+# Each pattern is tried only where its bytes occur, since those are found far faster.
 _HINTS = [
-    re.compile(rb"@(?:req|relation|need-ids|wi|(?:[\w.]+\.)?(?:Requirements|SVCs))\b"),
-    re.compile(rb"->\s*[A-Za-z]+~"),
+    (b"@", re.compile(rb"@(?:req|relation|need-ids|wi)\b")),
+    (b"Requirements", re.compile(rb"@(?:[\w.]+\.)?Requirements\b")),
+    (b"SVCs", re.compile(rb"@(?:[\w.]+\.)?SVCs\b")),
+    (b"~", re.compile(rb"->\s*[A-Za-z]+~")),
 ]
 
 # An id runs to the next space or comma, less the punctuation that ends a sentence or a comment.
@@ -53,7 +55,7 @@ class Mention:
 
 def may_be_marked(source: bytes) -> bool:
     """A quick test that spares most files the search."""
-    return any(hint.search(source) for hint in _HINTS)
+    return any(sign in source and pattern.search(source) for sign, pattern in _HINTS)
 
 
 def mentions_in_comment(comment: str, own_pattern: str) -> list[Mention]:
