@@ -99,7 +99,7 @@ class Settings(Section, frozen=True):
     requirements: tuple[str, ...] | str = ()
     # Highest first. Each is a pattern, or several, for a requirement's id, type or path.
     levels: tuple[Names, ...] = ()
-    # Of files that are not Unicode. "" is Windows-1252, for text that reads as Western.
+    # Of files that are not Unicode. "" has it detected.
     encoding: str = ""
     model: str = ""
     java: JavaSettings = JavaSettings()

@@ -26,7 +26,7 @@ version = 1
 
 # Files and folders of requirements. Without this, they are discovered.
 {requirements}
-# For files that are neither Unicode nor Windows-1252.
+# For files that are not Unicode, if their encoding is not detected well.
 # encoding = "shift_jis"
 
 [reading]
