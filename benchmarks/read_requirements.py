@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from ctypes import c_ushort
 from html import escape
 from pathlib import Path
 from typing import NamedTuple
@@ -173,6 +174,44 @@ def word(items: Items, path: Path) -> None:
     document.save(str(path))
 
 
+def statements(items: Items, path: Path) -> str:
+    return "".join(f"- The desk shall {i.title} {i.text} ({n})\n" for n, i in enumerate(items))
+
+
+def asciidoc(items: Items, path: Path) -> str:
+    return "".join(f"== {i.id}: {i.title}\n\n*{i.first}*\n{i.second}\n\n" for i in items)
+
+
+def sphinx_needs(items: Items, path: Path) -> str:
+    return "".join(f".. req:: {i.title}\n   :id: {i.id}\n\n   {i.text}\n\n" for i in items)
+
+
+def html(items: Items, path: Path) -> str:
+    return "".join(f"<h2>{i.id}: {i.title}</h2>\n<p><b>{i.first}</b> {i.second}\n" for i in items)
+
+
+def standard(items: Items, path: Path) -> str:
+    return "".join(f"   It MUST {i.first}\n   {i.second[:-1]} [{i.id}].\n\n" for i in items)
+
+
+def pdf(items: Items, path: Path) -> None:
+    import pypdfium2
+    from pypdfium2 import raw
+
+    document = pypdfium2.PdfDocument.new()
+    lines = [line for i in items for line in (f"{i.id}: {i.title}", i.first, i.second)]
+    for start in range(0, len(lines), 60):
+        page = document.new_page(1200, 842)
+        for number, line in enumerate(lines[start : start + 60]):
+            text = raw.FPDFPageObj_NewTextObj(document, b"Helvetica", 10)
+            units = (c_ushort * (len(line) + 1))(*map(ord, line))
+            raw.FPDFText_SetText(text, units)
+            raw.FPDFPageObj_Transform(text, 1, 0, 0, 1, 50, 800 - 12 * number)
+            raw.FPDFPage_InsertObject(page, text)
+        page.gen_content()
+    document.save(path)
+
+
 def gherkin(items: Items, path: Path) -> str:
     scenarios = (f"@{i.id}\nScenario: {i.title}\nGiven {i.first}\nThen {i.second}\n" for i in items)
     return "Feature: All\n" + "".join(scenarios)
@@ -215,6 +254,12 @@ FORMATS: dict[str, tuple[str, Callable[[Items, Path], str | None]]] = {
     "needs-json": ("needs.json", needs_json),
     "reqif": ("a.reqif", reqif),
     "word": ("a.docx", word),
+    "markdown-without-ids": ("a.md", statements),
+    "asciidoc": ("a.adoc", asciidoc),
+    "sphinx-needs-rst": ("a.rst", sphinx_needs),
+    "html": ("a.html", html),
+    "text-with-ids-last": ("a.txt", standard),
+    "pdf": ("a.pdf", pdf),
     "gherkin": ("a.feature", gherkin),
     "strictdoc": ("a.sdoc", strictdoc),
     "reqstool": ("requirements.yml", reqstool),

@@ -48,3 +48,23 @@ def zipped(members):
         for name, content in members.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def pdf(*pages):
+    """Each page is a list of lines. One that starts with `#` is set in bold."""
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", ""]
+    fonts = (
+        "<</F<</Subtype/Type1/BaseFont/Helvetica>>/B<</Subtype/Type1/BaseFont/Helvetica-Bold>>>>"
+    )
+    for lines in pages:
+        shown = (f"/{'B' if t[:1] == '#' else 'F'} 10 Tf ({t.lstrip('#')}) '" for t in lines)
+        stream = f"BT 12 TL 50 800 Td {' '.join(shown)} ET"
+        objects.append(f"<</Length {len(stream)}>>stream\n{stream}\nendstream")
+        objects.append(
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects)} 0 R"
+            f"/Resources<</Font{fonts}>>>>"
+        )
+    kids = " ".join(f"{number} 0 R" for number in range(4, len(objects) + 1, 2))
+    objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
+    body = "".join(f"{n} 0 obj\n{content}\nendobj\n" for n, content in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()

@@ -116,3 +116,21 @@ def test_sphinx_needs(read):
         (("S_1",), "auth.rst, line 12", True),
         ((), "", False),
     ]
+
+
+def test_trackers_as_json_lines(read):
+    done = {"summary": "Fees", "status": {"name": "Done"}, "resolution": {"name": "Won't Do"}}
+    jira = [{"key": "A-1", "fields": {"summary": "Lock"}}, {"key": "A-2", "fields": done}]
+    github = [
+        {"id": 901, "number": 1, "title": "Lock", "body": "At **once**"},
+        {"id": 902, "number": 2, "title": "A change", "body": "", "pull_request": {}},
+    ]
+    files = {"a.jsonl": jira, "b.jsonl": github}
+    found = read({name: "\n".join(map(json.dumps, records)) for name, records in files.items()})
+    assert contents(found) == [("A-1", "Lock", ""), ("A-2", "Fees", ""), ("1", "Lock", "At once")]
+    assert fields(found, "line", "expects_code") == [(1, True), (2, False), (1, True)]
+
+
+def test_a_page_of_a_github_search(read):
+    page = {"total_count": 3, "items": [{"number": 1, "title": "Lock"}]}
+    assert "holds 1 of 3 issues" in only_message(read({"a.json": json.dumps(page)}))

@@ -34,6 +34,16 @@ GOOD = "## REQ-1: Lockout\n\nLock it.\n"
         "docs/reqstool/requirements.yml",
         "docs/requirements/license-keys.md",
         "any/REQ001.yml",
+        "any/Pflichtenheft.adoc",
+        "any/SRSDocument.pdf",
+        "any/SyRS_v2.docx",
+        "any/требования.md",
+        "any/要件定義.md",
+        "any/Exigences.html",
+        "any/SRS.doc",
+        "src/main/asciidoc/requisitos.adoc",
+        "openspec/specs/fees/spec.md",
+        "shop/.kiro/specs/pay/cards/requirements.md",
     ],
 )
 def test_discovery_looks_at(path):
@@ -45,8 +55,12 @@ def test_discovery_looks_at(path):
     [
         "README.md",
         "CHANGELOG.md",
-        "docs/requirements/README.md",
-        "doc/user_guide.md",
+        "docs/README.md",
+        "docs/adr/0001-requirements.md",
+        "docs/guides/deep/page.md",
+        "docs/requirements-dev.txt",
+        "openspec/changes/archive/a/specs/b/spec.md",
+        ".kiro/specs/a/b/tasks.md",
         "doc/changes/design_1.0.md",
         "requirements.txt",
         "requirements/dev.txt",
@@ -56,7 +70,6 @@ def test_discovery_looks_at(path):
         "node_modules/a/spec.md",
         "docs/~$requirements.docx",
         "templates/spec-template.md",
-        "docs/request.md",
         "docs/spec/openapi.json",
         "src/main/java/spec/Design.java",
     ],
@@ -152,8 +165,8 @@ def test_a_file_outside_the_root_keeps_its_absolute_path(read, tmp_path_factory)
 
 
 def test_a_folder_without_ids_is_read_by_its_headings(read):
-    files = {"a/x.md": "## Scope\nOne.\n## Fees\nTwo.", "a/y.md": "## Scope\nThree."}
-    assert [row[0] for row in contents(read(files, named=["a"]))] == ["x/scope", "fees", "y/scope"]
+    files = {"a/x.md": "## Login\nBy name.\n## Fees\nIn coins.", "a/y.md": "## Login\nBy card."}
+    assert [row[0] for row in contents(read(files, named=["a"]))] == ["x/login", "fees", "y/login"]
 
 
 def test_duplicates_and_unknown_parents_are_placed(read):
@@ -184,7 +197,12 @@ BROKEN = {
     "quotes.csv": ("id,text\n" + 'a","b\n' * 5000, "quotation marks"),
     "open.sdoc": ("[REQUIREMENT]\nSTATEMENT: >>>\n", "<<<"),
     "prose.feature": ("Prose.", "not Gherkin"),
-    "a.pdf": ("%PDF", ".docx"),
+    "a.pptx": ("PK", ".docx"),
+    "cut.pdf": ("%PDF", "cut short"),
+    "open.adoc": ("== A-1: One\n\n----\n== A-2: Two", "closes the block"),
+    "deep.adoc": ("".join("*" * depth + " x\n" for depth in range(1, 200)), "100 levels"),
+    "deep.html": ("<ul><li>" * 5000, "100 levels"),
+    "deep.rst": ("- " * 5000 + "x", "100 levels"),
 }
 
 
@@ -224,6 +242,7 @@ def test_an_unused_reader_is_not_imported(write, tmp_path):
     )
     modules = subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True).split()
     libraries = {"defusedxml", "gherkin", "mammoth", "markdown_it", "python_calamine", "yaml"}
+    libraries |= {"docutils", "pypdfium2"}
     assert not libraries.intersection(modules)
     assert [name for name in modules if ".readers." in name] == [
         "reqlens.requirements.readers.delimited"

@@ -1,6 +1,6 @@
 import pytest
 
-from requirements.results import contents, fields, only_message, problems
+from requirements.results import contents, fields, problems
 
 
 def test_ids_in_headings_items_paragraphs_and_tables(read):
@@ -65,6 +65,21 @@ def test_ids_in_headings_items_paragraphs_and_tables(read):
         ("ТРЕБ-1: Lockout", "ТРЕБ-1"),
         ("需求-1：Lockout", "需求-1"),
         ("REQ-1:\xa0Lockout", "REQ-1"),
+        ("✅ REQ-1: Lockout", "REQ-1"),
+        (":white_check_mark: REQ-1 Lockout", "REQ-1"),
+        ("Requirement REQ-1: Lockout", "REQ-1"),
+        ("Feature F-1: Lockout", "F-1"),
+        ("REQ\u20111: Lockout", "REQ-1"),
+        ("FR 4: Lockout", "FR 4"),
+        ("FR - 4: Lockout", "FR-4"),
+        ("RF01 - Lockout", "RF01"),
+        ("FR-060A: Lockout", "FR-060A"),
+        ("REQ-LOCK: Lockout", "REQ-LOCK"),
+        ("Requirement 1.1.1 Lockout", "1.1.1"),
+        ("User Story 5: Lockout", "US5"),
+        ("Caso de uso 2: Lockout", "UC2"),
+        ("Use case 3, UC3 - Lockout", "UC3"),
+        ("Lockout\n**Código:** RF-1", "RF-1"),
         ("Lockout\nID: REQ-1", "REQ-1"),
     ],
 )
@@ -176,10 +191,9 @@ def test_headings_without_ids_in_a_named_file(read):
     ]
 
 
-def test_a_discovered_file_without_ids_says_what_to_do(read):
+def test_a_discovered_file_without_ids_is_read_like_a_named_one(read):
     found = read({"requirements.md": WITHOUT_IDS}, named=[])
-    assert not found.requirements
-    assert "name the file in reqlens.toml" in only_message(found)
+    assert [row[0] for row in contents(found)] == ["account-lockout", "fees"]
 
 
 def test_openfasttrace_items(read):

@@ -67,12 +67,12 @@ def test_each_flawed_row_is_reported_and_the_rest_is_read(read):
 
 
 def test_unknown_columns_are_named_and_can_be_mapped(read):
-    files = {"a.csv": "Kennung;Thema;Teil 1;Teil 2\nA1;Sperre;Erst;Dann\n"}
+    files = {"a.csv": "Lfd;Punkt;Teil 1;Teil 2\n1;Sperre;Erst;Dann\n"}
     message = only_message(read(files))
-    assert "Kennung, Thema" in message
+    assert "Lfd, Punkt" in message
     assert "[reading.columns]" in message
-    columns = {"id": "kennung", "title": "Thema", "text": ["Teil 1", "Teil 2"]}
-    assert contents(read(files, columns=columns)) == [("A1", "Sperre", "Erst\n\nDann")]
+    columns = {"id": "lfd", "title": "Punkt", "text": ["Teil 1", "Teil 2"]}
+    assert contents(read(files, columns=columns)) == [("1", "Sperre", "Erst\n\nDann")]
 
 
 def test_a_mapped_column_that_is_absent_is_reported(read):
@@ -300,3 +300,50 @@ def test_a_header_of_two_rows_and_a_tree_with_merged_titles(read):
     found = read({"a.xlsx": merged_xlsx(rows)})
     assert contents(found) == [("R1", "Login", ""), ("R2", "Lockout", "")]
     assert found.by_id["R2"].parents == ("R1",)
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("Código,Nome,Descrição\nRF01,Multa,Cobra.", ("RF01", "Multa", "Cobra.")),
+        ("Tunnus,Kuvaus\nVAA-1,Tili lukitaan heti", ("VAA-1", "", "Tili lukitaan heti")),
+        ("VAA-1,Tili lukitaan heti", ("VAA-1", "", "Tili lukitaan heti")),
+        ("No,Requirement,Description\n1,FR-7,It locks.", ("FR-7", "", "It locks.")),
+        ("ID,Task Name,Description (long),Name\n1,Fee,It is due.,Ada", ("1", "Fee", "It is due.")),
+        ("ID,Description,Name\n1,It is due.,Ada King", ("1", "", "It is due.")),
+        ("ID,Title,Details,Owner\n1,Fee,Due,Ada van der Berg", ("1", "Fee", "Due")),
+        (
+            "ID,Title,Text,Why,Area\n1,Fee,Due.,Books come back.,Desk",
+            ("1", "Fee", "Due.\n\nBooks come back."),
+        ),
+        ("ID,,User story\nA-1,It locks at once,US1", ("A-1", "", "It locks at once")),
+        (
+            "Requirement,Priority\nFees:,\nCharge for late days,must",
+            ("charge-for-late-days", "", "Charge for late days"),
+        ),
+    ],
+)
+def test_columns_are_found_by_name_in_any_language_or_by_content(read, rows, expected):
+    assert contents(read({"a.csv": rows})) == [expected]
+
+
+def test_a_sheet_that_repeats_the_backlog_is_left_out(read):
+    backlog = [["Requirement ID", "Description (short)"], [1, "Fee"], [2, "Receipt"]]
+    sprint = [["Requirement ID", "Task Name", "Name"], [1, "Fee", "Ada"]]
+    found = read({"a.xlsx": saved(workbook(Sprint=sprint, Backlog=backlog))})
+    assert fields(found, "id", "title") == [("1", "Fee"), ("2", "Receipt")]
+    assert 'sheet "Sprint" has only ids that "Backlog" has' in only_message(found)
+
+
+def test_jiras_resolution_and_epic_link(read):
+    text = """
+        Issue key,Issue id,Summary,Status,Resolution,Parent id,Custom field (Epic Link),Comment
+        APP-1,1,Login,Done,Done,,,We talked about it
+        APP-2,2,Lockout,Done,Won't Do,,APP-1,
+        APP-3,3,Counter,Done,Duplicate,2,,
+    """
+    assert fields(read({"a.csv": text}), "parents", "expects_code", "text") == [
+        ((), True, ""),
+        (("APP-1",), False, ""),
+        (("APP-2",), False, ""),
+    ]

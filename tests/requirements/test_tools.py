@@ -229,3 +229,42 @@ def test_a_folder_of_text_files(read):
 def test_a_named_text_file_can_be_a_table_or_a_list(read):
     files = {"a.txt": "ID\tText\nA-1\tOne".encode("utf-16"), "b.txt": "B-1: Two\nB-2: Three\n"}
     assert contents(read(files)) == [("A-1", "", "One"), ("B-1", "", "Two"), ("B-2", "", "Three")]
+
+
+def test_gherkin_backgrounds_and_scenarios_of_one_name(read):
+    text = """
+        Feature: Loans
+          Background:
+            Given a desk
+          Rule: Adults
+            Background:
+              Given an adult
+            Scenario: Limit
+              Then ten
+          Rule: Children
+            Scenario: Limit
+              Then three
+    """
+    assert contents(read({"a.feature": text})) == [
+        ("a/adults/limit", "Limit", "Given a desk\nGiven an adult\nThen ten"),
+        ("a/children/limit", "Limit", "Given a desk\nThen three"),
+    ]
+
+
+def test_strictdoc_fields_with_hyphens_and_test_cases(read):
+    text = """
+        [REQUIREMENT]
+        UID: A-1
+        STATEMENT: It locks.
+        FIT-CRITERION: >>>
+        UID: is shown on the screen
+        <<<
+
+        [TEST_CASE]
+        UID: T-1
+        TITLE: Try it
+    """
+    assert fields(read({"a.sdoc": text}), "id", "text", "expects_code") == [
+        ("A-1", "It locks.\n\nUID: is shown on the screen", True),
+        ("T-1", "", False),
+    ]

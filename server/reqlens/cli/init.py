@@ -33,7 +33,7 @@ version = 1
 # Leave requirements out by their status or type.
 # skip-statuses = ["Rejected"]
 # skip-types = ["Bug"]
-# For ids in Markdown or Word that do not look like REQ-1.
+# For ids in documents that do not look like REQ-1.
 # id-pattern = '[A-Z]+\\.[a-z]+'
 # For a table whose columns are not recognised.
 # columns = {{ id = "Number", title = "Topic", text = "Details" }}

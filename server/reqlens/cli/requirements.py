@@ -2,10 +2,12 @@
 
 import argparse
 
+from reqlens.base.paths import FileTree
 from reqlens.base.text import shorten
-from reqlens.cli.output import Columns, add_format, warn, write_rows
+from reqlens.cli.output import Columns, absolute, add_format, warn, write_rows
 from reqlens.cli.workspace import insist_on_requirements
-from reqlens.engine.reader import open_reader
+from reqlens.engine.reader import SourceReader, open_reader
+from reqlens.requirements.explaining import explain
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
 
@@ -15,16 +17,28 @@ _TABLE: Columns = {
     "Place": lambda row: f"{row['path']}:{row['line'] or row['place']}",
     "Title": lambda row: shorten(row["title"] or row["text"], 100),
 }
+_PART_KEYS = ("line", "place", "became", "reason", "text")
+_PART_TABLE: Columns = {
+    "Place": lambda row: row["line"] or row["place"],
+    "Became": lambda row: shorten(", ".join(row["became"]), 40) or "nothing",
+    "Because": lambda row: row["reason"],
+    "Text": lambda row: shorten(row["text"], 100),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_format(parser)
+    parser.add_argument(
+        "--explain", metavar="FILE", type=absolute, help="show what each part of it became, and why"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
-    sources = open_reader(
-        arguments.root, arguments.requirements, Cache(None), Workers()
-    ).read_quickly()
+    reader = open_reader(arguments.root, arguments.requirements, Cache(None), Workers())
+    if arguments.explain:
+        _explain(reader, arguments)
+        return
+    sources = reader.read_quickly()
     insist_on_requirements(sources)
     rows = (
         {key: getattr(each, key) for key in _KEYS} for each in sources.requirements.requirements
@@ -32,3 +46,12 @@ def run(arguments: argparse.Namespace) -> None:
     write_rows(rows, _KEYS, _TABLE, arguments.format)
     for problem in sources.requirements.problems:
         warn(problem)
+
+
+def _explain(reader: SourceReader, arguments: argparse.Namespace) -> None:
+    tree = FileTree(reader.root, reader.settings.java.exclude)
+    paths = sorted(path for path, entry in tree.walk() if not entry.is_dir(follow_symlinks=False))
+    parts = explain(
+        reader.root, reader.requirement_paths, paths, reader.settings, arguments.explain
+    )
+    write_rows((part._asdict() for part in parts), _PART_KEYS, _PART_TABLE, arguments.format)

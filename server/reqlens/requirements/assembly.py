@@ -1,5 +1,6 @@
 """Makes one set of what the readers found: unique ids, known parents, filters applied."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -12,21 +13,22 @@ from reqlens.requirements.columns import keyword
 from reqlens.requirements.file import Page, Reading
 from reqlens.requirements.levels import empty_levels, find_levels
 from reqlens.requirements.limits import MAX_PROBLEMS
+from reqlens.requirements.mentions import without_mentions
 from reqlens.requirements.model import Requirement, RequirementSet
+from reqlens.requirements.statuses import with_status_applied
 
-_ABANDONED = frozenset({
-    "rejected", "obsolete", "deprecated", "deleted", "removed", "withdrawn", "cancelled",
-    "canceled", "declined", "duplicate", "superseded", "won't do", "won't fix", "not planned",
-})  # fmt: skip
+_MODULE = re.compile(r"((?:.*/)?)(?:\.kiro|openspec)/specs/")
 
 
 def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
-    by_id = _first_of_each_id(reading, _qualify_clashes(_merge_examples(found)))
+    by_id = _first_of_each_id(
+        reading, _qualify_clashes(_merge_examples(without_mentions(reading, found)))
+    )
     reading.problems += _partial_exports(reading.pages)
     _apply_amendments(reading, by_id)
     requirements = _resolve_parents(reading, RequirementSet(list(by_id.values())))
     kept = [
-        _with_status_applied(requirement)
+        with_status_applied(requirement)
         for requirement in requirements
         if _passes_filters(requirement, reading.settings.reading)
     ]
@@ -47,14 +49,8 @@ def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
             for name in (each.id, *each.aliases)
         ),
         levels,
+        [with_status_applied(each) for each in reading.set_aside],
     )
-
-
-def _with_status_applied(requirement: Requirement) -> Requirement:
-    status = keyword(requirement.status)
-    if status == "draft" or status in _ABANDONED:
-        return replace(requirement, expects_code=False, is_abandoned=status in _ABANDONED)
-    return requirement
 
 
 def _merge_examples(found: Sequence[Requirement]) -> list[Requirement]:
@@ -79,7 +75,22 @@ def _qualify_clashes(found: Sequence[Requirement]) -> list[Requirement]:
     for requirement in found:
         scopes.setdefault(requirement.id, set()).add(requirement.scope)
     clashing = {name for name, known in scopes.items() if len(known) > 1 and "" not in known}
-    return [each.qualified() if each.id in clashing else each for each in found]
+    qualified = [each.qualified() if each.id in clashing else each for each in found]
+    # Two modules of one repository may each have a feature of the same name.
+    modules: dict[str, set[str]] = {}
+    for each in qualified:
+        if each.scope and (module := _MODULE.match(each.path)):
+            modules.setdefault(each.scope, set()).add(module[1])
+    return [
+        _in_module(each) if len(modules.get(each.scope, ())) > 1 else each for each in qualified
+    ]
+
+
+def _in_module(requirement: Requirement) -> Requirement:
+    module = match[1] if (match := _MODULE.match(requirement.path)) else ""
+    aliases = (*requirement.aliases, requirement.id)
+    scope = module + requirement.scope
+    return replace(requirement, id=module + requirement.id, scope=scope, aliases=aliases)
 
 
 def _partial_exports(pages: Iterable[Page]) -> Iterator[Finding]:

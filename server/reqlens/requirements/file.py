@@ -21,6 +21,15 @@ from reqlens.requirements.model import Requirement
 class NoRequirementsError(InputError):
     """A file is sound, but not in a form that holds requirements. The message says why."""
 
+    def __init__(self, cause: str, is_harmless: bool = False) -> None:
+        """With `is_harmless`, it is plainly something else, whatever its name."""
+        super().__init__(cause)
+        self.is_harmless = is_harmless
+
+
+class NoTextError(NoRequirementsError):
+    """A document is in a form whose text is out of reach. The message says what to do."""
+
 
 class Expectation(Enum):
     """How sure it is that a file holds requirements, and so how bad it is if it has none."""
@@ -33,6 +42,12 @@ class Expectation(Enum):
     POSSIBLE = auto()
     # A design document, which may number all sorts of things.
     DOUBTFUL = auto()
+    # Only the ids near its start suggest it, and it may just cite them.
+    SAMPLED = auto()
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self in (Expectation.DOUBTFUL, Expectation.SAMPLED)
 
     @property
     def is_high(self) -> bool:
@@ -58,6 +73,17 @@ class Page(NamedTuple):
     is_last: bool
 
 
+class Part(NamedTuple):
+    """A stretch of a file, and what became of it."""
+
+    line: int | None
+    place: str
+    text: str
+    # The ids of the requirements that it went into, or the code of a problem.
+    became: tuple[str, ...]
+    reason: str
+
+
 @dataclass
 class Reading:
     """What the readers share during one pass over a workspace's requirement files."""
@@ -68,6 +94,10 @@ class Reading:
     problems: list[Finding] = field(default_factory=list)
     amendments: list[Amendment] = field(default_factory=list)
     pages: list[Page] = field(default_factory=list)
+    set_aside: list[Requirement] = field(default_factory=list)
+    # The path of the file to account for, and its parts.
+    explained: str = ""
+    parts: list[Part] = field(default_factory=list)
     # An ordered set.
     files: dict[str, None] = field(default_factory=dict)
 
@@ -79,6 +109,9 @@ class Reading:
 
 class RequirementFile:
     def __init__(self, reading: Reading, disk_path: Path, expectation: Expectation) -> None:
+        self.is_in_named_folder = False
+        # Whether its name or its place says that it only cites what other files define.
+        self.may_only_cite = expectation is Expectation.SAMPLED
         self.reading = reading
         self.disk_path = disk_path
         self.expectation = expectation
@@ -116,9 +149,18 @@ class RequirementFile:
         except UnicodeDecodeError as error:
             self._misreading = _explain_misfit(error, encoding)
         # A design document is none of our business, unless it turns out to hold requirements.
-        if self.expectation is not Expectation.DOUBTFUL:
+        if not self.expectation.is_doubtful:
             raise self._misreading
         return decode(data, encoding)
+
+    @property
+    def is_named_itself(self) -> bool:
+        return self.expectation is Expectation.NAMED and not self.is_in_named_folder
+
+    @property
+    def parts(self) -> list[Part] | None:
+        """Where to account for it, if that was asked for."""
+        return self.reading.parts if self.path == self.reading.explained else None
 
     @property
     def last_line(self) -> int:
@@ -151,6 +193,36 @@ class RequirementFile:
         self.has_reported = True
         self.reading.problems.append(Finding(self.path, line, code, message, severity))
 
+    def report_all(self, problems: Iterable[Finding]) -> None:
+        for problem in problems:
+            self.has_reported = True
+            self.reading.problems.append(problem)
+
+    @contextmanager
+    def holding_back_problems(self) -> Iterator[list[Finding]]:
+        """For a trial. The list has its problems afterwards, and nothing has been reported."""
+        problems: list[Finding] = []
+        start, had_reported = len(self.reading.problems), self.has_reported
+        yield problems
+        problems += self.reading.problems[start:]
+        del self.reading.problems[start:]
+        self.has_reported = had_reported
+
+    def report_unread(
+        self, place: int | str, code: str, message: str, key: str, unless_defined: str = ""
+    ) -> None:
+        """`key` tells it from others in a baseline, wherever in the file it moves."""
+        line = place if isinstance(place, int) else None
+        message = message if line else f"{place}: {message}"
+        problem = Finding(self.path, line, code, message, "warning", key)
+        if unless_defined:
+            self.reading.amendments.append(Amendment(unless_defined, lambda same: same, problem))
+        else:
+            self.report_all([problem])
+
+    def set_aside(self, requirement: Requirement) -> None:
+        self.reading.set_aside.append(requirement)
+
     def report_missing_id(
         self, place: int | str | None, text: str, severity: Literal["error", "warning"] = "error"
     ) -> None:
@@ -178,7 +250,10 @@ class RequirementFile:
         try:
             yield
         except NoRequirementsError as error:
-            if self.expectation.is_high:
+            if self.parts is not None:
+                self.parts.append(Part(None, "file", self.path, (), str(error)))
+            is_locked_up = isinstance(error, NoTextError) and not self.expectation.is_doubtful
+            if is_locked_up or (self.expectation.is_high and not error.is_harmless):
                 is_named = self.expectation is Expectation.NAMED
                 message = f"no requirements: {error}"
                 self.report(None, "no-requirements", message, "error" if is_named else "warning")

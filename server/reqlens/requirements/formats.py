@@ -11,11 +11,22 @@ from reqlens.requirements.model import Requirement
 
 DOORSTOP_SETTINGS = ".doorstop.yml"
 
-# Modules of `readers`, by name, so that none is imported before a file needs it.
-READERS = {
+# Modules of `documents`.
+DOCUMENTS = {
     ".md": "markdown",
     ".markdown": "markdown",
-    ".rst": "openfasttrace",
+    ".adoc": "asciidoc",
+    ".asciidoc": "asciidoc",
+    ".rst": "restructured",
+    ".docx": "word",
+    ".html": "html",
+    ".htm": "html",
+    ".pdf": "pdf",
+    ".txt": "plain",
+}
+# Modules of `readers`, by name, so that none is imported before a file needs it.
+READERS = {
+    **dict.fromkeys(DOCUMENTS, "document"),
     ".txt": "plain_text",
     ".csv": "delimited",
     ".tsv": "delimited",
@@ -28,19 +39,20 @@ READERS = {
     ".json": "json_export",
     ".reqif": "reqif",
     ".reqifz": "reqif",
-    ".docx": "word",
     ".feature": "gherkin",
     ".sdoc": "strictdoc",
     ".yml": "yaml_files",
     ".yaml": "yaml_files",
+    **dict.fromkeys((".doc", ".odt", ".rtf"), "unsupported"),
 }
+READ_SUFFIXES = ", ".join(suffix for suffix, reader in READERS.items() if reader != "unsupported")
 
 
 def read_any(file: RequirementFile) -> Iterable[Requirement]:
     """Read a file with the reader that its name calls for."""
     module = READERS.get(file.disk_path.suffix.lower())
     if module is None:
-        raise UnreadableError(f"its name ends in none of {', '.join(READERS)}")
+        raise UnreadableError(f"its name ends in none of {READ_SUFFIXES}")
     reader: Reader = import_module(f"reqlens.requirements.readers.{module}").read
     requirements = list(reader(file))
     if not requirements and not file.has_reported:

@@ -7,8 +7,13 @@ MAX_FILE_BYTES = 100 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_NESTING = 100
 MAX_SHEET_CELLS = 20_000_000
+MAX_PAGES = 5000
+# For the user's `id-pattern` on one line.
+MAX_PATTERN_SECONDS = 1
 # Of one kind in one file. The rest are counted.
 MAX_PROBLEMS = 200
+
+UNCLOSED_BLOCK = "this code block or comment is never closed, which hides the requirements after it"
 
 
 class UnreadableError(InputError):

@@ -11,11 +11,19 @@ from reqlens.requirements.discovery import (
     WHERE_WE_LOOK,
     discover,
     is_acceptance_test,
+    is_companion,
     is_foreign_file,
+    is_named_like_specification,
     may_hold_requirements,
 )
 from reqlens.requirements.file import Expectation, Reading, RequirementFile
-from reqlens.requirements.formats import DOORSTOP_SETTINGS, READERS, natural_order, read_any
+from reqlens.requirements.formats import (
+    DOORSTOP_SETTINGS,
+    READ_SUFFIXES,
+    READERS,
+    natural_order,
+    read_any,
+)
 from reqlens.requirements.model import Requirement, RequirementSet
 
 __all__ = ["WHERE_WE_LOOK", "may_hold_requirements", "read_requirements"]
@@ -33,12 +41,17 @@ def read_requirements(
     `buffers` holds unsaved text by path. Only a named path that does not exist is an error;
     every other flaw is one of the result's problems.
     """
-    reading = Reading(root, settings, buffers)
+    return read_all(Reading(root, settings, buffers), named, workspace_files)
+
+
+def read_all(
+    reading: Reading, named: Sequence[Path], workspace_files: Iterable[str]
+) -> RequirementSet:
     requirements: list[Requirement] = []
     for path in named:
         if os.path.isdir(path):  # noqa: PTH112 - unlike Path's, it raises nothing
             requirements += _read_folder(reading, path)
-        elif os.path.lexists(path) or reading.path_of(path) in buffers:
+        elif os.path.lexists(path) or reading.path_of(path) in reading.buffers:
             requirements += _read_files(reading, [(path, Expectation.NAMED)])
         else:
             raise InputError(f"{reading.path_of(path)}: no such file or folder of requirements")
@@ -48,35 +61,74 @@ def read_requirements(
 
 
 def _read_discovered(reading: Reading, paths: Sequence[str]) -> list[Requirement]:
-    found = [(reading.root / path, expectation) for path, expectation in discover(paths)]
+    found = [
+        (reading.root / path, expectation) for path, expectation in discover(reading.root, paths)
+    ]
     if requirements := _read_files(reading, found):
-        return requirements
+        return _without_chapters(reading, requirements)
     features = [reading.root / path for path in paths if is_acceptance_test(path)]
     return _read_files(reading, [(disk_path, Expectation.POSSIBLE) for disk_path in features])
+
+
+def _without_chapters(reading: Reading, found: list[Requirement]) -> list[Requirement]:
+    """OpenFastTrace says what an item is. The other files of its specification are prose."""
+    folders = tuple(
+        {each.path.rpartition("/")[0] + "/" for each in found if each.needs is not None}
+    )
+    chapters = {
+        path
+        for path in reading.files
+        if path.startswith(folders)
+        and path.endswith((".md", ".rst"))
+        and Path(path).stem.lower() != "requirements"
+    }
+    reading.problems = [
+        each
+        for each in reading.problems
+        if each.code != "no-requirements" or each.path not in chapters
+    ]
+    reading.set_aside += [each for each in found if each.is_unstable and each.path in chapters]
+    return [each for each in found if not (each.is_unstable and each.path in chapters)]
 
 
 def _read_folder(reading: Reading, folder: Path) -> list[Requirement]:
     files = list(_files_in(reading, folder))
     if not files:
-        message = f"no requirements: the name of no file in it ends in {', '.join(READERS)}"
+        message = f"no requirements: the name of no file in it ends in {READ_SUFFIXES}"
         reading.problems.append(Finding(reading.path_of(folder), None, "no-requirements", message))
     files_before = dict(reading.files)
     problems_before = list(reading.problems)
     amendments_before = list(reading.amendments)
-    requirements = _read_files(reading, ((each, _expectation_in_folder(each)) for each in files))
-    if requirements or any(reading.path_of(disk_path) in files_before for disk_path in files):
-        return requirements
-    # With no ids anywhere, each file counts as named: its headings are read, or it says why not.
+    set_aside, parts = len(reading.set_aside), len(reading.parts)
+    requirements = _read_files(
+        reading, ((each, _expectation_in_folder(each)) for each in files), is_in_named_folder=True
+    )
+    has_ids = any(not requirement.is_unstable for requirement in requirements)
+    if has_ids or any(reading.path_of(disk_path) in files_before for disk_path in files):
+        return _without_chapters(reading, requirements)
+    # With no ids anywhere, each file has its headings read, or says why not.
     reading.files = files_before
     reading.problems = problems_before
     reading.amendments = amendments_before
-    return _read_files(reading, ((disk_path, Expectation.NAMED) for disk_path in files))
+    del reading.set_aside[set_aside:], reading.parts[parts:]
+    least = Expectation.LIKELY if requirements else Expectation.NAMED
+    again = ((each, Expectation.SAMPLED if _is_readme(each) else least) for each in files)
+    return _read_files(reading, again, is_in_named_folder=True)
 
 
 def _expectation_in_folder(disk_path: Path) -> Expectation:
+    if _is_readme(disk_path):
+        return Expectation.SAMPLED
     # Chapters of prose and tools' settings lie among requirements; a table hardly does.
-    may_be_other = (".md", ".markdown", ".rst", ".sdoc", ".json", ".yml", ".yaml")
-    return Expectation.POSSIBLE if disk_path.suffix.lower() in may_be_other else Expectation.LIKELY
+    may_be_other = (".md", ".markdown", ".rst", ".adoc", ".html", ".sdoc", ".json", ".yml", ".yaml")
+    is_likely = disk_path.suffix.lower() not in may_be_other or (
+        is_named_like_specification(disk_path.name) and not is_companion(disk_path.name)
+    )
+    return Expectation.LIKELY if is_likely else Expectation.POSSIBLE
+
+
+def _is_readme(disk_path: Path) -> bool:
+    return disk_path.name.lower().startswith("readme")
 
 
 def _files_in(reading: Reading, folder: Path) -> Iterator[Path]:
@@ -92,20 +144,44 @@ def _files_in(reading: Reading, folder: Path) -> Iterator[Path]:
             if (
                 disk_path.suffix.lower() in READERS
                 and not is_hidden
-                and not is_foreign_file(disk_path.as_posix())
+                and not is_foreign_file(_within(folder, disk_path))
             ):
                 yield disk_path
 
 
-def _read_files(reading: Reading, files: Iterable[tuple[Path, Expectation]]) -> list[Requirement]:
+def _within(folder: Path, disk_path: Path) -> str:
+    """Whoever names a folder of OpenSpec's proposals wants them read."""
+    path = disk_path.as_posix()
+    is_proposal = "/openspec/changes" in folder.as_posix() and "/specs/" in path
+    return disk_path.name if is_proposal else path
+
+
+def _read_files(
+    reading: Reading, files: Iterable[tuple[Path, Expectation]], is_in_named_folder: bool = False
+) -> list[Requirement]:
     requirements: list[Requirement] = []
+    # The stems of the files that gave requirements.
+    sources: set[str] = set()
     for disk_path, expectation in sorted(files, key=lambda entry: _reading_order(entry[0])):
         # A file can be named twice, or have been read as part of another.
-        if reading.path_of(disk_path) not in reading.files:
-            requirements += RequirementFile(reading, disk_path, expectation).read_with(read_any)
+        if reading.path_of(disk_path) in reading.files:
+            continue
+        if _is_export(disk_path) and disk_path.stem.lower() in sources:
+            continue
+        file = RequirementFile(reading, disk_path, expectation)
+        file.is_in_named_folder = is_in_named_folder
+        file.may_only_cite |= expectation is not Expectation.NAMED and is_companion(disk_path.name)
+        if found := file.read_with(read_any):
+            sources.add(disk_path.stem.lower())
+            requirements += found
     return requirements
 
 
-def _reading_order(disk_path: Path) -> tuple[bool, list[str]]:
-    """A Doorstop document comes before its items."""
-    return disk_path.name != DOORSTOP_SETTINGS, natural_order(disk_path)
+def _is_export(disk_path: Path) -> bool:
+    """Beside a source of the same name, a file of these formats is a copy of it."""
+    return disk_path.suffix.lower() in (".pdf", ".html", ".htm", ".doc", ".odt", ".rtf")
+
+
+def _reading_order(disk_path: Path) -> tuple[bool, bool, list[str]]:
+    """A Doorstop document comes before its items, and a source before its exports."""
+    return disk_path.name != DOORSTOP_SETTINGS, _is_export(disk_path), natural_order(disk_path)

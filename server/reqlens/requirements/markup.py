@@ -3,27 +3,30 @@
 import re
 from html.parser import HTMLParser
 
+from reqlens.requirements.patterns import lazy
+
 _BLOCK_TAGS = frozenset({
     "p", "div", "br", "li", "tr", "ul", "ol", "dl", "dt", "dd", "table", "pre", "blockquote", "hr",
     "h1", "h2", "h3", "h4", "h5", "h6", "details", "summary",
 })  # fmt: skip
-_HIDDEN_TAGS = frozenset({"script", "style", "head", "del"})
+_HIDDEN_TAGS = frozenset({"script", "style", "head"})
+STRUCK_TAGS = frozenset({"s", "strike", "del"})
 _OTHER_TAGS = frozenset({
-    "a", "b", "i", "u", "s", "em", "strong", "span", "font", "code", "kbd", "tt", "sub", "sup",
+    "a", "b", "i", "u", "em", "strong", "span", "font", "code", "kbd", "tt", "sub", "sup",
     "img", "object", "td", "th", "tbody", "thead", "tfoot", "col", "colgroup", "caption", "ins",
-    "html", "body", "small", "big", "strike", "center", "mark", "cite", "q", "abbr", "o:p",
+    "html", "body", "small", "big", "center", "mark", "cite", "q", "abbr", "o:p",
 })  # fmt: skip
-_HTML_TAGS = _BLOCK_TAGS | _HIDDEN_TAGS | _OTHER_TAGS
-_TAG_NAME = re.compile(r"</?([\w:]+)")
+_HTML_TAGS = _BLOCK_TAGS | _HIDDEN_TAGS | STRUCK_TAGS | _OTHER_TAGS
+_TAG_NAME = lazy(r"</?([\w:]+)")
 # The parser would search to the end for each of these, and lose the text of `a <b`.
-_LONE_BRACKET = re.compile(r"<(?![^<>]*>)")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_RICH_CELL = re.compile(r"</(?:p|div|span|li|b|strong|html)>|<br ?/?>")
+_LONE_BRACKET = lazy(r"<(?![^<>]*>)")
+_COMMENT = lazy(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_RICH_CELL = lazy(r"</(?:p|div|span|li|b|strong|html)>|<br ?/?>")
 
-_WIKI_VERBATIM = re.compile(r"\{(code|noformat)(?::[^{}\n]*)?\}(.*?)\{\1\}", re.DOTALL)
+_WIKI_VERBATIM = lazy(r"\{(code|noformat)(?::[^{}\n]*)?\}(.*?)\{\1\}", re.DOTALL)
 # jira2markdown takes milliseconds for each text, too long for an export of thousands.
 _WIKI_RULES = [
-    (re.compile(pattern, re.MULTILINE), replacement)
+    (lazy(pattern, re.MULTILINE), replacement)
     for pattern, replacement in [
         (r"\{panel:(?:[^{}\n]*\|)?title=([^|{}\n]*)[^{}\n]*\}", r"\1\n"),
         (r"\{(?:panel|color|quote|anchor|code|noformat|[*_+-])(?::[^{}\n]*)?\}", ""),
@@ -41,7 +44,7 @@ _WIKI_RULES = [
     ]
 ]
 _RST_RULES = [
-    (re.compile(pattern, re.MULTILINE), replacement)
+    (lazy(pattern, re.MULTILINE), replacement)
     for pattern, replacement in [
         (r"^[ \t]*(?:\.\. [\w:-]+::.*|:[\w-]+:(?: .*)?|([=~^\"#*+-])\1{3,})$", ""),
         (r"``([^`]+)``", r"\1"),
@@ -60,9 +63,16 @@ def html_to_text(html: str) -> str:
     if "<" not in html and "&" not in html:
         return html
     parser = _TextCollector()
-    parser.feed(_LONE_BRACKET.sub("&lt;", _COMMENT.sub("", html)))
+    parser.feed(without_stray_markup(html))
     parser.close()
     return tidy("".join(parser.pieces))
+
+
+def without_stray_markup(html: str) -> str:
+    """The same lines without comments, and with each `<` that opens no tag escaped."""
+    # Line ends inside a tag keep the lines' numbers, and add nothing to the text.
+    bare = _COMMENT.sub(lambda comment: "<span" + "\n" * comment[0].count("\n") + ">", html)
+    return _LONE_BRACKET.sub("&lt;", bare)
 
 
 def text_of_rich_cell(cell: str) -> str:
@@ -111,6 +121,8 @@ class _TextCollector(HTMLParser):
             self._hidden_by = tag
         elif tag in _BLOCK_TAGS and self.pieces[-1:] != ["\n- "]:
             self.pieces.append("\n- " if tag == "li" else "\n")
+        elif tag in STRUCK_TAGS:
+            self.pieces.append("~~")
         elif tag in ("td", "th"):
             self.pieces.append(" ")
         elif tag not in _HTML_TAGS and not attrs:
@@ -121,6 +133,8 @@ class _TextCollector(HTMLParser):
             self._hidden_by = ""
         elif tag in _BLOCK_TAGS:
             self.pieces.append("\n")
+        elif tag in STRUCK_TAGS and not self._hidden_by:
+            self.pieces.append("~~")
 
     def handle_data(self, data: str) -> None:
         if not self._hidden_by:

@@ -12,9 +12,10 @@ from reqlens.base.text import spreadsheet_text
 from reqlens.requirements.columns import keyword
 from reqlens.requirements.file import Expectation, Reading, RequirementFile
 from reqlens.requirements.formats import READERS
+from reqlens.requirements.headers import find_header
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.readers.delimited import find_table
-from reqlens.requirements.tables import TableRow, find_header
+from reqlens.requirements.rows import TableRow
 
 
 class MatrixRow(NamedTuple):

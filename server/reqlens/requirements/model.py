@@ -50,6 +50,12 @@ class Requirement(Struct, frozen=True):
     references: tuple[CodeReference, ...] = ()
     # What tells it from the same id in another feature or module, such as "001-login/".
     scope: str = ""
+    # The matrix, list of contents or the like that it stands in. It yields to any definition.
+    cited_in: str = ""
+    # Its id comes from its words or its position, and so may change with them.
+    is_unstable: bool = False
+    # All cells of its row, where the text has only some. A link may hold their fingerprint.
+    whole_row: str = ""
     # A tagged Gherkin scenario. Those with one id add up, and yield to any other definition.
     is_example: bool = False
     # Rejected, obsolete and the like. No code is suggested for it.
@@ -96,6 +102,9 @@ class RequirementSet:
     # The ids and aliases that a status or type filter removed. Citing one is no typing error.
     filtered_out: frozenset[str] = frozenset()
     levels: Levels = field(default_factory=Levels)
+    # What has an id and is not taken for a requirement, such as a risk, or a heading over
+    # several statements. It becomes one if a link names it.
+    set_aside: Sequence[Requirement] = ()
 
     @cached_property
     def by_id(self) -> dict[str, Requirement]:

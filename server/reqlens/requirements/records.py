@@ -1,12 +1,16 @@
 """Turns JSON objects into requirements, by the same names as a table's columns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from reqlens.requirements.columns import find_columns
 from reqlens.requirements.file import NoRequirementsError, RequirementFile
+from reqlens.requirements.headers import explain_missing_header, is_header
 from reqlens.requirements.json_tree import as_text
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.tables import Table, TableRow, explain_missing_header, is_header
+from reqlens.requirements.rows import TableRow
+from reqlens.requirements.tables import Table
 
 
 class Record(NamedTuple):
@@ -24,7 +28,7 @@ def read_records(file: RequirementFile, records: Sequence[Record]) -> list[Requi
         raise NoRequirementsError(
             explain_missing_header(list(headers.values())) if headers else "it has no JSON objects"
         )
-    tables = {keys: Table(file, header, is_exact=True) for keys, header in headers.items()}
+    tables = {keys: _table(file, header) for keys, header in headers.items()}
     requirements: list[Requirement] = []
     for value, line, last_line in records:
         if isinstance(value, dict):
@@ -33,3 +37,10 @@ def read_records(file: RequirementFile, records: Sequence[Record]) -> list[Requi
         else:
             file.report(line, "malformed-row", "this is not a JSON object, and is left out")
     return requirements
+
+
+def _table(file: RequirementFile, header: TableRow) -> Table:
+    columns = find_columns(header.cells, file.settings.columns)
+    # A record with a key `text` has said what its text is.
+    others = [] if "text" in header.cells else columns.others
+    return Table(file, header, replace(columns, others=others), is_exact=True)

@@ -1,27 +1,22 @@
 """Turns rows under a header into requirements, whichever kind of file they are in."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import islice, zip_longest
-from typing import NamedTuple
+from collections.abc import Container, Iterator, Sequence
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
 from reqlens.base.settings import as_names
 from reqlens.base.text import shorten
-from reqlens.requirements.columns import (
-    HOW_TO_NAME_COLUMNS,
-    TableColumns,
-    absent_names,
-    find_columns,
-    keyword,
-)
-from reqlens.requirements.file import NoRequirementsError, RequirementFile
+from reqlens.requirements.columns import TableColumns, absent_names, is_prose, keyword
+from reqlens.requirements.file import Part, RequirementFile
+from reqlens.requirements.headers import TableLayout
+from reqlens.requirements.ids import other_spellings, series_of, with_hyphens
 from reqlens.requirements.model import Requirement
+from reqlens.requirements.rows import TableRow
+from reqlens.requirements.sentences import id_from_words, with_distinct_ids
+from reqlens.requirements.statuses import status_after
 
-# The header is among this many filled rows.
-HEADER_SEARCH_ROWS = 30
 _JIRA_EXPORT_LIMIT = 1000
 
 _KINDS_OF_NO_REQUIREMENT = frozenset({
@@ -29,96 +24,68 @@ _KINDS_OF_NO_REQUIREMENT = frozenset({
 })  # fmt: skip
 
 
-class TableRow(NamedTuple):
-    cells: Sequence[str]
-    line: int | None = None
-    last_line: int | None = None
-    # For a file without lines.
-    place: str = ""
-    # The positions of the cells that are merged with those above, and repeat their text.
-    inherited: Sequence[int] = ()
-
-    @property
-    def own_cells(self) -> Sequence[str]:
-        if not self.inherited:
-            return self.cells
-        return ["" if index in self.inherited else cell for index, cell in enumerate(self.cells)]
-
-    @property
-    def is_filled(self) -> bool:
-        return any(cell.strip() for cell in self.own_cells)
-
-    def placed(self, message: str) -> str:
-        """In a file without lines, a message has to say where the row is."""
-        return f"{self.place}: {message}" if self.place else message
-
-
-def read_table(file: RequirementFile, rows: Iterable[TableRow]) -> list[Requirement]:
-    filled = [row for row in rows if row.is_filled]
-    header = find_header(filled, partial(is_header, file))
-    if header is None:
-        raise NoRequirementsError(explain_missing_header(filled))
-    table = Table(file, header)
-    records = table.join_continuations(filled[filled.index(header) :])
-    body = [row for row in records if not table.repeats_header(row)]
+def read_rows(file: RequirementFile, layout: TableLayout) -> list[Requirement]:
+    table = Table(file, layout.header, layout.columns)
+    body = [row for row in table.join_continuations(layout.body) if not table.repeats_header(row)]
     if table.columns.is_jira:
         file.note_page(len(body), None, is_last=len(body) != _JIRA_EXPORT_LIMIT)
     requirements = [requirement for row in body for requirement in table.read(row)]
+    if not layout.columns.id:
+        return [each for each in with_distinct_ids(requirements) if each]
     # Whole numbers that a program wrote as 12.0. Beside a 12.1, it would be an id of its own.
     if all(re.fullmatch(r"\d+\.0", requirement.id) for requirement in requirements):
         return [replace(r, id=r.id.removesuffix(".0"), aliases=(r.id,)) for r in requirements]
     return requirements
 
 
-def find_header(rows: Iterable[TableRow], fits: Callable[[TableRow], bool]) -> TableRow | None:
-    first_rows = islice((row for row in rows if row.is_filled), HEADER_SEARCH_ROWS)
-    return next(filter(fits, first_rows), None)
-
-
-def is_header(file: RequirementFile, row: TableRow) -> bool:
-    return find_columns(row.cells, file.settings.columns).are_enough
-
-
-def explain_missing_header(rows: Sequence[TableRow]) -> str:
-    if not rows:
-        return "it is empty"
-    widest = max(
-        rows[:HEADER_SEARCH_ROWS], key=lambda row: sum(bool(cell.strip()) for cell in row.cells)
-    )
-    names = shorten(", ".join(cell for cell in widest.cells if cell.strip()), 100)
-    return f'no columns for an id and for a title or text among "{names}"; {HOW_TO_NAME_COLUMNS}'
-
-
 class Table:
     """Reads the rows under one header, in their order."""
 
-    def __init__(self, file: RequirementFile, header: TableRow, is_exact: bool = False) -> None:
+    def __init__(
+        self, file: RequirementFile, header: TableRow, columns: TableColumns, is_exact: bool = False
+    ) -> None:
         """With `is_exact`, spaces around an id or a text are part of it, as they are in JSON."""
         self.file = file
         self._is_exact = is_exact
         self.header = header
-        self.columns: TableColumns = find_columns(header.cells, file.settings.columns)
+        self.columns = columns
         # The latest id at each depth of a tree.
         self._ancestors: dict[int, str] = {}
         for name in absent_names(header.cells, file.settings.columns):
             message = f'there is no column "{name}", which [reading.columns] names'
             file.report(header.line, "unknown-column", header.placed(message), "warning")
+        if file.parts is not None:
+            file.parts.append(
+                Part(header.line, header.place, " | ".join(header.cells), (), self._describe())
+            )
+
+    def _describe(self) -> str:
+        columns = self.columns
+        parts = {
+            "id": columns.id, "title": columns.title, "text": columns.text,
+            "text, where it is prose": columns.others, "status": columns.status,
+            "type": columns.kind, "parent": columns.parent,
+        }  # fmt: skip
+        named = (
+            f"{part}: {', '.join(_cells(self.header, at))}" for part, at in parts.items() if at
+        )
+        return f"it is a header; {'; '.join(named)}"
 
     def join_continuations(self, rows: Sequence[TableRow]) -> list[TableRow]:
-        """Make one row of those that share a merged id. `rows` starts with the header."""
+        """Make one row of those that share a merged id."""
         columns = self.columns
-        groups: list[list[TableRow]] = []
+        groups = [[self.header]]
         for row in rows:
-            if groups and columns.id[0] in row.inherited:
+            if columns.id and columns.id[0] in row.inherited:
                 groups[-1].append(row)
             else:
                 groups.append([row])
-        lists = {*columns.title, *columns.text, *columns.parent}
+        lists = {*columns.title, *columns.text, *columns.others, *columns.parent}
         return [_joined(group, lists) for group in groups[1:]]
 
     def repeats_header(self, row: TableRow) -> bool:
         parts = self.columns.id, self.columns.title, self.columns.text
-        return all(_cell(row, part).lower() == _cell(self.header, part).lower() for part in parts)
+        return all(row.cell(part).lower() == self.header.cell(part).lower() for part in parts)
 
     def read(self, row: TableRow) -> Iterator[Requirement]:
         """The row's requirement, if it is one."""
@@ -129,12 +96,19 @@ class Table:
         title = next(iter(_cells(titled, columns.title, self._is_exact)), "")
         if not self._is_exact:
             title = " ".join(title.split())
-        texts = map(columns.to_plain_text, _cells(row, columns.text, self._is_exact))
+        cells = _cells(row, columns.text, self._is_exact)
+        cells += filter(is_prose, _cells(row, columns.others))
+        texts = map(columns.to_plain_text, cells)
         text = "\n\n".join(dict.fromkeys(each for each in texts if each))
-        kind = _cell(row, columns.kind)
-        is_heading = keyword(kind) == "heading" or _cell(row, columns.is_heading).lower() == "true"
+        if not columns.id and not self._is_exact:
+            identifier = id_from_words(title or text)
+        kind = row.cell(columns.kind)
+        is_heading = keyword(kind) == "heading" or row.cell(columns.is_heading).lower() == "true"
         if is_heading or (columns.is_doors and not text):
             self._parents_in_tree(row, "")
+        elif not columns.id and not self._is_exact and (not identifier or text.endswith(":")):
+            # A subtitle between the rows.
+            return
         elif not identifier:
             quoted = title or text or " ".join(row.cells)
             self.file.report_missing_id(row.place or row.line, quoted)
@@ -153,19 +127,24 @@ class Table:
                 last_line=row.last_line,
                 place=row.place,
                 parents=(*parents, *self._parents_in_tree(row, identifier)),
-                status=_cell(row, columns.status),
+                status=status_after(row.cell(columns.status), row.cell(columns.resolution)),
                 kind=kind,
-                aliases=tuple(_cells(row, columns.number)),
+                aliases=(*_cells(row, columns.number), *other_spellings(identifier)),
+                scope="" if columns.id else self.file.disk_path.stem + "/",
+                cited_in=self.file.path if columns.is_matrix or self.file.may_only_cite else "",
+                is_unstable=not columns.id,
             )
 
     def _id(self, row: TableRow) -> str:
         ids = _cells(row, self.columns.id, self._is_exact)
         if len(set(ids)) > 1:
-            name = _cell(self.header, self.columns.id)
+            name = self.header.cell(self.columns.id)
             message = f'the columns named "{name}" differ; the first is read, so rename the other'
             line = self.header.line
             self.file.report(line, "ambiguous-column", self.header.placed(message), "warning")
-        return ids[0] if ids else ""
+        if not ids or self._is_exact or ids[0].isascii():
+            return ids[0] if ids else ""
+        return with_hyphens(ids[0]) if series_of(with_hyphens(ids[0])) else ids[0]
 
     def _is_asked_for(self, kind: str) -> bool:
         return keyword(kind) in map(keyword, as_names(self.file.settings.types))
@@ -173,8 +152,8 @@ class Table:
     def _parents_in_tree(self, row: TableRow, identifier: str) -> list[str]:
         if self.columns.is_tree:
             own = TableRow(row.own_cells)
-            depth = next((index for index in self.columns.title if _cell(own, [index])), 0)
-        elif (cell := _cell(row, self.columns.depth)).isdecimal():
+            depth = next((index for index in self.columns.title if own.cell([index])), 0)
+        elif (cell := row.cell(self.columns.depth)).isdecimal():
             depth = int(cell)
         else:
             return []
@@ -201,11 +180,6 @@ def _cells(row: TableRow, positions: Sequence[int], is_exact: bool = False) -> l
     if not is_exact:
         cells = (cell.strip() for cell in cells)
     return [cell for cell in cells if cell]
-
-
-def _cell(row: TableRow, positions: Sequence[int]) -> str:
-    cells = _cells(row, positions)
-    return cells[0] if cells else ""
 
 
 def _split_ids(cell: str) -> list[str]:

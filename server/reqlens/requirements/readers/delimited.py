@@ -8,16 +8,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from reqlens.requirements.file import NoRequirementsError, RequirementFile
-from reqlens.requirements.limits import MAX_FILE_BYTES, UnreadableError
-from reqlens.requirements.model import Requirement
-from reqlens.requirements.tables import (
+from reqlens.requirements.headers import (
     HEADER_SEARCH_ROWS,
-    TableRow,
     explain_missing_header,
     find_header,
+    find_layout,
     is_header,
-    read_table,
 )
+from reqlens.requirements.limits import MAX_FILE_BYTES, UnreadableError
+from reqlens.requirements.model import Requirement
+from reqlens.requirements.rows import TableRow
+from reqlens.requirements.tables import read_rows
 
 _SEPARATORS = ",;\t|"
 # Excel's way to name the separator.
@@ -35,8 +36,11 @@ class TextTable(NamedTuple):
 
 def read(file: RequirementFile) -> list[Requirement]:
     named = file.settings.separator
-    if found := find_table(file.text, partial(is_header, file), named):
-        return read_table(file, _checked_rows(file, found))
+    found = find_table(file.text, partial(is_header, file), named) or _by_content(file)
+    if found and (
+        layout := find_layout(file, [r for r in _checked_rows(file, found) if r.is_filled])
+    ):
+        return read_rows(file, layout)
     seen = [
         row
         for separator in _separators(file.text, named)
@@ -52,10 +56,28 @@ def find_table(
     """The right separator is the one that makes a fitting header appear."""
     for separator in _separators(text, named_separator):
         if header := find_header(_filled_rows(text, separator), fits):
-            rows = _rows(text, separator)
-            below = (each for each in rows if (each[0].line or 0) >= (header.line or 0))
-            return TextTable(separator, header, below)
+            return _from_header(text, separator, header)
     return None
+
+
+def _by_content(file: RequirementFile) -> TextTable | None:
+    """With no known names, the right separator is the one that makes the most even table."""
+    best: tuple[tuple[float, int], TextTable] | None = None
+    for separator in _separators(file.text, file.settings.separator):
+        rows = list(islice(_filled_rows(file.text, separator), 2 * HEADER_SEARCH_ROWS))
+        if layout := find_layout(file, rows):
+            header = layout.header if layout.header.line else layout.body[0]
+            width = len(header.cells)
+            evenness = sum(len(row.cells) == width for row in layout.body) / len(layout.body or [0])
+            score = evenness * (1 if width > 1 else 0.5), width
+            if best is None or score > best[0]:
+                best = score, _from_header(file.text, separator, header)
+    return best[1] if best else None
+
+
+def _from_header(text: str, separator: str, header: TableRow) -> TextTable:
+    below = (each for each in _rows(text, separator) if (each[0].line or 0) >= (header.line or 0))
+    return TextTable(separator, header, below)
 
 
 def _separators(text: str, named: str) -> str:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from reqlens.requirements.documents.markdown import FRONT_MATTER, markdown_to_text
 from reqlens.requirements.file import Expectation, NoRequirementsError, RequirementFile
 from reqlens.requirements.formats import DOORSTOP_SETTINGS, natural_order
-from reqlens.requirements.markdown_blocks import FRONT_MATTER, markdown_to_text
 from reqlens.requirements.model import CodeReference, Requirement
 from reqlens.requirements.yaml_tree import YamlValue, parse_yaml
 

@@ -1,11 +1,13 @@
 """Gherkin features. A tag that is an id names a requirement; so does a scenario without one."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
 from gherkin.errors import CompositeParserException, ParserException
 from gherkin.parser import Parser
+from msgspec.structs import replace
 
 from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.ids import IdFinder, slug
@@ -24,12 +26,35 @@ def read(file: RequirementFile) -> Iterator[Requirement]:
         cause = str(error).partition("): ")[2].replace("#", "")
         raise UnreadableError(f"it is not Gherkin: {cause}", error.location["line"]) from failure
     if feature:
-        yield from _walk(file, IdFinder(file.settings.id_pattern), "feature", feature, ())
+        finder = IdFinder(file.settings.id_pattern)
+        found = list(_walk(file, finder, "feature", feature, (), []))
+        uses = Counter(requirement.id for requirement, _ in found if not requirement.is_example)
+        for requirement, rule in found:
+            # Two rules may each have a scenario of one name.
+            if rule and uses[requirement.id] > 1:
+                stem, _, name = requirement.id.partition("/")
+                aliases = (requirement.id,)
+                requirement = replace(requirement, id=f"{stem}/{rule}/{name}", aliases=aliases)
+            yield requirement
 
 
 def _walk(
-    file: RequirementFile, finder: IdFinder, kind: str, node: _Node, above: tuple[str, ...]
-) -> Iterator[Requirement]:
+    file: RequirementFile,
+    finder: IdFinder,
+    kind: str,
+    node: _Node,
+    above: tuple[str, ...],
+    outer: Sequence[_Node],
+) -> Iterator[tuple[Requirement, str]]:
+    """Each with the name of its rule. `outer` has the feature and the rule that a node is in."""
+    backgrounds = [
+        text
+        for holder in outer
+        # A background comes first.
+        for child in holder["children"][:1]
+        if "background" in child
+        for _, text in _lines(child["background"])
+    ]
     tags = [
         tag["name"][1:].rpartition(":")[2]
         for holder in (node, *node.get("examples", ()))
@@ -46,10 +71,10 @@ def _walk(
             file.report_missing_id(line, node["keyword"])
     for name in names:
         lines = list(_lines(node))
-        yield Requirement(
+        requirement = Requirement(
             id=name,
             title=node["name"],
-            text=tidy("\n".join(text for _, text in lines)),
+            text=tidy("\n".join([*backgrounds, *(text for _, text in lines)])),
             path=file.path,
             line=line,
             last_line=max(number for number, _ in lines),
@@ -57,10 +82,12 @@ def _walk(
             kind=kind.capitalize(),
             scope="" if ids else f"{PurePath(file.path).parent.name}/",
             is_example=bool(ids),
+            is_unstable=not ids,
         )
+        yield requirement, slug(outer[1]["name"]) if len(outer) > 1 else ""
     for child_kind, child in _children(node):
         if child_kind != "background":
-            yield from _walk(file, finder, child_kind, child, ids or above)
+            yield from _walk(file, finder, child_kind, child, ids or above, [*outer, node])
 
 
 def _children(node: _Node) -> list[tuple[str, _Node]]:

@@ -10,11 +10,16 @@ from reqlens.requirements.model import Requirement
 _PAGE_SIZES = (30, 100)
 
 
-def read_issues(file: RequirementFile, issues: Sequence[JsonValue]) -> list[Requirement]:
+def read_issues(
+    file: RequirementFile, issues: Sequence[JsonValue], total: str
+) -> list[Requirement]:
+    """`total` is the number of results that a search has, or ""."""
     # The other JSON formats have no use for a Markdown parser.
-    from reqlens.requirements.markdown_blocks import markdown_to_text
+    from reqlens.requirements.documents.markdown import markdown_to_text
 
-    file.note_page(len(issues), None, is_last=len(issues) not in _PAGE_SIZES)
+    file.note_page(
+        len(issues), int(total) if total.isdecimal() else None, len(issues) not in _PAGE_SIZES
+    )
     requirements = []
     for issue in issues:
         fields = issue.value if isinstance(issue.value, dict) else {}

@@ -8,6 +8,7 @@ from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.json_tree import JsonValue, as_text
 from reqlens.requirements.markup import jira_wiki_to_text, tidy
 from reqlens.requirements.model import Requirement
+from reqlens.requirements.statuses import status_after
 
 _INLINE_NODES = frozenset({"text", "mention", "emoji", "inlineCard", "status", "date"})
 
@@ -28,7 +29,7 @@ def read_issues(file: RequirementFile, issues: Sequence[JsonValue]) -> list[Requ
             continue
         names = text_names(file.settings.columns)
         texts = [_field(fields, name) for name in names if _field(fields, name)]
-        parent = as_text(_field(_field(fields, "parent"), "key"))
+        parent = as_text(_field(_field(fields, "parent") or _field(fields, "epic"), "key"))
         requirements.append(
             Requirement(
                 id=key,
@@ -38,7 +39,9 @@ def read_issues(file: RequirementFile, issues: Sequence[JsonValue]) -> list[Requ
                 line=issue.line,
                 last_line=issue.last_line,
                 parents=(parent,) if parent else (),
-                status=as_text(_field(fields, "status")),
+                status=status_after(
+                    as_text(_field(fields, "status")), as_text(_field(fields, "resolution"))
+                ),
                 kind=as_text(_field(fields, "issuetype")),
             )
         )
@@ -59,5 +62,8 @@ def _tree_text(node: object) -> str:
     own = _field(node, "text") or _field(attributes, "text") or _field(attributes, "url")
     inner = "".join(map(_tree_text, children)) if isinstance(children, list) else ""
     kind = as_text(_field(node, "type"))
+    marks = _field(node, "marks")
+    if isinstance(marks, list) and any(_field(mark, "type") == "strike" for mark in marks):
+        own = f"~~{as_text(own)}~~"
     start = "- " if kind == "listItem" else ""
     return start + as_text(own) + inner + ("" if kind in _INLINE_NODES else "\n")

@@ -1,7 +1,7 @@
 """JSON files, told apart by their shape."""
 
 from reqlens.requirements.file import RequirementFile
-from reqlens.requirements.json_tree import JsonValue, parse_json
+from reqlens.requirements.json_tree import JsonValue, as_text, parse_json
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.readers import github, jira, sphinx_needs
 from reqlens.requirements.records import Record, read_records
@@ -13,11 +13,16 @@ def read(file: RequirementFile) -> list[Requirement]:
     documents = parse_json(file.exact_text)
     if documents and _has(documents[0], "versions"):
         return sphinx_needs.read_needs(file, documents[0])
+    return read_documents(file, documents)
+
+
+def read_documents(file: RequirementFile, documents: list[JsonValue]) -> list[Requirement]:
     entries = [entry for document in documents for entry in _entries(file, document)]
     if any(_has(entry, "fields") and _has(entry, "key") for entry in entries):
         return jira.read_issues(file, entries)
     if any(_has(entry, "number") and _has(entry, "title") for entry in entries):
-        return github.read_issues(file, entries)
+        totals = [each.value["total_count"] for each in documents if _has(each, "total_count")]
+        return github.read_issues(file, entries, as_text(totals[0]) if totals else "")
     return read_records(file, [Record(e.value, e.line, e.last_line) for e in entries])
 
 

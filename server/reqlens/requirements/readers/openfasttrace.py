@@ -8,8 +8,9 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from reqlens.requirements.documents.markdown import inline_to_text, markdown_to_text
 from reqlens.requirements.file import RequirementFile
-from reqlens.requirements.markdown_blocks import UNCLOSED_BLOCK, inline_to_text, markdown_to_text
+from reqlens.requirements.limits import UNCLOSED_BLOCK
 from reqlens.requirements.model import Requirement
 
 _ID = re.compile(r"(?<![A-Za-z])([A-Za-z]+)~([^\W\d_][\w-]*(?:\.[\w-]+)*)~(\d{1,9})")

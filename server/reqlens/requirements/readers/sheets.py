@@ -12,10 +12,9 @@ from reqlens.base.text import unify_line_ends
 from reqlens.requirements.archives import check_office_parts, open_archive
 from reqlens.requirements.file import RequirementFile, clean
 from reqlens.requirements.limits import UnreadableError
-from reqlens.requirements.merged_cells import MergedCells
 from reqlens.requirements.readers.ods_tags import ods_tags
 from reqlens.requirements.readers.sheet_size import check_sheet_sizes
-from reqlens.requirements.tables import TableRow
+from reqlens.requirements.rows import MergedCells, TableRow
 
 _ODS_CONTENT = "content.xml"
 _ODS_HEIGHT = re.compile(rb"""number-rows-spanned=["'](\d+)""")

@@ -8,12 +8,7 @@ from reqlens.requirements.file import NoRequirementsError, RequirementFile
 from reqlens.requirements.json_tree import JsonValue, as_text
 from reqlens.requirements.markup import rst_to_text
 from reqlens.requirements.model import Requirement
-
-# Projects name their own link types. These point upwards; `blocks` or `tests` do not.
-_PARENT_FIELD = re.compile(
-    r"(?:links|parent_needs|(?:\w+_)?(?:satisfies|implements|specifies|refines|fulfill?s|derives))"
-)
-_TEST_TYPE = re.compile(r"(?<![a-z])test(?:s|case)?(?![a-z])")
+from reqlens.requirements.needs import PARENT_FIELD, is_test_type
 
 
 def read_needs(file: RequirementFile, document: JsonValue) -> list[Requirement]:
@@ -42,7 +37,7 @@ def _requirement(file: RequirementFile, need: JsonValue, fields: Mapping[str, An
     kind = as_text(fields.get("type"))
     content = as_text(fields.get("content") or fields.get("description"))
     named = file.settings.columns.parent
-    link_fields = [named] if named in fields else filter(_PARENT_FIELD.fullmatch, fields)
+    link_fields = [named] if named in fields else filter(PARENT_FIELD.fullmatch, fields)
     links = "\n".join(as_text(fields[name]) for name in link_fields)
     place = as_text(fields.get("docname"))
     if place and fields.get("lineno"):
@@ -59,7 +54,7 @@ def _requirement(file: RequirementFile, need: JsonValue, fields: Mapping[str, An
         parents=tuple(re.findall(r"^[^\[\n]+", links, re.MULTILINE)),
         status=as_text(fields.get("status")),
         kind=kind,
-        expects_code=not fields.get("is_external") and not _TEST_TYPE.search(kind.lower()),
+        expects_code=not fields.get("is_external") and not is_test_type(kind),
         aliases=tuple(f"{identifier}.{part}" for part in fields.get("parts") or ()),
     )
 
@@ -67,6 +62,6 @@ def _requirement(file: RequirementFile, need: JsonValue, fields: Mapping[str, An
 def _plain(content: str, suffix: str) -> str:
     if suffix != ".md":
         return rst_to_text(content)
-    from reqlens.requirements.markdown_blocks import markdown_to_text
+    from reqlens.requirements.documents.markdown import markdown_to_text
 
     return markdown_to_text(content)

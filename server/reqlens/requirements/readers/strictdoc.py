@@ -7,15 +7,18 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from reqlens.requirements.columns import is_prose
 from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.markup import html_to_text, rst_to_text
 from reqlens.requirements.model import CodeReference, Requirement
+from reqlens.requirements.needs import is_test_type
 
 _TAG = re.compile(r"\[\[?(/?[A-Z][A-Z_\d]*)\]\]?")
-_FIELD = re.compile(r"(- |  )?([A-Z][A-Za-z_\d]*):\s*(.*)")
+_FIELD = re.compile(r"(- |  )?([A-Z][A-Za-z_\d-]*):\s*(.*)")
 _NOT_REQUIREMENTS = frozenset({"DOCUMENT", "GRAMMAR", "TEXT", "SECTION", "DOCUMENT_FROM_FILE"})
 _TEXT_FIELDS = ("STATEMENT", "DESCRIPTION", "CONTENT", "RATIONALE", "COMMENT")
+_KNOWN_FIELDS = frozenset({*_TEXT_FIELDS, "TITLE", "UID", "MID", "STATUS", "TAGS", "RELATIONS"})
 
 
 @dataclass
@@ -48,6 +51,8 @@ def read_nodes(
     for node in nodes:
         fields = node.fields
         texts = [to_plain_text(fields[name]) for name in _TEXT_FIELDS if name in fields]
+        more = (value for name, value in fields.items() if name not in _KNOWN_FIELDS)
+        texts += [to_plain_text(value) for value in more if is_prose(value)]
         if node.tag in _NOT_REQUIREMENTS or not (texts or "TITLE" in fields):
             continue
         if not (identifier := fields.get("UID") or fields.get("MID")):
@@ -70,6 +75,7 @@ def read_nodes(
                 parents=tuple(map(_cited_id, by_type["Parent"])),
                 status=fields.get("STATUS", ""),
                 kind=node.tag,
+                expects_code=not is_test_type(node.tag),
                 aliases=(fields["MID"],) if "UID" in fields and "MID" in fields else (),
                 references=tuple(map(_reference, by_type["File"])),
             )

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from reqlens.requirements.blocks import DocumentBlock, text_of
+from reqlens.requirements.documents.blocks import DocumentBlock, text_of
 from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.readers.strictdoc import Node, read_nodes
 
-MARK = re.compile(r"^\*\*[UM]ID\*\*:", re.MULTILINE)
-
-_FIELD = re.compile(r"^(\w+):[ \t]*(.*)", re.MULTILINE)
+_FIELD = re.compile(r"^(\w[\w-]*):[ \t]*(.*)", re.MULTILINE)
 _TEXT_FIELD = re.compile(r"^Statement:\s*")
 
 

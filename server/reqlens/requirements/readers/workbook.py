@@ -1,22 +1,22 @@
 """Excel and OpenDocument spreadsheets: which of their sheets hold requirements."""
 
 import re
-from functools import partial
 from itertools import islice
 
+from reqlens.base.problems import Finding
 from reqlens.base.settings import as_names
-from reqlens.requirements.columns import find_columns
+from reqlens.requirements.extraction.outline import purpose_of
 from reqlens.requirements.file import NoRequirementsError, RequirementFile
-from reqlens.requirements.ids import IdFinder
+from reqlens.requirements.headers import (
+    HEADER_SEARCH_ROWS,
+    TableLayout,
+    explain_missing_header,
+    find_layout,
+)
+from reqlens.requirements.ids import IdFinder, says_requirement
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.readers.sheets import Sheet, load_sheets
-from reqlens.requirements.tables import (
-    HEADER_SEARCH_ROWS,
-    explain_missing_header,
-    find_header,
-    is_header,
-    read_table,
-)
+from reqlens.requirements.tables import read_rows
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d:\d\d:\d\d")
 
@@ -28,11 +28,8 @@ def read(file: RequirementFile) -> list[Requirement]:
     if wanted and not chosen:
         names = ", ".join(sheet.name for sheet in sheets)
         raise NoRequirementsError(f"`sheet` under [reading] names none of its sheets: {names}")
-    requirements = [
-        requirement
-        for sheet in chosen or _choose(file, sheets)
-        for requirement in read_table(file, sheet.rows)
-    ]
+    tables = [_named(file, sheet) for sheet in chosen] or _choose(file, sheets)
+    requirements = [requirement for table in tables for requirement in read_rows(file, table)]
     for requirement in requirements:
         if _DATE.fullmatch(requirement.id):
             message = f"the id {requirement.id} was turned into a date; format its column as text"
@@ -40,26 +37,55 @@ def read(file: RequirementFile) -> list[Requirement]:
     return requirements
 
 
-def _choose(file: RequirementFile, sheets: list[Sheet]) -> list[Sheet]:
-    """The longest table, and those whose id column has the same name, unlike a history's."""
-    id_names = {}
-    for sheet in sheets:
-        if header := find_header(sheet.rows, partial(is_header, file)):
-            position = find_columns(header.cells, file.settings.columns).id[0]
-            id_names[sheet.name] = header.cells[position].strip().casefold()
-    tables = [sheet for sheet in sheets if sheet.name in id_names]
+def _named(file: RequirementFile, sheet: Sheet) -> TableLayout:
+    if layout := find_layout(file, sheet.rows):
+        return layout
+    raise NoRequirementsError(explain_missing_header(sheet.rows))
+
+
+def _choose(file: RequirementFile, sheets: list[Sheet]) -> list[TableLayout]:
+    """The longest table, and those like it that have ids of their own, unlike a sprint's."""
+    tables = {sheet.name: layout for sheet in sheets if (layout := find_layout(file, sheet.rows))}
     if not tables:
         longest = max((sheet.rows for sheet in sheets), key=len, default=[])
         raise NoRequirementsError(explain_missing_header(longest))
-    main = max(tables, key=lambda s: (s.is_visible, id_names[s.name].endswith("id"), len(s.rows)))
+    id_names = {
+        name: table.header.cell(table.columns.id).casefold() for name, table in tables.items()
+    }
+    main = max(
+        (sheet for sheet in sheets if sheet.name in tables),
+        key=lambda s: (
+            s.is_visible,
+            not purpose_of(s.name).is_aside,
+            id_names[s.name].endswith("id"),
+            len(s.rows),
+        ),
+    )
+    main_ids = _ids(tables[main.name])
     chosen = []
     finder = IdFinder(file.settings.id_pattern)
     for sheet in sheets:
         first_cells = (row.cells[0] for row in islice(sheet.rows, HEADER_SEARCH_ROWS))
-        if id_names.get(sheet.name) == id_names[main.name] and sheet.is_visible == main.is_visible:
-            chosen.append(sheet)
-        elif sheet.name in id_names or any(map(finder.is_certain, first_cells)):
-            cause = f'has other columns than "{main.name}"' if sheet.is_visible else "is hidden"
-            message = f'sheet "{sheet.name}" {cause}, and is left out; set `sheet` under [reading]'
-            file.report(None, "skipped-sheet", message, "warning")
+        table = tables.get(sheet.name)
+        if table is None and not any(map(finder.is_certain, first_cells)):
+            continue
+        ids = _ids(table) if table else set()
+        is_alike = id_names.get(sheet.name) == id_names[main.name] or (
+            bool(ids) and all(map(says_requirement, ids))
+        )
+        if sheet is not main and ids and ids <= main_ids:
+            cause = f'has only ids that "{main.name}" has'
+        elif sheet.is_visible != main.is_visible:
+            cause = "is hidden"
+        elif table and is_alike:
+            chosen.append(table)
+            continue
+        else:
+            cause = f'has other columns than "{main.name}"'
+        message = f'sheet "{sheet.name}" {cause}, and is left out; set `sheet` under [reading]'
+        file.report_all([Finding(file.path, None, "skipped-sheet", message, "warning", sheet.name)])
     return chosen
+
+
+def _ids(table: TableLayout) -> set[str]:
+    return {row.cell(table.columns.id) for row in table.body} - {""}

@@ -1,16 +1,19 @@
-"""Splits Markdown into blocks of plain text."""
+"""Markdown."""
 
+import gc
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from contextlib import contextmanager
+from typing import Any, Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from reqlens.requirements.blocks import DocumentBlock, table_block, text_of
+from reqlens.requirements.documents.blocks import DocumentBlock, table_block, text_of
+from reqlens.requirements.documents.html import parse_fragment
 from reqlens.requirements.limits import MAX_NESTING, check_nesting
 from reqlens.requirements.markup import html_to_text, is_html_tag
-from reqlens.requirements.tables import TableRow
+from reqlens.requirements.rows import TableRow
 
 # Past its own limit on nesting the parser drops the rest in silence, so ours has to come first.
 _BLOCK_PARSER = (
@@ -21,28 +24,48 @@ _BLOCK_PARSER = (
 # Inline parsing is the slow half, so it is done apart, and only for text that needs it.
 _INLINE_PARSER = MarkdownIt("commonmark").enable("strikethrough")
 _INLINE_MARKUP = re.compile(r"[*`\[<&\\~]|(?<!\w)_")
+# The commonest markup by far, which needs no parser where it is the only one.
+_SIMPLE_BOLD = re.compile(r"(?<![^\s(])\*\*(\w(?:[\w .-]*\w)?(?:\*\*(?!\*)|:\*\*(?!\S)))")
+_ALL_BOLD = re.compile(r"\*\*[^*\n]+\*\*:?")
+_ALL_LINK = re.compile(r"\**\[[^\[\]]*\]\([^()]*\)\**")
+_STRUCK_TAG = re.compile(r"</?(?:s|strike|del)>")
 # An empty line would end a table and hide the rows after it. A new table has its rule.
 _GAP_IN_TABLE = re.compile(
     r"^(\|.*\n)((?:[ \t]*\n)++)(?=\|.*+(?!\n[|: \t]*+-[|: \t-]*+$))", re.MULTILINE
 )
 FRONT_MATTER = re.compile(r"\A---[ \t]*\n(\w.*?\n)---[ \t]*$", re.DOTALL | re.MULTILINE)
-UNCLOSED_BLOCK = "this code block or comment is never closed, which hides the requirements after it"
 
 
 def markdown_to_text(markdown: str) -> str:
-    return text_of(parse_blocks(markdown))
+    return text_of(parse(markdown))
 
 
-def parse_blocks(markdown: str) -> list[DocumentBlock]:
+def parse(markdown: str) -> list[DocumentBlock]:
     markdown = FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), markdown)
     markdown = _GAP_IN_TABLE.sub(lambda match: match[1] + "| |\n" * match[2].count("\n"), markdown)
     links: dict[str, Any] = {}
-    return list(_blocks(_BLOCK_PARSER.parse(markdown, links), links))
+    with _without_collecting():
+        return list(_blocks(_BLOCK_PARSER.parse(markdown, links), links))
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """The parser's many tokens would set off the collector again and again, to free nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def inline_to_text(markdown: str, links: dict[str, Any] | None = None) -> str:
     if not _INLINE_MARKUP.search(markdown):
         return markdown
+    unmarked = _SIMPLE_BOLD.sub(lambda bold: bold[1][:-2], markdown)
+    if "\n" not in unmarked and not _INLINE_MARKUP.search(unmarked):
+        return unmarked.strip()
     tokens = _INLINE_PARSER.parseInline(markdown, links)[0].children or []
     return "".join(map(_text_of_inline, tokens)).strip()
 
@@ -50,6 +73,8 @@ def inline_to_text(markdown: str, links: dict[str, Any] | None = None) -> str:
 def _text_of_inline(token: Token) -> str:
     if token.type in ("softbreak", "hardbreak") or token.content.startswith("<br"):
         return "\n"
+    if token.tag == "s" or (token.type == "html_inline" and _STRUCK_TAG.fullmatch(token.content)):
+        return "~~"
     return "" if token.type == "html_inline" and is_html_tag(token.content) else token.content
 
 
@@ -78,10 +103,30 @@ def _blocks(tokens: Sequence[Token], links: dict[str, Any]) -> Iterator[Document
             elif opener.type == "heading_open":
                 yield DocumentBlock("heading", text, int(opener.tag[1]), line, last_line)
             else:
-                is_item = tokens[index - 2].type == "list_item_open"
+                item = tokens[index - 2] if tokens[index - 2].type == "list_item_open" else None
+                style = _style(token.content, item)
                 yield DocumentBlock(
-                    "item" if is_item else "paragraph", text, depth, line, last_line
+                    "item" if item else "paragraph", text, depth, line, last_line, style=style
                 )
         elif token.content:
-            text = html_to_text(token.content) if token.type == "html_block" else token.content
-            yield DocumentBlock("verbatim", text.strip("\n"), depth, line, last_line)
+            yield _verbatim(token, DocumentBlock("verbatim", "", depth, line, last_line))
+
+
+def _style(source: str, item: Token | None) -> Literal["", "bold", "link", "numbered"]:
+    if _ALL_LINK.fullmatch(source):
+        return "link"
+    if item and item.info:
+        return "numbered"
+    return "bold" if _ALL_BOLD.fullmatch(source) else ""
+
+
+def _verbatim(token: Token, block: DocumentBlock) -> DocumentBlock:
+    if token.type != "html_block":
+        style: Literal["", "code"] = "code" if token.type == "fence" else ""
+        return block._replace(text=token.content.strip("\n"), style=style)
+    block = block._replace(text=html_to_text(token.content).strip("\n"))
+    if "<table" in token.content:
+        tables = [each for each in parse_fragment(token.content, block.line or 1) if each.rows]
+        if len(tables) == 1:
+            return block._replace(kind="table", rows=tables[0].rows)
+    return block

@@ -1,0 +1,1 @@
+"""Parsers that turn each format of prose into the same tree of blocks."""

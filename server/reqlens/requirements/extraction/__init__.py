@@ -1,0 +1,1 @@
+"""Finds the requirements in a tree of blocks, and accounts for the rest."""

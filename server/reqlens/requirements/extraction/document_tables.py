@@ -1,0 +1,132 @@
+"""Reads the tables of a document, most of which are about something other than requirements."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from reqlens.base.problems import Finding
+from reqlens.requirements import vocabulary
+from reqlens.requirements.columns import find_columns, is_bookkeeping, is_prose
+from reqlens.requirements.file import RequirementFile
+from reqlens.requirements.headers import find_layout
+from reqlens.requirements.ids import IdFinder, slug, with_hyphens
+from reqlens.requirements.model import Requirement
+from reqlens.requirements.patterns import lazy
+from reqlens.requirements.rows import TableRow
+from reqlens.requirements.tables import read_rows
+from reqlens.requirements.vocabulary import fold
+
+CARD = "card"
+_USE_CASE_FIELD = lazy(rf"{vocabulary.USE_CASE_FIELD}(?:\(s\))?")
+_NAME_FIELD = lazy(rf".*(?:{vocabulary.TITLE_NAME}|{vocabulary.USE_CASE}).*")
+_LONGEST_NAME = 40
+
+
+class ReadTable(NamedTuple):
+    requirements: Sequence[Requirement]
+    # `CARD` for a table that holds one requirement, or else its header.
+    form: str
+    has_ids: bool = True
+    # They count only if the table turns out to define something.
+    problems: Sequence[Finding] = ()
+
+
+def read_document_table(
+    file: RequirementFile, rows: Sequence[TableRow], finder: IdFinder, is_in_requirement: bool
+) -> ReadTable | None:
+    filled = [row for row in rows if row.is_filled]
+    if not filled:
+        return None
+    if card := _read_card(file, filled, finder):
+        return card
+    layout = find_layout(file, filled, most_rows=3)
+    if layout is None or (is_in_requirement and not layout.columns.has_named_id):
+        return None
+    columns = layout.columns
+    names = [row.cell(columns.id) for row in layout.body]
+    has_ids = any(map(finder.is_id, names))
+    if not has_ids:
+        # Bare numbers are ids only under "ID": steps and revisions are numbered too.
+        says_id = layout.header.cell(columns.id).lower().endswith("id") or file.settings.columns.id
+        has_ids = bool(says_id and any(names) and file.expectation.is_high)
+        # Further down, "id" is the name of a field in a data dictionary.
+        if not _may_head(layout.header, filled):
+            return None
+        if is_in_requirement or not (has_ids or columns.holds_requirements):
+            return None
+        layout = layout if has_ids else layout.without_ids()
+    with file.holding_back_problems() as problems:
+        requirements = read_rows(file, layout)
+    if columns.id == [0] and not columns.has_usual_names:
+        cells = {row.cell([0]): (cell.strip() for cell in row.cells[1:]) for row in layout.body}
+        whole = {name: " ".join(dict.fromkeys(row)) for name, row in cells.items()}
+        requirements = [replace(each, whole_row=whole.get(each.id, "")) for each in requirements]
+    return ReadTable(requirements, " | ".join(layout.header.cells), has_ids, problems)
+
+
+def _may_head(header: TableRow, rows: Sequence[TableRow]) -> bool:
+    """Only a title may stand above a header."""
+    above = takewhile(lambda row: row is not header, rows)
+    return all(sum(bool(cell.strip()) for cell in row.cells) == 1 for row in above)
+
+
+def _read_card(
+    file: RequirementFile, rows: Sequence[TableRow], finder: IdFinder
+) -> ReadTable | None:
+    """A table for one requirement, with the names of its fields down the left."""
+    fields = [pair for row in rows for pair in _pairs(row)]
+    names = [name for name, _ in fields]
+    if len(fields) < 2 or sum(finder.leading(name) is not None for name in names) > 1:
+        return None
+    columns = find_columns(names, file.settings.columns)
+    title = next((fields[n][1] for n in columns.title), "")
+    # The id is in a field of that name, or heads the table.
+    places = [(n, 1) for n in columns.id] + [(0, 0), (0, 1)]
+    found = ((n, side, finder.leading(fields[n][side], is_heading=True)) for n, side in places)
+    position, side, label = next((each for each in found if each[2]), (-1, 0, None))
+    is_use_case = sum(bool(_USE_CASE_FIELD.fullmatch(fold(name))) for name in names) > 1
+    if label and (is_use_case or columns.title or columns.text):
+        name = with_hyphens(label.id)
+        title = title or label.rest or (fields[0][1] if side == 0 else "")
+    elif is_use_case:
+        named = (value for name, value in fields if _NAME_FIELD.fullmatch(fold(name)))
+        title = title or next(named, "") or fields[0][1] or fields[0][0]
+        name, label, position = slug(title), None, -1
+    else:
+        return None
+    used = {position, *columns.title[:1], *columns.text, *columns.status, *columns.kind}
+    texts = [fields[n][1] for n in columns.text]
+    texts += [
+        ": ".join(filter(None, pair))
+        for n, pair in enumerate(fields)
+        if n not in used and not is_bookkeeping(pair[0]) and is_prose(" ".join(pair))
+    ]
+    values = TableRow([value for _, value in fields])
+    requirement = Requirement(
+        id=name,
+        title=" ".join(title.split()),
+        text="\n\n".join(filter(None, texts)),
+        path=file.path,
+        line=rows[0].line,
+        last_line=rows[-1].last_line,
+        place=rows[0].place,
+        parents=tuple(re.findall(r"[^\s,;–-][^\s,;]*", values.cell(columns.parent))),
+        status=values.cell(columns.status),
+        kind=values.cell(columns.kind),
+    )
+    return ReadTable([requirement], CARD, has_ids=label is not None) if name else None
+
+
+def _pairs(row: TableRow) -> list[tuple[str, str]]:
+    """A row's fields, as names and values."""
+    cells = [cell.strip() for cell in row.cells if cell.strip()]
+    if len(cells) == 1:
+        name, colon, value = cells[0].partition(":")
+        is_field = colon and len(name) <= _LONGEST_NAME
+        return [(name.strip(), value.strip()) if is_field else (cells[0], "")]
+    if len(cells) == 4 and cells[0].endswith(":") and cells[2].endswith(":"):
+        return [(cells[0][:-1], cells[1]), (cells[2][:-1], cells[3])]
+    return [(cells[0].rstrip(": "), " | ".join(cells[1:]))]

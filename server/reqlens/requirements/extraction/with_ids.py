@@ -1,0 +1,143 @@
+"""Reads the requirements that start with an id, or stand in a table beside one."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from reqlens.requirements.extraction.account import Account
+from reqlens.requirements.extraction.definitions import Claim, claim_of, mentions, owners
+from reqlens.requirements.extraction.document_tables import CARD, ReadTable
+from reqlens.requirements.extraction.drafts import collect
+from reqlens.requirements.extraction.layouts import Layout
+from reqlens.requirements.extraction.outline import Purpose
+from reqlens.requirements.file import Expectation
+from reqlens.requirements.ids import (
+    IdFinder,
+    is_first,
+    says_other_item,
+    says_requirement,
+    series_of,
+    slug,
+)
+from reqlens.requirements.model import Requirement
+
+_HAS_ID = "it starts with an id"
+
+
+def read_with_ids(
+    account: Account,
+    layout: Layout,
+    tables: Mapping[int, ReadTable],
+    finder: IdFinder,
+    trailing: set[str],
+) -> None:
+    """The ids in `trailing` are defined at the end of a sentence, and only listed elsewhere."""
+    claims, rows = _claims(account, layout, tables)
+    everything = sorted([*claims, *rows], key=lambda claim: claim.position)
+    repeats = mentions(everything, finder)
+    rows = {c: row for c, row in rows.items() if c not in repeats and c.id not in trailing}
+    defining = dict.fromkeys(claim.position for claim in rows)
+    dropped = {claim.position: claim.id for claim in claims if claim in repeats}
+    labels = {n: label for n, label in account.labels.items() if n not in dropped}
+    found = [
+        (draft.finish(account.file.path), draft.positions, draft.reason)
+        for draft in collect(account.blocks, labels, _HAS_ID, defining)
+    ]
+    found += [(row, [c.position], "the table has a column of ids") for c, row in rows.items()]
+    citing = {claim.position for claim in everything if claim.is_citing}
+    others = _other_series(account, [claim for claim in everything if claim not in repeats], finder)
+    for requirement, positions, reason in found:
+        name, start = requirement.id, positions[0]
+        if others and others.intersection(map(series_of, requirement.parents)):
+            parents = tuple(p for p in requirement.parents if series_of(p) not in others)
+            requirement = replace(requirement, parents=parents)
+        if name in trailing:
+            account.leave_out(positions, f"it repeats {name}")
+        elif series_of(name) in others and start not in layout.labels:
+            account.file.set_aside(layout.finish(requirement))
+            account.leave_out(positions, f"{name} is a decision, a risk, a test or the like")
+        elif start in layout.labels:
+            account.add(requirement, positions, layout.reason or reason)
+        else:
+            account.add(_in_context(account, requirement, start, citing), positions, reason)
+    for position in defining:
+        account.file.report_all(tables[position].problems)
+    for position, name in (dict.fromkeys(tables, "requirements") | dropped).items():
+        account.leave_out([position], f"it repeats {name}")
+    _qualify_restarts(account)
+
+
+def _claims(
+    account: Account, layout: Layout, tables: Mapping[int, ReadTable]
+) -> tuple[list[Claim], dict[Claim, Requirement]]:
+    """Those of blocks, and those of rows."""
+    blocks, sections = account.blocks, account.sections
+    above = owners(blocks, account.labels)
+    claims = [
+        claim_of(blocks, n, label, above[n], sections[n])
+        for n, label in account.labels.items()
+        if n not in layout.labels and blocks[n].declared is None
+    ]
+    rows = {}
+    for n, table in tables.items():
+        for row in table.requirements:
+            is_citing = bool(row.cited_in) or sections[n].purpose is Purpose.REPEATS
+            text, rank = f"{row.title} {row.text}", int(table.form == CARD)
+            place = row.line or row.place
+            rows[Claim(n, row.id, text, table.form, rank, above[n], is_citing, place)] = row
+    return claims, rows
+
+
+def _other_series(account: Account, claims: Sequence[Claim], finder: IdFinder) -> set[str]:
+    """The series that number decisions, risks, tests or references, by prefix or by section."""
+    others: set[str] = set()
+    rest: set[str] = set()
+    for claim in claims:
+        purpose, series = account.sections[claim.position].purpose, series_of(claim.id)
+        is_in_brackets = account.blocks[claim.position].text.startswith("[")
+        is_among_others = purpose is Purpose.OTHER_ITEMS or (
+            purpose is Purpose.BACKGROUND and is_in_brackets
+        )
+        # Among risks, `R1` is one.
+        if is_among_others and (series in ("R", "R-") or not says_requirement(claim.id)):
+            others.add(series)
+        else:
+            (others if says_other_item(claim.id) else rest).add(series)
+    is_asked_for = not rest and account.file.expectation is Expectation.NAMED
+    return set() if finder.is_custom or is_asked_for else others - rest - {""}
+
+
+def _in_context(
+    account: Account, requirement: Requirement, position: int, citing: set[int]
+) -> Requirement:
+    file = account.file
+    if position in citing:
+        section = account.sections[position].start
+        requirement = replace(requirement, cited_in=f"{file.path}#{section}")
+    elif file.may_only_cite:
+        requirement = replace(requirement, cited_in=file.path)
+    # Each document may have a "Requirement 1".
+    is_bare = requirement.id[0].isdecimal()
+    return replace(requirement, scope=file.disk_path.stem + "/") if is_bare else requirement
+
+
+def _qualify_restarts(account: Account) -> None:
+    """Some templates number the requirements of each feature from 1."""
+    uses = Counter(found.id for _, found in account.found if not found.cited_in)
+    repeated = [name for name, count in uses.items() if count > 1]
+    sizes = Counter(map(series_of, repeated))
+    restarts = {series_of(n) for n in repeated if is_first(n) and sizes[series_of(n)] > 1}
+    if not restarts:
+        return
+    titles = Counter(slug(block.text) for block in account.blocks if block.kind == "heading")
+    starts = {position for position, _ in account.found}
+    scope, scopes = "", []
+    for position, block in enumerate(account.blocks):
+        if block.kind == "heading" and titles[slug(block.text)] == 1 and position not in starts:
+            scope = slug(block.text) + "/"
+        scopes.append(scope)
+    for index, (position, found) in enumerate(account.found):
+        if series_of(found.id) in restarts:
+            scope = f"{found.parents[0]}/" if found.parents else scopes[position]
+            account.found[index] = position, replace(found, scope=scope)

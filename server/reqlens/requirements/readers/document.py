@@ -1,0 +1,133 @@
+"""Prose in any format: parsed into one tree of blocks, for the one extractor."""
+
+import re
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from hashlib import blake2b
+from importlib import import_module
+
+from reqlens.requirements.discovery import is_named_by_id
+from reqlens.requirements.documents.blocks import DocumentBlock, text_of
+from reqlens.requirements.extraction.extractor import extract
+from reqlens.requirements.file import Expectation, NoRequirementsError, RequirementFile
+from reqlens.requirements.formats import DOCUMENTS
+from reqlens.requirements.ids import series_of, with_hyphens
+from reqlens.requirements.limits import UNCLOSED_BLOCK
+from reqlens.requirements.model import Requirement
+from reqlens.requirements.patterns import lazy
+
+_STARTS_WITH_ID = lazy(r"^[#*| -]{0,10}[A-Z]{1,20}-\d", re.MULTILINE)
+_OPENFASTTRACE_ID = lazy(r"~\d")
+_STRICTDOC_FIELD = lazy(r"^\*\*[UM]ID\*\*:", re.MULTILINE)
+_HEADING_WITH_ID = lazy(r"^#{1,6} +[A-Z]{1,20}-\d", re.MULTILINE)
+_LIKE_AN_ID = lazy(
+    r"\b([^\W\da-z]+[-_\u2011]\w*\d[\d.]*+)|\b(?:N?FR|RN?F|REQ|UC|US|BR|HU|SRS?) ?\d"
+    r"|:id:|[UM]ID\*\*|(?:equirement|[Ss]tory|[Uu]se [Cc]ase) \d"
+)
+_BINARY = ("word", "pdf")
+# A keystroke in one file reads all again, and the others are unchanged. Oldest first.
+_PARSED: OrderedDict[tuple[str, bytes], Sequence[DocumentBlock]] = OrderedDict()
+_MOST_PARSED = 64
+
+
+def read(file: RequirementFile) -> list[Requirement]:
+    form = DOCUMENTS[file.disk_path.suffix.lower()]
+    # These two tools have grammars of their own, which say what an item is.
+    if form in ("markdown", "restructured") and _OPENFASTTRACE_ID.search(file.text):
+        from reqlens.requirements.readers import openfasttrace
+
+        items = openfasttrace.read(file)
+        if items or file.has_reported:
+            return sorted(items + _read_beside(file, items), key=lambda item: item.line or 0)
+    if file.expectation is Expectation.DOUBTFUL and form not in _BINARY and not _may_have_ids(file):
+        return []
+    blocks = parse(file)
+    if form == "markdown":
+        _report_unclosed(file, blocks)
+        if _STRICTDOC_FIELD.search(file.text):
+            from reqlens.requirements.readers import strictdoc_markdown
+
+            if items := strictdoc_markdown.read_blocks(file, blocks):
+                return items
+    if form == "markdown" and is_named_by_id(file.path) and not file.expectation.is_doubtful:
+        return _read_named_by_id(file, blocks)
+    if not (requirements := extract(file, blocks)) and not file.has_reported:
+        raise NoRequirementsError(
+            "it has no ids such as REQ-1, no sentence with shall or must, and no user story; "
+            "for other ids, set `id-pattern` under [reading]"
+        )
+    return requirements
+
+
+def parse(file: RequirementFile) -> Sequence[DocumentBlock]:
+    form = DOCUMENTS[file.disk_path.suffix.lower()]
+    source = file.data if form in _BINARY else file.text
+    data = source if isinstance(source, bytes) else source.encode(errors="replace")
+    key = form, blake2b(data).digest()
+    if (blocks := _PARSED.pop(key, None)) is None:
+        parser: Callable[[str | bytes], Sequence[DocumentBlock]]
+        parser = import_module(f"reqlens.requirements.documents.{form}").parse
+        blocks = parser(source)
+    # Each keystroke gives a new text, which would only push the others out.
+    if file.path not in file.reading.buffers:
+        _PARSED[key] = blocks
+        if len(_PARSED) > _MOST_PARSED:
+            _PARSED.popitem(last=False)
+    return blocks
+
+
+def whole_file(file: RequirementFile, title: str, text: str) -> Requirement:
+    identifier = file.disk_path.stem
+    return Requirement(
+        id=identifier,
+        title=re.sub(rf"^{re.escape(identifier)}(?:\W+|$)", "", title),
+        text=text,
+        path=file.path,
+        line=1,
+        last_line=file.last_line,
+        scope=file.disk_path.parent.name + "/",
+    )
+
+
+def _may_have_ids(file: RequirementFile) -> bool:
+    """Spares parsing the many design documents and manuals that have none."""
+    matches = _LIKE_AN_ID.finditer(file.text)
+    return bool(file.settings.id_pattern) or any(
+        not m[1] or series_of(with_hyphens(m[1])) for m in matches
+    )
+
+
+def _read_named_by_id(file: RequirementFile, blocks: Sequence[DocumentBlock]) -> list[Requirement]:
+    """`UC1.md` is one requirement, unless it has ids inside."""
+    found = extract(file, blocks, is_one_item=True)
+    if not blocks:
+        return found
+    is_titled = blocks[0].kind == "heading"
+    whole = whole_file(file, blocks[0].text if is_titled else "", text_of(blocks[is_titled:]))
+    # A title such as "Use case 1" only spells the name out.
+    if not any(each.id in file.text for each in found):
+        return [whole]
+    file.set_aside(whole)
+    return found
+
+
+def _read_beside(file: RequirementFile, items: Sequence[Requirement]) -> list[Requirement]:
+    """The headings with ids such as REQ-1 in a file of OpenFastTrace items."""
+    if not _HEADING_WITH_ID.search(file.text):
+        return []
+    titles = {item.line for item in items}
+    lines = file.text.split("\n")
+    return [
+        found
+        for found in extract(file, parse(file), is_one_item=True)
+        if found.line not in titles and _HEADING_WITH_ID.match(lines[(found.line or 1) - 1])
+    ]
+
+
+def _report_unclosed(file: RequirementFile, blocks: Sequence[DocumentBlock]) -> None:
+    if blocks and blocks[-1].kind == "verbatim" and (line := blocks[-1].line):
+        *_, rest = file.text.rstrip().split("\n", line - 1)
+        is_opened = rest.lstrip().startswith(("```", "~~~", "<!--"))
+        is_closed = rest.endswith(("```", "~~~")) or "-->" in rest
+        if is_opened and not is_closed and _STARTS_WITH_ID.search(rest):
+            file.report(line, "malformed-row", UNCLOSED_BLOCK)
