@@ -19,6 +19,7 @@ from reqlens.engine.other_files import read_other_files
 from reqlens.engine.sources import Sources
 from reqlens.links.files import may_be_tagged, uses_openfasttrace
 from reqlens.links.ledger import Ledger, is_ledger_path, read_ledger
+from reqlens.links.rewording import follow_requirements, marked_names
 from reqlens.requirements.discovery import may_hold_requirements
 from reqlens.requirements.loading import read_requirements
 from reqlens.requirements.model import RequirementSet
@@ -211,11 +212,15 @@ class SourceReader:
             Finding(path, None, "unreadable-file", f"cannot be listed: {cause}")
             for path, cause in self._listing.tree.unreadable.items()
         ]
+        stored = (self._requirements, self._ledger, marked_names(codebase, self._requirements))
+        requirements, ledger = self.memo.get(
+            "followed", stored, partial(follow_requirements, *stored)
+        )
         parts = (
             self.settings,
-            self._requirements,
+            requirements,
             codebase,
-            self._ledger,
+            ledger,
             problems + java.problems,
         )
         return self.memo.get("sources", parts, lambda: Sources(self.root, *parts, java.keys))

@@ -11,7 +11,7 @@ from reqlens.code.ends import CodeEnd, FieldEnd, MethodEnd, TypeEnd
 from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.ledger import new_id, record, text_fingerprint
 from reqlens.links.model import Evidence, Pair
-from reqlens.links.records import Decision, Update, Verdict
+from reqlens.links.records import Decision, Renaming, Update, Verdict
 from reqlens.links.renames import twin_fields
 from reqlens.requirements.model import RequirementSet
 
@@ -83,14 +83,18 @@ class Decisions:
         """Drop the fingerprints whose markers are gone."""
         self._withdraw(self._evidence.leftovers)
 
-    def write(self, root: Path) -> None:
+    def write(self, root: Path, renamed: Iterable[Decision] = ()) -> None:
         """Also notes where followed code is now, so that a later change does not lose it."""
         updates = [
             Update(updates=decision.id, name=end.name, path=end.path)
             for decision, end in self._evidence.followed.items()
         ]
-        if self._new or updates:
-            record(root, list(self._new.values()), updates)
+        renamings = [
+            Renaming(renames=each.id, requirement=each.requirement, child=each.child)
+            for each in renamed
+        ]
+        if self._new or updates or renamings:
+            record(root, list(self._new.values()), [*updates, *renamings])
 
     def _decide(
         self, verdict: Verdict, requirement: str, end: End, source: str = "", reason: str = ""

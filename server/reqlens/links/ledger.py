@@ -21,7 +21,7 @@ from msgspec.structs import replace
 
 from reqlens.base.problems import Finding, InputError
 from reqlens.history.earlier import Earlier
-from reqlens.links.records import Decision, Record, Update, decode_record
+from reqlens.links.records import Decision, Record, Renaming, Update, decode_record
 from reqlens.links.standing import LinkHistory, histories_of
 from reqlens.links.store import FOLDER, Store, Stored
 from reqlens.links.version_1 import as_decisions, decode_old_line
@@ -43,6 +43,8 @@ class Ledger:
     problems: Sequence[Finding] = ()
     # Those of the first format, which name no decision and so end any on their code.
     withdrawn: Sequence[Decision] = ()
+    # Those that name a requirement by today's id, while their line has an earlier one.
+    followed: Sequence[Decision] = ()
 
 
 def is_ledger_path(path: str) -> bool:
@@ -70,7 +72,9 @@ def new_id() -> str:
     return os.urandom(6).hex()
 
 
-def record(root: Path, decisions: Sequence[Decision], updates: Sequence[Update] = ()) -> None:
+def record(
+    root: Path, decisions: Sequence[Decision], updates: Sequence[Update | Renaming] = ()
+) -> None:
     """Each decision replaces those on its link, and on the links of the ones that it names."""
     records, problems = _read_records(root)
     if problems:
@@ -96,8 +100,14 @@ def text_fingerprint(requirement: Requirement) -> str:
 
 
 def has_fingerprint(requirement: Requirement, fingerprint: str) -> bool:
-    """In the first format, a fingerprint also covered the ticks."""
-    return fingerprint in _fingerprints_of_wording(requirement.title, requirement.text)
+    return fingerprint in fingerprints_of(requirement)
+
+
+def fingerprints_of(requirement: Requirement) -> tuple[str, ...]:
+    """In the first format, a fingerprint also covered the ticks, and some rows' every cell."""
+    usual = _fingerprints_of_wording(requirement.title, requirement.text)
+    row = requirement.whole_row
+    return usual + _fingerprints_of_wording("", row) if row else usual
 
 
 # Every link asks at every keystroke.

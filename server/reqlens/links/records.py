@@ -99,21 +99,38 @@ class Update(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return replace(decision, name=self.name, path=self.path)
 
 
+class Renaming(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Says which ids a decision's requirements have now. Like an update, it decides nothing."""
+
+    renames: str
+    requirement: Annotated[str, Meta(min_length=1)]
+    child: str = ""
+
+    def applied_to(self, decision: Decision) -> Decision:
+        if not decision.requirement or bool(decision.child) != bool(self.child):
+            return decision
+        return replace(decision, requirement=self.requirement, child=self.child)
+
+
 class _Kind(Struct):
     updates: str = ""
+    renames: str = ""
     # A later version may add lines that no verdict depends on, such as proposals.
     advisory: bool = False
 
 
-Record = Decision | Update
+Record = Decision | Update | Renaming
 
 _KIND = msgspec.json.Decoder(_Kind)
 _DECISION = msgspec.json.Decoder(Decision)
 _UPDATE = msgspec.json.Decoder(Update)
+_RENAMING = msgspec.json.Decoder(Renaming)
 
 
 def decode_record(line: bytes) -> Record | None:
     kind = _KIND.decode(line)
     if kind.advisory:
         return None
+    if kind.renames:
+        return _RENAMING.decode(line)
     return _UPDATE.decode(line) if kind.updates else _DECISION.decode(line)

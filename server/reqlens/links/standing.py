@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from reqlens.links.records import Decision, Record, Update
+from reqlens.links.records import Decision, Record, Renaming, Update
 
 
 class LinkHistory(NamedTuple):
@@ -55,10 +55,13 @@ def histories_of(records: Sequence[Record]) -> list[LinkHistory]:
 def _updated(records: Sequence[Record]) -> list[Decision]:
     decisions = list(dict.fromkeys(each for each in records if isinstance(each, Decision)))
     updates = defaultdict(list)
+    renamings = {each.renames: each for each in records if isinstance(each, Renaming)}
     for each in records:
         if isinstance(each, Update):
             updates[each.updates].append(each)
     for index, decision in enumerate(decisions):
+        if renaming := renamings.get(decision.id):
+            decisions[index] = renaming.applied_to(decision)
         for update in updates.get(decision.id, ()):
             if not decision.child:
                 decisions[index] = update.applied_to(decisions[index])

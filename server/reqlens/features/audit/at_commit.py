@@ -13,6 +13,7 @@ from reqlens.engine.sources import Sources
 from reqlens.history.earlier import Earlier
 from reqlens.links.files import CI_FOLDERS, MOST_TAGGED_BYTES, may_be_tagged, uses_openfasttrace
 from reqlens.links.ledger import ledger_at_commit
+from reqlens.links.rewording import follow_requirements, marked_names
 from reqlens.requirements.discovery import may_hold_requirements
 from reqlens.requirements.loading import read_requirements
 from reqlens.requirements.model import RequirementSet
@@ -23,6 +24,8 @@ def sources_at_commit(earlier: Earlier, sources: Sources, named: list[Path]) -> 
     requirements = requirements_at_commit(earlier, sources, named)
     ledger = ledger_at_commit(earlier)
     codebase = _code_at_commit(earlier, sources, uses_openfasttrace(requirements))
+    marked = marked_names(codebase, requirements)
+    requirements, ledger = follow_requirements(requirements, ledger, marked)
     return replace(sources, requirements=requirements, codebase=codebase, ledger=ledger)
 
 

@@ -21,7 +21,7 @@ def deciding(sources: Sources, author: str = "") -> Iterator[Decisions]:
     author = author or current_author(sources.root)
     decisions = Decisions(sources.codebase, sources.requirements, sources.evidence, author)
     yield decisions
-    decisions.write(sources.root)
+    decisions.write(sources.root, sources.ledger.followed)
 
 
 def insist_on_ledger(sources: Sources) -> None:

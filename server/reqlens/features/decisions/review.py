@@ -20,6 +20,7 @@ from reqlens.links.decisions import Decisions
 from reqlens.links.ends import End, as_code
 from reqlens.links.ledger import read_ledger
 from reqlens.links.model import ConfirmedLink
+from reqlens.links.rewording import follow_requirements
 
 Answer = Literal["confirm", "reject"]
 
@@ -43,7 +44,8 @@ class Review:
     def answer(self, link: Link, answer: Answer) -> None:
         with deciding(self.sources, self._author) as decisions:
             judge(link, answer, decisions)
-        self.sources = dataclasses.replace(self.sources, ledger=read_ledger(self.sources.root))
+        _, ledger = follow_requirements(self.sources.requirements, read_ledger(self.sources.root))
+        self.sources = dataclasses.replace(self.sources, ledger=ledger)
 
 
 def to_review(snapshot: Snapshot) -> list[Link]:
