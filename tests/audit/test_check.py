@@ -97,3 +97,26 @@ def test_code_that_the_gate_needs_and_cannot_parse_gives_no_verdict(linked):
     assert "Table.java: a declaration stands past" in linked.refuses(
         "check", "--require-confirmed-code"
     )
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "rule"),
+    [
+        (
+            "requirements/more.md",
+            "## R-8: A\nStatus: draft\n## More\nIt shall log.",
+            "unread-statement",
+        ),
+        ("requirements/more.md", "- R-8: A\n  - Status: draft\n- R-9 logs it.", "unread-line"),
+        ("docs/SRS.doc", "Old", "no-requirements"),
+    ],
+)
+def test_what_was_not_read_fails_unless_it_is_in_the_baseline(linked, path, text, rule):
+    linked.do("check", "--write-baseline")
+    linked.write(path, text)
+    run = linked.run("check")
+    assert (run.status, run.err) == (1, "")
+    assert f"Failed: 1 {rule}." in run.out
+    linked.do("check", "--write-baseline")
+    linked.write(path, "# Title\n" + text)
+    linked.do("check")

@@ -203,7 +203,10 @@ def _within_limit(problems: Collection[Finding]) -> Iterator[Finding]:
         seen[kind] += 1
         if seen[kind] == MAX_PROBLEMS and totals[kind] > MAX_PROBLEMS:
             more = f" (and {totals[kind] - MAX_PROBLEMS:,} more like it in this file)"
-            yield replace(problem, message=problem.message + more)
+            # The count is part of what a baseline accepts, so that one more is noticed.
+            key = f"{problem.requirement} and {totals[kind] - MAX_PROBLEMS} more"
+            key = key if problem.code.startswith("unread-") else problem.requirement
+            yield replace(problem, message=problem.message + more, requirement=key)
         elif seen[kind] <= MAX_PROBLEMS:
             yield problem
 

@@ -70,7 +70,9 @@ def check(sources: Sources, rules: CheckSettings, use: BaselineUse = "read") -> 
 def obstacles(sources: Sources) -> list[str]:
     """Why there can be no verdict. A check that checked nothing, or not all, never passes."""
     errors = (each for each in sources.problems if each.severity == "error")
-    if unread := [str(each) for each in errors if each.code not in RULES]:
+    # That a file has no requirements is an error only if it was named.
+    gaps = RULES.keys() - {"no-requirements"}
+    if unread := [str(each) for each in errors if each.code not in gaps]:
         return unread
     if not sources.codebase.java_paths:
         return [f"no Java files in {sources.root.name}"]
@@ -84,8 +86,10 @@ def obstacles(sources: Sources) -> list[str]:
 
 def warnings(sources: Sources) -> list[Finding]:
     """Flaws of the input that neither fail the gate nor stop it."""
-    flaws = (*sources.problems, *sources.evidence.unknown_ids)
-    return [each for each in flaws if each.severity == "warning"]
+    problems = (each for each in sources.problems if each.code not in RULES)
+    return [
+        each for each in (*problems, *sources.evidence.unknown_ids) if each.severity == "warning"
+    ]
 
 
 def unwatched_notices(sources: Sources) -> list[str]:

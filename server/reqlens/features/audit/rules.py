@@ -22,6 +22,9 @@ RULES = {
     "unwatched": "No fingerprint is recorded for a marker or a declared parent.",
     "unknown-requirement": "A marker names no requirement, or several.",
     "duplicate-id": "Two requirements have the same id.",
+    "unread-line": "A line looks like the requirements around it, and was not read.",
+    "unread-statement": "A statement that demands something is in no requirement.",
+    "no-requirements": "A file that should hold requirements gives none.",
     "unimplemented": "A requirement has no confirmed implementation.",
     "unmet-need": "A requirement lacks coverage that its Needs asks for.",
     "untested": "A requirement has no confirmed test.",
@@ -40,7 +43,7 @@ def breaches(sources: Sources, rules: CheckSettings, coverage: Coverage) -> list
         found += unwatched_findings(sources, "error")
     found += [each for each in evidence.unknown_ids if each.severity == "error"]
     found += [
-        replace(each, subject_path=sources.portable(each.path))
+        replace(each, severity="error", subject_path=sources.portable(each.path))
         for each in sources.problems
         if each.code in RULES
     ]
