@@ -1,6 +1,8 @@
 """Malformed and cancelled requests, and a long stream of notifications."""
 
+import asyncio
 import gc
+import threading
 import weakref
 from concurrent.futures import Future
 from pathlib import Path
@@ -8,6 +10,7 @@ from pathlib import Path
 import pytest
 from lsprotocol import types
 
+from reqlens.lsp.publishing import LensRefresher
 from reqlens.lsp.session import Session
 from support.client import TIMEOUT, Client, RequestError
 from support.projects import LOANS, RENEW
@@ -83,3 +86,43 @@ def test_edits_leave_nothing_behind():
         handle(types.TEXT_DOCUMENT_DID_CHANGE, params=change)
     assert session.workspace.get_text_document(document["uri"]).source == "199"
     assert len(futures()) <= before
+
+
+def test_a_client_that_does_not_read_is_still_heard(library):
+    reading = threading.Event()
+    answers = {"workspace/codeLens/refresh": lambda _: reading.wait(TIMEOUT) and None}
+    with Client(library, answers=answers) as client:
+        client.wait_for(lambda: client.sent("workspace/codeLens/refresh"))
+        # The answers fill the pipe from the server, and then the padding the one to it.
+        for _ in range(200):
+            last = client.start_request("workspace/symbol", query="REQ")
+            client.notify("$/padding", text=" " * 5000)
+        reading.set()
+        assert len(last.result(TIMEOUT)) == 20
+
+
+def test_one_lens_refresh_is_in_flight_however_much_changes():
+    async def run():
+        asked = []
+
+        def ask(_):
+            asked.append(asyncio.get_running_loop().create_future())
+            return asked[-1]
+
+        session = Session(Path(), [])
+        lenses = types.CodeLensWorkspaceClientCapabilities(refresh_support=True)
+        workspace = types.WorkspaceClientCapabilities(code_lens=lenses)
+        session.protocol.client_capabilities = types.ClientCapabilities(workspace=workspace)
+        session.workspace_code_lens_refresh_async = ask
+        refresher, counts = LensRefresher(session), []
+        for changes in (50, 0, 0):
+            for step in range(60):
+                if step < changes:
+                    refresher.refresh()
+                await asyncio.sleep(0)
+            counts.append(len(asked))
+            if not asked[-1].done():
+                asked[-1].set_result(None)
+        return counts
+
+    assert asyncio.run(run()) == [1, 2, 2]

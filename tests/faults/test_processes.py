@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from itertools import count
+from pathlib import Path
 
 import psutil
 import pytest
@@ -89,6 +90,12 @@ def test_no_worker_outlives_the_server(library, end):
         client.wait_for(lambda: len(server.children()) > 2)
         children = server.children()
         assert client.request("workspace/symbol", query="REQ-11")
+        pipes = {
+            os.fstat(end.fileno()).st_ino for end in (client.process.stdin, client.process.stdout)
+        }
+        assert not pipes & {
+            Path(f"/proc/{c.pid}/fd/{n}").stat().st_ino for c in children for n in (0, 1)
+        }
         client.process.kill() if end == "a kill" else client.process.stdin.close()
         client.process.wait(TIMEOUT)
     for _ in range(TIMEOUT * 10):

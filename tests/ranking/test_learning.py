@@ -100,3 +100,10 @@ def test_history_is_not_needed(library, trace, tmp_path, monkeypatch):
         assert trace(library) == plain
     (library / "reqlens.toml").write_text("[suggestions]\nhistory = false\n")
     assert trace(library) == plain
+
+
+def test_a_file_that_could_not_be_parsed_in_an_old_commit_stops_nothing(library, trace):
+    table = "class Table {" + " " * 20_000 + "void m() {} }"
+    change_the_draw(library, "REQ-20", {"Table.java": table})
+    commit(library, "Drop the table", {"Table.java": None})
+    assert row_of(trace(library), "REQ-20", "Raffle#drawWinners")

@@ -3,11 +3,14 @@
 import os
 import random
 from contextlib import suppress
+from queue import Queue
+from unittest.mock import Mock
 
 import pytest
 
 from reqlens.base.cancellation import CancelledError, observed_by
 from reqlens.code.ends import code_end
+from reqlens.engine.host import Host
 from reqlens.engine.reader import SourceReader, open_reader
 from reqlens.engine.refresh import Refresh
 from reqlens.engine.workspace import Workspace
@@ -305,3 +308,24 @@ def test_the_gate_parses_only_what_links_and_markers_need(library, command):
         (RAFFLE, "confirmed"),
     }
     assert reader.memo.runs["Parsing Java"] == 2
+
+
+def test_after_a_long_idle_the_links_are_those_of_a_fresh_start(library, monkeypatch):
+    monkeypatch.setattr("reqlens.engine.host._IDLE_SECONDS", 0.01)
+    write(library, made_up_code(100))
+    text = (library / LOANS).read_text().replace("loan.renewals++;", "payTheFine(loan);")
+    snapshots = Queue()
+    host = Host(Mock(on_snapshot=snapshots.put), client_watches=True, named=[])
+
+    def next_ready():
+        return next(
+            each for each in iter(lambda: snapshots.get(timeout=120), None) if each.stage == "ready"
+        )
+
+    host.add_folder(library)
+    next_ready()
+    host.set_buffer(library, LOANS, text)
+    followed, refreshed = next_ready(), next_ready()
+    host.remove_folder(library)
+    fresh = workspace_of(write(library, {LOANS: text})).settle()
+    assert followed.suggestions != refreshed.suggestions == fresh.suggestions

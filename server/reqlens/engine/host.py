@@ -63,6 +63,8 @@ class Host:
         self._workspaces: dict[Path, Workspace] = {}
         self._unsettled: dict[Path, None] = {}
         self._embedded_before = 0
+        self._is_settled = True
+        # Whether a refresh has left something to save, and garbage.
         self._is_untidy = False
         self._complaints: dict[Path, str] = {}
         threading.Thread(target=self._run, name="indexing", daemon=True).start()
@@ -127,30 +129,29 @@ class Host:
             # Only there does this lower one thread and leave the event loop as it is.
             with suppress(OSError):
                 os.nice(5)
-        after_pause: Callable[[], None] | None = None
         while True:
             try:
-                change = self._changes.get(timeout=self._pause(after_pause))
+                change = self._changes.get(timeout=self._pause())
             except Empty:
                 with suppress(CancelledError), observed_by(self._cancel_for_changes):
-                    assert after_pause
-                    after_pause()
-                    has_drifted = any(each.has_drifted for each in self._workspaces.values())
-                    after_pause = self._refresh_when_idle if has_drifted else None
+                    if self._is_settled:
+                        self._refresh_drifted()
+                    self._settle()
             else:
                 self._take_in(change)
-                after_pause = self._settle
 
-    def _pause(self, work: Callable[[], None] | None) -> float | None:
-        """How long to wait for more changes before this work."""
-        if work != self._settle:
-            return _IDLE_SECONDS if work else None
+    def _pause(self) -> float | None:
+        """How long to wait for more changes before going to work. None if there is no work."""
+        if self._is_settled:
+            has_drifted = any(each.has_drifted for each in self._workspaces.values())
+            return _IDLE_SECONDS if has_drifted else None
         if all(each.snapshot.stage == "opening" for each in self._workspaces.values()):
             return 0
         return _SECONDS_OF_PAUSE
 
     def _take_in(self, change: Callable[[], None]) -> None:
         """Apply all waiting changes, and show their effect on the open files."""
+        self._is_settled = False
         with suppress(Empty):
             while True:
                 self._applied += 1
@@ -168,6 +169,7 @@ class Host:
         self._workers.stop()
         self._listener.on_settled(self._applied)
         self._tidy_up()
+        self._is_settled = True
 
     def _settle_folder(self, root: Path) -> None:
         workspace = self._workspaces[root]
@@ -184,13 +186,12 @@ class Host:
             raise workspace.reader.settings_error
         self._complaints.pop(root, None)
 
-    def _refresh_when_idle(self) -> None:
+    def _refresh_drifted(self) -> None:
         for root, workspace in self._workspaces.items():
             if workspace.has_drifted:
                 self._is_untidy = True
                 self._guarded(root, workspace.refresh)
                 self._unsettled[root] = None
-        self._settle()
 
     def _tidy_up(self) -> None:
         if self._is_untidy:
