@@ -34,7 +34,9 @@ class Embedder:
         self._recent = lru_cache(_RECENT_TEXTS)(lambda text: self.encoder.embed([text])[0])
         self._prefix = key_for("vectors", self.encoder.identity)[:8]
         work = partial(embed_batch, model=model, stamp=stamp)
-        self._step = BatchStep("Embedding code", work, _TEXTS_PER_BATCH, _TEXTS_WORTH_WORKERS)
+        self._step = BatchStep(
+            "Embedding code", work, _TEXTS_PER_BATCH, _TEXTS_WORTH_WORKERS, joins_in=True
+        )
 
     def code(self, declaration_at: Callable[[int], Declaration], keys: Ints) -> Vectors:
         """A row for each key of a declaration's text. A key of 0 gets no vector."""

@@ -32,6 +32,8 @@ class BatchStep(Generic[Input]):
     work: Callable[[list[Input]], list[bytes]]
     batch_size: int
     least_for_workers: int
+    # As `Workers.map` has it.
+    joins_in: bool = False
 
 
 class Memo:
@@ -124,7 +126,7 @@ class Memo:
         unwritten: dict[bytes, bytes] = {}
         size = 0
         try:
-            for batch, results in self._workers.map(step.work, jobs, is_large):
+            for batch, results in self._workers.map(step.work, jobs, is_large, step.joins_in):
                 for (item, key, _), result in zip(batch, results, strict=True):
                     finish(item, result)
                     unwritten[key] = result

@@ -27,6 +27,8 @@ _SECONDS_BETWEEN_HEAD_COUNTS = 5
 class ClusterWorkers(Workers):
     """Dask hands a lost worker's batches to the others. With none left, the work is done here."""
 
+    is_local = False
+
     def __init__(self, address: str, model: Path | None) -> None:
         expected = _version(model)
         # It logs tracebacks of the same faults that are told here in one line.
@@ -51,7 +53,7 @@ class ClusterWorkers(Workers):
         self._pool = None
         self._client.close()
 
-    def _pool_for(self, is_large: bool) -> Executor | None:
+    def _pool_for(self, is_large: bool, size: int) -> Executor | None:
         return self._pool
 
     def _result(self, future: Future[Result]) -> Result:

@@ -19,6 +19,7 @@ from typing import TypeVar
 
 # An editor's user wants cores left over.
 _MOST_WORKERS = 6
+_JOBS_PER_SLOT = 3
 
 Batch = TypeVar("Batch")
 Label = TypeVar("Label")
@@ -33,56 +34,74 @@ def batched(items: Sequence[Batch], size: int) -> list[Sequence[Batch]]:
 class Workers:
     """The processes start with the first large job, and `stop` ends them."""
 
+    is_local = True
+
     def __init__(self, slots: int | None = None) -> None:
         """`slots` is how many batches run at once."""
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self.slots = slots or min(cores or 1, _MOST_WORKERS)
         self._pool: Executor | None = None
+        self._size = 0
 
     def map(
         self,
         function: Callable[[Batch], Result],
         jobs: Iterable[tuple[Label, Batch]],
         is_large: bool,
+        joins_in: bool = False,
     ) -> Iterator[tuple[Label, Result]]:
-        """Each job's label with its result, in order. Jobs are drawn only as they are needed."""
-        pool = self._pool_for(is_large)
-        waiting: deque[tuple[Label, Batch, Future[Result] | None]] = deque()
+        """Each job's label with its result. Jobs are drawn only as they are needed.
+
+        If the caller `joins_in`, it takes the place of one worker. That saves the memory of a
+        process, and suits work that leaves the interpreter free for other threads.
+        """
+        pool = self._pool_for(is_large, self.slots - 1 if joins_in else self.slots)
+        waiting: deque[tuple[Label, Batch, Future[Result]]] = deque()
 
         def finish() -> tuple[Label, Result]:
             label, batch, future = waiting.popleft()
             try:
-                return label, self._result(future) if future else function(batch)
+                return label, self._result(future)
             except (BrokenExecutor, CancelledError):
                 self._give_up(pool)
                 return label, function(batch)
 
         try:
             for label, batch in jobs:
-                waiting.append((label, batch, self._submit(pool, function, batch)))
-                if len(waiting) > (4 * self.slots if pool else 0):
+                while waiting and waiting[0][2].done():
                     yield finish()
+                if len(waiting) >= _JOBS_PER_SLOT * self.slots and not (joins_in and self.is_local):
+                    yield finish()
+                is_full = len(waiting) >= _JOBS_PER_SLOT * self.slots
+                if not is_full and (future := self._submit(pool, function, batch)):
+                    waiting.append((label, batch, future))
+                else:
+                    yield label, function(batch)
             while waiting:
                 yield finish()
         finally:
             for _, _, future in waiting:
-                if future:
-                    future.cancel()
+                future.cancel()
+        if pool and joins_in and self.is_local:
+            self.stop()
 
     def stop(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
 
-    def _pool_for(self, is_large: bool) -> Executor | None:
+    def _pool_for(self, is_large: bool, size: int) -> Executor | None:
         if not is_large or self.slots == 1:
             return None
+        if size != self._size:
+            self.stop()
         if not self._pool:
             # A fork would copy locks that other threads hold.
             context = multiprocessing.get_context("spawn")
             # Some containers have no shared memory for its locks.
             with suppress(OSError, NotImplementedError):
-                self._pool = ProcessPoolExecutor(self.slots, context, initializer=_become_worker)
+                self._pool = ProcessPoolExecutor(size, context, initializer=_become_worker)
+                self._size = size
         return self._pool
 
     def _result(self, future: Future[Result]) -> Result:
