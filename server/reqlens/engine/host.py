@@ -27,6 +27,7 @@ from reqlens.runtime.workers import Workers
 _SECONDS_OF_PAUSE = 0.15
 # After this long without a change, statistics that edits have left behind are measured again.
 _IDLE_SECONDS = 120
+_NICENESS = 5
 _MOST_WATCHED_FOLDERS = 48
 # Git appends to it at every commit, which changes no other file.
 _COMMIT_LOG = ".git/logs/HEAD"
@@ -54,7 +55,7 @@ class Host:
         """`named` are requirement files and folders that win over every folder's settings."""
         self._named = named
         self._listener, self._client_watches = listener, client_watches
-        self._cache, self._workers = Cache(cache_folder()), Workers()
+        self._cache, self._workers = Cache(cache_folder()), Workers(niceness=_NICENESS)
         self._watcher, self._trimmer = Watcher(listener.on_file_event), Trimmer()
         self._changes: SimpleQueue[Callable[[], None]] = SimpleQueue()
         # How many changes were handed in, and how many of them have been applied.
@@ -128,7 +129,7 @@ class Host:
         if sys.platform == "linux":
             # Only there does this lower one thread and leave the event loop as it is.
             with suppress(OSError):
-                os.nice(5)
+                os.nice(_NICENESS)
         while True:
             try:
                 change = self._changes.get(timeout=self._pause())

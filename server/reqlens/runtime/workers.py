@@ -36,12 +36,13 @@ class Workers:
 
     is_local = True
 
-    def __init__(self, slots: int | None = None) -> None:
-        """`slots` is how many batches run at once."""
+    def __init__(self, slots: int | None = None, niceness: int = 0) -> None:
+        """`slots` is how many batches run at once, and `niceness` how far they stand back."""
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self.slots = slots or min(cores or 1, _MOST_WORKERS)
         self._pool: Executor | None = None
         self._size = 0
+        self._niceness = niceness
 
     def map(
         self,
@@ -100,7 +101,7 @@ class Workers:
             context = multiprocessing.get_context("spawn")
             # Some containers have no shared memory for its locks.
             with suppress(OSError, NotImplementedError):
-                self._pool = ProcessPoolExecutor(size, context, initializer=_become_worker)
+                self._pool = ProcessPoolExecutor(size, context, _become_worker, (self._niceness,))
                 self._size = size
         return self._pool
 
@@ -123,10 +124,10 @@ class Workers:
             self.stop()
 
 
-def _become_worker() -> None:
+def _become_worker(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(niceness)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
