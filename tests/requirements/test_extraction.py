@@ -408,3 +408,46 @@ def test_a_title_that_starts_like_an_id_is_kiros(read):
 def test_an_id_that_wrapping_puts_at_the_start_of_a_line_is_cited(read):
     text = "- FR-1: One.\n- FR-2: The fee is waived in that case\n  (FR-1); else it is due."
     assert ids(read({"a.md": text})) == ["FR-1", "FR-2"]
+
+
+def test_use_cases_whose_titles_are_plain_lines(read):
+    case = "{}\nActor: A member\nPrecondition: None\nBasic flow:\n1. One step\n2. Another\n\n"
+    text = case.format("Pay a fee") + case.format("Renew a loan") + "Glossary\n\nFee: coins"
+    found = read({"docs/UserStories.txt": text}, named=[])
+    assert ids(found) == ["pay-a-fee", "renew-a-loan"]
+    assert found.requirements[1].text.endswith("- Another")
+
+
+def test_sections_that_share_their_fields(read):
+    text = "".join(f"## {name}\n- Goal: It is done.\n- Post: All is well.\n" for name in "ABC")
+    assert ids(read({"a.md": text})) == ["a", "b", "c"]
+
+
+def test_a_heading_over_a_table_with_its_own_id_is_its_title(read):
+    text = "## 用例1：Pay\n| ID | UC-001 |\n|-|-|\n| Name | Pay a fee |"
+    assert contents(read({"a.md": text})) == [("UC-001", "Pay a fee", "")]
+
+
+def test_names_and_descriptions_count_only_under_the_title_requirements(read):
+    table = "| Name | Description |\n|-|-|\n| {} | It is so. |\n"
+    text = "# Bank\n## Requirements\n" + table.format("Lock") + "## Ports\n" + table.format("Web")
+    assert ids(read({"a.md": text})) == ["lock"]
+
+
+def test_contents_without_dots_and_headings_in_a_chapter_of_tests(read):
+    contents_page = "1.1 Requirement 1 4\n1.2 Requirement 2 4\n2 Test cases 5\n\nText.\n\n"
+    body = "1.1 Requirement 1\n\nIt lends.\n\n1.2 Requirement 2\n\nIt renews.\n\n"
+    tests = "2 Test cases\n\n2.1 Requirement 1\n\nTry to borrow."
+    found = read({"srs.txt": contents_page + body + tests})
+    assert contents(found) == [("1", "", "It lends."), ("2", "", "It renews.")]
+
+
+def test_discovery_says_when_it_guesses(read):
+    files = {"requirements.md": "".join(f"- Show the {name} list\n" for name in "abcd")}
+    found = read(files, named=[])
+    assert problems(found) == [("requirements.md", None, "guessed-requirements")]
+    assert contents(read(files)) == fields(found, "id", "title", "text")
+
+
+def test_a_list_of_needed_programs_is_no_specification(read):
+    assert contents(read({"requirements.md": "- chmod\n- grep\n- sed\n- tar"}, named=[])) == []

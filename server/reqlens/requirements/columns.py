@@ -85,6 +85,10 @@ class TableColumns:
     to_plain_text: Callable[[str], str]
 
     @property
+    def is_titled(self) -> bool:
+        return bool(self.title and self.text)
+
+    @property
     def are_enough(self) -> bool:
         return bool(self.id and (self.title or self.text))
 

@@ -35,8 +35,9 @@ def find_layout(
     file: RequirementFile,
     rows: Sequence[TableRow],
     most_rows: int = HEADER_SEARCH_ROWS,
+    takes_any_listing: bool = False,
 ) -> TableLayout | None:
-    """`rows` are the filled ones."""
+    """`rows` are the filled ones. With `takes_any_listing`, names and descriptions will do."""
     finder = IdFinder(file.settings.id_pattern)
     layouts = [
         TableLayout(row, find_columns(row.cells, file.settings.columns), rows[n + 1 :])
@@ -58,9 +59,8 @@ def find_layout(
         # A title above the table is narrower than it.
         if widths and len(cells) * 2 > max(widths) and max(map(len, cells)) <= _LONGEST_NAME:
             columns = (layout := _by_content(file, layout, finder)).columns
-            if columns.are_enough or (
-                columns.holds_requirements and (columns.title or columns.text)
-            ):
+            is_likely = columns.holds_requirements and (columns.title or columns.text)
+            if columns.are_enough or is_likely or (takes_any_listing and columns.is_titled):
                 return layout
     return None
 

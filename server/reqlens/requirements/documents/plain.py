@@ -14,6 +14,7 @@ _BULLET = re.compile(
 _DOTTED_NUMBER = re.compile(r"\d+(?:\.\d+)+\.?\s+[^\Wa-z\d]")
 _RULE = re.compile(r"([-=~*_])\1{2,}")
 _HASHES = re.compile(r"(#{1,6}) +(.*)")
+_CONTENTS_ENTRY = re.compile(r"\s*\d[\d.]*\s.{1,120} \d{1,3}")
 _DIGITS = re.compile(r"\d+")
 _ENDS = (".", "!", "?", ":", ";", "。")
 # A page's header and footer are among this many lines from its edge.
@@ -40,6 +41,22 @@ def parse(text: str) -> list[DocumentBlock]:
 
 def parse_pages(pages: Sequence[Sequence[Line]]) -> list[DocumentBlock]:
     return list(_blocks(_joined(pages)))
+
+
+def _contents(lines: Sequence[Line]) -> set[int]:
+    """The lines of a list of contents without dots: titles in a row that end in a page number."""
+    filled = [n for n, line in enumerate(lines) if line.text.strip()]
+    is_entry = [_CONTENTS_ENTRY.fullmatch(lines[n].text) is not None for n in filled]
+    found: set[int] = set()
+    last = -_MARGIN - 1
+    for index, position in enumerate(filled):
+        # Once it has begun, a title may be wrapped.
+        if is_entry[index] and (index - last <= _MARGIN or sum(is_entry[index : index + 3]) == 3):
+            is_text = index - last > 1 and index and lines[filled[index - 1]].text.endswith(".")
+            if not is_text or sum(is_entry[index : index + 2]) == 2:
+                found.add(position)
+                last = index
+    return found
 
 
 def _joined(pages: Sequence[Sequence[Line]]) -> list[Line]:
@@ -74,17 +91,22 @@ def _margin(page: Sequence[Line]) -> dict[int, str]:
 def _blocks(lines: Sequence[Line]) -> Iterator[DocumentBlock]:
     group: list[Line] = []
     indents: list[int] = []
+    contents = _contents(lines)
     for index, line in enumerate(lines):
         text = line.text.strip()
         following = lines[index + 1].text.strip() if index + 1 < len(lines) else ""
         is_wrapped = bool(group) and not group[-1].text.endswith(_ENDS) and not line.is_prominent
         depth = _heading_depth(line, following, is_wrapped)
-        is_gap = not text or _RULE.fullmatch(text)
+        is_gap = not text or _RULE.fullmatch(text) or index in contents
         is_start = _BULLET.match(text) or _DOTTED_NUMBER.match(text)
         if group and (is_gap or depth or is_start or line.is_prominent != group[-1].is_prominent):
             yield _block(group, indents)
             group = []
-        if depth:
+        if index in contents:
+            yield DocumentBlock(
+                "paragraph", text, 0, line.number, line.number, line.place, style="link"
+            )
+        elif depth:
             title = text.lstrip("# ")
             yield DocumentBlock("heading", title, depth, line.number, line.number, line.place)
             indents.clear()

@@ -32,6 +32,8 @@ class ReadTable(NamedTuple):
     has_ids: bool = True
     # They count only if the table turns out to define something.
     problems: Sequence[Finding] = ()
+    # False for mere names and descriptions, which may be of anything.
+    is_sure: bool = True
 
 
 def read_document_table(
@@ -42,7 +44,7 @@ def read_document_table(
         return None
     if card := _read_card(file, filled, finder):
         return card
-    layout = find_layout(file, filled, most_rows=3)
+    layout = find_layout(file, filled, most_rows=3, takes_any_listing=True)
     if layout is None or (is_in_requirement and not layout.columns.has_named_id):
         return None
     columns = layout.columns
@@ -55,7 +57,7 @@ def read_document_table(
         # Further down, "id" is the name of a field in a data dictionary.
         if not _may_head(layout.header, filled):
             return None
-        if is_in_requirement or not (has_ids or columns.holds_requirements):
+        if is_in_requirement or not (has_ids or columns.holds_requirements or columns.is_titled):
             return None
         layout = layout if has_ids else layout.without_ids()
     with file.holding_back_problems() as problems:
@@ -64,7 +66,13 @@ def read_document_table(
         cells = {row.cell([0]): (cell.strip() for cell in row.cells[1:]) for row in layout.body}
         whole = {name: " ".join(dict.fromkeys(row)) for name, row in cells.items()}
         requirements = [replace(each, whole_row=whole.get(each.id, "")) for each in requirements]
-    return ReadTable(requirements, " | ".join(layout.header.cells), has_ids, problems)
+    return ReadTable(
+        requirements,
+        " | ".join(layout.header.cells),
+        has_ids,
+        problems,
+        has_ids or columns.holds_requirements,
+    )
 
 
 def _may_head(header: TableRow, rows: Sequence[TableRow]) -> bool:

@@ -16,6 +16,7 @@ from reqlens.requirements.extraction.labels import candidates, prepared
 from reqlens.requirements.extraction.layouts import Layout, find_layout
 from reqlens.requirements.extraction.leftovers import report_lookalikes
 from reqlens.requirements.extraction.statements import by_headings
+from reqlens.requirements.extraction.use_cases import with_titles
 from reqlens.requirements.extraction.with_ids import read_with_ids
 from reqlens.requirements.extraction.without_ids import read_without_ids
 from reqlens.requirements.file import RequirementFile
@@ -33,7 +34,10 @@ def extract(
     finder = IdFinder(file.settings.id_pattern)
     trailing = trailing_ids(blocks, finder)
     layout = find_layout(file, prepared(blocks, finder, trailing), finder)
-    account = Account(file, layout.blocks, _labels(layout, finder))
+    labels = _labels(layout, finder)
+    if not labels and not is_one_item and not file.expectation.is_doubtful:
+        layout.blocks = with_titles(layout.blocks)
+    account = Account(file, layout.blocks, labels)
     tables = _tables(account, finder)
     with file.holding_back_problems() as problems:
         read_with_ids(

@@ -17,6 +17,8 @@ _ID_NAME = lazy(
     rf" ?)?{vocabulary.ID_NAME}"
 )
 _COUNTED = lazy(rf"(?:.* )?{vocabulary.COUNTED}")
+# The rest of a row of a matrix, in a format without tables.
+_TICKS = lazy(r"\w(?:\s+\w)*")
 _OPENING_BRACKETS = ("(", "[", "（")
 # An id field is among this many blocks after its heading.
 _FIELD_REACH = 2
@@ -118,6 +120,8 @@ def _opens_definition(blocks: Sequence[DocumentBlock], index: int, label: Label)
         return any(each.depth > block.depth for each in blocks[index + 1 : index + 2])
     if label.is_set_apart:
         return True
+    if _TICKS.fullmatch(label.rest):
+        return False
     # "REQ-1 is met by …" and "REQ-1, REQ-2" only mention one.
     words = label.rest
     if words.startswith(_OPENING_BRACKETS):

@@ -120,7 +120,9 @@ def _with_demands_believed(
 
 def caption_of(block: DocumentBlock) -> str:
     """The title in a paragraph that serves as a heading: in bold, or in well-known words."""
-    if block.kind != "paragraph" or block.depth:
+    # Word's automatic numbers make a title an item.
+    is_numbered = block.kind == "item" and block.style == "numbered" and block.line is None
+    if (block.kind != "paragraph" or block.depth) and not (is_numbered and block.depth == 1):
         return ""
     if block.style == "bold" and len(block.text) <= _LONGEST_TITLE:
         return block.text

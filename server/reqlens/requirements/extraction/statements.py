@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise, takewhile
 
 from reqlens.requirements import vocabulary
@@ -18,6 +18,7 @@ from reqlens.requirements.extraction.outline import (
     purpose_of,
     title_position,
 )
+from reqlens.requirements.extraction.use_cases import is_use_case
 from reqlens.requirements.ids import Label, slug
 from reqlens.requirements.patterns import lazy
 from reqlens.requirements.sentences import (
@@ -38,11 +39,11 @@ DESCRIBED = "its heading stands over text, among requirements"
 
 _TYPED_NUMBER = lazy(r"(\d+(?:\.\d+)+)\.?\s+")
 _NUMBERED_LINE = lazy(r"^\d+(?:\.\d+)+\.?\s+[^\Wa-z]", re.MULTILINE)
-_USE_CASE_FIELD = lazy(rf"^\W*{vocabulary.USE_CASE_FIELD}(?:\(s\))? ?(?:[:|]|$)", re.MULTILINE)
 _NAMED_KIND = lazy(
     rf"[\W\d]*(?:{vocabulary.USE_CASE}|{vocabulary.STORY}|{vocabulary.REQUIREMENT}|story) ?:."
 )
 
+_FIELD = lazy(r"([^\W\d][\w /-]{0,30})[:：]")
 _TICK_BOX = lazy(r"^\[[ xX]\] +")
 _FIGURE = lazy(r"(?:Fig(?:ur[ea])?|Abb(?:ildung)?|Table|Tab[e]?la|图|図)\.? ?\d[^\n]{0,120}$")
 # In characters. Less is "None." or "(n/a)".
@@ -104,12 +105,14 @@ def _titled(
     headings = [n for n, block in enumerate(blocks) if block.kind == "heading"]
     uses = Counter(slug(blocks[index].text) for index in headings)
     labels: dict[int, Label] = {}
+    fields = Counter(name for block in blocks if (name := _field_of(block)))
     for start, end in zip(headings, [*headings[1:], len(blocks)], strict=False):
         title, body = blocks[start].text, blocks[start + 1 : end]
-        if start not in free or sections[start].purpose.is_aside or uses[slug(title)] > 1:
+        if start not in free or sections[start].purpose.is_aside:
             continue
         is_named = _NAMED_KIND.match(fold(title))
-        if is_named or (purpose_of(title) is Purpose.UNKNOWN and _is_one_case(body)):
+        is_one = _is_one_case(body) or _is_form(body, fields)
+        if is_named or (purpose_of(title) is Purpose.UNKNOWN and is_one and uses[slug(title)] < 3):
             is_whole = all(n in free for n in range(start, end))
             name = slug(title.partition(":")[2] if is_named else title)
             labels |= {start: Label(name, title)} if name and is_whole else {}
@@ -118,14 +121,25 @@ def _titled(
     return labels
 
 
+def _field_of(block: DocumentBlock) -> str:
+    field = _FIELD.match(block.text) if block.depth <= 1 and block.kind != "heading" else None
+    return field[1].lower() if field else ""
+
+
+def _is_form(body: Sequence[DocumentBlock], uses: Mapping[str, int]) -> bool:
+    """Whether it is mostly fields such as "Goal:", which other sections have too."""
+    names = [name for block in body if uses.get(name := _field_of(block), 0) > 2]
+    outer = [block for block in body if block.depth <= 1]
+    return len(set(names)) == len(names) > max(1, len(outer) / 2)
+
+
 def _is_one_case(body: Sequence[DocumentBlock]) -> bool:
     text = "\n".join(block.text for block in body)
     if stories := sum(map(is_story, text.split("\n"))):
         # A list of stories may have just one, so far.
         is_listed = any(block.kind == "item" and is_story(block.text) for block in body)
         return stories == 1 and not is_listed
-    fields = Counter(_USE_CASE_FIELD.findall(fold(text)))
-    return (len(fields) > 1 and max(fields.values()) == 1) or is_story(text.replace("\n", " "))
+    return is_use_case(text) or is_story(text.replace("\n", " "))
 
 
 def _in_section(run: _Run, is_among: bool, is_leaf: bool, titles: Container[str]) -> list[Draft]:

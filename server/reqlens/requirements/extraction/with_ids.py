@@ -47,16 +47,18 @@ def read_with_ids(
     found += [(row, [c.position], "the table has a column of ids") for c, row in rows.items()]
     citing = {claim.position for claim in everything if claim.is_citing}
     others = _other_series(account, [claim for claim in everything if claim not in repeats], finder)
+    cards = {position for position in defining if tables[position].form == CARD}
     for requirement, positions, reason in found:
         name, start = requirement.id, positions[0]
-        if others and others.intersection(map(series_of, requirement.parents)):
-            parents = tuple(p for p in requirement.parents if series_of(p) not in others)
-            requirement = replace(requirement, parents=parents)
+        requirement = _without_parents_in(others, requirement)
         if name in trailing:
             account.leave_out(positions, f"it repeats {name}")
         elif series_of(name) in others and start not in layout.labels:
             account.file.set_aside(layout.finish(requirement))
             account.leave_out(positions, f"{name} is a decision, a risk, a test or the like")
+        elif start + 1 in cards and not requirement.text and start not in defining:
+            account.file.set_aside(layout.finish(requirement))
+            account.leave_out(positions, "it is the title of the table under it")
         elif start in layout.labels:
             account.add(requirement, positions, layout.reason or reason)
         else:
@@ -79,6 +81,11 @@ def _claims(
         for n, label in account.labels.items()
         if n not in layout.labels and blocks[n].declared is None
     ]
+    uses = Counter(claim.id for claim in claims)
+    for index, claim in enumerate(claims):
+        # A chapter of tests has a heading for each requirement.
+        if uses[claim.id] > 1 and sections[claim.position].purpose.is_aside:
+            claims[index] = claim._replace(is_citing=True)
     rows = {}
     for n, table in tables.items():
         for row in table.requirements:
@@ -106,6 +113,11 @@ def _other_series(account: Account, claims: Sequence[Claim], finder: IdFinder) -
             (others if says_other_item(claim.id) else rest).add(series)
     is_asked_for = not rest and account.file.expectation is Expectation.NAMED
     return set() if finder.is_custom or is_asked_for else others - rest - {""}
+
+
+def _without_parents_in(others: set[str], requirement: Requirement) -> Requirement:
+    parents = tuple(name for name in requirement.parents if series_of(name) not in others)
+    return requirement if parents == requirement.parents else replace(requirement, parents=parents)
 
 
 def _in_context(

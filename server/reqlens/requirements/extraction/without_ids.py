@@ -13,7 +13,7 @@ from reqlens.requirements.extraction import statements
 from reqlens.requirements.extraction.account import Account
 from reqlens.requirements.extraction.document_tables import CARD, ReadTable
 from reqlens.requirements.extraction.drafts import Draft
-from reqlens.requirements.extraction.outline import purpose_of, title_position
+from reqlens.requirements.extraction.outline import holds_the_functions, purpose_of, title_position
 from reqlens.requirements.extraction.statements import DEMAND, DESCRIBED, LISTED, TITLED
 from reqlens.requirements.file import Expectation, NoRequirementsError
 from reqlens.requirements.model import Requirement
@@ -52,10 +52,23 @@ def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_templ
         _report(account, demands if is_template or file.expectation.is_doubtful else stated)
     elif count or file.expectation is Expectation.NAMED:
         _add(account, stated or _finished(account, statements.by_headings(account.blocks)))
-    elif cause := _why_something_else(account, demands):
+    elif cause := _why_something_else(account, stated):
         raise NoRequirementsError(cause, is_harmless=True)
     elif is_expected or demands or any(each.reason == TITLED for each in stated):
         _add(account, stated)
+        _note_guess(account, stated)
+
+
+def _note_guess(account: Account, stated: Sequence[_Stated]) -> None:
+    """Whoever names the file has looked at it. Discovery has to say when it is not sure."""
+    file = account.file
+    guesses = sum(each.reason in (LISTED, DESCRIBED) for each in stated)
+    if guesses > max(_FEW, len(stated) / 4) and not file.is_in_named_folder:
+        message = (
+            f"it has no ids, so {guesses} of its list items and sections are guessed to be "
+            "requirements; check them with `requirements --explain`, then name it in reqlens.toml"
+        )
+        file.report(None, "guessed-requirements", message, "warning")
 
 
 def _is_mostly_lists(blocks: Sequence[DocumentBlock]) -> bool:
@@ -66,6 +79,7 @@ def _is_mostly_lists(blocks: Sequence[DocumentBlock]) -> bool:
 
 
 def _find(account: Account, tables: Mapping[int, ReadTable], is_expected: bool) -> list[_Stated]:
+    tables = {n: t for n, t in tables.items() if t.is_sure or _is_titled_as_such(account, n)}
     drafts = statements.find_statements(account.blocks, account.sections, account.free, is_expected)
     # The rows of a table of requirements are not the text of the line above it.
     drafts = [d for d in drafts if d.reason == TITLED or tables.keys().isdisjoint(d.positions)]
@@ -80,6 +94,11 @@ def _find(account: Account, tables: Mapping[int, ReadTable], is_expected: bool) 
     return stated
 
 
+def _is_titled_as_such(account: Account, position: int) -> bool:
+    section = account.sections[position]
+    return section.start == position - 1 and holds_the_functions(section)
+
+
 def _finished(account: Account, drafts: Sequence[Draft]) -> list[_Stated]:
     file = account.file
     return [
@@ -89,7 +108,8 @@ def _finished(account: Account, drafts: Sequence[Draft]) -> list[_Stated]:
     ]
 
 
-def _why_something_else(account: Account, demands: Sequence[_Stated]) -> str:
+def _why_something_else(account: Account, stated: Sequence[_Stated]) -> str:
+    demands = [each for each in stated if each.reason == DEMAND]
     blocks = account.blocks
     titles = [block.text for block in blocks if block.kind == "heading"]
     # A product's needs say "must", and a specification's tend to say more.
@@ -101,6 +121,13 @@ def _why_something_else(account: Account, demands: Sequence[_Stated]) -> str:
     own_titles = titles[:1] if title_position(blocks) is not None else []
     if any(purpose_of(title).is_aside for title in (account.file.disk_path.stem, *own_titles)):
         return "it is an introduction, a glossary or the like"
+    names = [
+        each
+        for each in stated
+        if len(each.requirement.text.split()) == 1 and each.requirement.text.isascii()
+    ]
+    if len(names) > max(_FEW, len(stated) / 2):
+        return "it only lists the names of things that are needed"
     needs = {match.lower() for match in _INSTALLING.findall(text_of(blocks))}
     return "it only says what to install" if needs and len(needs) >= len(demands) else ""
 
