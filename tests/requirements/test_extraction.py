@@ -174,6 +174,7 @@ def test_statements_without_ids(read):
         "系统必须借出图书。",
         "システムは本を貸し出さなければならない。",
         "시스템은 책을 대출해야 한다.",
+        "I want to reserve a book.",
         "Como socio, quiero reservar un libro.",
         "Als Mitglied möchte ich ein Buch vormerken.",
     ],
@@ -451,3 +452,14 @@ def test_discovery_says_when_it_guesses(read):
 
 def test_a_list_of_needed_programs_is_no_specification(read):
     assert contents(read({"requirements.md": "- chmod\n- grep\n- sed\n- tar"}, named=[])) == []
+
+
+@pytest.mark.parametrize("headings", [("P0", "P1"), ("S3", "Disk")])
+def test_priorities_and_products_are_no_ids(read, headings):
+    text = "## {}\n- It shall lend.\n## {}\n- It shall renew.".format(*headings)
+    assert ids(read({"a.md": text})) == ["lend", "renew"]
+
+
+def test_a_list_after_a_directive_is_no_unread_line(read):
+    text = ".. req:: One\n   :id: R_1\n\n- See the design.\n\n.. req:: Two\n   :id: R_2\n"
+    assert ids(read({"a.rst": text})) == ["R_1", "R_2"]

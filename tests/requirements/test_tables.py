@@ -316,6 +316,7 @@ def test_a_header_of_two_rows_and_a_tree_with_merged_titles(read):
             "ID,Title,Text,Why,Area\n1,Fee,Due.,Books come back.,Desk",
             ("1", "Fee", "Due.\n\nBooks come back."),
         ),
+        ("Requirement,Priority\nFR 1.1 It locks,H", ("FR 1.1", "", "It locks")),
         ("ID,,User story\nA-1,It locks at once,US1", ("A-1", "", "It locks at once")),
         (
             "Requirement,Priority\nFees:,\nCharge for late days,must",

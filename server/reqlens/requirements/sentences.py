@@ -21,6 +21,7 @@ _STORY = lazy(rf"(?:^|(?<=[:：\n\"“)\]–—-]))\W{{0,4}}(?:{vocabulary.STORY
 _NO_DEMAND = lazy(
     r"\b(?:you|reader|requirement)s? (?:\w+ )?(?:must|shall|should|will)\b"
     r"|^(?:This|The following) (?:document|section|chapter|table|list|diagram)\b"
+    r"|^(?:Este documento|Questo documento|Ce document|Dieses Dokument|Этот документ|本文档|本書)"
     r"|[\"“'](?:must|shall)(?: not)?[\"”']|\bmust\W+(?:have\W+)?should\b|\?\s*$",
     re.IGNORECASE,
 )

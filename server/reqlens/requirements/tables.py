@@ -11,7 +11,7 @@ from reqlens.base.text import shorten
 from reqlens.requirements.columns import TableColumns, absent_names, is_prose, keyword
 from reqlens.requirements.file import Part, RequirementFile
 from reqlens.requirements.headers import TableLayout
-from reqlens.requirements.ids import other_spellings, series_of, with_hyphens
+from reqlens.requirements.ids import IdFinder, other_spellings, series_of, with_hyphens
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.rows import TableRow
 from reqlens.requirements.sentences import id_from_words, with_distinct_ids
@@ -31,11 +31,26 @@ def read_rows(file: RequirementFile, layout: TableLayout) -> list[Requirement]:
         file.note_page(len(body), None, is_last=len(body) != _JIRA_EXPORT_LIMIT)
     requirements = [requirement for row in body for requirement in table.read(row)]
     if not layout.columns.id:
-        return [each for each in with_distinct_ids(requirements) if each]
+        labelled = _with_leading_ids(requirements, IdFinder(file.settings.id_pattern))
+        unnamed = iter(with_distinct_ids([each for each in labelled if each.is_unstable]))
+        return list(filter(None, (next(unnamed) if r.is_unstable else r for r in labelled)))
     # Whole numbers that a program wrote as 12.0. Beside a 12.1, it would be an id of its own.
     if all(re.fullmatch(r"\d+\.0", requirement.id) for requirement in requirements):
         return [replace(r, id=r.id.removesuffix(".0"), aliases=(r.id,)) for r in requirements]
     return requirements
+
+
+def _with_leading_ids(rows: list[Requirement], finder: IdFinder) -> list[Requirement]:
+    """Where there is no column for them, most rows may have an id at the start of their text."""
+    labels = [finder.leading(row.title or row.text) for row in rows]
+    if sum(label is not None for label in labels) * 2 <= len(rows):
+        return rows
+    for index, (row, label) in enumerate(zip(rows, labels, strict=True)):
+        if label:
+            row = replace(row, title=label.rest) if row.title else replace(row, text=label.rest)
+            aliases = other_spellings(label.id)
+            rows[index] = replace(row, id=label.id, aliases=aliases, scope="", is_unstable=False)
+    return rows
 
 
 class Table:

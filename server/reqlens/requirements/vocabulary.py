@@ -175,5 +175,6 @@ STORY_SENTENCE = (
     r"(?:(?:I|we)(?: want| need| can| would| should| wish| must| am able| expect|['’]d)|quero"
     r"|desejo|gostaria|preciso|quiero|deseo|necesito|möchte|will ich|wil ik|je (?:veux|souhaite"
     r"|peux|voudrais)|voglio|chcę|хочу|muốn|saya ingin)(?: to)?\b"
+    r"|(?<![^\n])I (?:want|need|would like)(?: to)?\b"
     r"|作为[^。]{1,40}我(?:想要?|希望|需要)|[^。\n]{1,30}として[^。]{1,120}たい"
 )

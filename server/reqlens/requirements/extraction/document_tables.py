@@ -62,6 +62,7 @@ def read_document_table(
         layout = layout if has_ids else layout.without_ids()
     with file.holding_back_problems() as problems:
         requirements = read_rows(file, layout)
+    has_ids = has_ids or not all(each.is_unstable for each in requirements)
     if columns.id == [0] and not columns.has_usual_names:
         cells = {row.cell([0]): (cell.strip() for cell in row.cells[1:]) for row in layout.body}
         whole = {name: " ".join(dict.fromkeys(row)) for name, row in cells.items()}

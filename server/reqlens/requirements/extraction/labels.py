@@ -135,10 +135,18 @@ def _believable(
 ) -> dict[int, Label]:
     """A doubtful id needs others like it, or a colon and a telling place, prefix or company."""
     compact = {n: label for n, label in found.items() if not label.noun}
+    # Priorities count from zero.
+    if not finder.is_custom and any(label.id == "P0" for label in compact.values()):
+        compact = {n: label for n, label in compact.items() if series_of(label.id) != "P"}
     sizes = Counter(map(series_key, {label.id: label for label in found.values()}.values()))
     labels = {}
     for index, label in compact.items():
-        is_telling = blocks[index].kind == "heading" and " " not in label.id
+        # A heading can well be just "S3".
+        is_telling = (
+            blocks[index].kind == "heading"
+            and " " not in label.id
+            and bool(label.rest or len(series_of(label.id)) > 2)
+        )
         if (
             sizes[series_key(label)] > 1
             or finder.is_certain(label.id)

@@ -108,7 +108,7 @@ def _siblings(blocks: Sequence[DocumentBlock]) -> list[list[int]]:
         by_depth = open_runs[kind]
         for depth in [depth for depth in by_depth if depth > block.depth]:
             del by_depth[depth]
-        if block.kind == kind:
+        if block.kind == kind and block.declared is None:
             if block.depth not in by_depth:
                 runs.append(by_depth.setdefault(block.depth, []))
             by_depth[block.depth].append(index)

@@ -48,9 +48,14 @@ def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_templ
     is_expected = not count and (file.expectation.is_high or _is_mostly_lists(account.blocks))
     stated = _find(account, tables, is_expected)
     demands = [each for each in stated if each.reason == DEMAND]
-    if count and (len(demands) <= max(count, _FEW) or file.expectation.is_doubtful):
-        _report(account, demands if is_template or file.expectation.is_doubtful else stated)
-    elif count or file.expectation is Expectation.NAMED:
+    if count and (is_template or file.expectation.is_doubtful):
+        _report(account, demands)
+    elif count and len(demands) <= max(count, _FEW) and len(stated) <= _FEW * max(count, _FEW):
+        _report(account, stated)
+    elif count:
+        _add(account, stated)
+        _note_guess(account, stated)
+    elif file.expectation is Expectation.NAMED:
         _add(account, stated or _finished(account, statements.by_headings(account.blocks)))
     elif cause := _why_something_else(account, stated):
         raise NoRequirementsError(cause, is_harmless=True)
@@ -63,9 +68,10 @@ def _note_guess(account: Account, stated: Sequence[_Stated]) -> None:
     """Whoever names the file has looked at it. Discovery has to say when it is not sure."""
     file = account.file
     guesses = sum(each.reason in (LISTED, DESCRIBED) for each in stated)
-    if guesses > max(_FEW, len(stated) / 4) and not file.is_in_named_folder:
+    is_named = file.is_in_named_folder or file.expectation is Expectation.NAMED
+    if guesses > max(_FEW, len(stated) / 4) and not is_named:
         message = (
-            f"it has no ids, so {guesses} of its list items and sections are guessed to be "
+            f"{guesses} of its list items and sections have no id, and are guessed to be "
             "requirements; check them with `requirements --explain`, then name it in reqlens.toml"
         )
         file.report(None, "guessed-requirements", message, "warning")
