@@ -277,3 +277,10 @@ def test_word_with_typed_contents_and_headings(read):
         ("PE1", "", "A search is fast."),
     ]
     assert set(fields(found, "parents")) == {()}
+
+
+def test_broken_restructuredtext_is_reported_and_a_short_underline_is_not(read):
+    text = "REQ-1: Lockout\n=====\n\nIt locks.\n\nMore\n=====\n\n+---+\n| F1 | Two |\n+---+\n"
+    found = read({"a.rst": text})
+    assert fields(found, "id", "text") == [("REQ-1", "It locks.")]
+    assert "markup of" in only_message(found)

@@ -463,3 +463,14 @@ def test_priorities_and_products_are_no_ids(read, headings):
 def test_a_list_after_a_directive_is_no_unread_line(read):
     text = ".. req:: One\n   :id: R_1\n\n- See the design.\n\n.. req:: Two\n   :id: R_2\n"
     assert ids(read({"a.rst": text})) == ["R_1", "R_2"]
+
+
+def test_a_definition_under_assumptions_beats_a_line_of_contents(read):
+    text = "UC-1: Pay........ 3\n\n## Assumptions\nNone.\n\n**UC-1: Pay**\n\nAt the desk."
+    assert contents(read({"a.md": text})) == [("UC-1", "Pay", "At the desk.")]
+
+
+def test_the_prose_chapters_of_openfasttrace_are_left_alone(read):
+    rules = "".join(f"- Keep the {name} layer thin\n" for name in "abcde")
+    files = {"doc/spec/design.md": "`dsn~a~1`", "doc/spec/quality_requirements.md": rules}
+    assert ids(read(files, named=[])) == ["dsn~a"]

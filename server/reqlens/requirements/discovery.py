@@ -1,6 +1,7 @@
 """Where requirements are looked for when nobody names them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from reqlens.requirements import vocabulary
@@ -113,6 +114,8 @@ def _words(name: str) -> str:
     return folded if folded == name else f"{folded} {fold(_WORD_START.sub(' ', name))}"
 
 
+# Each keystroke in a requirement asks about every path again.
+@lru_cache(maxsize=1 << 16)
 def _expectation(path: str) -> Expectation | None:
     lower = path.lower()
     if not lower.endswith(_SUFFIXES) or _FOREIGN_FOLDER.search(lower) or is_foreign_file(path):

@@ -85,7 +85,7 @@ def _without_chapters(reading: Reading, found: list[Requirement]) -> list[Requir
     reading.problems = [
         each
         for each in reading.problems
-        if each.code != "no-requirements" or each.path not in chapters
+        if each.code not in ("no-requirements", "guessed-requirements") or each.path not in chapters
     ]
     reading.set_aside += [each for each in found if each.is_unstable and each.path in chapters]
     return [each for each in found if not (each.is_unstable and each.path in chapters)]

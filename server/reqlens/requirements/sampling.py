@@ -15,10 +15,10 @@ SAMPLED_SUFFIXES = (
     ".md", ".markdown", ".adoc", ".asciidoc", ".rst", ".txt", ".csv", ".tsv", ".docx", ".xlsx",
 )  # fmt: skip
 
-_SAMPLE_BYTES = 32_000
+_SAMPLE_BYTES = 16_000
 # Office's XML is mostly markup.
 _OFFICE_PARTS = {".docx": "word/document.xml", ".xlsx": "xl/sharedStrings.xml"}
-_OFFICE_BYTES = 20 * _SAMPLE_BYTES
+_OFFICE_BYTES = 40 * _SAMPLE_BYTES
 _LEAST_ITEMS = 3
 _ID = lazy(
     r"\n[^\w\n]{0,12}(?:\d[\d.]* )?([A-Z]{1,6}(?:[-_][A-Z]{1,8})?[-_ ]?)(\d[\d.]*)\b(?=(.*\n*.*))"

@@ -23,7 +23,7 @@ class DocumentBlock(NamedTuple):
     place: str = ""
     rows: Sequence[TableRow] = ()
     # What the markup says of the whole block.
-    style: Literal["", "bold", "link", "numbered", "code", "note"] = ""
+    style: Literal["", "bold", "link", "numbered", "code", "note", "broken"] = ""
     # The name by which other parts of the document link to it.
     anchor: str = ""
     # Where the markup itself declares a requirement: its id, type, status and parents.

@@ -19,6 +19,7 @@ _OPTION = re.compile(r":([\w-]+):(?: +(.*))?")
 _TABLES = frozenset({"table", "list-table", "csv-table"})
 _CODE = frozenset({"code", "code-block", "sourcecode", "math", "uml", "mermaid", "graphviz", "raw"})
 _NO_TEXT = re.compile(r"toctree|contents|index|meta|image|include|highlight|need(?!$)\w+")
+_WARNING = 2
 # The library keeps its directives and its state machines in globals.
 _LOCK = threading.Lock()
 
@@ -96,9 +97,13 @@ def _blocks(parent: nodes.Element, level: int, depth: int) -> Iterator[DocumentB
             yield from _table(node, depth)
         elif isinstance(node, nodes.system_message):
             # What the library could not parse is still text of the document.
-            unparsed = (_text_block(each, depth) for each in node.findall(nodes.literal_block))
+            # A warning, as for a short underline, only quotes what was parsed all the same.
+            quoted = node.findall(nodes.literal_block) if node["level"] > _WARNING else ()
+            unparsed = (_text_block(each, depth) for each in quoted)
             line = node.get("line")
-            yield from (each._replace(line=line, last_line=line, style="") for each in unparsed)
+            yield from (
+                each._replace(line=line, last_line=line, style="broken") for each in unparsed
+            )
         elif isinstance(node, nodes.container):
             yield from _directive(node, level, depth)
         elif isinstance(node, nodes.list_item | nodes.definition_list_item | nodes.field):

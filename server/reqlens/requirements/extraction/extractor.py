@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from reqlens.base.text import shorten
 from reqlens.requirements.documents.blocks import DocumentBlock
 from reqlens.requirements.extraction.account import Account
 from reqlens.requirements.extraction.citations import find_cited, trailing_ids
@@ -22,6 +23,7 @@ from reqlens.requirements.extraction.without_ids import read_without_ids
 from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.ids import IdFinder, Label, says_requirement, series_of, slug
 from reqlens.requirements.model import Requirement
+from reqlens.requirements.sentences import id_from_words
 
 # What it takes to call a document a specification, when its name does not.
 _LEAST_SERIES = 3
@@ -53,6 +55,7 @@ def extract(
         file.report_all(problems)
         if not is_one_item:
             _set_headings_aside(account, blocks)
+            _report_broken_markup(account)
             report_lookalikes(account, finder)
         if not is_one_item and (account.found or not file.may_only_cite):
             read_without_ids(
@@ -105,6 +108,16 @@ def _is_specification(account: Account, finder: IdFinder) -> bool:
         if finder.is_custom or sum(signs) > 1:
             return True
     return False
+
+
+def _report_broken_markup(account: Account) -> None:
+    for position, block in enumerate(account.blocks):
+        if block.style == "broken" and position in account.free:
+            message = f'the markup of "{shorten(block.text, 50)}" is broken, so it is not read'
+            account.file.report_unread(
+                block.line or 1, "unread-line", message, id_from_words(block.text)
+            )
+            account.leave_out([position], "its markup is broken")
 
 
 def _set_headings_aside(account: Account, original: Sequence[DocumentBlock]) -> None:

@@ -38,8 +38,9 @@ class Section(NamedTuple):
 
 _NUMBER = lazy(r"^\W*(?:(?:\d+|[ivx]+(?=\.)|[a-z](?=\.))[.)、]*\s*)*")
 _FIRST_PART = lazy(r".*?(?= (?:and|und|et|e|y|и|và|-|–|—) |[,&/(（:：和与及、]|$)")
-_BARE_TITLE = lazy(r"([\d.]* ?[^\W\d]+(?:[ -][^\W\d]+){0,2})(?:(:)|\Z)")
+_BARE_TITLE = lazy(r"([\d.]*\s*[^\W\d]+(?:[ -][^\W\d]+){0,2})(?:(:)|\Z)")
 _FUNCTIONAL = lazy(vocabulary.FUNCTIONAL)
+_CHAPTER = lazy(r"\d+\.?\s")
 _EXPLICIT = lazy(f"{vocabulary.REQUIREMENT}|{vocabulary.STORY}")
 _FILLER = lazy(rf"\b{vocabulary.FILLER}\b\.?")
 _ASIDES = {
@@ -78,6 +79,10 @@ def sections_of(blocks: Sequence[DocumentBlock], labelled: Container[int]) -> li
             if is_detail and uses[_bare(block.text)] > 1 and above.start not in (-1, title):
                 section = above
         elif caption := caption_of(block):
+            # A chapter's number says that it is no part of the section before it.
+            above = (
+                open_sections[0][1] if _CHAPTER.match(caption) and block.style != "bold" else above
+            )
             is_in_topic = (
                 above.start not in (-1, title) and purpose_of(above.title) is Purpose.UNKNOWN
             )

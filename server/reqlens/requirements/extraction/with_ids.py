@@ -81,10 +81,10 @@ def _claims(
         for n, label in account.labels.items()
         if n not in layout.labels and blocks[n].declared is None
     ]
-    uses = Counter(claim.id for claim in claims)
+    defined = {c.id for c in claims if not (c.is_citing or sections[c.position].purpose.is_aside)}
     for index, claim in enumerate(claims):
         # A chapter of tests has a heading for each requirement.
-        if uses[claim.id] > 1 and sections[claim.position].purpose.is_aside:
+        if claim.id in defined and sections[claim.position].purpose.is_aside:
             claims[index] = claim._replace(is_citing=True)
     rows = {}
     for n, table in tables.items():

@@ -11,7 +11,7 @@ from reqlens.requirements.documents.blocks import DocumentBlock, text_of
 from reqlens.requirements.extraction.extractor import extract
 from reqlens.requirements.file import Expectation, NoRequirementsError, RequirementFile
 from reqlens.requirements.formats import DOCUMENTS
-from reqlens.requirements.ids import series_of, with_hyphens
+from reqlens.requirements.ids import says_requirement, series_of, with_hyphens
 from reqlens.requirements.limits import UNCLOSED_BLOCK
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.patterns import lazy
@@ -91,10 +91,15 @@ def whole_file(file: RequirementFile, title: str, text: str) -> Requirement:
 
 def _may_have_ids(file: RequirementFile) -> bool:
     """Spares parsing the many design documents and manuals that have none."""
-    matches = _LIKE_AN_ID.finditer(file.text)
-    return bool(file.settings.id_pattern) or any(
-        not m[1] or series_of(with_hyphens(m[1])) for m in matches
-    )
+    series: dict[str, set[str]] = {}
+    for match in _LIKE_AN_ID.finditer(file.text):
+        name = with_hyphens(match[1] or "")
+        if not name or says_requirement(name):
+            return True
+        # Tickets have long numbers.
+        if series_of(name) and not re.search(r"[1-9]\d{3}", name):
+            series.setdefault(series_of(name), set()).add(name)
+    return bool(file.settings.id_pattern) or any(len(names) > 2 for names in series.values())
 
 
 def _read_named_by_id(file: RequirementFile, blocks: Sequence[DocumentBlock]) -> list[Requirement]:
