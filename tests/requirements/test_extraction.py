@@ -279,6 +279,7 @@ def test_a_status_before_or_after_the_prose(read, text, status):
         ("## FR-1: One\n## Now that we have FR-2 as well", 2, "unread-line"),
         ("## FR-1: One\n## More\n\n    FR-2: Indented too far", 4, "unread-line"),
         ("## FR-1: One\n## Security\nText. The desk shall log all loans.", 3, "unread-statement"),
+        ("## FR-1: One\n## Notes\nThe desk MUST log all loans.", 3, "unread-statement"),
         ("## FR-1: One\n## Non-functional requirements\n- Fast search", 3, "unread-statement"),
     ],
 )
@@ -474,3 +475,30 @@ def test_the_prose_chapters_of_openfasttrace_are_left_alone(read):
     rules = "".join(f"- Keep the {name} layer thin\n" for name in "abcde")
     files = {"doc/spec/design.md": "`dsn~a~1`", "doc/spec/quality_requirements.md": rules}
     assert ids(read(files, named=[])) == ["dsn~a"]
+
+
+def test_a_designs_series_counts_only_if_it_demands_something(read):
+    text = "".join(f"## D-{n}: Choice\nIt {{0}} small.\n" for n in (1, 2, 3))
+    assert ids(read({"docs/design.md": text.format("is")}, named=[])) == []
+    assert len(ids(read({"docs/design.md": text.format("shall be")}, named=[]))) == 3
+
+
+def test_an_unfinished_kiro_file_is_reported(read):
+    path = ".kiro/specs/a/requirements.md"
+    found = read({path: "# Doc\nTo be written.", "requirements.md": FIRST}, named=[])
+    assert (fields(found, "id"), problems(found)) == (["REQ-1"], [(path, None, "no-requirements")])
+
+
+def test_a_barren_file_in_a_named_folder_is_reported_unless_it_is_background(read):
+    files = {"s/a.md": FIRST, "s/loans.md": "Books are lent.", "s/glossary.md": "Loan: a book."}
+    assert problems(read(files, named=["s"])) == [("s/loans.md", None, "no-requirements")]
+
+
+def test_use_cases_with_an_actor_and_steps(read):
+    text = "".join(f"## {name}\nActor: Member\n\n1. Scan\n" for name in ("Borrow", "Return"))
+    assert ids(read({"docs/use-cases.md": text}, named=[])) == ["borrow", "return"]
+
+
+def test_a_need_in_myst(read):
+    found = read({"a.md": "```{req} Late fee\n:id: R_1\n\nLate days *cost*.\n```"})
+    assert contents(found) == [("R_1", "Late fee", "Late days cost.")]

@@ -317,6 +317,7 @@ def test_a_header_of_two_rows_and_a_tree_with_merged_titles(read):
             ("1", "Fee", "Due.\n\nBooks come back."),
         ),
         ("Requirement,Priority\nFR 1.1 It locks,H", ("FR 1.1", "", "It locks")),
+        ("ID,Text\n✅ A\u20111,It locks", ("A-1", "", "It locks")),
         ("ID,,User story\nA-1,It locks at once,US1", ("A-1", "", "It locks at once")),
         (
             "Requirement,Priority\nFees:,\nCharge for late days,must",

@@ -141,8 +141,10 @@ def _expectation_by_name(path: str, folder: str, suffix: str) -> Expectation | N
     is_among = _REQUIREMENT_WORD.search(_words(raw_folder))
     is_sampled = f".{suffix}" in SAMPLED_SUFFIXES and (is_among or _SAMPLED_FOLDER.search(folder))
     if stem.startswith("readme") or name == "requirements.txt":
-        is_own = is_among if stem.startswith("readme") else raw_folder and is_sampled
-        return Expectation.SAMPLED if is_own else None
+        if stem.startswith("readme"):
+            return Expectation.SAMPLED if is_among else None
+        # It is most likely pip's.
+        return Expectation.DOUBTFUL if raw_folder and is_sampled else None
     if _SPECIFICATION_NAME.search(stem) and not _COMPANION_WORD.search(stem):
         # A page or a JSON file of that name is often a program's.
         is_likely = suffix not in ("json", "html", "htm", "feature") or name == "requirements.json"

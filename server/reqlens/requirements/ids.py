@@ -1,6 +1,5 @@
 """Recognises requirement ids in running text."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -23,6 +22,8 @@ _DECORATION = (
     r"(?:\[[ xX]\] +)?(?::\w+: *|[^\p{L}\p{N}\[(<【\"“'@/$]){0,8}+"
     r"(?:\d+(?:\.\d+)*[.)]?\s+)??(?:\[\p{L}+\] +)??"
 )
+# Ahead of an id, so that a word before it is not taken for one.
+_NUMBERED = r"(?=[^\s\d]*+\d|\W?(?:[\p{Lu}-]{1,12}|Req)\W{1,3}\d|\W?(?:REQ|N?FR)[-_])"
 _GAP = r"(?P<gap>(?:~~)?[\])>】]?(?:\s*[:：.|–—→]|\s+-(?=\s)|-(?=\s)|\t)?)\s*"
 _ASIDE = lazy(r"([\[(（][^\[\]()\n]{1,80}[\])）])\s*([:：–—-]\s*)?")
 _ENDS_IN_NUMBER = regex.compile(r"(.*?\D)\d+(?:[-.]\d+)*(?:[-.]?[a-z]|(?<=[-_]\d+|\d\d)[A-Z])?")
@@ -34,7 +35,7 @@ _NAMES_OF_OTHER_THINGS = lazy(
     r"|(?:JAVA|JDK|STEP|PHASE|PART|HTML|WCAG|TLS|HTTP|UML|PAGE)[- ]?[1-9]\d?(?:\.\d)?|V\d[.\d]*"
 )
 _REQUIREMENT_PREFIX = lazy(
-    r"(?<![A-Z])(?:REQ|RQ|R|N?FR|RN?F|SRS?|SWR|SYS|UC|US|HU|CU|BR|RN)(?![A-Z])"
+    r"(?<![A-Z])(?:REQ|RQ|R|N?FR|RN?F|SRS?|SWR|SYS|UC|US|HU|CU|BR|RN|DSN|[HL]LR)(?![A-Z])"
 )
 # Decisions, hazards, tests and chores.
 _OTHER_PREFIX = lazy(
@@ -57,6 +58,7 @@ _SPELT_OUT = (
     rf"{_DECORATION}{_WORDS} ?(?:ID ?:?|#|No\.|Nr\.|[nN][º°])? ?"
     r"(?P<number>\d{1,4}(?:\.\d+)*+)(?!\w)" + _GAP
 )
+_SEPARATOR = lazy(" ?[-#] ?")
 _DIGIT = lazy(r"\d")
 _REACH = 100
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
@@ -83,9 +85,9 @@ class IdFinder:
         # Flags are allowed only at the very start.
         flags, token = regex.fullmatch(r"(?s)((?:\(\?[a-z]+\))?)(.*)", pattern or _TOKEN).groups()  # type: ignore[union-attr]
         name = rf"[\[(<【]?(?P<id>{token})(?![\w-]*\w)"
-        numbered = "" if pattern else r"(?=[^\s\d]*\d|\p{Lu}+ \d)"
+        numbered = "" if pattern else _NUMBERED
         self._whole = regex.compile(pattern or _TOKEN)
-        self._leading = regex.compile(rf"{flags}{_DECORATION}{name}{_GAP}")
+        self._leading = regex.compile(rf"{flags}{_DECORATION}{numbered}{name}{_GAP}")
         self._after_words = (
             rf"{flags}{_DECORATION}{_WORDS}(?P<count> \d+)?"
             rf"(?: ?[:：,#–—-] ?| )\s*{numbered}{name}{_GAP}"
@@ -163,7 +165,7 @@ class IdFinder:
         name: str = match["id"]
         if self.is_custom:
             return name
-        return re.sub(" ?[-#] ?", "-", with_hyphens(name)) if " " in name else with_hyphens(name)
+        return _SEPARATOR.sub("-", with_hyphens(name))
 
     def _match(
         self, pattern: regex.Pattern[str], text: str, is_whole: bool = False

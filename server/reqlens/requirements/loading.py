@@ -18,6 +18,7 @@ from reqlens.requirements.discovery import (
 )
 from reqlens.requirements.file import Expectation, Reading, RequirementFile
 from reqlens.requirements.formats import (
+    DOCUMENTS,
     DOORSTOP_SETTINGS,
     READ_SUFFIXES,
     READERS,
@@ -105,6 +106,11 @@ def _read_folder(reading: Reading, folder: Path) -> list[Requirement]:
     )
     has_ids = any(not requirement.is_unstable for requirement in requirements)
     if has_ids or any(reading.path_of(disk_path) in files_before for disk_path in files):
+        reading.problems += _barren(
+            reading,
+            [each for each in files if reading.path_of(each) not in files_before],
+            requirements,
+        )
         return _without_chapters(reading, requirements)
     # With no ids anywhere, each file has its headings read, or says why not.
     reading.files = files_before
@@ -114,6 +120,25 @@ def _read_folder(reading: Reading, folder: Path) -> list[Requirement]:
     least = Expectation.LIKELY if requirements else Expectation.NAMED
     again = ((each, Expectation.SAMPLED if _is_readme(each) else least) for each in files)
     return _read_files(reading, again, is_in_named_folder=True)
+
+
+def _barren(reading: Reading, files: Sequence[Path], found: Sequence[Requirement]) -> list[Finding]:
+    """The documents that give nothing, right beside some that do."""
+    # The outline's words are needed only here, and not by every command.
+    from reqlens.requirements.extraction.outline import purpose_of
+
+    settled = {each.path for each in found} | {each.path for each in reading.problems}
+    folders = {each.path.rpartition("/")[0] for each in found if each.needs is None}
+    message = "no requirements: it has no ids and no demands, unlike the files beside it"
+    return [
+        Finding(path, None, "no-requirements", message, "warning")
+        for each in files
+        if each.suffix.lower() in DOCUMENTS
+        and (path := reading.path_of(each)) not in settled
+        and path in reading.files
+        and path.rpartition("/")[0] in folders
+        and not (is_companion(each.name) or purpose_of(each.stem).is_aside)
+    ]
 
 
 def _expectation_in_folder(disk_path: Path) -> Expectation:

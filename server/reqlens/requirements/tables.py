@@ -18,6 +18,8 @@ from reqlens.requirements.sentences import id_from_words, with_distinct_ids
 from reqlens.requirements.statuses import status_after
 
 _JIRA_EXPORT_LIMIT = 1000
+# Such as a tick before or after an id.
+_SYMBOLS = re.compile(r"^\W{1,8}|\W{1,8}$")
 
 _KINDS_OF_NO_REQUIREMENT = frozenset({
     "heading", "information", "folder", "test", "test case", "test plan", "test suite",
@@ -144,7 +146,7 @@ class Table:
                 parents=(*parents, *self._parents_in_tree(row, identifier)),
                 status=status_after(row.cell(columns.status), row.cell(columns.resolution)),
                 kind=kind,
-                aliases=(*_cells(row, columns.number), *other_spellings(identifier)),
+                aliases=(*self._other_names(row, identifier), *other_spellings(identifier)),
                 scope="" if columns.id else self.file.disk_path.stem + "/",
                 cited_in=self.file.path if columns.is_matrix or self.file.may_only_cite else "",
                 is_unstable=not columns.id,
@@ -159,7 +161,12 @@ class Table:
             self.file.report(line, "ambiguous-column", self.header.placed(message), "warning")
         if not ids or self._is_exact or ids[0].isascii():
             return ids[0] if ids else ""
-        return with_hyphens(ids[0]) if series_of(with_hyphens(ids[0])) else ids[0]
+        bare = _SYMBOLS.sub("", with_hyphens(ids[0]))
+        return bare if series_of(bare) else ids[0]
+
+    def _other_names(self, row: TableRow, identifier: str) -> list[str]:
+        names = _cells(row, self.columns.number) + _cells(row, self.columns.id[:1], self._is_exact)
+        return [name for name in names if name != identifier]
 
     def _is_asked_for(self, kind: str) -> bool:
         return keyword(kind) in map(keyword, as_names(self.file.settings.types))

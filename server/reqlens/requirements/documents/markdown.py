@@ -13,6 +13,7 @@ from reqlens.requirements.documents.blocks import DocumentBlock, table_block, te
 from reqlens.requirements.documents.html import parse_fragment
 from reqlens.requirements.limits import MAX_NESTING, check_nesting
 from reqlens.requirements.markup import html_to_text, is_html_tag
+from reqlens.requirements.needs import declared_need
 from reqlens.requirements.rows import TableRow
 
 # Past its own limit on nesting the parser drops the rest in silence, so ours has to come first.
@@ -28,6 +29,8 @@ _INLINE_MARKUP = re.compile(r"[*`\[<&\\~]|(?<!\w)_")
 _SIMPLE_BOLD = re.compile(r"(?<![^\s(])\*\*(\w(?:[\w .-]*\w)?(?:\*\*(?!\*)|:\*\*(?!\S)))")
 _ALL_BOLD = re.compile(r"\*\*[^*\n]+\*\*:?")
 _ALL_LINK = re.compile(r"\**\[[^\[\]]*\]\([^()]*\)\**")
+_DIRECTIVE = re.compile(r"\{([\w-]+)\} *(.*)")
+_OPTION = re.compile(r"^:([\w-]+): *(.*)", re.MULTILINE)
 _STRUCK_TAG = re.compile(r"</?(?:s|strike|del)>")
 # An empty line would end a table and hide the rows after it. A new table has its rule.
 _GAP_IN_TABLE = re.compile(
@@ -109,7 +112,8 @@ def _blocks(tokens: Sequence[Token], links: dict[str, Any]) -> Iterator[Document
                     "item" if item else "paragraph", text, depth, line, last_line, style=style
                 )
         elif token.content:
-            yield _verbatim(token, DocumentBlock("verbatim", "", depth, line, last_line))
+            block = DocumentBlock("verbatim", "", depth, line, last_line)
+            yield from _need(token, depth) or [_verbatim(token, block)]
 
 
 def _style(source: str, item: Token | None) -> Literal["", "bold", "link", "numbered"]:
@@ -118,6 +122,21 @@ def _style(source: str, item: Token | None) -> Literal["", "bold", "link", "numb
     if item and item.info:
         return "numbered"
     return "bold" if _ALL_BOLD.fullmatch(source) else ""
+
+
+def _need(fence: Token, depth: int) -> list[DocumentBlock]:
+    """A directive of Sphinx-Needs, as MyST writes it. Empty for anything else."""
+    if not (match := _DIRECTIVE.fullmatch(fence.info)) or not fence.map:
+        return []
+    declared = declared_need(match[1], dict(_OPTION.findall(fence.content)))
+    if declared is None:
+        return []
+    line, last_line = fence.map[0] + 1, fence.map[1]
+    text = inline_to_text(_OPTION.sub("", fence.content).strip())
+    return [
+        DocumentBlock("item", match[2], depth + 1, line, line, declared=declared),
+        DocumentBlock("paragraph", text, depth + 1, line + 1, last_line),
+    ]
 
 
 def _verbatim(token: Token, block: DocumentBlock) -> DocumentBlock:

@@ -23,7 +23,7 @@ from reqlens.requirements.extraction.without_ids import read_without_ids
 from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.ids import IdFinder, Label, says_requirement, series_of, slug
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.sentences import id_from_words
+from reqlens.requirements.sentences import id_from_words, is_statement
 
 # What it takes to call a document a specification, when its name does not.
 _LEAST_SERIES = 3
@@ -50,6 +50,8 @@ def extract(
         cited = replace(draft.finish(file.path), cited_in=file.path)
         account.add(cited, draft.positions, draft.reason)
     if file.expectation.is_doubtful and not (layout.labels or _is_specification(account, finder)):
+        for _, each in account.found:
+            file.set_aside(each)
         account.leave_all_out("neither the file's name nor its ids say that these are requirements")
     else:
         file.report_all(problems)
@@ -101,6 +103,10 @@ def _is_specification(account: Account, finder: IdFinder) -> bool:
     ids = account.ids
     # A document numbers its own items from the start. Tickets have long numbers.
     sizes = Counter(series_of(name) for name in ids if not re.search(r"[1-9]\d{3}", name))
+    if "design" in account.file.path.lower():
+        # A design numbers its decisions and its parts too.
+        demands = {series_of(r.id) for _, r in account.found if r.parents or is_statement(r.text)}
+        sizes = Counter({series: sizes[series] for series in demands})
     for name in ids:
         series = series_of(name)
         is_telling = says_requirement(name) and len(series) > 1

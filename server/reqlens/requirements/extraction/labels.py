@@ -150,6 +150,7 @@ def _believable(
         if (
             sizes[series_key(label)] > 1
             or finder.is_certain(label.id)
+            or (is_telling and says_requirement(label.id) and len(series_of(label.id)) > 1)
             or (label.is_set_apart and (is_telling or says_requirement(label.id)))
         ):
             labels[index] = label

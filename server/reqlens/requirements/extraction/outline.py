@@ -40,6 +40,7 @@ _NUMBER = lazy(r"^\W*(?:(?:\d+|[ivx]+(?=\.)|[a-z](?=\.))[.)、]*\s*)*")
 _FIRST_PART = lazy(r".*?(?= (?:and|und|et|e|y|и|và|-|–|—) |[,&/(（:：和与及、]|$)")
 _BARE_TITLE = lazy(r"([\d.]*\s*[^\W\d]+(?:[ -][^\W\d]+){0,2})(?:(:)|\Z)")
 _FUNCTIONAL = lazy(vocabulary.FUNCTIONAL)
+_NOTES = lazy("notes?")
 _CHAPTER = lazy(r"\d+\.?\s")
 _EXPLICIT = lazy(f"{vocabulary.REQUIREMENT}|{vocabulary.STORY}")
 _FILLER = lazy(rf"\b{vocabulary.FILLER}\b\.?")
@@ -115,6 +116,10 @@ def _with_demands_believed(
         and block.kind != "verbatim"
         and is_statement(block.text[:200])
     )
+    # Notes and remarks introduce nothing, and are where a forgotten demand ends up.
+    for start in demands:
+        if _NOTES.fullmatch(_bare(sections[start].title)):
+            demands[start] += _MOST_STRAY_DEMANDS
     return [
         each._replace(purpose=Purpose.UNKNOWN)
         if demands[each.start] > _MOST_STRAY_DEMANDS

@@ -78,7 +78,9 @@ def find_statements(
         if not section.purpose.is_aside:
             is_preface = has_chapters and section.start in (-1, title)
             is_among = section.purpose is Purpose.REQUIREMENTS or (is_all and not is_preface)
-            drafts += _in_section(list(members), is_among, section.start not in parents, titles)
+            found = _in_section(list(members), is_among, section.start not in parents, titles)
+            # The document's title is no requirement's.
+            drafts += [d for d in found if d.reason != DESCRIBED or section.start != title]
     return sorted(drafts, key=lambda draft: draft.positions[0])
 
 
@@ -139,7 +141,8 @@ def _is_one_case(body: Sequence[DocumentBlock]) -> bool:
         # A list of stories may have just one, so far.
         is_listed = any(block.kind == "item" and is_story(block.text) for block in body)
         return stories == 1 and not is_listed
-    return is_use_case(text) or is_story(text.replace("\n", " "))
+    has_steps = any(block.style == "numbered" for block in body)
+    return is_use_case(text, has_steps) or is_story(text.replace("\n", " "))
 
 
 def _in_section(run: _Run, is_among: bool, is_leaf: bool, titles: Container[str]) -> list[Draft]:

@@ -16,10 +16,10 @@ _LONGEST_TITLE = 100
 _DEPTH = 8
 
 
-def is_use_case(text: str) -> bool:
+def is_use_case(text: str, has_steps: bool) -> bool:
     """Whether it has the fields of exactly one."""
     fields = Counter(_FIELD.findall(fold(text)))
-    return len(fields) > 1 and max(fields.values()) == 1
+    return len(fields) + has_steps > 1 and max(fields.values()) == 1
 
 
 def with_titles(blocks: Sequence[DocumentBlock]) -> list[DocumentBlock]:
