@@ -80,7 +80,8 @@ def find_statements(
             is_among = section.purpose is Purpose.REQUIREMENTS or (is_all and not is_preface)
             found = _in_section(list(members), is_among, section.start not in parents, titles)
             # The document's title is no requirement's.
-            drafts += [d for d in found if d.reason != DESCRIBED or section.start != title]
+            is_title = section.start == title and blocks[section.start].depth == 1
+            drafts += [each for each in found if each.reason != DESCRIBED or not is_title]
     return sorted(drafts, key=lambda draft: draft.positions[0])
 
 
