@@ -36,7 +36,7 @@ def test_places(bank, place, name):
         (["confirm", "REQ-11", "src/Bank.java"], "did you mean REQ-1?"),
         (["confirm", "REQ-1", "Bank.java"], "did you mean src/Bank.java?"),
         (["confirm", "REQ-1", "src/Bank.java:99"], "line 99 of src/Bank.java is in no method"),
-        (["confirm", "REQ-1", "requirements.md:99"], "is no Java file"),
+        (["confirm", "REQ-1", "requirements.md:99"], "none is on that line"),
         (["confirm", "REQ-1", "requirements.md:1"], "cannot refine itself"),
         (["confirm", "REQ-1", "REQ-22"], "did you mean the requirement REQ-2?"),
         (["confirm", "REQ-1", "../Out.java"], "lies outside"),

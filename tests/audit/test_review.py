@@ -114,3 +114,11 @@ def test_a_suggested_child_is_reviewed(bank, review):
     [screen, *_] = review("yq", "requirements.md")
     assert "is refined by\nREQ-2  Fines" in screen
     assert [each.child for each in bank.sources().ledger.decisions] == ["REQ-2"]
+
+
+def test_it_shows_what_changed_in_a_helper(linked, review):
+    linked.commit()
+    linked.edit(JAVA, "? 10", "? 20")
+    screen, _ = review("q", "--no-suggestions")
+    assert "rate changed, which fine calls" in screen
+    assert "-    return days > 0 ? 10 : 0;\n+    return days > 0 ? 20 : 0;" in screen

@@ -31,7 +31,9 @@ def impact(project, revision="HEAD"):
         notes += [f"affected {end.short_name}" for end in each.affected]
         notes += [f"test {end.short_name}" for end in each.tests]
         lines += [f"{each.requirement} {note}" for note in notes]
-    return lines + [f"unlinked {end.short_name}" for end in found.unlinked]
+    return lines + [
+        f"unlinked {end.short_name} {note}".strip() for end, note in found.unlinked.items()
+    ]
 
 
 def test_layout_touches_nothing(repository):
@@ -103,6 +105,36 @@ def test_layout_touches_nothing(repository):
 def test_edits(repository, path, old, new, expected):
     repository.edit(path, old, new)
     assert impact(repository) == expected
+
+
+def test_a_constant_in_another_file_and_a_linked_file(bank):
+    bank.write("src/Limits.java", "package bank; class Limits { static final int MAX = 5; }")
+    bank.write("schema.sql", "create table fines (cents int);")
+    bank.edit(JAVA, ">= 5", ">= Limits.MAX")
+    bank.confirm("REQ-1", "Bank#lock")
+    bank.confirm("REQ-2", "schema.sql")
+    bank.commit()
+    bank.edit("src/Limits.java", "5", "50")
+    bank.edit("schema.sql", "int", "text")
+    assert impact(bank) == [
+        "REQ-1 changed Limits#MAX changed; used by Bank#lock",
+        "REQ-2 changed schema.sql changed",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("now", "expected"),
+    [
+        ("void guard(int n) {}", ["unlinked Guard#guard(int) emptied"]),
+        ("", ["unlinked Guard#guard(int) removed"]),
+        ("void guard(long n) { if (n < 0) stop(); }", ["unlinked Guard#guard(long)"]),
+    ],
+)
+def test_unlinked_code_that_loses_its_logic(linked, now, expected):
+    linked.write("Guard.java", "class Guard { void guard(int n) { if (n < 0) stop(); } }")
+    linked.commit()
+    linked.write("Guard.java", f"class Guard {{ {now} }}")
+    assert impact(linked) == expected
 
 
 def test_a_field_of_a_linked_type(bank):

@@ -263,3 +263,14 @@ def test_a_full_disk_loses_nothing(linked, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", fail)
     assert "was not written: No space left" in linked.refusal("confirm", "REQ-2", "Bank#rate")
+
+
+def test_watch_widens_the_links_of_the_first_format(old):
+    old.undo("", "Bank#rate")
+    old.edit(JAVA, "? 10", "? 20")
+    assert old.failures() == []
+    assert "would widen 2 links" in old.check().notices[0]
+    assert old.watch().widened == 2
+    assert old.sources().evidence.links[0].origin == "imported from matrix.csv by Zoë on 2027-01-02"
+    old.edit(JAVA, "? 20", "? 30")
+    assert old.failures() == ["suspect REQ-2"]

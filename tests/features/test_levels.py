@@ -74,12 +74,12 @@ def test_a_confirmed_child_covers_its_parent_until_undone(levels):
     ("old", "new", "complaint"),
     [
         ("Income", "Money", "5: suspect: BR-2 as the parent of SR-2.1: the parent changed"),
-        ("Fines", "Fees", "5: suspect: BR-2 as the parent of SR-2.1: the child changed"),
+        ("Fines", "Fees", "5: suspect: SR-2.1 changed, which makes 2 links suspect: SR-2.1 on A"),
     ],
 )
 def test_a_change_on_either_side_is_suspect(whole, old, new, complaint):
     whole.edit(FILE, old, new)
-    assert f"{FILE}:{complaint}" in whole.complaints()
+    assert whole.complaints()[0].startswith(f"{FILE}:{complaint}")
     whole.confirm_suspect("A.java")
     assert "suspect BR-2" in whole.failures()
     whole.confirm_suspect("SR-2.1")

@@ -160,3 +160,14 @@ def test_a_filtered_out_requirement_is_neither_unknown_nor_broken(project):
     project.write("reqlens.toml", '[reading]\nskip-statuses = ["later"]\n')
     assert project.links() == ["R-1 A confirmed"]
     assert project.failures() == []
+
+
+def test_strictdocs_range_marks_each_declaration_in_it():
+    source = """class A {
+        // @relation(R-1, scope=range_start)
+        void a() {}
+        void b() { new Thread() { public void run() {} }; }
+        // @relation(R-1, scope=range_end)
+        void c() {}
+    }"""
+    assert marked(source) == [("R-1", "A#a()"), ("R-1", "A#b()")]

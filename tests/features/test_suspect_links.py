@@ -99,7 +99,7 @@ def test_a_link_to_a_deleted_requirement_is_broken_and_can_be_undone(linked):
 def test_an_exemption_turns_suspect(linked):
     linked.exempt("Bank#rate", "Arithmetic")
     linked.edit(JAVA, "? 10", "? 20")
-    assert linked.failures() == ["suspect bank.Bank#rate(int)"]
+    assert linked.links()[-1] == "exempt Bank#rate(int) suspect code"
     linked.confirm_suspect("src")
     [exemption] = linked.sources().evidence.exemptions
     assert (exemption.state, exemption.decision.reason) == ("confirmed", "Arithmetic")
@@ -140,7 +140,7 @@ def test_marked_links_are_watched_only_after_watch(bank):
     assert bank.failures() == []
     bank.edit(JAVA, ">= 5", "> 5")
     bank.watch()
-    assert bank.failures() == ["suspect REQ-1", "suspect REQ-2"]
+    assert bank.links() == ["REQ-1 Bank suspect code", "REQ-2 Bank suspect code"]
 
 
 def test_a_marked_link_ends_with_its_marker(watched):
@@ -252,3 +252,26 @@ def test_the_editor_shows_an_unwatched_marker_and_offers_to_watch(bank):
         subject = subject_of([Snapshot(bank.sources())], JAVA, offer.name, offer.requirement)
         decide(subject, offer.verb, {})
         assert bank.failures() == left
+
+
+def test_a_followed_rename_is_not_forgotten_at_the_next_edit(linked):
+    linked.edit(JAVA, "days * rate(days)", "Math.min(days * rate(days), days + 100)")
+    linked.confirm("REQ-2", "Bank#fine")
+    linked.reject("REQ-1", "Bank#fine")
+    linked.edit(JAVA, "int fine", "int zzz")
+    linked.edit(JAVA, "100", "200")
+    assert linked.links() == [LOCK, "REQ-2 Bank#zzz(int) suspect code"]
+    assert [end.short_name for _, end in linked.sources().evidence.rejections] == ["Bank#zzz(int)"]
+    linked.edit(JAVA, "Math.min(days * rate(days), days + 200)", "other(1) - other(2)")
+    assert linked.links()[1] == "REQ-2 Bank#fine(int) broken code"
+
+
+@pytest.mark.parametrize(
+    ("marker", "link"), [("", "(int) broken"), ("// @req REQ-1\n", "(long) suspect")]
+)
+def test_a_method_in_place_beats_a_distant_copy(bank, marker, link):
+    bank.edit(JAVA, "    boolean lock", marker + "boolean lock")
+    bank.confirm("REQ-1", "Bank#lock")
+    bank.write("src/Demo.java", (bank.root / JAVA).read_text().replace("Bank", "Demo"))
+    bank.edit(JAVA, "int failures", "long failures")
+    assert f"REQ-1 Bank#lock{link} code" in bank.links()

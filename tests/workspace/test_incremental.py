@@ -307,7 +307,8 @@ def test_the_gate_parses_only_what_links_and_markers_need(library, command):
         (LOANS, "confirmed"),
         (RAFFLE, "confirmed"),
     }
-    assert reader.memo.runs["Parsing Java"] == 2
+    # The other file is as its decision recorded it.
+    assert reader.memo.runs["Parsing Java"] == 1
 
 
 def test_after_a_long_idle_the_links_are_those_of_a_fresh_start(library, monkeypatch):

@@ -35,6 +35,8 @@ class Finding(Struct, frozen=True, gc=False):
     subject_path: str = ""
     # None for the whole line.
     underline: Underline | None = None
+    # Where one change made several links suspect: the requirement and the end's name of each.
+    links: tuple[tuple[str, str], ...] = ()
 
     @property
     def location(self) -> str:

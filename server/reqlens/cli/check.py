@@ -97,4 +97,5 @@ def _row(finding: Finding) -> Row:
         "path": finding.path,
         "line": finding.line,
         "message": finding.message,
+        "links": [{"requirement": name, "name": end} for name, end in finding.links],
     }

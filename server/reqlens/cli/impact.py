@@ -63,7 +63,7 @@ def _rows(found: Impact, sources: Sources) -> Iterator[Row]:
         yield from (row(name, "changed", end, how) for end, how in each.changed.items())
         yield from (row(name, "affected", end) for end in each.affected)
         yield from (row(name, "test", end) for end in each.tests)
-    yield from (row(None, "unlinked", end) for end in found.unlinked)
+    yield from (row(None, "unlinked", end, note) for end, note in found.unlinked.items())
 
 
 def _summary(found: Impact, since: str) -> str:
@@ -88,7 +88,7 @@ def _text(found: Impact, since: str) -> Iterator[str]:
     if found.unlinked:
         yield ""
         yield "Changed, and linked to no requirement:"
-        yield from (f"  {end.short_name}" for end in found.unlinked)
+        yield from (_noted(f"  {end.short_name}", note) for end, note in found.unlinked.items())
     if found.test_classes:
         yield ""
         yield f"Test classes to run: {','.join(found.test_classes)}"
@@ -115,7 +115,8 @@ def _markdown(found: Impact, since: str) -> Iterator[str]:
         yield ""
         yield f"And {len(found.touched) - _MOST_ROWS:,} more, which `reqlens impact` lists."
     if found.unlinked:
-        names = _listed([*map(_name, found.unlinked)], ", ", _MOST_IN_A_LINE)
+        unlinked = [_noted(_name(end), note) for end, note in found.unlinked.items()]
+        names = _listed(unlinked, ", ", _MOST_IN_A_LINE)
         yield ""
         yield f"**Changed, and linked to no requirement:** {names}"
     if found.test_classes:
@@ -125,14 +126,15 @@ def _markdown(found: Impact, since: str) -> Iterator[str]:
 
 
 def _family(touched: Touched) -> str:
-    children = [
-        f"{_code(name)} ({note})" if note else _code(name)
-        for name, note in touched.children.items()
-    ]
+    children = [_noted(_code(name), note) for name, note in touched.children.items()]
     lists = {"Serves": [*map(_code, touched.serves)], "Children:": children}
     lines = [f"{label} {_listed(names, ', ')}" for label, names in lists.items() if names]
     lines += [f"**It {LEVEL_GAPS[gap]}**" for gap in touched.gaps]
     return "".join(f"<br>{line}" for line in lines)
+
+
+def _noted(name: str, note: str) -> str:
+    return f"{name} ({note})" if note else name
 
 
 def _listed(items: list[str], separator: str = "<br>", most: int = _MOST_IN_A_CELL) -> str:

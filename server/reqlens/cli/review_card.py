@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from itertools import islice
 from pathlib import Path
 
 from rich.console import Console
@@ -10,7 +11,13 @@ from rich.text import Text
 from reqlens.base.text import count
 from reqlens.cli.output import plain
 from reqlens.engine.sources import Sources
-from reqlens.features.decisions.what_changed import Version, compare_code, compare_requirement
+from reqlens.features.decisions.what_changed import (
+    Comparison,
+    Version,
+    compare_code,
+    compare_reach,
+    compare_requirement,
+)
 from reqlens.features.links import Link
 
 _TONES = {"suspect": "yellow", "broken": "red", "suggested": "magenta"}
@@ -18,6 +25,7 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 _NO_VERSION = "Git has no commit with the version that was confirmed, so this is today's."
 # The blank lines, a complaint and the keys.
 _FRAME_LINES = 5
+_MOST_CHANGES = 5
 
 
 class Card:
@@ -66,19 +74,26 @@ def _wording(name: str, link: Link, sources: Sources, named: list[Path]) -> list
 
 
 def _code(link: Link, sources: Sources) -> list[Text]:
+    """What it relies on comes first, since the code itself may be as it was."""
+    lines = []
+    for change, compared in islice(compare_reach(sources, link), _MOST_CHANGES):
+        lines += [_text(change.label, "bold"), *_compared(compared), Text()]
     place = f"{link.place.path}:{link.place.line or 1}"
     heading = [_text(link.label, "bold"), _text(place, "dim")]
-    compared = compare_code(sources, link)
+    return [*lines, *heading, *_compared(compare_code(sources, link))]
+
+
+def _compared(compared: Comparison) -> list[Text]:
     today = compared.today
     if not compared.has_changed:
-        return [*heading, _text(today)]
+        return [_text(today)]
     if not (then := compared.then):
-        return [*heading, Text(_NO_VERSION, "dim"), _text(today)] if today else heading
+        return [Text(_NO_VERSION, "dim"), _text(today)] if today else []
     lines = list(difflib.unified_diff(then.text.split("\n"), today.split("\n"), lineterm=""))
     diff = [
         _text("…" if line[0] == "@" else line, _DIFF_STYLES.get(line[0], "")) for line in lines[3:]
     ]
-    return [*heading, _since(then), *(diff or [_text(today)])]
+    return [_since(then), *(diff or [_text(today)])]
 
 
 def _word_diff(old: str, new: str) -> Text:

@@ -21,10 +21,15 @@ def run(arguments: argparse.Namespace) -> None:
     sources = sources_to_decide_on(arguments)
     report_problems(sources)
     watched = watch(sources, arguments.by, arguments.prune)
+    if watched.widened:
+        say(f"Widened {count(watched.widened, 'link')} to what their code relies on.")
     if watched.new:
-        say(f"Now watching {count(watched.new, 'more link')}. Commit {LEDGER_FOLDER}/.")
-    else:
-        say("No link is left to watch")
+        say(f"Now watching {count(watched.new, 'more link')}.")
+    say(
+        f"Commit {LEDGER_FOLDER}/."
+        if watched.new or watched.widened
+        else "No link is left to watch"
+    )
     leftovers = count(watched.leftovers, "removed marker")
     if watched.leftovers and arguments.prune:
         say(f"Dropped the fingerprints of {leftovers}")

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, code_end
-from reqlens.code.loader import is_java
+from reqlens.code.loader import is_java, is_test_by_head
 from reqlens.code.model import CodeFile, Declaration, Element
+from reqlens.code.texts import Texts
 
 
 class LazyFiles(Mapping[str, CodeFile]):
@@ -43,6 +44,9 @@ class LazyFiles(Mapping[str, CodeFile]):
         self._parse_all()
         return super().values()
 
+    def is_unparsed(self, path: str) -> bool:
+        return path in self._files and not self._files[path]
+
     def _parse_all(self) -> None:
         paths = [path for path, file in self._files.items() if not file]
         self._files.update(zip(paths, self._parse(paths), strict=True))
@@ -57,6 +61,7 @@ class Codebase:
     files: Mapping[str, CodeFile] = field(default_factory=dict)
     # No other file has a marker. None if any may.
     maybe_marked: Sequence[str] | None = None
+    texts: Texts = field(default_factory=Texts)
 
     @cached_property
     def marked_paths(self) -> Sequence[str]:
@@ -68,6 +73,8 @@ class Codebase:
         return [path for path in self.files if is_java(path)]
 
     def is_test(self, path: str) -> bool:
+        if isinstance(self.files, LazyFiles) and self.files.is_unparsed(path):
+            return is_test_by_head(path, self.texts.read(path), self.texts.settings)
         return path in self.files and self.files[path].is_test
 
     def find(self, end: CodeEnd) -> Element | None:

@@ -35,9 +35,28 @@ def load_code(path: str, content: bytes | str, settings: Settings) -> CodeFile:
         text = content if isinstance(content, str) else decode(content, settings.encoding)
         file = parse_java(text, settings.java.marker) if is_java(path) else _other_file(text)
     except InputError as error:
-        return CodeFile(flaw=str(error))
+        if is_java(path) or isinstance(content, str):
+            return CodeFile(flaw=str(error))
+        file = CodeFile(fingerprint=_fingerprint(content))
     is_listed = _patterns(settings.java.tests).check_file(path).include
     return replace(file, is_test=is_test_code(path, file) if is_listed is None else is_listed)
+
+
+def is_test_by_head(path: str, text: str, settings: Settings) -> bool:
+    """For a Java file. Only its package and imports count, so the rest need not be parsed."""
+    package = f"\n{text}".find("\npackage ")
+    if package >= 0 and text.count("/*", 0, package) == text.count("*/", 0, package):
+        last = max(package, text.rfind("\nimport "))
+        text = text[package : text.find(";", last) + 1] + "\nclass A {}"
+    return load_code(path, text, settings).is_test
+
+
+def text_of_code(content: bytes, settings: Settings) -> str:
+    """Empty for binary data."""
+    try:
+        return decode(content, settings.encoding)
+    except InputError:
+        return ""
 
 
 def surely_unmarked(content: bytes, settings: Settings) -> bool:
@@ -48,14 +67,21 @@ def surely_unmarked(content: bytes, settings: Settings) -> bool:
 
 
 def _other_file(text: str) -> CodeFile:
-    """Without a grammar, any word may matter. Only OpenFastTrace's tags and the layout do not."""
-    markers, words = [], []
+    """Without a grammar, all may matter but tags, blank lines and the ends of lines."""
+    markers = []
+    lines = []
     for number, line in enumerate(text.split("\n"), 1):
         unmarked = line
         for tag in openfasttrace_tags(line) if "->" in line else ():
             at = Position.after(number, line[: tag.offset])
             markers.append(Marker(tag.requirement, at, "", tag.dialect, tag.role, tag.revision))
             unmarked = unmarked.replace(line[slice(*tag.span)], "")
-        words += unmarked.split()
-    digest = hashlib.sha256("\0".join(words).encode(errors="replace")).hexdigest()
-    return CodeFile(markers=tuple(markers), fingerprint=f"1:{digest[:16]}")
+        is_just_a_tag = unmarked != line and not any(map(str.isalnum, unmarked))
+        if unmarked.strip() and not is_just_a_tag:
+            lines.append(unmarked.rstrip())
+    content = "\n".join(lines).encode(errors="replace")
+    return CodeFile(markers=tuple(markers), fingerprint=_fingerprint(content))
+
+
+def _fingerprint(content: bytes) -> str:
+    return "1:" + hashlib.sha256(content).hexdigest()[:16]

@@ -3,11 +3,11 @@
 import os
 import stat
 import time
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
 import msgspec
 
@@ -17,8 +17,9 @@ from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import Settings
 from reqlens.code.codebase import Codebase, LazyFiles
 from reqlens.code.half_typed import keep_last_good
-from reqlens.code.loader import MOST_FILE_BYTES, TOO_LARGE, load_code, surely_unmarked
+from reqlens.code.loader import MOST_FILE_BYTES, TOO_LARGE, load_code, surely_unmarked, text_of_code
 from reqlens.code.model import CodeFile
+from reqlens.code.texts import Texts, digest_of_text
 from reqlens.engine.memo import BatchStep, Memo, Task
 from reqlens.runtime.cache import key_for
 from reqlens.runtime.workers import batched
@@ -55,6 +56,8 @@ class _Buffer(NamedTuple):
     parsed: CodeFile
     # The same, with what a syntax error hides taken from the text before.
     mended: _Version
+    # The last text without a syntax error. None if there has been none.
+    sound_text: str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +109,7 @@ class JavaFiles:
         self._first_stamps: dict[str, _Stamp] | None = dict(self._stamps)
         self._on_disk: dict[str, _Version] = {}
         self._buffers: dict[str, _Buffer] = {}
+        self._remembered: dict[Hashable, tuple[object, Any]] = {}
         self.unread: set[str] = set()
         self._current = Java()
         # The files for which that is out of date.
@@ -125,7 +129,8 @@ class JavaFiles:
         if last and last.mended.file and parsed.is_damaged:
             mended = keep_last_good(last.mended.file, last.text, parsed, text)
             key = key_for(key, last.mended.key)
-        self._buffers[path] = _Buffer(text, parsed, _Version(key, mended))
+        sound_text = (last.sound_text if last else None) if parsed.is_damaged else text
+        self._buffers[path] = _Buffer(text, parsed, _Version(key, mended), sound_text)
 
     def expect(self, paths: set[str]) -> None:
         """These are all the files on disk. The next `read` looks whether they have changed."""
@@ -136,6 +141,7 @@ class JavaFiles:
     def touch(self, path: str) -> None:
         """Have the file read again even if its size and times look the same."""
         self._stamps.pop(path, None)
+        self._remembered.pop(path, None)
         self.unread.add(path)
 
     def read(self, needed: Container[str] = ()) -> None:
@@ -153,10 +159,22 @@ class JavaFiles:
 
     def codebase(self, java: Java, others: Mapping[str, CodeFile]) -> Codebase:
         files = dict(sorted({**java.files, **others}.items())) if others else java.files
+        texts = Texts(
+            partial(self._text, dict(self._buffers)), self._settings, java.keys, self._remembered
+        )
         maybe_marked = sorted([*java.marked, *others])
         if self._eagerness == "all":
-            return Codebase(cast(Mapping[str, CodeFile], files), maybe_marked)
-        return Codebase(LazyFiles(dict(files), self._parsed), maybe_marked)
+            return Codebase(cast(Mapping[str, CodeFile], files), maybe_marked, texts)
+        return Codebase(LazyFiles(dict(files), self._parsed), maybe_marked, texts)
+
+    def digest_of(self, path: str) -> str:
+        return digest_of_text(self._text(self._buffers, path))
+
+    def _text(self, buffers: Mapping[str, _Buffer], path: str) -> str:
+        if path in buffers and (text := buffers[path].sound_text) is not None:
+            return text
+        content = self._content(path)
+        return text_of_code(content, self._settings) if isinstance(content, bytes) else ""
 
     def _version_of(self, path: str) -> _Version | None:
         buffer, on_disk = self._buffers.get(path), self._on_disk.get(path)

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
@@ -138,7 +138,7 @@ class SourceReader:
 
     def read(self) -> Sources:
         java = self._read_all_but_java()
-        java.read({each.path for each in self._ledger.decisions} if java.unread else ())
+        java.read(self._needed(java) if java.unread and self._eagerness != "all" else ())
         return self._sources(java)
 
     def read_quickly(self) -> Sources:
@@ -147,6 +147,16 @@ class SourceReader:
         if self._eagerness == "all" and 0 < len(java.unread) <= _MOST_FILES_READ_AT_ONCE:
             java.read()
         return self._sources(java)
+
+    def _needed(self, java: JavaFiles) -> set[str]:
+        """A linked file whose text is as a decision recorded it need not be parsed."""
+        digest_of = cache(java.digest_of)
+        return {
+            each.path
+            for each in self._ledger.decisions
+            if each.path in java.unread
+            and not (each.reach and each.reach[0].digest == digest_of(each.path))
+        }
 
     def _read_all_but_java(self) -> JavaFiles:
         get, touches = self.memo.get, self._touches

@@ -10,13 +10,14 @@ from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.places import Place, place_of_link, place_of_pair
 from reqlens.features.requirements import label
+from reqlens.links.changes import Change
 from reqlens.links.ends import End, RequirementEnd, as_code, name_of
 from reqlens.links.model import ConfirmedLink
 from reqlens.ranking.suggestions import Suggestion
 
 # A candidate lies below the cut-off. It is listed only where more rows were asked for.
 Status = Literal["confirmed", "suspect", "broken", "suggested", "candidate", "rejected"]
-Verb = Literal["confirm", "reject", "undo", "exempt", "link", "watch"]
+Verb = Literal["confirm", "reject", "undo", "exempt", "link", "watch", "confirmAll"]
 
 
 class Link(Struct, frozen=True, gc=False):
@@ -85,6 +86,10 @@ class Link(Struct, frozen=True, gc=False):
     def trouble(self) -> str:
         """Why it is suspect or broken."""
         return self.basis.trouble if self.basis else ""
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return self.basis.changes if self.basis else ()
 
     @property
     def verbs(self) -> tuple[Verb, ...]:

@@ -8,6 +8,7 @@ from reqlens.code.ends import CodeEnd, FileEnd
 from reqlens.code.loader import is_java
 from reqlens.code.model import Element, Marker
 from reqlens.engine.sources import Sources
+from reqlens.links.changes import Change
 from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.ledger import LEDGER
 from reqlens.links.model import ConfirmedLink
@@ -54,6 +55,14 @@ def place_of_code(sources: Sources, end: CodeEnd) -> Place:
     if element := sources.codebase.find(end):
         return place_of_element(end.path, element)
     return Place(end.path, START if sources.codebase.has(end) else None)
+
+
+def place_of_change(sources: Sources, change: Change) -> Place:
+    """The member that changed, else the start of its file, else the ledger."""
+    if change.path not in sources.codebase.files:
+        return Place(LEDGER.path)
+    place = place_of_code(sources, change.end_in(sources.codebase))
+    return place if place.at else Place(change.path, START)
 
 
 def place_of_pair(sources: Sources, requirement: str, end: End) -> Place:

@@ -1,6 +1,6 @@
 """Turns what a person decides into lines of the ledger."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,10 @@ from reqlens.code.ends import CodeEnd, FieldEnd, MethodEnd, TypeEnd
 from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.ledger import new_id, record, text_fingerprint
 from reqlens.links.model import Evidence, Pair
+from reqlens.links.reach import Tracer
 from reqlens.links.records import Decision, Renaming, Update, Verdict
 from reqlens.links.renames import twin_fields
+from reqlens.links.sketches import Sketches
 from reqlens.requirements.model import RequirementSet
 
 
@@ -20,8 +22,15 @@ class Decisions:
     """Collects one person's decisions, and writes all of them or none."""
 
     def __init__(
-        self, codebase: Codebase, requirements: RequirementSet, evidence: Evidence, author: str
+        self,
+        codebase: Codebase,
+        requirements: RequirementSet,
+        evidence: Evidence,
+        author: str,
+        fingerprint_of_file: Callable[[CodeEnd], str],
     ) -> None:
+        """The last is for a file that is not in the codebase, since it has no link yet."""
+        self._fingerprint_of_file = fingerprint_of_file
         self._codebase = codebase
         self._requirements = requirements
         self._evidence = evidence
@@ -33,6 +42,9 @@ class Decisions:
                 pair = (link.requirement, link.proposal)
                 self._proposing.setdefault(pair, []).append(link.decision)
         self._new: dict[Pair, Decision] = {}
+        self._updates: list[Update] = []
+        self._tracer = Tracer(codebase)
+        self._sketches = Sketches(codebase)
 
     def confirm(self, requirement: str, end: End, source: str = "") -> None:
         """Also confirms a suspect link again, and mends a broken one that proposes this end."""
@@ -79,6 +91,23 @@ class Decisions:
             self._decide("watched", link.requirement, link.end)
         return len(unwatched)
 
+    def widen(self) -> int:
+        """Record the reach of confirmed links that watch only their own text, and count them.
+
+        It also records anew those whose text has changed in a harmless way, since that text is
+        what follows them through a rename.
+        """
+        widened = 0
+        for link in (*self._evidence.links, *self._evidence.exemptions):
+            if link.state != "confirmed" or not (decision := link.decision):
+                continue
+            code = self._codebase.fingerprint_of(link.end)
+            if link.is_narrow or code != decision.code:
+                looks = self._looks(link.requirement, link.end)
+                self._updates.append(Update(updates=decision.id, **_other_side(link.end), **looks))
+                widened += link.is_narrow
+        return widened
+
     def prune(self) -> None:
         """Drop the fingerprints whose markers are gone."""
         self._withdraw(self._evidence.leftovers)
@@ -89,6 +118,7 @@ class Decisions:
             Update(updates=decision.id, name=end.name, path=end.path)
             for decision, end in self._evidence.followed.items()
         ]
+        updates += self._updates
         renamings = [
             Renaming(renames=each.id, requirement=each.requirement, child=each.child)
             for each in renamed
@@ -100,9 +130,9 @@ class Decisions:
         self, verdict: Verdict, requirement: str, end: End, source: str = "", reason: str = ""
     ) -> None:
         if not isinstance(end, RequirementEnd):
-            code = self._code_fingerprint(end)
+            looks = self._looks(requirement, end, with_reach=verdict != "rejected")
         elif requirement:
-            code = self._fingerprint(end.id)
+            looks = {"code": self._fingerprint(end.id)}
         else:
             raise InputError("only code can be exempt")
         link = self._evidence.link_between(requirement, end)
@@ -117,9 +147,23 @@ class Decisions:
             source=source,
             replaces=(link.decision.id,) if link and link.decision else (),
             text=self._fingerprint(requirement) if requirement else "",
-            code=code,
-            ambiguous=self._has_twin(end, code),
+            **looks,
         )
+
+    def _looks(self, requirement: str, end: CodeEnd, with_reach: bool = True) -> dict[str, Any]:
+        """How the code is today, as a line of the ledger spells it."""
+        code = self._code_fingerprint(end)
+        looks: dict[str, Any] = {
+            "code": code,
+            "ambiguous": self._has_twin(end, code),
+            "sketch": self._sketches.sketch_of(end),
+        }
+        if with_reach:
+            # An exemption vouches for no behaviour, and so for nothing that its code calls.
+            looks["reach"] = (
+                self._tracer.reach_of(end) if requirement else self._tracer.text_of(end)
+            )
+        return looks
 
     def _has_twin(self, end: End, fingerprint: str) -> bool:
         if isinstance(end, FieldEnd):
@@ -128,7 +172,7 @@ class Decisions:
         return is_declared and len(self._codebase.with_fingerprint(fingerprint)) > 1
 
     def _code_fingerprint(self, end: CodeEnd) -> str:
-        if not (code := self._codebase.fingerprint_of(end)):
+        if not (code := self._codebase.fingerprint_of(end) or self._fingerprint_of_file(end)):
             raise InputError(f"{end.path} has no {end.short_name}")
         if end.path.encode(errors="replace").decode() != end.path:
             raise InputError(f"the name of {end.path} is not valid Unicode; rename the file")

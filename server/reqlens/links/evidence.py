@@ -9,7 +9,9 @@ from reqlens.base.problems import Finding
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd
 from reqlens.code.model import Marker
+from reqlens.links.changes import Change, Comparer, is_untouched
 from reqlens.links.declared import CodePair, add_references, marked_links, new_link
+from reqlens.links.delegation import without_delegated
 from reqlens.links.ends import sort_key
 from reqlens.links.ledger import LEDGER, Ledger, has_fingerprint
 from reqlens.links.model import Cause, CodeLink, Evidence, Pair
@@ -54,7 +56,9 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
             links[pair] = replace(links.get(pair) or new_link(*pair, codebase), decision=decision)
     leftovers = adopt_strays(strays, links, codebase)
     in_order = sorted(links.values(), key=lambda link: (link.requirement, *sort_key(link.end)))
-    judged = [_judge(link, codebase, requirements) for link in in_order] + broken
+    comparer = Comparer(codebase)
+    compared = without_delegated([_compared(link, codebase, comparer) for link in in_order])
+    judged = [_judge(link, requirements) for link in compared] + broken
     between = gather_refinements(requirements, requirements, ledger)
 
     def find_rejections() -> dict[Pair, Decision]:
@@ -94,7 +98,8 @@ def _where_decided(
     for decision in ledger.decisions:
         if not decision.child and decision.requirement not in requirements.filtered_out:
             end = decision.code_end
-            ends[decision] = end if codebase.has(end) else None
+            is_there = is_untouched(decision.reach, end, codebase) or codebase.has(end)
+            ends[decision] = end if is_there else None
     return ends
 
 
@@ -105,6 +110,8 @@ def _bear_on_links(
     if any(decision.verdict not in ("rejected", "watched") for decision in lost):
         return True
     paths = {end.path for _, end in links} | {end.path for end in ends.values() if end}
+    if any(decision.sketch and decision.path in paths for decision in lost):
+        return True
     wanted = {decision.code for decision in lost}
     files = (codebase.files[path] for path in paths)
     return any(
@@ -127,12 +134,30 @@ def _broken(
     return replace(link, state="broken", causes=(gone,), decision=decision, proposal=proposal)
 
 
-def _judge(link: CodeLink, codebase: Codebase, requirements: RequirementSet) -> CodeLink:
+def _compared(link: CodeLink, codebase: Codebase, comparer: Comparer) -> CodeLink:
+    decision, end = link.decision, link.end
+    # A marker that slid is suspect whatever its new code is like.
+    if not decision or link.causes:
+        return link
+    if decision.reach:
+        changes = comparer.changes(decision.reach, end)
+    elif decision.code != codebase.fingerprint_of(end):
+        name = end.name.removeprefix(codebase.files[end.path].package).removeprefix(".")
+        changes = (Change(end.path, name or end.short_name, "changed", ()),)
+    else:
+        return link
+    return replace(link, changes=changes) if changes else link
+
+
+def _judge(link: CodeLink, requirements: RequirementSet) -> CodeLink:
     causes = list(link.causes)
     outdated: list[Marker] = []
     decision = link.decision
-    if decision and not causes and decision.code != codebase.fingerprint_of(link.end):
+    if any(each.is_own for each in link.changes):
         causes.append("code")
+    # What the code no longer uses is part of its own change.
+    if any(not each.is_own and not (causes and each.how == "gone") for each in link.changes):
+        causes.append("reach")
     if requirement := requirements.by_id.get(link.requirement):
         if decision and not has_fingerprint(requirement, decision.text):
             causes.append("requirement")

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from reqlens.base.paths import FileTree
 from reqlens.code.codebase import Codebase
 from reqlens.code.loader import is_java
 from reqlens.requirements.model import RequirementSet
@@ -26,6 +27,12 @@ def uses_openfasttrace(requirements: RequirementSet) -> bool:
 def may_be_tagged(path: str) -> bool:
     """Whether tags count in a file that is not Java."""
     return not is_java(path) and not path.endswith(_PROSE) and not is_sample(path)
+
+
+def is_searched(path: str, tree: FileTree) -> bool:
+    """Whether the tree has it, if the folders of CI were not hidden."""
+    parts = (each.lstrip(".") if each in CI_FOLDERS else each for each in path.split("/"))
+    return tree.includes("/".join(parts))
 
 
 class JavaPaths:

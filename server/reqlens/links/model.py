@@ -8,14 +8,17 @@ from typing import Generic, Literal, TypeVar
 from msgspec import Struct
 
 from reqlens.base.problems import Finding
-from reqlens.code.ends import CodeEnd, and_enclosing
+from reqlens.code.ends import CodeEnd, FieldEnd, MethodEnd, TypeEnd, and_enclosing
 from reqlens.code.model import Marker
+from reqlens.links.changes import Change
 from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.records import Decision
 
 LinkState = Literal["confirmed", "suspect", "broken"]
 # Why a link is suspect, or which side of a broken one is gone.
-Cause = Literal["code", "marker", "requirement", "revision", "parent", "child", "parent-revision"]
+Cause = Literal[
+    "code", "reach", "marker", "requirement", "revision", "parent", "child", "parent-revision"
+]
 # A requirement's id, or "" for an exemption, and an end.
 Pair = tuple[str, End]
 
@@ -55,6 +58,8 @@ class ConfirmedLink(Struct, Generic[AnyEnd], frozen=True, gc=False):
     # Whether the requirement itself points at the code, or the child at its parent.
     is_referenced: bool = False
     decision: Decision | None = None
+    # What is not as the decision recorded it, the nearest first.
+    changes: tuple[Change, ...] = ()
     # For a broken link: the code that it probably means now.
     proposal: CodeEnd | None = None
 
@@ -70,6 +75,12 @@ class ConfirmedLink(Struct, Generic[AnyEnd], frozen=True, gc=False):
     def is_watched(self) -> bool:
         """Whether fingerprints are recorded, so that a change will be noticed."""
         return self.decision is not None
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether it was decided in the first format, and watches only its own text."""
+        is_declared = isinstance(self.end, MethodEnd | FieldEnd | TypeEnd)
+        return is_declared and self.decision is not None and not self.decision.reach
 
     @property
     def rests_on_text(self) -> bool:
@@ -103,6 +114,9 @@ class ConfirmedLink(Struct, Generic[AnyEnd], frozen=True, gc=False):
     def _in_words(self, cause: Cause) -> str:
         if cause == "marker" and self.decision:
             return f"the marker was on {self.decision.end.short_name}"
+        if cause == "reach":
+            first, *others = (each for each in self.changes if not each.is_own)
+            return f"{first} (and {len(others)} more)" if others else str(first)
         return _CAUSES[cause]
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from reqlens.code.ends import CodeEnd, code_end
 from reqlens.links.ends import End, RequirementEnd
+from reqlens.links.reach import Reach
 
 # `watched` holds the fingerprints for a link that a marker makes. `withdrawn` undoes a decision.
 Verdict = Literal["confirmed", "rejected", "exempt", "watched", "withdrawn"]
@@ -43,6 +44,10 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash
     code: str = ""
     # Other code had the same fingerprint, so that cannot tell where this code went.
     ambiguous: bool = False
+    # What tells a method again after a new name and a small edit.
+    sketch: str = ""
+    # Empty where only `code` is watched: for a file, and in the first format.
+    reach: Reach = ()
 
     def __post_init__(self) -> None:
         is_withdrawn = self.verdict == "withdrawn"
@@ -89,14 +94,27 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash
 
 
 class Update(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Says where a decision's code is now. It decides nothing, and so revives nothing."""
+    """Says where a decision's code is now, and perhaps how it looks after a harmless change.
+
+    It decides nothing, and so revives nothing.
+    """
 
     updates: str
     name: str = ""
     path: Annotated[str, Meta(min_length=1)]
+    # These count only if there is a reach.
+    code: str = ""
+    ambiguous: bool = False
+    sketch: str = ""
+    reach: Reach = ()
 
     def applied_to(self, decision: Decision) -> Decision:
-        return replace(decision, name=self.name, path=self.path)
+        moved = replace(decision, name=self.name, path=self.path)
+        if not self.reach:
+            return moved
+        return replace(
+            moved, code=self.code, ambiguous=self.ambiguous, sketch=self.sketch, reach=self.reach
+        )
 
 
 class Renaming(Struct, frozen=True, kw_only=True, omit_defaults=True):

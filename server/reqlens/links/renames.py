@@ -5,10 +5,11 @@ from difflib import SequenceMatcher
 from functools import cached_property
 
 from reqlens.code.codebase import Codebase
-from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, code_end
+from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, MethodEnd, code_end
 from reqlens.links.files import JavaPaths
 from reqlens.links.model import Pair
 from reqlens.links.records import Decision
+from reqlens.links.sketches import Sketches
 
 _LEAST_LIKENESS = 0.5
 _TELLING_TOKENS = 12
@@ -50,15 +51,20 @@ class Renames:
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
         self._paths = JavaPaths(codebase)
+        self._sketches = Sketches(codebase)
         # Many decisions get lost at once, and then they share these.
         self._twins_by_fingerprint: dict[tuple[str, type], Lookalikes] = {}
         self._nearby_by_path: dict[tuple[str, type], Lookalikes] = {}
 
     def follow(self, decision: Decision) -> CodeEnd | None:
-        """The code with its fingerprint, if there is exactly one."""
-        if decision.ambiguous or len(twins := self._twins(decision).ends) != 1:
+        """The code with its fingerprint or else with its sketch, if there is exactly one."""
+        lost = decision.code_end
+        if not (twins := self._twins(decision).ends):
+            fitting = self._sketches.fitting(decision.sketch, lost)
+            return fitting[0] if len(fitting) == 1 else None
+        twin = twins[0]
+        if decision.ambiguous or len(twins) > 1 or self._namesakes_in_place(lost, twin):
             return None
-        lost, twin = decision.code_end, twins[0]
         element = self._codebase.find(twin)
         # Any `void run();` is the twin of any other, so it must have kept its name or its place.
         is_telling = element is not None and element.token_count >= _TELLING_TOKENS
@@ -73,14 +79,28 @@ class Renames:
 
         lost = decision.code_end
         twin = self._twins(decision).most_alike(lost, is_open)
-        if twin and not decision.ambiguous:
+        if twin and not decision.ambiguous and not self._namesakes_in_place(lost, twin):
             return twin
         neighbour = self._nearby(lost).most_alike(lost, is_open)
+        if neighbour and twin and neighbour in self._namesakes_in_place(lost, twin):
+            return neighbour
         best = Lookalikes([*filter(None, (neighbour, twin))]).most_alike(lost, is_open)
         if best is None:
             return None
         likeness = SequenceMatcher(None, _own_name(lost), _own_name(best)).ratio()
         return best if likeness >= _LEAST_LIKENESS else None
+
+    def _namesakes_in_place(self, lost: CodeEnd, twin: CodeEnd) -> list[CodeEnd]:
+        """A method that only has other parameters is likelier meant than a copy in another type."""
+        owner, _, _ = lost.name.partition("#")
+        if not isinstance(lost, MethodEnd) or (twin.path, twin.name.split("#")[0]) == (
+            lost.path,
+            owner,
+        ):
+            return []
+        name = lost.name.partition("(")[0] + "("
+        nearby = self._nearby(lost).ends
+        return [each for each in nearby if each.path == lost.path and each.name.startswith(name)]
 
     def _twins(self, decision: Decision) -> Lookalikes:
         lost = decision.code_end

@@ -22,7 +22,8 @@ def adopt_strays(
     unwatched: dict[tuple[str, object], list[CodeEnd]] = defaultdict(list)
     for (requirement, end), link in links.items():
         if not link.is_watched:
-            for trait in (type(end), (type(end), codebase.fingerprint_of(end)), end.path):
+            twin = (type(end), codebase.fingerprint_of(end))
+            for trait in (_place_and_name(end), twin, type(end), end.path):
                 unwatched[requirement, trait].append(end)
     choices = {key: Lookalikes(ends) for key, ends in unwatched.items()}
 
@@ -38,6 +39,11 @@ def adopt_strays(
             )
         return end is not None
 
+    strays = [
+        each
+        for each in strays
+        if codebase.has(each.code_end) or not adopt(each, _place_and_name(each.code_end))
+    ]
     # The marker went with code that was renamed or moved.
     strays = [each for each in strays if not adopt(each, (type(each.end), each.code))]
     strays = [
@@ -45,6 +51,10 @@ def adopt_strays(
     ]
     # Or it slid: its method was commented out, or another was put beneath it.
     return [each for each in strays if not adopt(each, each.path)]
+
+
+def _place_and_name(end: CodeEnd) -> tuple[str, str]:
+    return end.path, end.name.partition("(")[0]
 
 
 def _are_namesakes(one: CodeEnd, other: CodeEnd) -> bool:

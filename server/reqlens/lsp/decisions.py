@@ -39,6 +39,11 @@ async def confirm(ls: Session, argument: Argument) -> bool:
     return await _decide(ls, argument, "confirm")
 
 
+async def confirm_all(ls: Session, argument: Argument) -> bool:
+    """A suspect link, and the others that the same change made suspect."""
+    return await _decide(ls, argument, "confirmAll")
+
+
 async def reject(ls: Session, argument: Argument) -> bool:
     return await _decide(ls, argument, "reject")
 

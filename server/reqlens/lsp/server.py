@@ -58,6 +58,7 @@ _COMMANDS: dict[str, Callable[[Session, Any], Awaitable[object]]] = {
     "report": report.report,
     "rebuild": commands.rebuild,
     "confirm": decisions.confirm,
+    "confirmAll": decisions.confirm_all,
     "reject": decisions.reject,
     "undo": decisions.undo,
     "exempt": decisions.exempt,

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from tree_sitter import Node, Query, QueryCursor
 
 from reqlens.base.text import Position
 from reqlens.code import markers
-from reqlens.code.java.outline import JAVA, Entry, text_of
+from reqlens.code.java.grammar import JAVA
+from reqlens.code.java.outline import Entry, text_of
 from reqlens.code.model import Marker
 
 _NOTES = Query(JAVA, "[(line_comment) (block_comment) (annotation)] @note")
@@ -19,9 +21,16 @@ def read_markers(
     """The markers, and the source with them blanked: marking code must not change it."""
     if not own_pattern and not markers.may_be_marked(source):
         return [], source
-    found, blanked = [], bytearray(source)
+    found: list[Marker] = []
+    blanked = bytearray(source)
     declared = [entry for entry in entries if entry.kind != "anonymous"]
+    # StrictDoc's ranges that have begun: by id, the first byte and the marker.
+    open_ranges: dict[str, tuple[int, Marker]] = {}
     for node, text, mention in _mentions(source, root, own_pattern):
+        if mention.scope == "range_end":
+            if opened := open_ranges.pop(mention.requirement, None):
+                found += _in_range(*opened, node.start_byte, declared)
+            continue
         offset, start, end = (
             node.start_byte + len(text[:index].encode())
             for index in (mention.offset, *mention.span)
@@ -42,7 +51,21 @@ def read_markers(
                 revision=mention.revision,
             )
         )
+        if mention.scope == "range_start":
+            open_ranges[mention.requirement] = (node.start_byte, found[-1])
+    for opened in open_ranges.values():
+        found += _in_range(*opened, len(source), declared)
     return found, bytes(blanked)
+
+
+def _in_range(start: int, marker: Marker, end: int, entries: list[Entry]) -> Iterator[Marker]:
+    """The same marker for each further declaration that begins in its range, and in no other."""
+    covered = start
+    for entry in entries:
+        if covered <= entry.node.start_byte < end:
+            covered = entry.node.end_byte
+            if entry.full_name != marker.marked:
+                yield replace(marker, marked=entry.full_name)
 
 
 def _mentions(
@@ -64,7 +87,7 @@ def _mentions(
             mentions = markers.mentions_in_comment(text, own_pattern)
         for mention in mentions:
             is_on = markers.switched_on(mention, is_on)
-            if mention.dialect != "strictdoc" or (is_on and mention.scope != "range_end"):
+            if mention.dialect != "strictdoc" or (is_on and mention.requirement != "skip"):
                 yield node, text, mention
 
 

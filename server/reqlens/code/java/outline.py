@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-import tree_sitter_java
-from tree_sitter import Language, Node, Query, QueryCursor
+from tree_sitter import Node, Query, QueryCursor
 
 from reqlens.base.problems import InputError
+from reqlens.code.java.grammar import JAVA
 from reqlens.code.java.tokens import tokenize
 from reqlens.code.model import DeclarationKind
 
-JAVA = Language(tree_sitter_java.language())
 MOST_NESTING = 100
 # Finding a position costs as much as its line is long.
 MOST_COLUMNS = 10_000
@@ -81,6 +80,14 @@ def outline(root: Node, package: str) -> list[Entry]:
         around.append(entry)
         entries.append(entry)
     return entries
+
+
+def package_of(root: Node) -> str:
+    for node in root.named_children:
+        if node.type == "package_declaration":
+            names = (part for part in node.named_children if part.type.endswith("identifier"))
+            return "".join(text_of(next(names, node)).split())
+    return ""
 
 
 def fields_of(entry: Entry) -> Iterator[tuple[Node, Node]]:

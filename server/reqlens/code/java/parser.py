@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 
 import msgspec
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
 from reqlens.base.problems import InputError
 from reqlens.base.text import Position
 from reqlens.code.java import tokens as lexer
 from reqlens.code.java.boilerplate import has_logic
+from reqlens.code.java.grammar import syntax_tree
 from reqlens.code.java.javadoc import prose_of
 from reqlens.code.java.markers import read_markers
-from reqlens.code.java.outline import JAVA, Entry, fields_of, outline, text_of
+from reqlens.code.java.outline import Entry, fields_of, outline, package_of, text_of
 from reqlens.code.model import CodeFile, Declaration, Element, Visibility, arity_of
 
 # Data tables and embedded scripts would otherwise fill the memory with words of no meaning.
@@ -41,8 +42,8 @@ def parse_java(text: str, own_marker: str = "") -> CodeFile:
     # Each would be followed to the end of the file, by the grammar and by our lexer.
     if source.count(b"/*", source.rfind(b"*/") + 1) > _MOST_OPEN_COMMENTS:
         raise InputError(f"more than {_MOST_OPEN_COMMENTS:,} comments are never closed")
-    root = Parser(JAVA).parse(source).root_node
-    package = _package(root)
+    root = syntax_tree(source)
+    package = package_of(root)
     entries = outline(root, package)
     markers, unmarked = read_markers(source, root, entries, own_marker)
     head = source[: entries[0].node.start_byte] if entries else b""
@@ -60,14 +61,6 @@ def parse_java(text: str, own_marker: str = "") -> CodeFile:
         is_damaged=root.has_error,
         fingerprint="" if has_type else lexer.fingerprint(lexer.tokenize(unmarked)),
     )
-
-
-def _package(root: Node) -> str:
-    for node in root.named_children:
-        if node.type == "package_declaration":
-            names = (part for part in node.named_children if part.type.endswith("identifier"))
-            return "".join(text_of(next(names, node)).split())
-    return ""
 
 
 def _generated(source: bytes, head: bytes, entries: list[Entry]) -> set[str]:

@@ -13,15 +13,15 @@ FINGERPRINT_VERSION = 1
 SEPARATOR = b"\0"
 
 _NAME = rb"[\w$\x80-\xff]+"
-_COMMENT = rb"//[^\n]*|/\*[^*]*+\*++(?:[^/][^*]*+\*++)*+/"
-_LITERAL = rb'"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\''
+COMMENT = rb"//[^\n]*|/\*[^*]*+\*++(?:[^/][^*]*+\*++)*+/"
+LITERAL = rb'"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\''
 # `>` always stands alone, so `List<List<T>>` and `List<List<T> >` are the same tokens.
 _OPERATOR = rb"\+\+|--|&&|\|\||::|->|\.\.\.|<<=?|[-+*/%&|^!=<]=|\S"
 # Taking white space and comments along with each token halves the time.
 _TOKEN = re.compile(
-    rb"(?:\s++|%b)*+(%b|%b|%b|\Z)" % (_COMMENT, _NAME, _LITERAL, _OPERATOR), re.DOTALL
+    rb"(?:\s++|%b)*+(%b|%b|%b|\Z)" % (COMMENT, _NAME, LITERAL, _OPERATOR), re.DOTALL
 )
-_COMMENTS = re.compile(rb"%b|(%b)" % (_LITERAL, _COMMENT), re.DOTALL)
+_COMMENTS = re.compile(rb"%b|(%b)" % (LITERAL, COMMENT), re.DOTALL)
 # The compiler reads these even in a comment, so they can end one and hide code behind it.
 _ESCAPED_DELIMITER = re.compile(rb"\\\\|\\u+00(0[aAdD]|2[aAfF])")
 

@@ -7,12 +7,18 @@ from tempfile import TemporaryDirectory
 
 from reqlens.base.paths import FileTree
 from reqlens.code.codebase import Codebase
-from reqlens.code.loader import is_java, load_code
+from reqlens.code.loader import is_java, load_code, text_of_code
 from reqlens.code.markers import may_be_marked
+from reqlens.code.texts import Texts
 from reqlens.engine.sources import Sources
 from reqlens.history.earlier import Earlier
-from reqlens.links.files import CI_FOLDERS, MOST_TAGGED_BYTES, may_be_tagged, uses_openfasttrace
-from reqlens.links.ledger import ledger_at_commit
+from reqlens.links.files import (
+    MOST_TAGGED_BYTES,
+    is_searched,
+    may_be_tagged,
+    uses_openfasttrace,
+)
+from reqlens.links.ledger import Ledger, ledger_at_commit
 from reqlens.links.rewording import follow_requirements, marked_names
 from reqlens.requirements.discovery import may_hold_requirements
 from reqlens.requirements.loading import read_requirements
@@ -23,39 +29,40 @@ def sources_at_commit(earlier: Earlier, sources: Sources, named: list[Path]) -> 
     """Read with today's settings. `named` are the requirement paths from the command line."""
     requirements = requirements_at_commit(earlier, sources, named)
     ledger = ledger_at_commit(earlier)
-    codebase = _code_at_commit(earlier, sources, uses_openfasttrace(requirements))
+    codebase = _code_at_commit(earlier, sources, ledger, uses_openfasttrace(requirements))
     marked = marked_names(codebase, requirements)
     requirements, ledger = follow_requirements(requirements, ledger, marked)
     return replace(sources, requirements=requirements, codebase=codebase, ledger=ledger)
 
 
-def _code_at_commit(earlier: Earlier, sources: Sources, has_tags: bool) -> Codebase:
+def _code_at_commit(earlier: Earlier, sources: Sources, ledger: Ledger, has_tags: bool) -> Codebase:
     tree = FileTree(sources.root, sources.settings.java.exclude)
     today = sources.codebase.files
+    linked = {*today, *(each.path for each in ledger.decisions)}
 
     def may_count(path: str) -> bool:
         if is_java(path):
             return tree.includes(path)
-        return path in today or (has_tags and may_be_tagged(path) and _is_searched(path, tree))
+        return path in linked or (has_tags and may_be_tagged(path) and is_searched(path, tree))
 
     paths = sorted(filter(may_count, earlier.blobs))
     changed = earlier.differing(paths)
     files = {}
     for path in paths:
-        if path in changed:
+        if path in changed or (path in linked and path not in today):
             data = earlier.read(path) or b""
             is_tagged = len(data) <= MOST_TAGGED_BYTES and may_be_marked(data)
-            if is_java(path) or path in today or is_tagged:
+            if is_java(path) or path in linked or is_tagged:
                 files[path] = load_code(path, data, sources.settings)
         elif path in today:
             files[path] = today[path]
-    return Codebase(files)
 
+    def read(path: str) -> str:
+        if path in changed:
+            return text_of_code(earlier.read(path) or b"", sources.settings)
+        return sources.codebase.texts.read(path)
 
-def _is_searched(path: str, tree: FileTree) -> bool:
-    """As if the folders of CI were not hidden."""
-    parts = (each.lstrip(".") if each in CI_FOLDERS else each for each in path.split("/"))
-    return tree.includes("/".join(parts))
+    return Codebase(files, None, Texts(read, sources.settings))
 
 
 def requirements_at_commit(earlier: Earlier, sources: Sources, named: list[Path]) -> RequirementSet:

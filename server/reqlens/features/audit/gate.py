@@ -61,6 +61,7 @@ def check(sources: Sources, rules: CheckSettings, use: BaselineUse = "read") -> 
         )
     if not rules.require_watched:
         notices += unwatched_notices(sources)
+    notices += _narrow_notices(sources)
     if not rules.require_levels:
         notices += _level_notices(sources)
     failures = [each for each in found if not is_accepted(each, baseline)]
@@ -100,6 +101,12 @@ def unwatched_notices(sources: Sources) -> list[str]:
         f"{count(number, 'link')} {'is' if number == 1 else 'are'} not watched for changes; "
         "`reqlens watch` records the fingerprints"
     ]
+
+
+def _narrow_notices(sources: Sources) -> Iterator[str]:
+    links = sources.evidence.links
+    if number := sum(link.is_narrow and link.state == "confirmed" for link in links):
+        yield f"`reqlens watch` would widen {count(number, 'link')} to what their code relies on"
 
 
 def _level_notices(sources: Sources) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
@@ -12,16 +12,17 @@ from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd, MethodEnd, and_enclosing
 from reqlens.code.loader import is_java
 from reqlens.code.model import CodeFile
-from reqlens.code.relations import relate
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.at_commit import sources_at_commit
 from reqlens.features.coverage import Coverage, LevelGap, level_gaps
 from reqlens.history.changes import changed_methods
 from reqlens.history.earlier import Earlier, fork_point
 from reqlens.history.git import Repository
+from reqlens.links.changes import Comparer, end_in
 from reqlens.links.ends import sort_key
 from reqlens.links.ledger import text_fingerprint
 from reqlens.links.model import CodeLink
+from reqlens.links.reach import Reach, Tracer
 from reqlens.requirements.model import Requirement
 
 _NO_FILE = CodeFile()
@@ -48,8 +49,8 @@ class Touched(Struct, frozen=True):
 
 class Impact(Struct, frozen=True):
     touched: list[Touched]
-    # Changed methods with logic that lead to no requirement.
-    unlinked: list[CodeEnd]
+    # Methods with logic in no link's reach: each with "", "emptied" or "removed".
+    unlinked: dict[CodeEnd, str]
 
     @property
     def test_classes(self) -> list[str]:
@@ -71,8 +72,20 @@ def impact_since(sources: Sources, revision: str, named: list[Path]) -> tuple[st
 def impact(before: Sources, after: Sources) -> Impact:
     """Follows confirmed links only, from both states: a change may have removed one."""
     notes: _Notes = defaultdict(dict)
-    unlinked = _note_edits(_edited_methods(before.codebase, after.codebase), after, notes)
+    old, new = before.codebase, after.codebase
+    differing = {path for path in {*old.java_paths, *new.java_paths} if _differs(path, old, new)}
+    edited = _edited_methods(old, new, differing)
+    for end in edited:
+        for name in _requirements_of(end, after):
+            notes[name][end] = "changed"
     _note_links(before, after, notes)
+    reaches = _reaches(after, differing)
+    _note_reaches(reaches, before, after, notes)
+    unlinked = dict.fromkeys(_unaccounted(edited, after, reaches), "")
+    if lost := _lost_logic(old, new, differing):
+        unlinked |= {
+            end: lost[end] for end in _unaccounted(lost, before, _reaches(before, differing))
+        }
     coverage = Coverage(after)
     names = dict.fromkeys([*after.requirements.by_id, *before.requirements.by_id])
     touched = (_touched(name, before, after, notes[name], coverage) for name in names)
@@ -125,10 +138,15 @@ def _children(name: str, before: Sources, after: Sources, has_changed: bool) -> 
     return notes
 
 
-def _edited_methods(before: Codebase, after: Codebase) -> list[CodeEnd]:
+def _differs(path: str, before: Codebase, after: Codebase) -> bool:
+    if path not in before.files or path not in after.files:
+        return True
+    # An import is in no declaration, so equal parses prove nothing.
+    return before.files[path] is not after.files[path]
+
+
+def _edited_methods(before: Codebase, after: Codebase, differing: set[str]) -> list[CodeEnd]:
     """New and changed ones. A method that only moved to another file is neither."""
-    differing = {path for path in before.files if before.files[path] != after.files.get(path)}
-    differing |= after.files.keys() - before.files.keys()
     departed = {
         (method.name, method.fingerprint)
         for path in differing & before.files.keys()
@@ -142,61 +160,66 @@ def _edited_methods(before: Codebase, after: Codebase) -> list[CodeEnd]:
     ]
 
 
-def _note_edits(edited: list[CodeEnd], sources: Sources, notes: _Notes) -> list[CodeEnd]:
-    """Note each edit under its requirements, and return those that have none."""
-    if not edited:
-        return []
-    users_of = _users(sources.codebase)
-    unlinked = []
-    for end in edited:
-        requirements = _requirements_of(end, sources)
-        for name in requirements:
-            notes[name][end] = "changed"
-        if sources.codebase.is_test(end.path):
+def _lost_logic(before: Codebase, after: Codebase, differing: set[str]) -> dict[CodeEnd, str]:
+    """The methods that were emptied or removed, and not just renamed or given other parameters."""
+    files = {path: after.files.get(path, _NO_FILE) for path in differing}
+    kept = {each.fingerprint for file in files.values() for each in file.declarations}
+    lost: dict[CodeEnd, str] = {}
+    for path in sorted(differing & before.files.keys()):
+        for method in before.files[path].declarations:
+            if method.has_logic and method.fingerprint not in kept:
+                namesakes = [each for each in files[path].declarations if each.name == method.name]
+                if not any(each.has_logic for each in namesakes):
+                    lost[MethodEnd(path, method.full_name)] = "emptied" if namesakes else "removed"
+    return lost
+
+
+def _reaches(sources: Sources, differing: set[str]) -> dict[CodeEnd, Reach]:
+    """Of the linked code that may reach into these files."""
+    tracer = Tracer(sources.codebase)
+    reaches: dict[CodeEnd, Reach] = {}
+    for link in sources.evidence.links if differing else ():
+        recorded = link.decision.reach if link.decision and link.state == "confirmed" else ()
+        paths = {link.end.path, *(each.path for each in recorded)}
+        may_reach = not recorded or not differing.isdisjoint(paths)
+        if may_reach and link.state != "broken" and link.end not in reaches:
+            reaches[link.end] = tracer.reach_of(link.end)
+    return reaches
+
+
+def _note_reaches(
+    reaches: dict[CodeEnd, Reach], before: Sources, after: Sources, notes: _Notes
+) -> None:
+    comparer = Comparer(before.codebase)
+    for end, reach in reaches.items():
+        if not reach or not before.codebase.has(end):
             continue
-        # A helper serves the nearest linked code that uses it. Linked code may be a helper too.
-        for user, name in _nearest_linked_users(end, users_of, sources):
-            notes[name].setdefault(end, f"changed; used by {user.short_name.partition('(')[0]}")
-            requirements.append(name)
-        method = sources.codebase.files[end.path].named(end.name)
+        user = end.short_name.partition("(")[0]
+        for change in comparer.changes(reach, end):
+            if not change.is_own and change.path in after.codebase.files:
+                how = change.what if change.how == "imported" else "changed"
+                for link in after.evidence.by_end[end]:
+                    noted = notes[link.requirement]
+                    noted.setdefault(change.end_in(after.codebase), f"{how}; used by {user}")
+
+
+def _unaccounted(
+    methods: Iterable[CodeEnd], sources: Sources, reaches: dict[CodeEnd, Reach]
+) -> Iterator[CodeEnd]:
+    """Those with logic that are no tests, and that no link or exemption covers."""
+    codebase = sources.codebase
+    reached = {
+        end_in(file.path, each.name, codebase)
+        for reach in reaches.values()
+        for file in reach
+        for each in file.members
+    }
+    for end in methods:
+        method = codebase.files[end.path].named(end.name)
         is_exempt = any(each in sources.evidence.exempt for each in and_enclosing(end))
-        if not requirements and not is_exempt and method and method.has_logic:
-            unlinked.append(end)
-    return unlinked
-
-
-def _nearest_linked_users(
-    end: CodeEnd, users_of: Callable[[CodeEnd], Iterable[CodeEnd]], sources: Sources
-) -> Iterator[tuple[CodeEnd, str]]:
-    """Each with one of its requirements."""
-    waiting = [end]
-    seen = {end}
-    for used in waiting:
-        for user in users_of(used):
-            if user in seen:
-                continue
-            seen.add(user)
-            if requirements := _requirements_of(user, sources):
-                yield from ((user, name) for name in requirements)
-            else:
-                waiting.append(user)
-
-
-def _users(codebase: Codebase) -> Callable[[CodeEnd], Iterable[CodeEnd]]:
-    """The production code that calls a method, and the methods that it overrides."""
-    relations = relate(codebase.files)
-    catalogue, calls, overrides = relations.catalogue, relations.calls, relations.overrides
-
-    def users_of(end: CodeEnd) -> list[CodeEnd]:
-        if (used := catalogue.number_of(end)) is None:
-            return []
-        users = [
-            *calls.sources[calls.targets == used],
-            *overrides.targets[overrides.sources == used],
-        ]
-        return [catalogue.end_at(user) for user in users if not catalogue.facts["is_test"][user]]
-
-    return users_of
+        is_covered = is_exempt or end in reached or _requirements_of(end, sources)
+        if method and method.has_logic and not is_covered and not codebase.is_test(end.path):
+            yield end
 
 
 def _requirements_of(end: CodeEnd, sources: Sources) -> list[str]:

@@ -8,18 +8,21 @@ from reqlens.base.problems import Finding, Severity
 from reqlens.base.settings import CheckSettings
 from reqlens.base.text import shorten
 from reqlens.engine.sources import Sources
+from reqlens.features.audit.causes import Suspicion, finding_of, suspicions
 from reqlens.features.coverage import LEVEL_GAPS, Coverage, Side, level_gaps
 from reqlens.features.links import pair_name
 from reqlens.features.places import place_of_link, place_of_marker, place_to_mend
-from reqlens.links.ends import End, sort_key
+from reqlens.links.changes import is_untouched
+from reqlens.links.ends import End, name_of, sort_key
 from reqlens.links.model import ConfirmedLink, is_test_role
 from reqlens.requirements.model import Requirement
 
 RULES = {
-    "suspect": "The code or the requirement changed after the link was confirmed.",
+    "suspect": "The requirement, the code or what it relies on changed since it was confirmed.",
     "broken": "The code or the requirement of a confirmed link no longer exists.",
     "disputed": "Two branches decided differently on one link.",
     "unwatched": "No fingerprint is recorded for a marker or a declared parent.",
+    "unparsed": "A file with links has Java that cannot be parsed.",
     "unknown-requirement": "A marker names no requirement, or several.",
     "duplicate-id": "Two requirements have the same id.",
     "unread-line": "A line looks like the requirements around it, and was not read.",
@@ -38,7 +41,9 @@ _MOST_NAMED = 5
 def breaches(sources: Sources, rules: CheckSettings, coverage: Coverage) -> list[Finding]:
     """All that breaks a rule, whatever the baseline accepts."""
     evidence = sources.evidence
-    found = [_of_link(link, sources) for link in evidence.everything if link.state != "confirmed"]
+    found = [_of_suspicion(each, sources) for each in suspicions(sources)]
+    found += [_of_link(link, sources) for link in evidence.everything if link.state == "broken"]
+    found += _of_unparsed_files(sources)
     if rules.require_watched:
         found += unwatched_findings(sources, "error")
     found += [each for each in evidence.unknown_ids if each.severity == "error"]
@@ -82,6 +87,29 @@ def as_line(finding: Finding) -> str:
 def some_of(names: list[str]) -> str:
     listed = ", ".join(names[:_MOST_NAMED])
     return f"{listed}, …" if len(names) > _MOST_NAMED else listed
+
+
+def _of_suspicion(suspicion: Suspicion, sources: Sources) -> Finding:
+    links = suspicion.links
+    if len(links) == 1:
+        return _of_link(links[0], sources)
+    pairs = tuple((link.requirement, name_of(link.end)) for link in links)
+    return replace(_about(links[0], finding_of(suspicion, sources)), links=pairs)
+
+
+def _of_unparsed_files(sources: Sources) -> Iterator[Finding]:
+    """After a syntax error, a method can take in its neighbours or lose its own end."""
+    files = sources.codebase.files
+    paths = {
+        link.end.path
+        for link in sources.evidence.links
+        if not (link.decision and is_untouched(link.decision.reach, link.end, sources.codebase))
+    }
+    for path in sorted(paths):
+        if path in files and files[path].is_damaged:
+            lines = [each.name_at.line for each in files[path].declarations if each.is_damaged]
+            message = "has links, and Java that cannot be parsed, so they may watch the wrong code"
+            yield Finding(path, lines[-1] if lines else 1, "unparsed", message, subject_path=path)
 
 
 def _of_link(link: ConfirmedLink[End], sources: Sources) -> Finding:

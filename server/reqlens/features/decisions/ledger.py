@@ -6,7 +6,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from reqlens.base.problems import InputError
+from reqlens.code.ends import CodeEnd, FileEnd
+from reqlens.code.loader import load_code
 from reqlens.engine.sources import Sources
+from reqlens.features.decisions.places import is_other_file
 from reqlens.history.git import GitError, Repository
 from reqlens.links.decisions import Decisions
 from reqlens.links.store import FOLDER
@@ -19,7 +22,16 @@ def deciding(sources: Sources, author: str = "") -> Iterator[Decisions]:
     """Writes the decisions when the block ends, unless it raises."""
     insist_on_ledger(sources)
     author = author or current_author(sources.root)
-    decisions = Decisions(sources.codebase, sources.requirements, sources.evidence, author)
+
+    def fingerprint_of_file(end: CodeEnd) -> str:
+        if not isinstance(end, FileEnd) or not is_other_file(sources, end.path):
+            return ""
+        content = (sources.root / end.path).read_bytes()
+        return load_code(end.path, content, sources.settings).fingerprint
+
+    decisions = Decisions(
+        sources.codebase, sources.requirements, sources.evidence, author, fingerprint_of_file
+    )
     yield decisions
     decisions.write(sources.root, sources.ledger.followed)
 

@@ -6,15 +6,18 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
+from reqlens.base.confinement import leads_outside
+from reqlens.base.paths import FileTree
 from reqlens.base.problems import InputError
 from reqlens.base.text import Position
-from reqlens.code.ends import CodeEnd, FieldEnd, code_end
-from reqlens.code.loader import is_java
+from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, code_end
+from reqlens.code.loader import MOST_FILE_BYTES, is_java
 from reqlens.engine.sources import Sources
 from reqlens.features.editor.cursor import requirements_at
 from reqlens.features.requirements import requirement_named
 from reqlens.links.citations import UnknownNames
 from reqlens.links.ends import End, RequirementEnd
+from reqlens.links.files import is_searched
 
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?")
 _MOST_NAMED = 4
@@ -47,11 +50,11 @@ def find_code_end(sources: Sources, place: str, decided: Collection[CodeEnd] = (
     if line is not None:
         return code_at(sources, written, line)
     path = relative_path(sources, place)
-    if path in sources.codebase.files:
+    if path in sources.codebase.files or is_other_file(sources, path):
         return code_at(sources, place, None)
     if gone := {each for each in decided if each.path == path}:
         return _only(place, gone)
-    if is_java(place):
+    if is_java(place) or "/" in place:
         raise InputError(f"{place} {_why_unknown(sources, path)}")
     return _only(place, _named(sources, place, decided))
 
@@ -65,6 +68,8 @@ def split_place(place: str) -> tuple[str, int | None]:
 def code_at(sources: Sources, written: str, line: int | None) -> CodeEnd:
     """The method or else the type around a line. With no line, the file's main type."""
     path = relative_path(sources, written)
+    if is_other_file(sources, path):
+        return FileEnd(path)
     file = sources.codebase.files.get(path)
     # A line among requirements means one of them, whatever tags that file has.
     if not file or path in sources.requirements.files:
@@ -76,6 +81,16 @@ def code_at(sources: Sources, written: str, line: int | None) -> CodeEnd:
     if declaration := file.around(line):
         return code_end(path, declaration.full_name)
     raise InputError(f"line {line} of {path} is in no method or type")
+
+
+def is_other_file(sources: Sources, path: str) -> bool:
+    """Whether it is a file of the workspace that holds neither Java nor requirements."""
+    file = sources.root / path
+    if is_java(path) or path in sources.requirements.files or not os.path.isfile(file):  # noqa: PTH113 - unlike Path's, it raises nothing
+        return False
+    if leads_outside(sources.root, file) or file.stat().st_size > MOST_FILE_BYTES:
+        return False
+    return is_searched(path, FileTree(sources.root, sources.settings.java.exclude))
 
 
 def relative_path(sources: Sources, written: str) -> str:
@@ -109,7 +124,7 @@ def _named(sources: Sources, name: str, decided: Collection[CodeEnd]) -> set[Cod
             if _is_named(each.full_name, name)
         }
     if not named:
-        raise InputError(f"{name} is no Java file, type or method under {sources.root}")
+        raise InputError(f"{name} is no file, type, method or field under {sources.root}")
     return named
 
 
@@ -126,7 +141,9 @@ def _why_unknown(sources: Sources, path: str) -> str:
     if Path(path).is_absolute():
         return f"lies outside {sources.root}"
     if os.path.lexists(sources.root / path):
-        return "is ignored or excluded" if is_java(path) else "is no Java file"
+        if path in sources.requirements.files:
+            return "holds requirements, and none is on that line"
+        return "is ignored or excluded" if is_java(path) else "is no file of the workspace"
     name = "/" + path.rpartition("/")[2].casefold()
     alike = [each for each in sources.codebase.java_paths if ("/" + each).casefold().endswith(name)]
     return f"does not exist; did you mean {alike[0]}?" if len(alike) == 1 else "does not exist"

@@ -16,6 +16,7 @@ from reqlens.features.decisions.places import relative_path
 from reqlens.features.levels import is_worth_suggesting, links_to_children
 from reqlens.features.links import Link, from_confirmed, links_of_requirement
 from reqlens.features.requirements import requirement_named
+from reqlens.links.citations import UnknownNames
 from reqlens.links.decisions import Decisions
 from reqlens.links.ends import End, as_code
 from reqlens.links.ledger import read_ledger
@@ -71,25 +72,35 @@ def troubled_links(sources: Sources) -> list[Link]:
 
 
 def selected(links: list[Link], choices: list[str], sources: Sources) -> list[Link]:
-    """Those of the given requirements in the given files or folders. No choice means any."""
+    """Those of the given requirements in the given places. No choice means any.
+
+    A place is a file, a folder or a member. A link is also in the places that made it suspect.
+    """
     by_id = sources.requirements.by_id
+    changed = {each.label for link in links for each in link.changes}
     ids = set()
     folders = []
+    members = set()
     for choice in choices:
         path = relative_path(sources, choice)
-        if not sources.requirements.cited_as(choice) and os.path.lexists(sources.root / path):
-            folders.append(PurePosixPath(path))
-        else:
+        if sources.requirements.cited_as(choice):
             ids.add(requirement_named(choice, sources.requirements).id)
+        elif os.path.lexists(sources.root / path):
+            folders.append(PurePosixPath(path))
+        elif choice in changed:
+            members.add(choice)
+        else:
+            raise InputError(UnknownNames(sources.requirements).explain(choice))
 
     def is_chosen(link: Link) -> bool:
         names = [link.requirement]
-        paths = [link.place.path]
+        paths = [link.place.path, *(each.path for each in link.changes)]
         if link.is_refinement:
             names.append(link.name)
             paths += [by_id[name].path for name in names if name in by_id]
         is_inside = (PurePosixPath(path).is_relative_to(each) for path in paths for each in folders)
-        return (not ids or not ids.isdisjoint(names)) and (not folders or any(is_inside))
+        is_there = any(is_inside) or not members.isdisjoint(each.label for each in link.changes)
+        return (not ids or not ids.isdisjoint(names)) and (is_there or not (folders or members))
 
     return [link for link in links if is_chosen(link)]
 

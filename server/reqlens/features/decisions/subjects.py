@@ -12,14 +12,16 @@ from reqlens.code.ends import code_end
 from reqlens.code.loader import is_java
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
+from reqlens.features.audit.causes import suspect_with
 from reqlens.features.decisions.ledger import deciding
 from reqlens.features.decisions.review import judge, troubled_links
 from reqlens.features.links import Link
 from reqlens.features.places import place_of_pair
 from reqlens.features.requirements import requirement_named
 from reqlens.links.ends import End, RequirementEnd
+from reqlens.links.reach import Tracer
 
-LedgerVerb = Literal["confirm", "reject", "undo", "exempt", "watch"]
+LedgerVerb = Literal["confirm", "reject", "undo", "exempt", "watch", "confirmAll"]
 
 _COMMON_REASONS = ("Infrastructure", "Logging or diagnostics", "Test support", "Third-party code")
 
@@ -60,6 +62,15 @@ def unsaved_files(subject: Subject, buffers: Mapping[Path, str]) -> list[Path]:
     paths = [each.path for name in names for each in sources.requirements.cited_as(name)]
     if subject.path is not None:
         paths.append(subject.path)
+    # What the code relies on is recorded with it.
+    opened = {
+        file.relative_to(sources.root).as_posix()
+        for file in buffers
+        if file.is_relative_to(sources.root)
+    }
+    others = _unsaved_among(filter(is_java, opened.difference(paths)), sources, buffers)
+    if others and not isinstance(subject.end, RequirementEnd):
+        paths += [each.path for each in Tracer(sources.codebase).reach_of(subject.end)]
     return _unsaved_among(paths, sources, buffers)
 
 
@@ -86,7 +97,7 @@ def decide(
 ) -> None:
     """`buffers` is the text of the open files. `reason` is for an exemption."""
     sources = subject.snapshot.sources
-    if verb == "watch":
+    if verb in ("watch", "confirmAll"):
         unsaved = _unsaved_among(
             [*sources.codebase.files, *sources.requirements.files], sources, buffers
         )
@@ -97,6 +108,10 @@ def decide(
     with deciding(sources) as decisions:
         if verb == "watch":
             decisions.watch()
+            decisions.widen()
+        elif verb == "confirmAll":
+            for link in suspect_with(_link_of(subject), sources):
+                judge(link, "confirm", decisions)
         elif verb == "undo":
             decisions.undo(subject.requirement, subject.end)
         elif verb == "exempt":

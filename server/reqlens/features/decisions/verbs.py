@@ -27,6 +27,8 @@ class Renewal(Struct, frozen=True):
 
 class Watched(Struct, frozen=True):
     new: int
+    # How many links of the first format now watch their reach too.
+    widened: int
     # How many fingerprints belonged to no marker.
     leftovers: int
 
@@ -95,7 +97,7 @@ def watch(sources: Sources, author: str = "", prune: bool = False) -> Watched:
             raise InputError("not every Java file could be read. Nothing was written.")
         if prune:
             decisions.prune()
-        return Watched(decisions.watch(), len(sources.evidence.leftovers))
+        return Watched(decisions.watch(), decisions.widen(), len(sources.evidence.leftovers))
 
 
 def _decided(sources: Sources, requirement: str, end: End, status: Status) -> Link:

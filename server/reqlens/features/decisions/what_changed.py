@@ -7,15 +7,18 @@ from textwrap import dedent
 
 from msgspec import Struct
 
-from reqlens.base.problems import InputError
-from reqlens.base.text import decode
-from reqlens.code.loader import load_code
+from reqlens.base.confinement import read_regular
+from reqlens.code.codebase import Codebase
+from reqlens.code.ends import CodeEnd
+from reqlens.code.loader import load_code, text_of_code
 from reqlens.code.model import Element
+from reqlens.code.texts import digest_of_text
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.at_commit import requirements_at_commit
 from reqlens.features.links import Link
 from reqlens.history.earlier import Earlier, commits_touching
 from reqlens.history.git import GitError, Repository
+from reqlens.links.changes import Change
 from reqlens.links.ends import as_code
 from reqlens.links.ledger import has_fingerprint
 from reqlens.links.records import Decision
@@ -56,16 +59,40 @@ def compare_requirement(
 
 
 def compare_code(sources: Sources, link: Link) -> Comparison:
-    today = ""
-    if link.place.at:
-        end = as_code(link.subject)
-        # The file may have been replaced since it was parsed.
-        with suppress(OSError, InputError):
-            text = decode((sources.root / end.path).read_bytes(), sources.settings.encoding)
-            today = _cut_out(sources.codebase.find(end), text)
+    today = _text_today(sources, as_code(link.subject)) if link.place.at else ""
     if link.basis and link.basis.decision and {"code", "marker"}.intersection(link.basis.causes):
         return Comparison(today, True, _code_as_decided(sources, link.basis.decision))
     return Comparison(today)
+
+
+def compare_reach(sources: Sources, link: Link) -> Iterator[tuple[Change, Comparison]]:
+    """Each change to what the linked code relies on."""
+    reach = link.basis.decision.reach if link.basis and link.basis.decision else ()
+    digests = {each.path: each.digest for each in reach}
+    for change in link.changes:
+        if change.how == "changed" and not change.is_own:
+            end = change.end_in(sources.codebase)
+            then = _in_version(sources, end, digests.get(change.path, ""))
+            yield change, Comparison(_text_today(sources, end), True, then)
+
+
+def _text_today(sources: Sources, end: CodeEnd) -> str:
+    # The file may have been replaced since it was parsed.
+    with suppress(OSError):
+        text = text_of_code(read_regular(sources.root / end.path), sources.settings)
+        return _cut_out(sources.codebase.find(end), text)
+    return ""
+
+
+def _in_version(sources: Sources, end: CodeEnd, digest: str) -> Version | None:
+    """From the commit in which its whole file has this digest."""
+    with suppress(GitError), Repository(sources.root) as repository:
+        for earlier in _versions(repository, end.path):
+            text = text_of_code(earlier.read(end.path) or b"", sources.settings)
+            if digest_of_text(text) == digest:
+                then = Codebase({end.path: load_code(end.path, text, sources.settings)})
+                return Version(earlier.commit, _cut_out(then.find(end), text))
+    return None
 
 
 def _code_as_decided(sources: Sources, decision: Decision) -> Version | None:
@@ -78,7 +105,7 @@ def _code_as_decided(sources: Sources, decision: Decision) -> Version | None:
             twins = [each for each in elements if each.fingerprint == decision.code]
             if twins or file.fingerprint == decision.code:
                 element = min(twins, key=lambda each: each.full_name != decision.name, default=None)
-                text = decode(data, sources.settings.encoding)
+                text = text_of_code(data, sources.settings)
                 return Version(earlier.commit, _cut_out(element, text))
     return None
 

@@ -8,6 +8,7 @@ from reqlens.code.ends import CodeEnd, FieldEnd, code_end
 from reqlens.code.model import Element
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
+from reqlens.features.audit.causes import suspect_with
 from reqlens.features.decisions.review import troubled_links
 from reqlens.features.editor.markers import TextEdit, marker_edits
 from reqlens.features.levels import links_to_children, links_to_parents
@@ -126,6 +127,10 @@ def _repairs(sources: Sources, end: CodeEnd) -> Iterator[Offer]:
             if link.status == "broken":
                 title = f"Move {what} here from {link.end.short_name}"
             yield _offer(title, "confirm", link)
+        if len(fellows := suspect_with(link, sources)) > 1:
+            yield _offer(
+                f"Confirm all {len(fellows):,} links of this change again", "confirmAll", link
+            )
         if link.status == "broken":
             yield _offer(f"Drop the broken link to {what}", "reject", link)
 

@@ -1,0 +1,278 @@
+"""Works out which of the project's members a member calls and reads, with no build.
+
+An expression stands for the project's types that it may hold. What a library does with them is
+unknown, so its result stands for all that went in: `pets.stream().findFirst().get()` is a pet.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+from tree_sitter import Node
+
+from reqlens.code.java.anatomy import JavaType, Member
+from reqlens.code.java.lookup import Lookup
+from reqlens.code.java.scopes import Names, Variable
+from reqlens.code.java.shapes import count_arguments, takes
+
+_MOST_DEPTH = 50
+_MOST_TYPES = 8
+_ACCESSOR = re.compile(r"(?:get|is|set)([A-Z])(\w*)")
+_SETS_UP = re.compile(r"Before\w*|PostConstruct")
+_OBJECT_METHODS = ("equals", "hashCode", "toString")
+_PASS_THEIR_PARTS_ON = frozenset(
+    """parenthesized_expression ternary_expression array_access array_initializer argument_list
+    assignment_expression""".split()  # noqa: SIM905
+)
+
+Types = list[JavaType]
+
+
+def uses_of(member: Member, lookup: Lookup, names_of: Callable[[Member], Names]) -> list[Member]:
+    """With what gives a field its value, what a call may dispatch to, and the types around it."""
+    owner = member.owner
+    resolver = _Resolver(member, lookup, names_of(member))
+    found = [*resolver.used(), *(h for each in owner.and_outer() for h in each.of_kind("header"))]
+    if member.kind == "contents":
+        nested = (each for inner in owner.nested.values() for each in inner.of_kind("contents"))
+        found += [*owner.members, *nested]
+    elif member.kind == "values":
+        found += owner.of_kind("constant")
+    elif member.kind == "constant":
+        found += _constructors(owner, count_arguments(member.nodes[0]))
+    elif member.kind == "field":
+        found += _setting(member, names_of)
+    elif member.kind == "constructor":
+        found += owner.of_kind("initializer")
+        found += [each for above in lookup.lineage(owner)[1:2] for each in _constructors(above, 0)]
+    elif member.kind == "method" and not member.nodes[0].child_by_field_name("body"):
+        found += lookup.overrides(member, owner)
+    return [each for each in dict.fromkeys(found) if each is not member]
+
+
+def _constructors(owner: JavaType, arguments: int | None) -> list[Member]:
+    declared = owner.of_kind("constructor")
+    return [each for each in declared if arguments is None or takes(each, arguments)]
+
+
+def _setting(field: Member, names_of: Callable[[Member], Names]) -> Iterator[Member]:
+    """The code that gives a field its first value, unless it only hands a parameter on."""
+    owner = field.owner
+    file = owner.file
+    is_handed_in = False
+    for each in owner.of_kind("constructor", "initializer", "method"):
+        if each.kind == "method" and not any(map(_SETS_UP.match, file.annotations(each.nodes[0]))):
+            continue
+        names = names_of(each)
+        for node in names.references:
+            if file.text(node) not in (field.simple_name, f"this.{field.simple_name}"):
+                continue
+            value = node.parent and node.parent.child_by_field_name("right")
+            variable = names.variables.get(value.start_byte) if value else None
+            if value and variable and value.type == "identifier" and _is_as_given(variable, names):
+                is_handed_in = True
+            else:
+                yield each
+    if is_handed_in:
+        yield from owner.of_kind("values")
+        for each in owner.of_kind("constructor"):
+            if any(file.text(node).startswith("this(") for node in names_of(each).references):
+                yield each
+
+
+def _is_as_given(variable: Variable, names: Names) -> bool:
+    """Whether it is a parameter that is used once, and so neither checked nor changed."""
+    mentions = sum(each is variable for each in names.variables.values())
+    return variable.holder.type == "formal_parameter" and mentions == 2
+
+
+class _Resolver:
+    def __init__(self, member: Member, lookup: Lookup, names: Names) -> None:
+        self._scope = member.owner
+        self._text = member.owner.file.text
+        self._lookup = lookup
+        self._names = names
+        self._used: list[Member] = []
+        self._known: dict[int, Types] = {}
+        self._depth = 0
+        self._rules: dict[str, Callable[[Node], Types]] = {
+            "identifier": self._name,
+            "field_access": self._access,
+            "method_invocation": self._call,
+            "method_reference": self._method_reference,
+            "object_creation_expression": self._creation,
+            "explicit_constructor_invocation": self._call,
+            "annotation": self._annotation,
+            "marker_annotation": self._annotation,
+            "this": lambda _: [self._scope],
+            "super": lambda _: lookup.lineage(self._scope)[1:2],
+            "lambda_expression": lambda node: self._types(node.child_by_field_name("body")),
+        }
+
+    def used(self) -> list[Member]:
+        for node in self._names.references:
+            self._types(node)
+        return self._used
+
+    def _types(self, node: Node | None) -> Types:
+        if node is None or self._depth > _MOST_DEPTH:
+            return []
+        if node.id not in self._known:
+            self._known[node.id] = []
+            self._depth += 1
+            found = self._rules.get(node.type, self._other)(node)
+            self._known[node.id] = list(dict.fromkeys(found))[:_MOST_TYPES]
+            self._depth -= 1
+        return self._known[node.id]
+
+    def _other(self, node: Node) -> Types:
+        if node.type in _PASS_THEIR_PARTS_ON:
+            return [each for part in node.named_children for each in self._types(part)]
+        if node.type.endswith(("type_identifier", "generic_type", "class_literal")):
+            return self._lookup.types_in(
+                node.named_child(0) if node.child_count else node, self._scope
+            )
+        return self._lookup.types_in(node.child_by_field_name("type"), self._scope)
+
+    def _name(self, node: Node) -> Types:
+        if variable := self._names.variables.get(node.start_byte):
+            return self._variable(variable.holder)
+        name = self._text(node)
+        for owner in self._in_sight(name):
+            if found := self._read(owner, name):
+                return self._declared_types([found])
+        return self._named_type(name)
+
+    def _variable(self, holder: Node) -> Types:
+        declaration = holder.parent if holder.type == "variable_declarator" else holder
+        if declaration is None or declaration.type in ("lambda_expression", "inferred_parameters"):
+            return self._handed_to_lambda(holder)
+        written = declaration.child_by_field_name("type") or holder.child_by_field_name("right")
+        if written is None:
+            parts = (each for each in declaration.named_children if "type" in each.type)
+            written = next(parts, None)
+        return self._lookup.types_in(written, self._scope) or self._types(
+            holder.child_by_field_name("value")
+        )
+
+    def _handed_to_lambda(self, node: Node) -> Types:
+        """What the call around it works on."""
+        call: Node | None = node
+        while call and call.type != "method_invocation":
+            call = call.parent
+        if not call or not (arguments := call.child_by_field_name("arguments")):
+            return []
+        earlier = [each for each in arguments.named_children if each.end_byte <= node.start_byte]
+        inputs = [call.child_by_field_name("object"), *earlier]
+        return [each for part in inputs for each in self._types(part)]
+
+    def _access(self, node: Node) -> Types:
+        receivers = self._types(node.child_by_field_name("object"))
+        name = self._text(node.child_by_field_name("field") or node)
+        if fields := [found for each in receivers if (found := self._read(each, name))]:
+            return self._declared_types(fields)
+        if name == "this":
+            return receivers
+        return self._named_type("".join(self._text(node).split())) if name[:1].isupper() else []
+
+    def _call(self, node: Node) -> Types:
+        name_node = node.child_by_field_name("name") or node.child_by_field_name("constructor")
+        name = self._text(name_node or node)
+        arguments = count_arguments(node)
+        if name in ("this", "super"):
+            lineage = self._lookup.lineage(self._scope)
+            for each in lineage[:1] if name == "this" else lineage[1:2]:
+                self._used += _constructors(each, arguments)
+            return []
+        receiver = node.child_by_field_name("object")
+        given = self._types(receiver)
+        if receiver:
+            dispatches = receiver.type != "super"
+            called = [m for each in given for m in self._invoke(each, name, arguments, dispatches)]
+        else:
+            attempts = (self._invoke(each, name, arguments) for each in self._in_sight(name))
+            called = next(filter(None, attempts), [])
+        if called and (returned := self._declared_types(called)):
+            return returned
+        return self._types(node.child_by_field_name("arguments")) + given
+
+    def _method_reference(self, node: Node) -> Types:
+        receivers = self._types(node.children[0])
+        name = self._text(node.children[-1])
+        if name == "new":
+            self._used += [found for each in receivers for found in _constructors(each, None)]
+            return receivers
+        return self._declared_types(
+            [m for each in receivers for m in self._invoke(each, name, None)]
+        )
+
+    def _creation(self, node: Node) -> Types:
+        written = node.child_by_field_name("type")
+        mentioned = self._lookup.types_in(written, self._scope)
+        name = "".join(self._text(written or node).partition("<")[0].split())
+        for created in self._named_type(name):
+            self._used += created.of_kind("header") + _constructors(created, count_arguments(node))
+            # A library calls these, as it does a comparator's or a listener's.
+            if len(self._lookup.lineage(created)) == 1:
+                self._used += [each for each in created.of_kind("method") if _is_callback(each)]
+        return mentioned or self._types(node.child_by_field_name("arguments"))
+
+    def _annotation(self, node: Node) -> Types:
+        for each in self._lookup.types_in(node.child_by_field_name("name"), self._scope):
+            self._used += each.of_kind("header", "method")
+        return []
+
+    def _in_sight(self, name: str) -> Types:
+        """The types whose members an unqualified name can mean."""
+        imported = self._lookup.statically_importing(name, self._scope.file)
+        return [*self._scope.and_outer(), *imported]
+
+    def _named_type(self, name: str) -> Types:
+        found = self._lookup.type_named(name, self._scope)
+        return [found] if found else []
+
+    def _read(self, owner: JavaType, name: str) -> Member | None:
+        if found := self._lookup.field_of(owner, name):
+            self._used.append(found)
+        return found
+
+    def _invoke(
+        self, receiver: JavaType, name: str, arguments: int | None, dispatches: bool = True
+    ) -> list[Member]:
+        methods = self._lookup.methods_of(receiver, name, arguments)
+        self._used += methods
+        for method in methods if dispatches else ():
+            self._used += self._lookup.overrides(method, receiver)
+        if methods:
+            return methods
+        # Lombok writes accessors, and so does the compiler for a record.
+        if accessor := _ACCESSOR.fullmatch(name):
+            return [*filter(None, [self._read(receiver, accessor[1].lower() + accessor[2])])]
+        return [each for each in receiver.of_kind("header") if _component(each, name)][:1]
+
+    def _declared_types(self, members: list[Member]) -> Types:
+        """What these return or hold."""
+        found = []
+        for each in members:
+            if each.kind in ("constant", "values"):
+                found.append(each.owner)
+            elif each.kind == "header":
+                self._used.append(each)
+                found += self._lookup.types_in(each.nodes[-1], each.owner)
+            else:
+                found += self._lookup.types_in(
+                    each.nodes[0].child_by_field_name("type"), each.owner
+                )
+        return found
+
+
+def _is_callback(method: Member) -> bool:
+    node = method.nodes[0]
+    head = method.owner.file.text(node.children[0])
+    return "@Override" in head and method.simple_name not in _OBJECT_METHODS
+
+
+def _component(header: Member, name: str) -> bool:
+    """Whether it is that of a record with a component of this name."""
+    components = (each for node in header.nodes[-1:] for each in node.named_children)
+    names = (each.child_by_field_name("name") for each in components)
+    return any(each and header.owner.file.text(each) == name for each in names)

@@ -1,0 +1,226 @@
+"""Compares a recorded reach with today's code. It parses only the files whose text differs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from reqlens.code.codebase import Codebase
+from reqlens.code.dissection import Dissection
+from reqlens.code.ends import CodeEnd, code_end
+from reqlens.code.java.anatomy import CONTENTS, Anatomy, Member
+from reqlens.code.loader import is_java
+from reqlens.links.files import JavaPaths
+from reqlens.links.imports import Imports
+from reqlens.links.reach import Reach, Reached, ReachedFile
+
+_How = Literal["changed", "gone", "imported"]
+
+
+class Change(Struct, frozen=True):
+    """One member of a reach that is not as it was."""
+
+    path: str
+    # Without its package. For an import, the name that it gives a meaning.
+    name: str
+    how: _How
+    # The members between the linked code and this one, beginning with that code.
+    way: tuple[str, ...]
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is in the text of the linked code itself."""
+        return self.how != "imported" and is_own_text(self.name, self.way)
+
+    @property
+    def what(self) -> str:
+        """Such as "MAX changed"."""
+        if self.how == "imported":
+            return f"the import of {self.name} changed"
+        verb = "is gone" if self.how == "gone" else "changed"
+        if not is_java(self.path):
+            return f"{self.name} {verb}"
+        if "#" not in self.name and self.way:
+            return f"the declaration of {_spoken(self.name)} {verb}"
+        return f"{_spoken(self.name)} {verb}"
+
+    @property
+    def label(self) -> str:
+        """By this a user selects the links that it made suspect."""
+        return f"{self.path}:{self.name}" if is_java(self.path) else self.path
+
+    def end_in(self, codebase: Codebase) -> CodeEnd:
+        if self.how == "imported" or not is_java(self.path):
+            return codebase.main_end(self.path)
+        return end_in(self.path, self.name, codebase)
+
+    def __str__(self) -> str:
+        """Such as "MAX changed, which lock reads through tooMany"."""
+        if not self.way or (len(self.way) == 1 and "#" not in self.name):
+            return self.what
+        verb = "calls" if "(" in self.name else "reads"
+        if "#" not in self.name or self.name.endswith("{}"):
+            verb = "relies on"
+        linked, *between = map(_spoken, self.way)
+        through = f" through {', '.join(between)}" if between else ""
+        return f"{self.what}, which {linked} {verb}{through}"
+
+
+class Comparer:
+    def __init__(self, codebase: Codebase) -> None:
+        self._codebase = codebase
+        self._code = Dissection(codebase)
+        self._imports = Imports(codebase)
+        self._paths = JavaPaths(codebase)
+
+    def changes(self, reach: Reach, end: CodeEnd) -> tuple[Change, ...]:
+        """`end` is where the linked code is now."""
+        self._code.trim()
+        texts = self._codebase.texts
+        paths = [end.path, *(self._where(each.path) for each in reach[1:])]
+        digests = [texts.digest_of(path) if path else "" for path in paths]
+        if all(digests) and digests == [each.digest for each in reach] and _starts_at(reach, end):
+            return ()
+        # The editor asks at every keystroke.
+        return texts.remember(
+            (reach[0].path, reach[0].members[0].name, end, reach[0].digest, len(reach)),
+            (reach, paths, digests),
+            lambda: self._compare(reach, end, paths),
+        )
+
+    def _where(self, path: str) -> str:
+        """A file that is gone may have moved. "" if there is no telling."""
+        if path in self._codebase.files:
+            return path
+        namesakes = self._paths.namesakes(path)
+        return namesakes[0] if len(namesakes) == 1 else ""
+
+    def _compare(self, reach: Reach, end: CodeEnd, paths: list[str]) -> tuple[Change, ...]:
+        members = [each for file in reach for each in file.members]
+        changes = []
+        for recorded, path in zip(reach, paths, strict=True):
+            if not path:
+                found: list[tuple[Reached, str, _How]] = [
+                    (each, each.name, "gone") for each in recorded.members[:1]
+                ]
+            elif recorded is reach[0]:
+                found = self._in_file(recorded, path, self._code.member_at(end), set(paths))
+            elif recorded.digest != self._codebase.texts.digest_of(path):
+                found = self._in_file(recorded, path, None, set(paths))
+            else:
+                continue
+            for reached, name, how in found:
+                way = _way_to(reached, members)
+                if how == "imported":
+                    way = way or (reached.name,)
+                changes.append(Change(path or recorded.path, name, how, way))
+        return tuple(sorted(changes, key=lambda each: (each.how == "gone", len(each.way))))
+
+    def _in_file(
+        self, recorded: ReachedFile, path: str, linked: Member | None, reached: set[str]
+    ) -> list[tuple[Reached, str, _How]]:
+        file = self._code.file(path)
+        today = self._counterparts(recorded, file, linked)
+        former_names = {
+            member.simple_name: _spoken(each.name)
+            for each, member in today.items()
+            if member.may_be_renamed
+        }
+        found: list[tuple[Reached, str, _How]] = []
+        for each in recorded.members:
+            if each not in today:
+                found.append((each, each.name, "gone"))
+            elif self._code.shape(today[each]).fingerprint(former_names) != each.fingerprint:
+                found.append((each, each.name, "changed"))
+        if found:
+            return found
+        shapes = map(self._code.shape, today.values())
+        names = self._imports.changed(recorded.imports, file, shapes, reached)
+        return [(recorded.members[0], name, "imported") for name in names]
+
+    def _counterparts(
+        self, recorded: ReachedFile, file: Anatomy, linked: Member | None
+    ) -> dict[Reached, Member]:
+        """By name and, for private members whose name is gone, by outline."""
+        first = recorded.members[0]
+        today = {first: linked} if linked else {}
+        for each in recorded.members[1:] if linked else recorded.members:
+            name = _with_type_renamed(each.name, first.name, linked.name) if linked else each.name
+            member = file.members.get(name) or file.members.get(each.name)
+            if member := member or self._left_behind(each, recorded.path):
+                today[each] = member
+        lost = [each for each in recorded.members if each.outline and each not in today]
+        if lost:
+            taken = set(today.values())
+            free = [each for each in file.members.values() if each.may_be_renamed]
+            for each in lost:
+                alike = (one for one in free if self._code.shape(one).outline == each.outline)
+                if member := next((one for one in alike if one not in taken), None):
+                    today[each] = member
+                    taken.add(member)
+        return today
+
+    def _left_behind(self, reached: Reached, path: str) -> Member | None:
+        """In the file that the linked code has moved out of."""
+        is_there = path in self._codebase.files
+        return self._code.file(path).members.get(reached.name) if is_there else None
+
+
+def end_in(path: str, member: str, codebase: Codebase) -> CodeEnd:
+    """For a member that stands for a part of a type, that type."""
+    name = re.sub(r"#(?:\*|\{\}|values\(\))$", "", member)
+    package = codebase.files[path].package
+    return code_end(path, f"{package}.{name}" if package else name)
+
+
+def members_of(reach: Reach) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+    """The path and the name of each, and the way to it."""
+    members = [each for file in reach for each in file.members]
+    for file in reach:
+        for each in file.members:
+            yield file.path, each.name, _way_to(each, members)
+
+
+def is_own_text(name: str, way: Sequence[str]) -> bool:
+    """Whether a member is the linked code, or lies in the linked type."""
+    if not way:
+        return True
+    linked_type = way[0].removesuffix(CONTENTS)
+    return linked_type != way[0] and f"{name}#".startswith((f"{linked_type}#", f"{linked_type}."))
+
+
+def is_untouched(reach: Reach, end: CodeEnd, codebase: Codebase) -> bool:
+    """Whether the linked code's file is as recorded, and so is known to have it and to parse."""
+    if not reach or end.path not in codebase.files or not _starts_at(reach, end):
+        return False
+    return reach[0].digest == codebase.texts.digest_of(end.path)
+
+
+def _starts_at(reach: Reach, end: CodeEnd) -> bool:
+    name = reach[0].members[0].name.removesuffix(CONTENTS)
+    return end.name == name or end.name.endswith(name if name.startswith("#") else f".{name}")
+
+
+def _with_type_renamed(name: str, old: str, new: str) -> str:
+    """For a member beside one that was called `old`, and is now called `new`."""
+    old_type, new_type = (each.partition("#")[0].rpartition(".")[2] for each in (old, new))
+    if old_type == new_type or not old_type:
+        return name
+    return re.sub(rf"(?<![\w$]){re.escape(old_type)}(?![\w$])", lambda _: new_type, name)
+
+
+def _way_to(reached: Reached, members: list[Reached]) -> tuple[str, ...]:
+    way: list[str] = []
+    while reached is not members[0] and len(way) < len(members):
+        reached = members[reached.user] if 0 <= reached.user < len(members) else members[0]
+        way.append(reached.name)
+    return tuple(reversed(way))
+
+
+def _spoken(name: str) -> str:
+    """`Bank#lock(int)` is "lock", and a part of a type is that type."""
+    owner, _, member = name.partition("#")
+    if member in ("", "*", "{}"):
+        return owner.rpartition(".")[2]
+    return member.partition("(")[0]

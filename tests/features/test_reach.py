@@ -1,0 +1,269 @@
+"""A link watches what its code relies on, and little else."""
+
+import re
+
+import pytest
+
+from reqlens.engine.snapshot import Snapshot
+from reqlens.features.decisions.subjects import decide, subject_of, unsaved_files
+from reqlens.features.editor.actions import actions_at
+
+# Each case is some files, apart at `|`. The link is on `A#m`, and `«old→new»` is the change.
+NOTICED = {
+    "a private helper": "class A { int m() { return h(); } private int h() { return «1→2»; } }",
+    "a constant": "class A { static final int K = «1→2»; int m() { return K; } }",
+    "a constant in an annotation": "class A { static final int K = «1→2»; @Max(K) void m() {} }",
+    "one of two like fields": "class A { private int a, b; int m() { return «a→b»; } }",
+    "one of two helpers": """class A { int m() { return «a→b»(); }
+        private int a() { return 1; } private int b() { return 1; } }""",
+    "swapped parameters": "class A { int m(int «a, int b→b, int a») { return a - b; } }",
+    "a field that a local hid": "class A { int x; int m() { { int «x→y» = 1; } return «x→y»; } }",
+    "a field's annotation": "class A { «@Min(1)→» int a; int m() { return a; } }",
+    "a constructor that sets it": "class A { int a; A() { a = «1→2»; } int m() { return a; } }",
+    "a default for it": """class A { int a; A() { this(«1→2»); } A(int a) { this.a = a; }
+        int m() { return a; } }""",
+    "a block that fills it": """class A { static Map t = new HashMap(); static { t.put(1, «1→2»); }
+        Object m() { return t.get(1); } }""",
+    "its type's annotation": "«@Admin→@Anyone» class A { void m() {} }",
+    "a first annotation on it": "«→@Anyone» class A { void m() {} }",
+    "an outer type's annotation": "«@Admin→» class O { class A { void m() {} } }",
+    "another superclass": "class A extends «Strict→Lax» { void m() { check(); } }",
+    "an import": "import «a→b».Tx; class A { @Tx void m() {} }",
+    "a static import": "import static a.«Strict→Lax».K; class A { int m() { return K; } }",
+    "a static wildcard": "import static a.«Strict→Lax».*; class A { int m() { return K; } }",
+    "an import that hides Math": "«→import evil.Math;» class A { int m() { return Math.abs(1); } }",
+    "a new override": """class A extends B { int m() { return h(); } «→int h() { return 2; }» }
+        | class B { int h() { return 1; } }""",
+    "a bound parameter": """class A { @GetMapping String m(@RequestParam int «page→p») {
+        return "" + «page→p»; } }""",
+    "a constant elsewhere": "class A { int m() { return B.K; } } | class B { int K = «1→2»; }",
+    "a static import's value": """import static p.B.K; class A { int m() { return K; } }
+        | package p; class B { static int K = «1→2»; }""",
+    "an inherited helper": """class A extends B { int m() { return h(); } }
+        | class B { int h() { return «1→2»; } }""",
+    "a chain of calls": """class A { B b; int m() { return b.c().n(); } }
+        | class B { C c() { return null; } } | class C { int n() { return «1→2»; } }""",
+    "a lambda's parameter": """class A { boolean m(List<B> all) {
+        return all.stream().anyMatch(b -> b.ok()); } }
+        | class B { boolean ok() { return «true→false»; } }""",
+    "a method reference": """class A { void m(List<B> all) { all.forEach(B::go); } }
+        | class B { void go() { n = «1→2»; } }""",
+    "a variable declared with var": """class A { int m() { var b = new B(); return b.n(); } }
+        | class B { int n() { return «1→2»; } }""",
+    "an implementation": """class A { int m(I i) { return i.n(); } } | interface I { int n(); }
+        | class B implements I { public int n() { return «1→2»; } }""",
+    "a comparator": """class A { void m(List all) { all.sort(new B()); } }
+        | class B implements Comparator { @Override public int compare(Object a, Object b) {
+        return «1→-1»; } }""",
+    "an enum's argument": """class A { int m(T t) { return t.limit(); } } | enum T { X(«1→2»), Y(3);
+        int limit; T(int limit) { this.limit = limit; } int limit() { return limit; } }""",
+    "an enum's order": "class A { int m(T t) { return t.ordinal(); } } | enum T { «X, Y→Y, X» }",
+    "a record's constructor": """class A { R m() { return new R(1); } }
+        | record R(int n) { R { if (n < «1→2») throw new Error(); } }""",
+    "a field behind Lombok's getter": """class A { int m(B b) { return b.getLimit(); } }
+        | @Getter class B { int limit = «1→2»; }""",
+    "a compact source file": "int limit = «1→2»; int m() { return limit; }",
+    "a statement before super": """class A extends B { A() { int k = 1; super(k); }
+        static A m() { return new A(); } } | class B { B(int k) { n = k + «1→2»; } }""",
+}  # fmt: skip
+HARMLESS = {
+    "a method that it does not use": "class A { void m() {} int h() { return «1→2»; } }",
+    "a local": "class A { int m() { int «a→b» = 1; return «a→b»; } }",
+    "a parameter": "class A { @Test int m(@Valid B «a→b») { return «a→b».n; } }",
+    "one of two loop variables": """class A { void m() { for (int i : x) f(i);
+        for (int «i→j» : x) g(«i→j»); } }""",
+    "variables of lambdas and patterns": """class A { void m(Object o) {
+        f(«a→b» -> «a→b» instanceof String «s→t» && «s→t».isEmpty()); } }""",
+    "private helpers": """class A { int m() { return «a→b»() + this.«c→d»(); }
+        private int «a→b»() { return «c→d»(); } private int «c→d»() { return «K→L»; }
+        private static final int «K→L» = 1; }""",
+    "a private helper elsewhere": """class A { int m() { return B.n(); } }
+        | class B { int n() { return «a→b»(); } private int «a→b»() { return 1; } }""",
+    "the order of members": """class A { «→int h() { return 1; }» int m() { return h(); }
+        «int h() { return 1; }→» }""",
+    "an unused import": "«import a.Unused;→» class A { void m() {} }",
+    "a wildcard made explicit": "import java.util.«*→List»; class A { List m() { return null; } }",
+    "an import made a wildcard": "import java.util.«List→*»; class A { List m() { return null; } }",
+    "a suppressed warning": '«→@SuppressWarnings("all")» class A { void m() {} }',
+    "one more injected field": """class A { B b; A(B b«→, C c») { this.b = b; «→this.c = c;» }
+        B m() { return b; } }""",
+    "widely shared code": "class A { int m() { return U.n(); } }"
+    "| class U { static int n() { return «1→2»; } }"
+    + "".join(f"| class C{n} {{ int c() {{ return U.n(); }} }}" for n in range(6)),
+}  # fmt: skip
+
+
+def write_side(project, case, side):
+    text = re.sub("«(.*?)→(.*?)»", lambda change: change[side], case, flags=re.DOTALL)
+    for source in text.split("| "):
+        declared = re.search(r"(?:class|interface|enum|record) (\w+)", source)
+        project.write(f"{declared[1] if declared else 'A'}.java", source)
+
+
+def state_after(project, case, place):
+    project.write("requirements.md", "## R-1: Rule")
+    write_side(project, case, 1)
+    project.confirm("R-1", place if "class A" in case else "A.java:1")
+    write_side(project, case, 2)
+    [link] = project.sources().evidence.links
+    return link.state
+
+
+@pytest.mark.parametrize("case", NOTICED.values(), ids=NOTICED)
+def test_noticed(project, case):
+    assert state_after(project, case, "A#m") == "suspect"
+
+
+@pytest.mark.parametrize("case", HARMLESS.values(), ids=HARMLESS)
+def test_harmless(project, case):
+    assert state_after(project, case, "A#m") == "confirmed"
+
+
+@pytest.mark.parametrize(
+    ("place", "case", "state"),
+    [
+        ("A", "class A { «int a; void m() {}→void m() {} int a;» }", "confirmed"),
+        ("A", "class A { int m() { return «a→b»(); } private int «a→b»() {} }", "confirmed"),
+        ("A", "class A { «→@Min(1) int a;» }", "suspect"),
+        ("A", "class A { class B { void m() { n = «1→2»; } } }", "suspect"),
+        ("A#phone", 'class A { @Pattern("«1→2»") String phone; }', "suspect"),
+        ("A#phone", "class A { String phone; int other = «1→2»; }", "confirmed"),
+    ],
+)  # fmt: skip
+def test_types_and_fields(project, place, case, state):
+    assert state_after(project, case, place) == state
+
+
+@pytest.mark.parametrize(("name", "state"), [("findByName", "suspect"), ("save", "confirmed")])
+def test_the_name_of_a_query_is_behaviour(project, name, state):
+    case = f"class A {{}} | interface Owners {{ Object {name}«→Not»(String name); }}"
+    assert state_after(project, case, f"Owners#{name}") == state
+
+
+@pytest.fixture
+def limits(bank):
+    bank.write("src/bank/Limits.java", "package bank; class Limits { static final int MAX = 5; }")
+    helper = "boolean tooMany(int n) { return n >= Limits.MAX; }\nboolean lock"
+    bank.edit("src/Bank.java", "boolean lock", helper)
+    bank.edit("src/Bank.java", "failures >= 5", "tooMany(failures)")
+    bank.confirm("REQ-1", "Bank#lock")
+    bank.confirm("REQ-2", "Bank#fine")
+    return bank
+
+
+def test_the_finding_names_the_cause(limits):
+    limits.edit("src/bank/Limits.java", "5", "50")
+    assert limits.complaints() == [
+        "src/Bank.java:5: suspect: REQ-1 on Bank#lock(int): "
+        "MAX changed, which lock reads through tooMany"
+    ]
+
+
+@pytest.mark.parametrize("in_editor", [False, True])
+def test_one_change_is_one_finding_and_one_step(limits, in_editor):
+    limits.confirm("REQ-2", "Bank#tooMany")
+    limits.edit("src/bank/Limits.java", "5", "50")
+    limits.edit("src/Bank.java", "? 10", "? 20")
+    shared, _ = limits.check().failures
+    assert str(shared) == (
+        "src/bank/Limits.java:1: MAX changed, which makes 2 links suspect: "
+        "REQ-1 on Bank#lock(int), REQ-2 on Bank#tooMany(int). "
+        "If they still hold: reqlens confirm --suspect 'src/bank/Limits.java:Limits#MAX'"
+    )
+    if in_editor:
+        snapshot = Snapshot(limits.sources())
+        offer = actions_at(snapshot, "src/Bank.java", 5, "")[1]
+        assert offer.title == "Confirm all 2 links of this change again"
+        decide(subject_of([snapshot], "src/Bank.java", offer.name, "REQ-1"), offer.verb, {})
+    else:
+        limits.confirm_suspect("src/bank/Limits.java:Limits#MAX")
+    assert limits.complaints()[0].endswith("rate changed, which fine calls")
+    assert len(limits.complaints()) == 1
+
+
+def test_it_stops_at_code_with_its_own_link_for_as_long_as_that_lasts(limits):
+    limits.confirm("REQ-1", "Bank#tooMany")
+    limits.edit("src/bank/Limits.java", "5", "50")
+    assert limits.links()[:2] == [
+        "REQ-1 Bank#lock(int) confirmed",
+        "REQ-1 Bank#tooMany(int) suspect reach",
+    ]
+    limits.undo("REQ-1", "Bank#tooMany")
+    assert limits.links()[0] == "REQ-1 Bank#lock(int) suspect reach"
+
+
+def test_methods_that_call_each_other_do_not_leave_a_change_to_each_other(project):
+    case = "class A { int K = «1→2»; int m() { return K + n(); } int n() { return K + m(); } }"
+    project.write("requirements.md", "## R-1: Rule")
+    write_side(project, case, 1)
+    project.confirm("R-1", "A#m")
+    project.confirm("R-1", "A#n")
+    write_side(project, case, 2)
+    assert project.failures() == ["suspect R-1"]
+
+
+def test_a_helper_class_may_move_to_another_package(limits):
+    (limits.root / "src/bank/Limits.java").unlink()
+    limits.write(
+        "src/rules/Limits.java", "package rules; class Limits { static final int MAX = 5; }"
+    )
+    limits.edit("src/Bank.java", "package bank;", "package bank; import rules.Limits;")
+    assert limits.failures() == []
+    limits.edit("src/rules/Limits.java", "5", "50")
+    assert limits.failures() == ["suspect REQ-1"]
+
+
+def test_a_copy_of_a_helper_class_cannot_be_slipped_in(limits):
+    limits.write("src/lax/Limits.java", "package lax; class Limits { static final int MAX = 50; }")
+    limits.edit("src/Bank.java", "package bank;", "package bank; import lax.Limits;")
+    assert limits.complaints()[0].endswith("the import of Limits changed")
+
+
+def test_a_test_watches_its_helpers_and_not_the_code_under_test(bank):
+    test = "src/test/java/bank/BankTest.java"
+    bank.write(
+        test,
+        """package bank; class BankTest {
+        int n; @BeforeEach void start() { n = 5; } void locks() { new Bank().lock(n); } }""",
+    )
+    bank.confirm("REQ-1", "BankTest#locks")
+    bank.edit("src/Bank.java", ">= 5", "> 5")
+    assert bank.links() == ["REQ-1 BankTest#locks() confirmed"]
+    bank.edit(test, "n = 5", "n = 4")
+    assert bank.links() == ["REQ-1 BankTest#locks() suspect reach"]
+
+
+def test_a_decision_waits_for_unsaved_code_in_its_reach(limits):
+    snapshot = Snapshot(limits.sources())
+    buffers = {limits.root / "src/bank/Limits.java": "class Limits {}"}
+    for name, unsaved in [("lock", [*buffers]), ("fine", [])]:
+        subject = subject_of([snapshot], "src/Bank.java", f"bank.Bank#{name}(int)", "REQ-1")
+        assert unsaved_files(subject, buffers) == unsaved
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "state"),
+    [
+        (b"a:\n  b: 1\n", b"a:  \r\n\r\n  b: 1", "confirmed"),
+        (b"a:\n  b: 1\n", b"a:\nb: 1\n", "suspect code"),
+        (bytes(range(256)), bytes(range(255)), "suspect code"),
+    ],
+)
+def test_any_file_can_be_linked(bank, old, new, state):
+    file = bank.root / "limits.yml"
+    file.write_bytes(old)
+    bank.confirm("REQ-1", "limits.yml")
+    file.write_bytes(new)
+    assert bank.links() == [f"REQ-1 limits.yml {state}"]
+    file.unlink()
+    assert bank.links() == ["REQ-1 limits.yml broken code"]
+
+
+def test_a_linked_file_that_does_not_parse_is_a_finding(linked):
+    linked.edit("src/Bank.java", "    private int", "    void ) broken {{ }}\n    private int")
+    assert "unparsed" in linked.failures()
+
+
+def test_an_expression_nested_thousands_deep(project):
+    case = "class A { int K = «1→2»; int m() { return K" + ".f()" * 3000 + " + K" * 3000 + "; } }"
+    assert state_after(project, case, "A#m") == "suspect"
