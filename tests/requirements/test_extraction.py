@@ -502,3 +502,23 @@ def test_use_cases_with_an_actor_and_steps(read):
 def test_a_need_in_myst(read):
     found = read({"a.md": "```{req} Late fee\n:id: R_1\n\nLate days *cost*.\n```"})
     assert contents(found) == [("R_1", "Late fee", "Late days cost.")]
+
+
+def test_ids_without_a_space_after_them_under_a_lead_in(read):
+    text = "It must be able to:\n\nReq.1. Lend books.\n\nReq.2.Renew loans."
+    assert contents(read({"a.md": text})) == [
+        ("Req.1", "", "Lend books."),
+        ("Req.2", "", "Renew loans."),
+    ]
+
+
+def test_the_sections_of_an_appendix_are_no_requirements(read):
+    assert ids(read({"a.md": FIRST + "## B.1 Tables\nOne.\n## B.2 Ports\nTwo."})) == ["REQ-1"]
+
+
+def test_a_table_of_demands_without_a_header(read):
+    table = "|===\n|Limit |The desk must count the tries.\n|Lock |The desk must lock it.\n|==="
+    assert [row[1:] for row in contents(read({"a.adoc": table}))] == [
+        ("Limit", "The desk must count the tries."),
+        ("Lock", "The desk must lock it."),
+    ]

@@ -47,14 +47,17 @@ def find_layout(
         return _by_content(file, named, finder)
     for layout in layouts:
         cells = [cell.strip() for cell in layout.header.cells if cell.strip()]
-        if any(_is_id(cell, finder) for cell in cells[:3]):
-            # There is no header, and the ids speak for themselves.
+        is_demand = layout is layouts[0] and len(cells) > 1 and is_statement(cells[-1])
+        if is_demand or any(_is_id(cell, finder) for cell in cells[:3]):
+            # There is no header, and the ids or the demands speak for themselves.
             names = TableRow([f"column {n + 1}" for n in range(len(layout.header.cells))])
             columns = find_columns(names.cells, file.settings.columns)
             layout = _by_content(
                 file, TableLayout(names, columns, [layout.header, *layout.body]), finder
             )
-            return layout if layout.columns.are_enough else None
+            return (
+                layout if layout.columns.are_enough or layout.columns.holds_requirements else None
+            )
         widths = [sum(bool(c.strip()) for c in row.cells) for row in layout.body[:_SAMPLE_ROWS]]
         # A title above the table is narrower than it.
         if widths and len(cells) * 2 > max(widths) and max(map(len, cells)) <= _LONGEST_NAME:
@@ -143,7 +146,9 @@ def _with_text(columns: TableColumns, sample: _Sample) -> TableColumns:
     for fits in (is_prose, _has_words) if columns.id else (is_prose,):
         shares = {n: sample.share(n, fits) for n in columns.others}
         if shares and max(shares.values()) > 0.3:
-            position = max(shares, key=lambda n: min(shares[n], 0.8))
+            position = max(
+                shares, key=lambda n: (sample.share(n, is_statement), min(shares[n], 0.8))
+            )
             return replace(_without(columns, position), text=[position])
     return columns
 

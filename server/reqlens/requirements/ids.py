@@ -15,7 +15,9 @@ from reqlens.requirements.vocabulary import fold
 _HYPHENS = str.maketrans("\u2010\u2011\u2012\u2013\u2212", "-----")
 _TOKEN = (
     r"(?:(?:\p{Lu}{1,5}(?:-\p{Lu}{1,5})?|Req)(?: ?[-–#] ?|\.? )\d{1,4}(?:\.\d+)*+[a-z]?(?!\w)"
-    r"|\p{L}[\p{L}\p{M}\d]*+(?:[-_.\u2010-\u2012\u2212][\p{L}\p{M}\d]++)*+)"
+    r"|\p{L}[\p{L}\p{M}\d]*+"
+    # In "Req.2.Create it", the sentence starts right after the dot.
+    r"(?:(?!(?<=\d)\.\p{Lu}\p{Ll}++(?:\s|$))[-_.\u2010-\u2012\u2212][\p{L}\p{M}\d]++)*+)"
 )
 # A tick box, symbols, a section's number and a tag, as in "[x] ✅ 3.1 [new] REQ-1".
 _DECORATION = (

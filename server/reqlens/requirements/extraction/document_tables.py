@@ -78,7 +78,7 @@ def read_document_table(
 
 def _may_head(header: TableRow, rows: Sequence[TableRow]) -> bool:
     """Only a title may stand above a header."""
-    above = takewhile(lambda row: row is not header, rows)
+    above = takewhile(lambda row: row is not header, rows) if header in rows else ()
     return all(sum(bool(cell.strip()) for cell in row.cells) == 1 for row in above)
 
 

@@ -54,7 +54,7 @@ def _is_title(blocks: Sequence[DocumentBlock], index: int) -> bool:
     is_text = above and (
         above.text.endswith(":") or (above.kind == "heading" and block.text.endswith("."))
     )
-    is_flow = re.search("flow|flu[xj]o|scenario", fold(blocks[index + 1].text[:25]))
+    is_flow = re.search("steps|flow|flu[xj]o|scenario", fold(blocks[index + 1].text[:25]))
     return len(block.text) <= _LONGEST_TITLE and "\n" not in block.text and not (is_text or is_flow)
 
 

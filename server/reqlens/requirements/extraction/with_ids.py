@@ -111,6 +111,10 @@ def _other_series(account: Account, claims: Sequence[Claim], finder: IdFinder) -
             others.add(series)
         else:
             (others if says_other_item(claim.id) else rest).add(series)
+    if any(says_requirement(claim.id) for claim in claims):
+        # Beside those, "B.1" is a section of an appendix.
+        appendices = {series for series in rest if series[1:] == "." and series != "R."}
+        others, rest = others | appendices, rest - appendices
     is_asked_for = not rest and account.file.expectation is Expectation.NAMED
     return set() if finder.is_custom or is_asked_for else others - rest - {""}
 

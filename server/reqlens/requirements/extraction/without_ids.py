@@ -163,7 +163,8 @@ def _report(account: Account, stated: Sequence[_Stated]) -> None:
         file.set_aside(_unstable(account, found))
         section = account.sections[positions[0]]
         is_bare_list = section.is_explicit and section.start not in with_ids and reason != DESCRIBED
-        if reason == DEMAND or is_bare_list:
+        is_lead_in = found.text.endswith(":") and positions[-1] + 1 in account.labels
+        if (reason == DEMAND or is_bare_list) and not is_lead_in:
             quoted = shorten(found.title or found.text, 50)
             message = f'"{quoted}" reads like a requirement, but is in none; give it an id'
             file.report_unread(found.line or found.place, "unread-statement", message, found.id)
