@@ -1,16 +1,13 @@
 """Markdown."""
 
-import gc
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any, Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from reqlens.requirements.documents.blocks import DocumentBlock, table_block, text_of
-from reqlens.requirements.documents.html import parse_fragment
 from reqlens.requirements.limits import MAX_NESTING, check_nesting
 from reqlens.requirements.markup import html_to_text, is_html_tag
 from reqlens.requirements.needs import declared_need
@@ -47,20 +44,7 @@ def parse(markdown: str) -> list[DocumentBlock]:
     markdown = FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), markdown)
     markdown = _GAP_IN_TABLE.sub(lambda match: match[1] + "| |\n" * match[2].count("\n"), markdown)
     links: dict[str, Any] = {}
-    with _without_collecting():
-        return list(_blocks(_BLOCK_PARSER.parse(markdown, links), links))
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """The parser's many tokens would set off the collector again and again, to free nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+    return list(_blocks(_BLOCK_PARSER.parse(markdown, links), links))
 
 
 def inline_to_text(markdown: str, links: dict[str, Any] | None = None) -> str:
@@ -145,6 +129,8 @@ def _verbatim(token: Token, block: DocumentBlock) -> DocumentBlock:
         return block._replace(text=token.content.strip("\n"), style=style)
     block = block._replace(text=html_to_text(token.content).strip("\n"))
     if "<table" in token.content:
+        from reqlens.requirements.documents.html import parse_fragment
+
         tables = [each for each in parse_fragment(token.content, block.line or 1) if each.rows]
         if len(tables) == 1:
             return block._replace(kind="table", rows=tables[0].rows)

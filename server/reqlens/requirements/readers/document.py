@@ -1,8 +1,10 @@
 """Prose in any format: parsed into one tree of blocks, for the one extractor."""
 
+import gc
 import re
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import blake2b
 from importlib import import_module
 
@@ -30,6 +32,19 @@ _PARSED: OrderedDict[tuple[str, bytes], Sequence[DocumentBlock]] = OrderedDict()
 _MOST_PARSED = 64
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """The many tokens and blocks would set off the collector again and again, to free nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collecting()
 def read(file: RequirementFile) -> list[Requirement]:
     form = DOCUMENTS[file.disk_path.suffix.lower()]
     # These two tools have grammars of their own, which say what an item is.
