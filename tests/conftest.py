@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -20,6 +21,14 @@ def cache_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("REQLENS_CACHE_DIR", str(folder))
     return folder
+
+
+@pytest.fixture(scope="module")
+def pinned_ranker():
+    """So that a refit cannot break a test of the protocol or of an editor."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("REQLENS_RANKER", str(Path(__file__).parent / "support/pinned-weights.json"))
+        yield
 
 
 @pytest.fixture

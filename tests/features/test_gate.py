@@ -138,3 +138,11 @@ def test_a_baseline_keeps_the_gaps_of_a_rule_that_is_off(linked):
 
 def test_drafts_alone_are_nothing_to_check(project):
     assert "nothing to check" in with_tree(project, ["R-1,r,,draft"], []).refusal("check")
+
+
+def test_an_ignore_rule_hides_no_file_that_git_tracks(linked):
+    linked.write("src/build/Tracked.java", "// @req REQ-98\nclass Tracked {}")
+    linked.commit()
+    linked.write(".gitignore", "build/")
+    linked.write("src/build/Ignored.java", "// @req REQ-99\nclass Ignored {}")
+    assert linked.failures() == ["unknown-requirement REQ-98"]

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,11 @@ _Rules = tuple[tuple[str, GitIgnoreSpec], ...]
 class FileTree:
     """The files under a root, as relative paths with `/`. Links to folders are not followed."""
 
-    def __init__(self, root: Path, exclude: Sequence[str] = ()) -> None:
+    def __init__(
+        self, root: Path, exclude: Sequence[str] = (), tracked: Callable[[], Set[str]] = frozenset
+    ) -> None:
+        """`tracked` gives the files and folders that belong to it whatever git ignores."""
+        self._tracked = tracked
         self.root = root
         # The folders that could not be listed, with the cause.
         self.unreadable: dict[str, str] = {}
@@ -78,7 +82,7 @@ class FileTree:
         for base, patterns in reversed(self._rules_in(folder)):
             ignored = patterns.check_file((self._base + path).removeprefix(base)).include
             if ignored is not None:
-                return ignored
+                return ignored and folder + name not in self._tracked()
         return False
 
     def _escapes(self, entry: os.DirEntry[str]) -> bool:

@@ -2,7 +2,6 @@
 
 import argparse
 
-from reqlens.base.paths import FileTree
 from reqlens.base.text import shorten
 from reqlens.cli.output import Columns, absolute, add_format, warn, write_rows
 from reqlens.cli.workspace import insist_on_requirements
@@ -49,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _explain(reader: SourceReader, arguments: argparse.Namespace) -> None:
-    tree = FileTree(reader.root, reader.settings.java.exclude)
+    tree = reader.tree
     paths = sorted(path for path, entry in tree.walk() if not entry.is_dir(follow_symlinks=False))
     parts = explain(
         reader.root, reader.requirement_paths, paths, reader.settings, arguments.explain

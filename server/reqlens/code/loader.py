@@ -1,6 +1,7 @@
 """From a file's bytes to what it declares, for the workspace, its history and training alike."""
 
 import hashlib
+import re
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -11,14 +12,27 @@ from reqlens.base.settings import Settings
 from reqlens.base.text import Position, decode
 from reqlens.code.java.parser import parse_java
 from reqlens.code.java.test_code import is_test_code
-from reqlens.code.markers import may_be_marked, openfasttrace_tags
-from reqlens.code.model import CodeFile, Marker
+from reqlens.code.markers import as_marker, may_be_marked, openfasttrace_tags
+from reqlens.code.model import CodeFile
 
 MOST_FILE_BYTES = 5_000_000
 TOO_LARGE = CodeFile(
     flaw=f"is larger than {MOST_FILE_BYTES // 10**6} MB and was not read; "
     "list it under `java.exclude`"
 )
+
+# Each matches a block of code, else a comment, else some other text of a line.
+_FENCED = r"^[ \t]*(?P<fence>%s)(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)"
+_MARKDOWN = re.compile(
+    _FENCED % "```|~~~" + r"|`[^`\n]*`|^    .*|(?P<comment><!--(?s:.*?)(?:-->|\Z))|[^`<\n]+|.",
+    re.MULTILINE,
+)
+_PROSE = {
+    "md": _MARKDOWN,
+    "markdown": _MARKDOWN,
+    "rst": re.compile(r"(?P<comment>^\.\. (?!.*::).*)|.+", re.MULTILINE),
+    "adoc": re.compile(_FENCED % r"----|\.\.\.\." + r"|(?P<comment>^//.*)|.+", re.MULTILINE),
+}
 
 _patterns = lru_cache(maxsize=8)(path_patterns)
 
@@ -33,7 +47,7 @@ def load_code(path: str, content: bytes | str, settings: Settings) -> CodeFile:
         return TOO_LARGE
     try:
         text = content if isinstance(content, str) else decode(content, settings.encoding)
-        file = parse_java(text, settings.java.marker) if is_java(path) else _other_file(text)
+        file = parse_java(text, settings.java.marker) if is_java(path) else _other_file(path, text)
     except InputError as error:
         if is_java(path) or isinstance(content, str):
             return CodeFile(flaw=str(error))
@@ -66,21 +80,28 @@ def surely_unmarked(content: bytes, settings: Settings) -> bool:
     return not may_be_marked(content)
 
 
-def _other_file(text: str) -> CodeFile:
+def _other_file(path: str, text: str) -> CodeFile:
     """Without a grammar, all may matter but tags, blank lines and the ends of lines."""
     markers = []
     lines = []
-    for number, line in enumerate(text.split("\n"), 1):
+    searched = _comments_of_prose(path, text).split("\n")
+    for number, (line, part) in enumerate(zip(text.split("\n"), searched, strict=True), 1):
         unmarked = line
-        for tag in openfasttrace_tags(line) if "->" in line else ():
-            at = Position.after(number, line[: tag.offset])
-            markers.append(Marker(tag.requirement, at, "", tag.dialect, tag.role, tag.revision))
+        for tag in openfasttrace_tags(part):
+            markers.append(as_marker(tag, Position.after(number, line[: tag.offset]), ""))
             unmarked = unmarked.replace(line[slice(*tag.span)], "")
         is_just_a_tag = unmarked != line and not any(map(str.isalnum, unmarked))
         if unmarked.strip() and not is_just_a_tag:
             lines.append(unmarked.rstrip())
     content = "\n".join(lines).encode(errors="replace")
     return CodeFile(markers=tuple(markers), fingerprint=_fingerprint(content))
+
+
+def _comments_of_prose(path: str, text: str) -> str:
+    """The text with all else blanked, since in prose a tag is an example. Other text is whole."""
+    if not (pattern := _PROSE.get(path.rpartition(".")[2].lower())):
+        return text
+    return pattern.sub(lambda found: found["comment"] or re.sub(".", " ", found[0]), text)
 
 
 def _fingerprint(content: bytes) -> str:

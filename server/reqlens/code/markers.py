@@ -7,8 +7,13 @@ from dataclasses import dataclass
 import regex
 
 from reqlens.base.problems import InputError
+from reqlens.base.text import Position
+from reqlens.code.model import Marker
 
 ANNOTATION_ROLES = {"Requirements": "", "SVCs": "test"}
+# The dialects in which a marker does not spell out its id.
+CONSTANT = "constant"
+SHORT_TAG = "short tag"
 
 _PATTERN_SECONDS = 1.0
 # Each pattern is tried only where its bytes occur, since those are found far faster.
@@ -17,6 +22,7 @@ _HINTS = [
     (b"Requirements", re.compile(rb"@(?:[\w.]+\.)?Requirements\b")),
     (b"SVCs", re.compile(rb"@(?:[\w.]+\.)?SVCs\b")),
     (b"~", re.compile(rb"->\s*[A-Za-z]+~")),
+    (b"[[", re.compile(rb"\[\[[^\s:\]]+:\d+\]\]")),
 ]
 
 # An id runs to the next space or comma, less the punctuation that ends a sentence or a comment.
@@ -31,7 +37,12 @@ _LISTS = {
 }
 _OPENFASTTRACE_ID = re.compile(r"[A-Za-z]+~\w[\w.-]*~(\d+)")
 _OPENFASTTRACE = re.compile(
-    r"\[\s*([A-Za-z]+)(?:~[\w.-]*~\d+)?\s*->\s*([A-Za-z]+~[^\]>]*)(?:>>[^\]]*)?\]"
+    r"\[\s*(?P<role>[A-Za-z]+)(?:~(?P<own>[\w.-]*~\d+))?\s*->\s*(?P<ids>[A-Za-z]+~[^\]>]*)"
+    r"(?:>>(?P<needs>[^\]]*))?\]"
+)
+_SHORT_TAG = re.compile(r"\[\[([^\W\d][\w.-]*:(\d{1,9}))\]\]")
+_ANNOTATION_VALUE = re.compile(
+    r'//.*|/\*(?s:.*?)\*/|"([^"\n]+)"|(?<![\w$.])([^\W\d][\w$.]*+)(?!\s*=)'
 )
 _STRICTDOC = re.compile(r"@relation[({]([^)}]*)[)}]")
 _STRICTDOC_ID = re.compile(r"(?<![^\s,({])[^\W\d][\w/.\\-]+(?=[\s*]*(?:,|$))")
@@ -51,6 +62,16 @@ class Mention:
     revision: int | None = None
     # StrictDoc can mark a whole file or class from anywhere inside it.
     scope: str = ""
+    # As in `Marker`.
+    own_id: str = ""
+    needs: tuple[str, ...] = ()
+
+
+def as_marker(mention: Mention, at: Position, marked: str) -> Marker:
+    return Marker(
+        mention.requirement, at, marked, mention.dialect, mention.role, mention.revision,
+        mention.own_id, mention.needs,
+    )  # fmt: skip
 
 
 def may_be_marked(source: bytes) -> bool:
@@ -60,7 +81,7 @@ def may_be_marked(source: bytes) -> bool:
 
 def mentions_in_comment(comment: str, own_pattern: str) -> list[Mention]:
     readers: list[Callable[[str], Iterator[Mention]]] = [
-        _lists, openfasttrace_tags, _strictdoc, _polarion
+        _lists, openfasttrace_tags, _short_tags, _strictdoc, _polarion
     ]  # fmt: skip
     found = [mention for reader in readers for mention in reader(comment)]
     if own_pattern:
@@ -75,14 +96,19 @@ def switched_on(mention: Mention, was_on: bool) -> bool:
     return mention.scope != "range_start" if is_switch else was_on
 
 
-def mentions_in_annotation(name: str, annotation: str) -> list[Mention]:
-    """Read reqstool's `@Requirements({"A", "B"})` and `@SVCs("C")`."""
-    whole, role = (0, len(annotation)), ANNOTATION_ROLES[name]
-    return [
-        Mention(match[1], match.start(1), whole, "reqstool", role)
-        for match in re.finditer(r'//.*|/\*(?s:.*?)\*/|"([^"\n]+)"', annotation)
-        if match[1]
-    ]
+def mentions_in_annotation(name: str, annotation: str, own_pattern: str) -> list[Mention]:
+    """Read reqstool's `@Requirements({"A", Ids.B})` and `@SVCs("C")`, or the user's pattern."""
+    if name not in ANNOTATION_ROLES:
+        return list(_own(annotation, own_pattern, r"""[^\s,"{}()]+""")) if own_pattern else []
+    whole = (0, len(annotation))
+    mentions = []
+    for match in _ANNOTATION_VALUE.finditer(annotation, annotation.find("(") + 1):
+        if group := match.lastindex:
+            dialect = "reqstool" if group == 1 else CONSTANT
+            mentions.append(
+                Mention(match[group], match.start(group), whole, dialect, ANNOTATION_ROLES[name])
+            )
+    return mentions
 
 
 def _lists(comment: str) -> Iterator[Mention]:
@@ -99,11 +125,22 @@ def _lists(comment: str) -> Iterator[Mention]:
 
 def openfasttrace_tags(comment: str) -> Iterator[Mention]:
     for marker in _OPENFASTTRACE.finditer(comment):
-        for match in _OPENFASTTRACE_ID.finditer(comment, *marker.span(2)):
-            revision = int(match[1][:9])
+        for match in _OPENFASTTRACE_ID.finditer(comment, *marker.span("ids")):
             yield Mention(
-                match[0], match.start(), marker.span(), "openfasttrace", marker[1], revision
+                match[0],
+                match.start(),
+                marker.span(),
+                "openfasttrace",
+                marker["role"],
+                revision=int(match[1][:9]),
+                own_id=marker["own"] or "",
+                needs=tuple(re.findall("[A-Za-z]+", marker["needs"] or "")),
             )
+
+
+def _short_tags(comment: str) -> Iterator[Mention]:
+    for tag in _SHORT_TAG.finditer(comment):
+        yield Mention(tag[1], tag.start(1), tag.span(), SHORT_TAG, revision=int(tag[2]))
 
 
 def _strictdoc(comment: str) -> Iterator[Mention]:
@@ -120,12 +157,12 @@ def _polarion(comment: str) -> Iterator[Mention]:
         yield Mention(marker[1], marker.start(1), marker.span(), "polarion")
 
 
-def _own(comment: str, pattern: str) -> Iterator[Mention]:
+def _own(comment: str, pattern: str, one_id: str = r"[^\s,*]+") -> Iterator[Mention]:
     try:
         markers = list(regex.finditer(pattern, comment, timeout=_PATTERN_SECONDS))
     except TimeoutError as error:
         raise InputError("the `marker` pattern takes too long on a comment; simplify it") from error
     for marker in filter(lambda marker: marker[1], markers):
         end = min(marker.end(1), len(comment.removesuffix("*/")))
-        for match in regex.finditer(r"[^\s,*]+", comment, pos=marker.start(1), endpos=end):
+        for match in regex.finditer(one_id, comment, pos=marker.start(1), endpos=end):
             yield Mention(match[0], match.start(), marker.span(), "own")

@@ -104,6 +104,9 @@ class Marker(Struct, frozen=True, array_like=True, gc=False):
     # What the marker says that the code is, such as `impl` or `utest`. "" where it does not say.
     role: str = ""
     revision: int | None = None
+    # An OpenFastTrace tag can have a `name~revision`, and need coverage itself.
+    own_id: str = ""
+    needs: tuple[str, ...] = ()
 
 
 class CodeFile(Struct, frozen=True, array_like=True, gc=False):

@@ -17,9 +17,11 @@ from reqlens.engine.java_files import Eagerness, JavaFiles
 from reqlens.engine.memo import Memo
 from reqlens.engine.other_files import read_other_files
 from reqlens.engine.sources import Sources
+from reqlens.history.tracked import workspace_tree
 from reqlens.links.files import may_be_tagged, uses_openfasttrace
 from reqlens.links.ledger import Ledger, is_ledger_path, read_ledger
 from reqlens.links.rewording import follow_requirements, marked_names
+from reqlens.links.tag_items import tag_items, with_items
 from reqlens.requirements.discovery import may_hold_requirements
 from reqlens.requirements.loading import read_requirements
 from reqlens.requirements.model import RequirementSet
@@ -40,7 +42,7 @@ class _Listing:
 
     @classmethod
     def of(cls, root: Path, exclude: Sequence[str]) -> "_Listing":
-        listing = cls(FileTree(root, exclude))
+        listing = cls(workspace_tree(root, exclude))
         for path, entry in listing.tree.walk():
             found = listing.folders if entry.is_dir(follow_symlinks=False) else listing.paths
             found.add(path)
@@ -84,6 +86,10 @@ class SourceReader:
         return [*self._named] or [*named]
 
     @property
+    def tree(self) -> FileTree:
+        return self._listing.tree
+
+    @property
     def top_folders(self) -> list[str]:
         return [path for path in self._folders if "/" not in path]
 
@@ -106,6 +112,7 @@ class SourceReader:
         """Note that a file or folder may have changed on disk. "" is the whole workspace."""
         is_file = path not in self._folders and not is_folder(self.root / path)
         is_inside = not Path(path).is_absolute()
+        is_plain_requirements = path in self._requirements.files and path not in self._other_files
         if self._java and is_java(path) and is_file and is_inside:
             if self._listing.tree.includes(path):
                 self._java.touch(path)
@@ -113,7 +120,7 @@ class SourceReader:
                 self._folders.update(map(str, PurePosixPath(path).parents[:-1]))
         elif is_ledger_path(path):
             self._touches["ledger"] += 1
-        elif path in self._requirements.files and is_file and os.path.lexists(self.root / path):
+        elif is_plain_requirements and is_file and os.path.lexists(self.root / path):
             self._touches["requirements"] += 1
         else:
             self._touches["anything"] += 1
@@ -222,7 +229,9 @@ class SourceReader:
             Finding(path, None, "unreadable-file", f"cannot be listed: {cause}")
             for path, cause in self._listing.tree.unreadable.items()
         ]
-        stored = (self._requirements, self._ledger, marked_names(codebase, self._requirements))
+        written = (self._requirements, tag_items(codebase, self._requirements))
+        whole = self.memo.get("tag items", written, partial(with_items, *written))
+        stored = (whole, self._ledger, marked_names(codebase, whole))
         requirements, ledger = self.memo.get(
             "followed", stored, partial(follow_requirements, *stored)
         )

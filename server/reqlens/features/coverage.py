@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Literal
 
+from reqlens.code.model import Marker
 from reqlens.engine.sources import Sources
 from reqlens.links.ends import End
 from reqlens.links.model import CodeLink, ConfirmedLink, Refinement, is_test_role
@@ -77,16 +78,24 @@ class Coverage:
     def _unmet(self, requirement: Requirement, with_suspect: bool) -> list[str]:
         if not requirement.needs or not requirement.expects_code:
             return []
-        links = self._evidence.by_requirement.get(requirement.id, ())
+        own = self._evidence.by_requirement.get(requirement.id, ())
+        links = [link for link in own if _counts(link, with_suspect)]
         children = (self._by_id[child] for child in self.children(requirement.id))
-        given = {role for link in links if _counts(link, with_suspect) for role in link.roles}
-        given |= {child.kind for child in children if not _is_rejected(child)}
-        # A link to test code that names no level of testing does for any.
-        return [
+        kinds = {child.kind for child in children if self._meets_a_need(child)}
+        needs = requirement.needs_by_name or [(need, "") for need in requirement.needs]
+        unmet = (
             need
-            for need in requirement.needs
-            if need not in given and not (is_test_role(need) and "test" in given)
-        ]
+            for need, name in needs
+            if need not in kinds and not any(_gives(link, need, name) for link in links)
+        )
+        return list(dict.fromkeys(unmet))
+
+    def _meets_a_need(self, child: Requirement) -> bool:
+        """Nothing is asked of a draft, so it meets one only if it has what it would need."""
+        if _is_rejected(child):
+            return False
+        is_built = child.id in self._evidence.by_requirement or child.id in self._evidence.children
+        return child.expects_code or not child.needs or is_built
 
     def _closure(self, side: Side, with_suspect: bool) -> set[str]:
         """Built up from the links, so requirements that refine each other cover nothing."""
@@ -128,6 +137,18 @@ def _expects(requirement: Requirement, side: Side) -> bool:
     if side == "implementation" and requirement.needs and not _is_on(side, requirement.needs):
         return False
     return requirement.expects_code
+
+
+def _gives(link: CodeLink, need: str, name: str) -> bool:
+    """`name` is what a tag must cite, if that matters. A link in the ledger does for any."""
+    if name and link.markers and all(_cites_another(each, name) for each in link.markers):
+        return False
+    # A link to test code that names no level of testing does for any.
+    return need in link.roles or (is_test_role(need) and "test" in link.roles)
+
+
+def _cites_another(marker: Marker, name: str) -> bool:
+    return marker.dialect == "openfasttrace" and not marker.requirement.startswith(f"{name}~")
 
 
 def _is_on(side: Side, roles: Iterable[str]) -> bool:

@@ -1,7 +1,7 @@
 """Reads a git repository, and runs nothing that the repository configures.
 
-Only plumbing commands that read objects are used. They never look at the work tree, so no filter
-or file monitor starts, and they ignore the settings for diff drivers and signatures.
+Only plumbing commands that read objects or list the index are used. They never compare the work
+tree, so no filter starts, and they ignore the settings for diff drivers and signatures.
 """
 
 import os

@@ -10,13 +10,16 @@ from reqlens.requirements.model import RequirementSet
 # A workspace leaves out hidden folders, but a CI workflow may well be tagged.
 CI_FOLDERS = (".github", ".gitlab", ".circleci")
 MOST_TAGGED_BYTES = 1_000_000
-# In prose a tag is an example.
-_PROSE = (".md", ".markdown", ".rst", ".adoc", ".txt")
 
 
 def is_sample(path: str) -> bool:
     """Files among test resources are data for tests, and so are their markers."""
     return "/src/test/resources/" in "/" + path
+
+
+def is_source(path: str) -> bool:
+    """Elsewhere, as in a template or a manual, nothing tells a tag from an example of one."""
+    return is_java(path) or ("/src/" in "/" + path and "/resources/" not in path)
 
 
 def uses_openfasttrace(requirements: RequirementSet) -> bool:
@@ -26,7 +29,7 @@ def uses_openfasttrace(requirements: RequirementSet) -> bool:
 
 def may_be_tagged(path: str) -> bool:
     """Whether tags count in a file that is not Java."""
-    return not is_java(path) and not path.endswith(_PROSE) and not is_sample(path)
+    return not is_java(path) and not path.endswith(".txt") and not is_sample(path)
 
 
 def is_searched(path: str, tree: FileTree) -> bool:

@@ -153,6 +153,9 @@ def _resolve_parents(reading: Reading, known: RequirementSet) -> list[Requiremen
                 files_with_known_parents.add(requirement.path)
             else:
                 unknown.setdefault(requirement.path, []).append((requirement, name))
+        if requirement.id in parents and requirement.needs is not None:
+            problem = _problem_at(requirement, "cycle", f"{requirement.id} covers itself")
+            reading.problems.append(replace(problem, requirement=requirement.id))
         parents.pop(requirement.id, None)
         cited_revisions = tuple((name, n) for name, n in parents.items() if n is not None)
         resolved.append(

@@ -43,6 +43,8 @@ class Requirement(Struct, frozen=True):
     kind: str = ""
     # OpenFastTrace's `Needs`. None where the format has no such thing.
     needs: tuple[str, ...] | None = None
+    # Where a forward has added to them: each with the name that a tag must cite to meet it.
+    needs_by_name: tuple[tuple[str, str], ...] = ()
     # False for drafts, rejected items and items that say that they need no code.
     expects_code: bool = True
     # Other names by which markers may cite it, such as a verification case's id.
@@ -118,6 +120,8 @@ class RequirementSet:
         """The requirements that a marker or a user means by a name: an id, or else an alias."""
         if requirement := self.by_id.get(name) or self.by_id.get(_without_revision(name)):
             return [requirement]
+        if ":" in name and (short := self._by_short_tag.get(name.rpartition(":")[0])):
+            return short if len(short) == 1 and name.rpartition(":")[2].isdecimal() else []
         return self._by_alias.get(name) or self._by_alias.get(_without_revision(name), [])
 
     def is_ambiguous(self, name: str) -> bool:
@@ -126,6 +130,17 @@ class RequirementSet:
         A verification case that names several requirements means all of them, and is not.
         """
         return sum(cited.id == cited.scope + name for cited in self.cited_as(name)) > 1
+
+    @cached_property
+    def _by_short_tag(self) -> dict[str, list[Requirement]]:
+        """OpenFastTrace's `name:2` leaves out the type, and perhaps the start of the name."""
+        found: dict[str, list[Requirement]] = {}
+        for each in self.requirements:
+            if each.needs and not self.kinds.issuperset(each.needs):
+                parts = each.id.partition("~")[2].split(".")
+                for start in range(len(parts)):
+                    found.setdefault(".".join(parts[start:]), []).append(each)
+        return found
 
     @cached_property
     def _by_alias(self) -> dict[str, list[Requirement]]:

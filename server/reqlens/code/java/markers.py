@@ -41,16 +41,8 @@ def read_markers(
         prefix = source[source.rfind(b"\n", 0, offset) + 1 : offset].decode(errors="replace")
         line = node.start_point.row + 1 + text.count("\n", 0, mention.offset)
         target = _target(node, declared, mention.scope)
-        found.append(
-            Marker(
-                requirement=mention.requirement,
-                at=Position.after(line, prefix),
-                marked=target.full_name if target else "",
-                dialect=mention.dialect,
-                role=mention.role,
-                revision=mention.revision,
-            )
-        )
+        at = Position.after(line, prefix)
+        found.append(markers.as_marker(mention, at, target.full_name if target else ""))
         if mention.scope == "range_start":
             open_ranges[mention.requirement] = (node.start_byte, found[-1])
     for opened in open_ranges.values():
@@ -79,8 +71,8 @@ def _mentions(
         text, mentions = text_of(node), []
         if name_node := node.child_by_field_name("name"):
             name = text_of(name_node).rpartition(".")[2]
-            if name in markers.ANNOTATION_ROLES:
-                mentions = markers.mentions_in_annotation(name, text)
+            mentions = markers.mentions_in_annotation(name, text, own_pattern)
+            end = node.end_byte if mentions else end
         elif own_pattern or markers.may_be_marked(node.text or b""):
             end = _end_of_comment(node) if markers.may_be_marked(node.text or b"") else 0
             text = source[node.start_byte : end].decode(errors="replace") or text

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from reqlens.base.paths import FileTree
 from reqlens.code.codebase import Codebase
 from reqlens.code.loader import is_java, load_code, text_of_code
 from reqlens.code.markers import may_be_marked
 from reqlens.code.texts import Texts
 from reqlens.engine.sources import Sources
 from reqlens.history.earlier import Earlier
+from reqlens.history.tracked import workspace_tree
 from reqlens.links.files import (
     MOST_TAGGED_BYTES,
     is_searched,
@@ -20,6 +20,7 @@ from reqlens.links.files import (
 )
 from reqlens.links.ledger import Ledger, ledger_at_commit
 from reqlens.links.rewording import follow_requirements, marked_names
+from reqlens.links.tag_items import tag_items, with_items
 from reqlens.requirements.discovery import may_hold_requirements
 from reqlens.requirements.loading import read_requirements
 from reqlens.requirements.model import RequirementSet
@@ -30,13 +31,14 @@ def sources_at_commit(earlier: Earlier, sources: Sources, named: list[Path]) -> 
     requirements = requirements_at_commit(earlier, sources, named)
     ledger = ledger_at_commit(earlier)
     codebase = _code_at_commit(earlier, sources, ledger, uses_openfasttrace(requirements))
+    requirements = with_items(requirements, tag_items(codebase, requirements))
     marked = marked_names(codebase, requirements)
     requirements, ledger = follow_requirements(requirements, ledger, marked)
     return replace(sources, requirements=requirements, codebase=codebase, ledger=ledger)
 
 
 def _code_at_commit(earlier: Earlier, sources: Sources, ledger: Ledger, has_tags: bool) -> Codebase:
-    tree = FileTree(sources.root, sources.settings.java.exclude)
+    tree = workspace_tree(sources.root, sources.settings.java.exclude)
     today = sources.codebase.files
     linked = {*today, *(each.path for each in ledger.decisions)}
 
@@ -72,7 +74,7 @@ def requirements_at_commit(earlier: Earlier, sources: Sources, named: list[Path]
     named = named or [root / Path(each).expanduser() for each in settings.requirement_paths]
     named = [Path(os.path.normpath(each)) for each in named]
     inside = [each.relative_to(root) for each in named if each.is_relative_to(root)]
-    tree = FileTree(root, settings.java.exclude)
+    tree = workspace_tree(root, settings.java.exclude)
 
     def is_wanted(path: str) -> bool:
         if path in sources.requirements.files:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reqlens.base.problems import Finding, InputError
-from reqlens.base.settings import CheckSettings
+from reqlens.base.settings import SETTINGS_FILE, CheckSettings
 from reqlens.base.text import count
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.baseline import (
@@ -62,6 +62,7 @@ def check(sources: Sources, rules: CheckSettings, use: BaselineUse = "read") -> 
     if not rules.require_watched:
         notices += unwatched_notices(sources)
     notices += _narrow_notices(sources)
+    notices += _marker_notices(sources)
     if not rules.require_levels:
         notices += _level_notices(sources)
     failures = [each for each in found if not is_accepted(each, baseline)]
@@ -101,6 +102,13 @@ def unwatched_notices(sources: Sources) -> list[str]:
         f"{count(number, 'link')} {'is' if number == 1 else 'are'} not watched for changes; "
         "`reqlens watch` records the fingerprints"
     ]
+
+
+def _marker_notices(sources: Sources) -> Iterator[str]:
+    codebase = sources.codebase
+    markers = (each for path in codebase.marked_paths for each in codebase.files[path].markers)
+    if sources.settings.java.marker and all(each.dialect != "own" for each in markers):
+        yield f"the `marker` pattern in {SETTINGS_FILE} matches no comment and no annotation"
 
 
 def _narrow_notices(sources: Sources) -> Iterator[str]:

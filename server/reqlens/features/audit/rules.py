@@ -9,6 +9,7 @@ from reqlens.base.settings import CheckSettings
 from reqlens.base.text import shorten
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.causes import Suspicion, finding_of, suspicions
+from reqlens.features.audit.openfasttrace import flaws_of_items
 from reqlens.features.coverage import LEVEL_GAPS, Coverage, Side, level_gaps
 from reqlens.features.links import pair_name
 from reqlens.features.places import place_of_link, place_of_marker, place_to_mend
@@ -28,6 +29,9 @@ RULES = {
     "unread-line": "A line looks like the requirements around it, and was not read.",
     "unread-statement": "A statement that demands something is in no requirement.",
     "no-requirements": "A file that should hold requirements gives none.",
+    "orphaned": "An OpenFastTrace item covers one that does not exist.",
+    "cycle": "An OpenFastTrace item covers itself, directly or through others.",
+    "outdated-forward": "An OpenFastTrace forward names another revision of its item.",
     "unimplemented": "A requirement has no confirmed implementation.",
     "unmet-need": "A requirement lacks coverage that its Needs asks for.",
     "untested": "A requirement has no confirmed test.",
@@ -52,6 +56,7 @@ def breaches(sources: Sources, rules: CheckSettings, coverage: Coverage) -> list
         for each in sources.problems
         if each.code in RULES
     ]
+    found += flaws_of_items(sources.requirements)
     for requirement in sources.requirements.requirements:
         found += _of_requirement(requirement, sources, coverage, rules)
     if rules.require_confirmed_code:

@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from reqlens.base.confinement import leads_outside
-from reqlens.base.paths import FileTree
 from reqlens.base.problems import InputError
 from reqlens.base.text import Position
 from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, code_end
@@ -15,6 +14,7 @@ from reqlens.code.loader import MOST_FILE_BYTES, is_java
 from reqlens.engine.sources import Sources
 from reqlens.features.editor.cursor import requirements_at
 from reqlens.features.requirements import requirement_named
+from reqlens.history.tracked import workspace_tree
 from reqlens.links.citations import UnknownNames
 from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.files import is_searched
@@ -90,7 +90,7 @@ def is_other_file(sources: Sources, path: str) -> bool:
         return False
     if leads_outside(sources.root, file) or file.stat().st_size > MOST_FILE_BYTES:
         return False
-    return is_searched(path, FileTree(sources.root, sources.settings.java.exclude))
+    return is_searched(path, workspace_tree(sources.root, sources.settings.java.exclude))
 
 
 def relative_path(sources: Sources, written: str) -> str:

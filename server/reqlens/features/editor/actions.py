@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from reqlens.code.ends import CodeEnd, FieldEnd, code_end
+from reqlens.code.markers import CONSTANT, SHORT_TAG
 from reqlens.code.model import Element
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
@@ -98,7 +99,7 @@ def _marker_fixes(sources: Sources, path: str, line: int) -> Iterator[Fix]:
         if marker.at.line == line
     ]
     for marker, name in meant:
-        if name:
+        if name and marker.dialect not in (CONSTANT, SHORT_TAG):
             new = cited_name(sources.requirements.by_id[name])
             yield Fix(f"Change to {new}", [TextEdit(marker.at, new, marker.requirement)])
 

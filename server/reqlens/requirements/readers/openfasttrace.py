@@ -1,7 +1,7 @@
 """OpenFastTrace's specification items, in Markdown or reStructuredText."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
@@ -16,7 +16,10 @@ from reqlens.requirements.model import Requirement
 _ID = re.compile(r"(?<![A-Za-z])([A-Za-z]+)~([^\W\d_][\w-]*(?:\.[\w-]+)*)~(\d{1,9})")
 # A sentence that goes on after an id only mentions it.
 _DEFINITION = re.compile(rf" {{0,3}}`{{0,2}}{_ID.pattern}(?!\w)`{{0,2}}+\s*+(?![a-z,.;)]).*")
-_FORWARD = re.compile(rf"[\s*+`-]*([A-Za-z]+)\s*-->([A-Za-z,\s]+):\s*{_ID.pattern}")
+_FIRST_UNDER_A_HEADING = re.compile(rf" {{0,3}}`{{0,2}}{_ID.pattern}(?!\w).*")
+_FORWARD = re.compile(
+    rf"(?:\s*\|(?:[^|]*\|)*?)?[\s*+`-]*+([A-Za-z]+)\s*-->([A-Za-z,\s]+):\s*{_ID.pattern}"
+)
 _HEADING = re.compile(r" {0,3}#{1,6}\s+(.*)")
 _UNDERLINE = re.compile(r"([=~^\"#*+-])\1{2,}\s*")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
@@ -39,7 +42,7 @@ def read(file: RequirementFile) -> list[Requirement]:
             title_line = number
         elif (
             kind == "text"
-            and (match := _DEFINITION.fullmatch(line))
+            and (match := (_FIRST_UNDER_A_HEADING if title_line else _DEFINITION).fullmatch(line))
             and not _continues_list(item, line)
         ):
             title = inline_to_text(heading) if title_line else ""
@@ -47,7 +50,7 @@ def read(file: RequirementFile) -> list[Requirement]:
             items.append(item)
             title_line = 0
         elif kind == "text" and (match := _FORWARD.match(line)) and not (item and item.is_in_prose):
-            change = partial(_forward, skipped=match[1], to=re.findall(r"[A-Za-z]+", match[2]))
+            change = partial(_forward, forward=match, report=partial(file.report, number))
             file.amend(number, f"{match[3]}~{match[4]}", change)
             item = None
         elif item:
@@ -68,6 +71,8 @@ class _Item:
     line: int
     last_line: int
     keyword: str = "Description"
+    # Whether that keyword had a value on its own line.
+    is_inline: bool = False
     prose: list[str] = field(default_factory=list)
     values: dict[str, list[str]] = field(default_factory=dict)
 
@@ -75,16 +80,23 @@ class _Item:
     def is_in_prose(self) -> bool:
         return self.keyword not in _LISTS and any(self.prose)
 
+    @property
+    def _takes_bullets(self) -> bool:
+        """`Needs: impl` is complete, so a list after it is prose."""
+        is_complete = self.keyword == "Needs" and self.is_inline
+        return self.keyword in _LISTS and not is_complete
+
     def add(self, number: int, line: str, is_code: bool) -> None:
         if line.strip():
             self.last_line = number
         if not is_code and (match := _KEYWORD.match(line)):
             self.keyword = match[1]
+            self.is_inline = bool(match[2].strip())
             # The keyword that came last stays last.
             self.values[self.keyword] = [*self.values.pop(self.keyword, ()), match[2]]
             if self.keyword not in (*_LISTS, "Status"):
                 self.prose += ["", match[2] if self.keyword == "Description" else line]
-        elif self.keyword in _LISTS and (match := _BULLET.match(line)):
+        elif self._takes_bullets and (match := _BULLET.match(line)):
             self.values[self.keyword].append(match[1])
         elif not is_code and (match := _BULLET.match(line)) and self._starts_list(match[1]):
             self.keyword = next(reversed(self.values))
@@ -140,7 +152,7 @@ def _lines(file: RequirementFile) -> Iterator[tuple[int, Literal["heading", "tex
             if line.strip().startswith(fence) and not line.strip(" \t`~"):
                 fence = ""
             yield index + 1, "code", line
-        elif is_off or re.match(r"\s*(?:<!--|\.\.)\s*oft:off", line):
+        elif is_off or re.match(r"\s*(?:<!--|\.\.|\[//\]:\s*#\s*\()\s*oft:off", line):
             is_off = "oft:on" not in line
         elif match := _FENCE.match(line):
             fence = match[1]
@@ -167,13 +179,24 @@ def _may_be_title(line: str, underline: str) -> bool:
     )
 
 
-def _forward(requirement: Requirement, skipped: str, to: list[str]) -> Requirement:
+def _forward(
+    requirement: Requirement, forward: re.Match[str], report: Callable[[str, str], None]
+) -> Requirement:
     """Let an item stand in for the one on the skipped level, which nobody wrote."""
-    needs = [need for need in requirement.needs or () if need != skipped] + to
+    skipped = forward[1]
+    to = re.findall(r"[A-Za-z]+", forward[2])
+    if requirement.is_other_than(int(forward[5])):
+        report("outdated-forward", f"{requirement.id} has the revision {requirement.revision} now")
+    needs = [need for need in requirement.needs or () if need != skipped]
     alias = f"{skipped}~{requirement.id.partition('~')[2]}"
+    by_name = requirement.needs_by_name or [(need, requirement.id) for need in needs]
     return replace(
         requirement,
-        needs=tuple(dict.fromkeys(needs)),
+        needs=tuple(dict.fromkeys(needs + to)),
+        needs_by_name=(
+            *(each for each in by_name if each[0] != skipped),
+            *((need, alias) for need in to),
+        ),
         expects_code=True,
         aliases=(*requirement.aliases, alias),
     )
