@@ -1,9 +1,11 @@
 """A link watches what its code relies on, and little else."""
 
+import gc
 import re
 
 import pytest
 
+from reqlens.code.java.anatomy import Anatomy
 from reqlens.engine.snapshot import Snapshot
 from reqlens.features.decisions.subjects import decide, subject_of, unsaved_files
 from reqlens.features.editor.actions import actions_at
@@ -267,3 +269,15 @@ def test_a_linked_file_that_does_not_parse_is_a_finding(linked):
 def test_an_expression_nested_thousands_deep(project):
     case = "class A { int K = «1→2»; int m() { return K" + ".f()" * 3000 + " + K" * 3000 + "; } }"
     assert state_after(project, case, "A#m") == "suspect"
+
+
+def test_syntax_trees_are_freed_without_the_garbage_collector(limits):
+    gc.collect()
+    gc.disable()
+    try:
+        limits.confirm("REQ-1", "Bank#lock")
+        limits.edit("src/bank/Limits.java", "5", "50")
+        assert limits.failures() == ["suspect REQ-1"]
+        assert not any(isinstance(each, Anatomy) for each in gc.get_objects())
+    finally:
+        gc.enable()

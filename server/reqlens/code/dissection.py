@@ -10,36 +10,53 @@ from reqlens.code.java.anatomy import CONTENTS, Anatomy, Member
 from reqlens.code.java.lookup import Lookup
 from reqlens.code.java.shapes import Shape
 from reqlens.code.java.uses import uses_of
+from reqlens.code.texts import Texts
 from reqlens.code.usage import Usage
 
 _MOST_FILES = 500
 
 
+class _Files:
+    def __init__(self, texts: Texts) -> None:
+        self._texts = texts
+        self.known: dict[str, Anatomy] = {}
+
+    def get(self, path: str) -> Anatomy:
+        if path not in self.known:
+            checkpoint()
+            marker = self._texts.settings.java.marker
+            try:
+                self.known[path] = Anatomy(path, self._texts.read(path), marker)
+            except InputError:
+                self.known[path] = Anatomy(path, "", "")
+        return self.known[path]
+
+    def __del__(self) -> None:
+        for file in self.known.values():
+            file.release()
+
+
 class Dissection:
+    """The members that it gives are good for as long as it lives, and is not trimmed."""
+
     def __init__(self, codebase: Codebase) -> None:
         self.codebase = codebase
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._files = _Files(self.codebase.texts)
         self._lookup: Lookup | None = None
-        self._files: dict[str, Anatomy] = {}
         self._shapes: dict[Member, Shape] = {}
         self._uses: dict[Member, list[Member]] = {}
 
     def file(self, path: str) -> Anatomy:
         """One that cannot be read declares nothing."""
-        if path not in self._files:
-            checkpoint()
-            texts = self.codebase.texts
-            try:
-                self._files[path] = Anatomy(path, texts.read(path), texts.settings.java.marker)
-            except InputError:
-                self._files[path] = Anatomy(path, "", "")
-        return self._files[path]
+        return self._files.get(path)
 
     def trim(self) -> None:
         """Between two pieces of linked code. A syntax tree takes many times its file's size."""
-        if len(self._files) > _MOST_FILES:
-            for kept in (self._files, self._shapes, self._uses):
-                kept.clear()
-            self._lookup = None
+        if len(self._files.known) > _MOST_FILES:
+            self._start_afresh()
 
     def member_at(self, end: CodeEnd) -> Member | None:
         """None for a file, and for code that is gone."""
@@ -57,7 +74,7 @@ class Dissection:
     def uses(self, member: Member) -> list[Member]:
         """This looks into every file."""
         if member not in self._uses:
-            self._lookup = self._lookup or Lookup(self.usage, self.file)
+            self._lookup = self._lookup or Lookup(self.usage, self._files.get)
             self._uses[member] = uses_of(member, self._lookup, lambda each: self.shape(each).names)
         return self._uses[member]
 

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from functools import cache
 from itertools import chain
 from typing import Annotated
 
@@ -51,7 +50,7 @@ class Tracer:
         self._codebase = codebase
         self._code = Dissection(codebase)
         self._imports = Imports(codebase)
-        self._count_users = cache(self._users_of)
+        self._users: dict[tuple[str, str], int] = {}
 
     def reach_of(self, end: CodeEnd) -> Reach:
         """Empty for a file, which its fingerprint covers."""
@@ -130,10 +129,12 @@ class Tracer:
             return None
         if used.kind not in ("method", "constructor"):
             return 0
-        users = self._count_users(path, used.owner.simple_name, used.simple_name)
+        if (path, used.name) not in self._users:
+            names = (used.owner.simple_name, used.simple_name)
+            self._users[path, used.name] = self._code.usage.count_users(
+                path, *names, _MOST_USERS + 1
+            )
+        users = self._users[path, used.name]
         if users > _MOST_USERS:
             return None
         return 1 if users > 1 else 0
-
-    def _users_of(self, path: str, type_name: str, member: str) -> int:
-        return self._code.usage.count_users(path, type_name, member, _MOST_USERS + 1)

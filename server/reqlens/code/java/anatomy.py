@@ -73,11 +73,18 @@ class Anatomy:
         self.imports: dict[str, list[str]] = {}
         self.wildcards: list[str] = []
         self.members: dict[str, Member] = {}
-        self.top = JavaType(self, None, "")
-        self.types = {"": self.top}
+        self.types = {"": JavaType(self, None, "")}
         self._read_top_level(root)
         for entry in entries:
             self._add_entry(entry)
+
+    def release(self) -> None:
+        """Its parts refer to each other, and the garbage collector cannot see their size."""
+        for each in self.types.values():
+            for parts in (each.members, each.methods, each.fields, each.nested):
+                parts.clear()
+        self.members.clear()
+        self.types.clear()
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode(errors="replace")
@@ -97,7 +104,7 @@ class Anatomy:
         for node in root.named_children:
             if node.type == "local_variable_declaration":
                 for declarator in node.children_by_field_name("declarator"):
-                    self._add_field(self.top, node, declarator)
+                    self._add_field(self.types[""], node, declarator)
             elif node.type == "import_declaration":
                 names = [each for each in node.named_children if each.type.endswith("identifier")]
                 name = "".join(text_of(names[0]).split()) if names else ""
@@ -163,6 +170,10 @@ class Anatomy:
         self.members[member.name] = member
         member.owner.members.append(member)
         return member
+
+
+def is_abstract(member: Member) -> bool:
+    return member.kind == "method" and not member.nodes[0].child_by_field_name("body")
 
 
 def has_modifier(declaration: Node, modifier: str) -> bool:

@@ -11,8 +11,6 @@ from reqlens.code.java.shapes import takes
 from reqlens.code.usage import Usage
 
 _TYPE_NAME = re.compile(r"(?<![@\w.])[^\W\d][\w$]*(?:\.[^\W\d][\w$]*)*")
-# With more implementations than this, a call says little about which one runs.
-_MOST_OVERRIDES = 30
 
 
 class Lookup:
@@ -65,11 +63,11 @@ class Lookup:
         owners = (self._declared_as(each, file) for each in explicit or file.wildcards)
         return [each for each in owners if each]
 
-    def overrides(self, method: Member, receiver: JavaType) -> list[Member]:
-        """What may run in its place, if that is not too much."""
+    def overrides(self, method: Member, receiver: JavaType, most: int) -> list[Member]:
+        """What may run in its place, if at most so many types have such a method."""
         arguments = method.name.count(",") + (not method.name.endswith("()"))
         places = self._usage.overriding(receiver.simple_name, method.simple_name)
-        if len(places) > _MOST_OVERRIDES:
+        if len(places) > most:
             return []
         return [
             each

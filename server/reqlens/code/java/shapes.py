@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from tree_sitter import Node
 
-from reqlens.code.java.anatomy import Anatomy, JavaType, Member
+from reqlens.code.java.anatomy import Anatomy, JavaType, Member, is_abstract
 from reqlens.code.java.scopes import Names, names_in, parts_of
 from reqlens.code.java.tokens import SEPARATOR, tokenize
 
@@ -107,8 +107,7 @@ def _own_name(member: Member) -> Node | None:
 
 
 def _is_query(member: Member) -> bool:
-    has_body = member.kind != "method" or member.nodes[0].child_by_field_name("body")
-    return not has_body and bool(_QUERY_NAME.match(member.simple_name))
+    return is_abstract(member) and bool(_QUERY_NAME.match(member.simple_name))
 
 
 def _contents(owner: JavaType) -> list[bytes]:

@@ -9,11 +9,14 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
-from reqlens.code.java.anatomy import JavaType, Member
+from reqlens.code.java.anatomy import JavaType, Member, is_abstract
 from reqlens.code.java.lookup import Lookup
 from reqlens.code.java.scopes import Names, Variable
 from reqlens.code.java.shapes import count_arguments, takes
 
+# With more than these, a call says little about which one runs.
+_MOST_IMPLEMENTATIONS = 30
+_MOST_OVERRIDES = 3
 _MOST_DEPTH = 50
 _MOST_TYPES = 8
 _ACCESSOR = re.compile(r"(?:get|is|set)([A-Z])(\w*)")
@@ -44,8 +47,8 @@ def uses_of(member: Member, lookup: Lookup, names_of: Callable[[Member], Names])
     elif member.kind == "constructor":
         found += owner.of_kind("initializer")
         found += [each for above in lookup.lineage(owner)[1:2] for each in _constructors(above, 0)]
-    elif member.kind == "method" and not member.nodes[0].child_by_field_name("body"):
-        found += lookup.overrides(member, owner)
+    elif is_abstract(member):
+        found += lookup.overrides(member, owner, _MOST_IMPLEMENTATIONS)
     return [each for each in dict.fromkeys(found) if each is not member]
 
 
@@ -94,19 +97,6 @@ class _Resolver:
         self._used: list[Member] = []
         self._known: dict[int, Types] = {}
         self._depth = 0
-        self._rules: dict[str, Callable[[Node], Types]] = {
-            "identifier": self._name,
-            "field_access": self._access,
-            "method_invocation": self._call,
-            "method_reference": self._method_reference,
-            "object_creation_expression": self._creation,
-            "explicit_constructor_invocation": self._call,
-            "annotation": self._annotation,
-            "marker_annotation": self._annotation,
-            "this": lambda _: [self._scope],
-            "super": lambda _: lookup.lineage(self._scope)[1:2],
-            "lambda_expression": lambda node: self._types(node.child_by_field_name("body")),
-        }
 
     def used(self) -> list[Member]:
         for node in self._names.references:
@@ -119,12 +109,18 @@ class _Resolver:
         if node.id not in self._known:
             self._known[node.id] = []
             self._depth += 1
-            found = self._rules.get(node.type, self._other)(node)
+            found = _RULES.get(node.type, _Resolver._other)(self, node)
             self._known[node.id] = list(dict.fromkeys(found))[:_MOST_TYPES]
             self._depth -= 1
         return self._known[node.id]
 
     def _other(self, node: Node) -> Types:
+        if node.type == "this":
+            return [self._scope]
+        if node.type == "super":
+            return self._lookup.lineage(self._scope)[1:2]
+        if node.type == "lambda_expression":
+            return self._types(node.child_by_field_name("body"))
         if node.type in _PASS_THEIR_PARTS_ON:
             return [each for part in node.named_children for each in self._types(part)]
         if node.type.endswith(("type_identifier", "generic_type", "class_literal")):
@@ -240,8 +236,10 @@ class _Resolver:
     ) -> list[Member]:
         methods = self._lookup.methods_of(receiver, name, arguments)
         self._used += methods
-        for method in methods if dispatches else ():
-            self._used += self._lookup.overrides(method, receiver)
+        for method in methods:
+            # An abstract method itself leads on to its implementations.
+            if dispatches and not is_abstract(method):
+                self._used += self._lookup.overrides(method, receiver, _MOST_OVERRIDES)
         if methods:
             return methods
         # Lombok writes accessors, and so does the compiler for a record.
@@ -263,6 +261,18 @@ class _Resolver:
                     each.nodes[0].child_by_field_name("type"), each.owner
                 )
         return found
+
+
+_RULES = {
+    "identifier": _Resolver._name,
+    "field_access": _Resolver._access,
+    "method_invocation": _Resolver._call,
+    "explicit_constructor_invocation": _Resolver._call,
+    "method_reference": _Resolver._method_reference,
+    "object_creation_expression": _Resolver._creation,
+    "annotation": _Resolver._annotation,
+    "marker_annotation": _Resolver._annotation,
+}
 
 
 def _is_callback(method: Member) -> bool:
