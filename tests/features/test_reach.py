@@ -64,6 +64,10 @@ NOTICED = {
         | record R(int n) { R { if (n < «1→2») throw new Error(); } }""",
     "a field behind Lombok's getter": """class A { int m(B b) { return b.getLimit(); } }
         | @Getter class B { int limit = «1→2»; }""",
+    "what Spring runs first": """class A { @InitBinder void b(Binder b) { b.deny(«1→2»); }
+        @PostMapping void m() {} }""",
+    "a constraint that it validates": """class A { void m(@Valid B b) {} } | class B extends C {}
+        | class C { @Size(max = «1→2») String name; }""",
     "a compact source file": "int limit = «1→2»; int m() { return limit; }",
     "a statement before super": """class A extends B { A() { int k = 1; super(k); }
         static A m() { return new A(); } } | class B { B(int k) { n = k + «1→2»; } }""",
@@ -169,7 +173,7 @@ def test_one_change_is_one_finding_and_one_step(limits, in_editor):
     shared, _ = limits.check().failures
     assert str(shared) == (
         "src/bank/Limits.java:1: MAX changed, which makes 2 links suspect: "
-        "REQ-1 on Bank#lock(int), REQ-2 on Bank#tooMany(int). "
+        "REQ-1 on Bank#lock, REQ-2 on Bank#tooMany. "
         "If they still hold: reqlens confirm --suspect 'src/bank/Limits.java:Limits#MAX'"
     )
     if in_editor:
@@ -190,8 +194,21 @@ def test_it_stops_at_code_with_its_own_link_for_as_long_as_that_lasts(limits):
         "REQ-1 Bank#lock(int) confirmed",
         "REQ-1 Bank#tooMany(int) suspect reach",
     ]
+    limits.confirm("REQ-1", "Bank#tooMany")
+    assert limits.failures() == []
     limits.undo("REQ-1", "Bank#tooMany")
     assert limits.links()[0] == "REQ-1 Bank#lock(int) suspect reach"
+
+
+def test_a_change_left_to_another_link_hides_no_import(project):
+    code = "import a.Tx; class A { @Tx int m() { return h(); } int h() { return 1; } }"
+    project.write("requirements.md", "## R-1: Rule")
+    project.write("A.java", code)
+    project.confirm("R-1", "A#m")
+    project.edit("A.java", "1", "2")
+    project.confirm("R-1", "A#h")
+    project.edit("A.java", "a.Tx", "b.Tx")
+    assert project.links() == ["R-1 A#h() confirmed", "R-1 A#m() suspect reach"]
 
 
 def test_methods_that_call_each_other_do_not_leave_a_change_to_each_other(project):

@@ -133,11 +133,11 @@ class Comparer:
                 found.append((each, each.name, "gone"))
             elif self._code.shape(today[each]).fingerprint(former_names) != each.fingerprint:
                 found.append((each, each.name, "changed"))
-        if found:
-            return found
-        shapes = map(self._code.shape, today.values())
+        # The imports of a changed member are part of its change.
+        changed = {each for each, _, _ in found}
+        shapes = (self._code.shape(member) for each, member in today.items() if each not in changed)
         names = self._imports.changed(recorded.imports, file, shapes, reached)
-        return [(recorded.members[0], name, "imported") for name in names]
+        return found + [(recorded.members[0], name, "imported") for name in names]
 
     def _counterparts(
         self, recorded: ReachedFile, file: Anatomy, linked: Member | None

@@ -37,7 +37,7 @@ def uses_of(member: Member, lookup: Lookup, names_of: Callable[[Member], Names])
     found = [*resolver.used(), *(h for each in owner.and_outer() for h in each.of_kind("header"))]
     if member.kind == "contents":
         nested = (each for inner in owner.nested.values() for each in inner.of_kind("contents"))
-        found += [*owner.members, *nested]
+        found += [*owner.members, *nested, *_annotated_fields(lookup.lineage(owner))]
     elif member.kind == "values":
         found += owner.of_kind("constant")
     elif member.kind == "constant":
@@ -49,7 +49,30 @@ def uses_of(member: Member, lookup: Lookup, names_of: Callable[[Member], Names])
         found += [each for above in lookup.lineage(owner)[1:2] for each in _constructors(above, 0)]
     elif is_abstract(member):
         found += lookup.overrides(member, owner, _MOST_IMPLEMENTATIONS)
+    elif member.kind == "method":
+        found += _run_by_spring(member, lookup)
     return [each for each in dict.fromkeys(found) if each is not member]
+
+
+def _run_by_spring(method: Member, lookup: Lookup) -> Iterator[Member]:
+    """What runs before a request's handler, and the constraints on what it validates."""
+    owner = method.owner
+    annotations = owner.file.annotations
+    if any(name.endswith("Mapping") for name in annotations(method.nodes[0])):
+        for each in owner.of_kind("method"):
+            if annotations(each.nodes[0]).keys() & {"InitBinder", "ModelAttribute"}:
+                yield each
+    parameters = method.nodes[0].child_by_field_name("parameters")
+    for parameter in parameters.named_children if parameters else ():
+        if annotations(parameter).keys() & {"Valid", "Validated"}:
+            for validated in lookup.types_in(parameter.child_by_field_name("type"), owner):
+                yield from validated.of_kind("header")
+                yield from _annotated_fields(lookup.lineage(validated))
+
+
+def _annotated_fields(types: Types) -> list[Member]:
+    fields = (field for each in types for field in each.of_kind("field"))
+    return [each for each in fields if each.owner.file.annotations(each.nodes[0])]
 
 
 def _constructors(owner: JavaType, arguments: int | None) -> list[Member]:

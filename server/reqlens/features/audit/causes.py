@@ -54,7 +54,7 @@ def finding_of(suspicion: Suspicion, sources: Sources) -> Finding:
         place = place_of_change(sources, cause)
         what = cause.what
         choice = cause.label
-    names = [pair_name(link.requirement, link.end) for link in links]
+    names = [pair_name(link.requirement, link.end).partition("(")[0] for link in links]
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED:] = ["…"]
     message = (
