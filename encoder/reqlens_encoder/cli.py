@@ -15,6 +15,7 @@ _VERBS = {
     "train-rct": ("commands.train_rct", "Train one of the four networks of the RCT paper."),
     "evaluate": ("commands.evaluate", "Score reqlens, an encoder or a baseline on gold links."),
     "fit-ranker": ("ranker.command", "Fit the ranker's weights to projects with known links."),
+    "fit-untraced": ("ranker.untraced", "Fit what tells untraced code, to such projects."),
 }
 _TRAIN_EXTRA = frozenset(
     {"bm25s", "matplotlib", "onnx", "safetensors", "simplemma", "sklearn", "torch", "transformers"}

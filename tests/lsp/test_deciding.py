@@ -4,7 +4,17 @@ import pytest
 
 from reqlens.links.ledger import read_ledger
 from support.client import Client
-from support.projects import DRAW, LOANS, RAFFLE, RENEW, REQUIREMENTS, edit, place_of
+from support.projects import (
+    DRAW,
+    LOANS,
+    RAFFLE,
+    RENEW,
+    REQUIREMENTS,
+    edit,
+    place_of,
+    unasked_features,
+    write,
+)
 
 LEDGER = ".reqlens/ledger.jsonl"
 
@@ -121,3 +131,17 @@ def test_a_marker_lands_on_its_method_right_after_an_edit(client):
     (change,) = action["edit"]["changes"][client.uri(LOANS)]
     assert change["range"]["start"] == {"line": line, "character": 4}
     assert change["newText"] == "// @req REQ-11\r\n    "
+
+
+def test_untraced_code_can_get_a_requirement_or_be_put_out_of_scope(library):
+    arcade = unasked_features(3, "org.example.arcade")
+    with Client(write(library, arcade)) as client:
+        client.ready()
+        line = place_of((library / RAFFLE).read_text(), "class Raffle")[0]
+        changes = client.actions(RAFFLE, line)["Write REQ-21 for this code"]["edit"]["changes"]
+        assert "### REQ-21: Raffle" in changes[client.uri(REQUIREMENTS)][0]["newText"]
+        (path,) = [each for each in arcade if client.flagged(each, "untraced")]
+        command = client.actions(path, 0)["Put org.example.arcade out of scope"]["command"]
+        assert client.request("workspace/executeCommand", **command)
+        client.ready()
+        assert client.flagged(path, "untraced") == []

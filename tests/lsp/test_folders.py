@@ -6,7 +6,16 @@ from urllib.parse import unquote, urlparse
 import openpyxl
 
 from support.client import FULL_CLIENT, Client
-from support.projects import LOANS, RAFFLE, RENEW, made_up_code, place_of, write
+from support.projects import (
+    LOANS,
+    LOGIC,
+    RAFFLE,
+    RENEW,
+    REQUIREMENTS,
+    place_of,
+    unasked_features,
+    write,
+)
 
 
 def untraced(client):
@@ -65,20 +74,17 @@ def test_bad_settings_are_reported_once_and_the_rest_goes_on(library):
         assert len(client.messages) == 2
 
 
-def test_only_the_weightiest_are_marked_in_closed_files_and_the_total_is_told(tmp_path):
-    code = made_up_code(210) | {
-        "src/Heavy.java": "class Heavy { void zq() {" + "if (j) k();" * 9 + "}}"
-    }
+def test_only_the_weightiest_are_marked_in_closed_files_and_the_total_is_told(library):
+    code = unasked_features(210)
     write(
-        tmp_path,
-        code | {"requirements.md": "## REQ-1: Rooms", "reqlens.toml": "suggestions.cutoff = 1"},
+        library, code | {"src/Zeppelin.java": f"class Zeppelin {{ void fly() {{ {LOGIC * 40} }} }}"}
     )
-    with Client(tmp_path) as client:
+    with Client(library) as client:
         shown = {path for path, _ in untraced(client)}
-        assert (len(shown), "src/Heavy.java" in shown) == (200, True)
-        assert client.statuses[-1]["untraced"] == len(client.command("listUntraced")) == 211
-        (total,) = client.flagged("requirements.md", "more-untraced")
-        assert total.startswith("211 of 211 methods with logic are untraced")
+        assert (len(shown), "src/Zeppelin.java" in shown) == (200, True)
+        assert (client.statuses[-1]["untraced"], len(client.command("listUntraced"))) == (213, 212)
+        (total,) = client.flagged(REQUIREMENTS, "more-untraced")
+        assert total.startswith("213 of 238 methods with logic are untraced")
         light = min(code.keys() - shown)
         client.open(light)
         assert {path for path, _ in untraced(client)} == {*shown, light}
@@ -100,7 +106,7 @@ def test_without_requirements_it_says_so_once_and_flags_nothing(library):
 
 def test_one_server_for_several_folders_each_with_its_own_settings(library, tmp_path):
     other = write(tmp_path / "other", {"requirements.md": "## REQ-11: Doors\n\n## D-1: Keys"})
-    write(other, {"Door.java": "// @req REQ-11, D-1\nclass Door {}"} | made_up_code(1))
+    write(other, {"Door.java": "// @req REQ-11, D-1\nclass Door {}"} | unasked_features(20))
     write(other, {"reqlens.toml": "suggestions.cutoff = 1"})
 
     def settings(asked):
@@ -111,7 +117,7 @@ def test_one_server_for_several_folders_each_with_its_own_settings(library, tmp_
     answers = {"workspace/configuration": settings}
     with Client(library, other, capabilities=capabilities, answers=answers) as client:
         client.eventually(lambda: (RAFFLE, 4) in untraced(client))
-        assert ("../other/src/made/p0/Made0.java", 3) in untraced(client)
+        assert {severity for path, severity in untraced(client) if path.startswith("../")} == {3}
         assert client.statuses[-1]["requirements"] == 22
         assert client.titles(other / "Door.java") == ["✓ D-1: Keys", "✓ REQ-11: Doors"]
         assert {each["root"] for each in client.command("findCode", query="D-1")} == {

@@ -106,8 +106,8 @@ def test_a_closed_untraced_type_has_one_diagnostic_on_its_name(shared):
         "end": {"line": line, "character": column + len("Raffle")},
     }
     assert [diagnostic[key] for key in ("source", "code", "severity")] == ["reqlens", "untraced", 3]
-    assert (
-        diagnostic["message"] == "No requirement traces to Raffle, which has 2 methods with logic"
+    assert diagnostic["message"].startswith(
+        "No requirement traces to Raffle: none speaks of “raffle”"
     )
     assert shared.uri(RAFFLE) in [each["uri"] for each in shared.command("listUntraced")]
     assert not [path for path in shared.diagnostics if path.startswith("src/test")]
@@ -134,7 +134,7 @@ def test_linked_code_is_never_untraced_while_the_first_pass_runs(shared):
     end = [params and params.get("state") for _, params in shared.received].index("ready")
     published = [params for _, params in shared.received[:end] if "diagnostics" in (params or {})]
     messages = [each["message"] for params in published for each in params["diagnostics"]]
-    flagged = {message.split()[4].rstrip(",.") for message in messages if "traces to" in message}
+    flagged = {message.split()[4].rstrip(":") for message in messages if "traces to" in message}
     assert "Raffle" in flagged
     assert flagged.isdisjoint({"LoanService", "renew"})
 

@@ -40,7 +40,6 @@ def test_columns_with_crlf_and_an_emoji_before_the_name(tmp_path, encoding):
         client.ready()
         ranges = {each["code"]: each["range"] for each in client.diagnostics["A.java"]}
         assert ranges == {
-            "untraced": span("抽選"),
             "unknown-requirement": span("Ü-2x"),
             "unwatched": span("Ü-1"),
         }

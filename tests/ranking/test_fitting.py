@@ -62,3 +62,21 @@ def test_the_ranker_is_fitted_and_scores_a_project_that_it_did_not_see(
     rows = trace(sets[2] / "code", "--requirements", sets[2] / "requirements.jsonl", "--top", "3")
     first = next(row for row in rows if row["requirement"] == "Exam-3" and row["method"])
     assert first["code"] == "Exams#deleteExam"
+
+
+def test_what_tells_untraced_code_is_fitted_by_withholding_requirements(tmp_path, capsys):
+    pytest.importorskip("sklearn", reason="needs the train extra")
+    from reqlens_encoder.cli import main
+
+    topics = {
+        "shop": ("Invoice", "Basket", "Coupon", "Parcel", "Voucher", "Refund"),
+        "clinic": ("Patient", "Ward", "Diagnosis", "Nurse", "Vaccine", "Surgeon"),
+        "school": ("Pupil", "Lesson", "Exam", "Teacher", "Diploma", "Timetable"),
+    }
+    helper = {"code/Zinc.java": "class Zinc { void melt() { if (a) b(); } }"}
+    sets = [write(gold_set(tmp_path / name, words), helper) for name, words in topics.items()]
+    options = ["--out", tmp_path, "--leave-out", "school", "--false-alarms", "0.5"]
+    assert main(["fit-untraced", *map(str, [*sets, *options])]) == 0
+    assert "files: caught 1.000, false alarms 0.000" in capsys.readouterr().out
+    assert json.loads((tmp_path / "formulas.json").read_text()).keys() == {"method", "type"}
+    assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")

@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from itertools import permutations
 from pathlib import Path
 from textwrap import dedent
 
@@ -12,6 +13,7 @@ RAFFLE = f"{MAIN}/games/Raffle.java"
 REQUIREMENTS = "docs/requirements.md"
 RENEW = "org.example.library.loans.LoanService#renew(Loan)"
 DRAW = "org.example.library.games.Raffle#drawWinners(int,Random)"
+LOGIC = "if (x > y) z(x);"
 
 # No requirement of the example is about any of these.
 _WORDS = """amber basalt cobalt delta ember fjord glacier helium iris jade krypton lava meteor
@@ -62,4 +64,16 @@ def made_up_code(files, methods=1, seed=0):
         + "".join(map(method, range(methods)))
         + "}\n"
         for n in range(files)
+    }
+
+
+def unasked_features(count, package=""):
+    """Entry points that no requirement of the example asks for."""
+    header = f"package {package};" if package else ""
+    names = [a.title() + b.title() for a, b in permutations(_WORDS.split(), 2)][:count]
+    return {
+        f"src/{package}/{name}.java".replace(
+            "//", "/"
+        ): f"{header} class {name} {{ void go() {{ {LOGIC * 9} }} }}"
+        for name in names
     }

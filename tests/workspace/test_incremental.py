@@ -15,7 +15,7 @@ from reqlens.engine.reader import SourceReader, open_reader
 from reqlens.engine.refresh import Refresh
 from reqlens.engine.workspace import Workspace
 from reqlens.features.links import links_of_code
-from reqlens.features.untraced import untraced
+from reqlens.features.untraced.code import untraced
 from reqlens.ranking import edits, shortlists
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
@@ -136,9 +136,7 @@ def test_edits_are_followed_closely_until_the_next_refresh(large, library):
     for each in refreshed.suggestions.items:
         if each.score > 0.3:
             assert scores[each.requirement, each.end] == pytest.approx(each.score, abs=0.1)
-    assert [g.end for g in untraced(followed).groups()] == [
-        g.end for g in untraced(refreshed).groups()
-    ]
+    assert [g.end for g in untraced(followed).each()] == [g.end for g in untraced(refreshed).each()]
 
 
 def test_a_call_in_another_file_finds_a_new_method(large):

@@ -15,7 +15,7 @@ from reqlens_encoder.progress import tracked
 from reqlens_encoder.ranker.commit_sets import lay_out_commits
 from reqlens_encoder.ranker.examples import Examples, examples_of
 from reqlens_encoder.ranker.fitting import Fitter
-from reqlens_encoder.ranker.gold import GoldSet, read_gold_set
+from reqlens_encoder.ranker.gold import GoldSet, folders_and_families, read_gold_set
 from reqlens_encoder.ranker.level_sets import fit_levels, has_levels, read_level_set
 from reqlens_encoder.ranker.measuring import PoolResult, plot_calibration, pool_results
 
@@ -55,10 +55,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    folders = [
-        (Path(folder).absolute(), family or Path(folder).name)
-        for family, _, folder in (each.rpartition("=") for each in arguments.sets)
-    ]
+    folders = folders_and_families(arguments.sets)
     level_sets = [
         read_level_set(folder, family, arguments.model)
         for folder, family in folders

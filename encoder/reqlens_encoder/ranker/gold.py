@@ -5,6 +5,7 @@ The folder holds `code/`, `requirements.jsonl` and `links.csv`. `test-links.csv`
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +27,12 @@ class GoldSet:
     refresh: Refresh
     # By requirement: its methods, and the main types of their files.
     links: dict[str, set[CodeEnd]]
+
+
+def folders_and_families(sets: Iterable[str]) -> list[tuple[Path, str]]:
+    """From arguments that read `FAMILY=FOLDER`. A folder with no family is one by itself."""
+    parts = (each.rpartition("=") for each in sets)
+    return [(Path(folder).absolute(), family or Path(folder).name) for family, _, folder in parts]
 
 
 def read_gold_set(folder: Path, family: str, model: Path | None) -> GoldSet:

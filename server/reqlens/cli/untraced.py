@@ -6,14 +6,15 @@ from reqlens.base.text import count
 from reqlens.cli import rows
 from reqlens.cli.output import Columns, Row, add_format, warn, write_rows
 from reqlens.cli.workspace import read_ranked
-from reqlens.features.untraced import UntracedCode, untraced
+from reqlens.features.untraced.code import CANNOT_TELL, UntracedCode, untraced
 
-_KEYS = ("path", "line", "method", "type", "methods", "tokens")
+_KEYS = ("path", "line", "method", "type", "methods", "tokens", "words")
 _TABLE: Columns = {
-    "Code": rows.code_cell,
+    "Code": lambda row: f"{row['package']}.*" if row["package"] else rows.code_cell(row),
     "Methods": lambda row: row["methods"],
     "Tokens": lambda row: row["tokens"],
     "Place": rows.place_cell,
+    "No requirement speaks of": lambda row: ", ".join(row["words"]),
 }
 
 
@@ -23,10 +24,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     found = untraced(read_ranked(arguments))
-    write_rows(map(_row, found.groups()), _KEYS, _TABLE, arguments.format)
-    warn(f"untraced: {found.methods:,} of {count(found.significant, 'method')} with logic")
+    # A person reads the table, and a program the other formats.
+    listed = found.features() if arguments.format == "table" else found.each()
+    write_rows(map(_row, listed), _KEYS, _TABLE, arguments.format)
+    if found.cannot_tell:
+        warn(CANNOT_TELL)
+    else:
+        warn(f"untraced: {found.methods:,} of {count(found.significant, 'method')} with logic")
 
 
 def _row(code: UntracedCode) -> Row:
     fields = rows.code_fields(code.end, code.declaration.name_at.line)
-    return {**fields, "methods": code.methods, "tokens": code.weight}
+    sizes = {"methods": code.methods, "tokens": code.weight}
+    return {**fields, **sizes, "words": tuple(code.words), "package": code.package}

@@ -1,8 +1,11 @@
 """Code actions."""
 
+from urllib.parse import unquote
+
 from lsprotocol import types
 
-from reqlens.features.editor.actions import Fix, Offer, actions_at
+from reqlens.features.editor.actions import Fix, Offer, actions_at, untraced_actions_at
+from reqlens.lsp.convert import uri_of
 from reqlens.lsp.hover import as_message
 from reqlens.lsp.session import Session
 
@@ -14,9 +17,16 @@ async def code_actions(ls: Session, params: types.CodeActionParams) -> list[type
     if not (document := ls.document(uri)):
         return []
     line = params.range.start.line + 1
+    root = document.snapshot.sources.root
+    actions = actions_at(document.snapshot, document.path, line, document.text)
+    actions += untraced_actions_at(
+        ls.views[root], document.path, line, lambda path: ls.text_of(root / path)
+    )
     return [
-        _command(uri, each) if isinstance(each, Offer) else _edit(ls, uri, each)
-        for each in actions_at(document.snapshot, document.path, line, document.text)
+        _command(uri, each)
+        if isinstance(each, Offer)
+        else _edit(ls, uri_of(root, each.path) if each.path else uri, each)
+        for each in actions
     ]
 
 
@@ -28,7 +38,9 @@ def _command(uri: str, offer: Offer) -> types.CodeAction:
 
 
 def _edit(ls: Session, uri: str, fix: Fix) -> types.CodeAction:
-    line_end = "\r\n" if "\r\n" in ls.workspace.get_text_document(uri).source else "\n"
+    # Of a file that is not open, the editor chooses the line ends.
+    opened = ls.workspace.text_documents.get(unquote(uri))
+    line_end = "\r\n" if opened and "\r\n" in opened.source else "\n"
     edits = [
         types.TextEdit(
             range=ls.columns.span(each.at, each.old), new_text=each.new.replace("\n", line_end)

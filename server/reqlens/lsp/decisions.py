@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reqlens.base.problems import InputError
+from reqlens.base.settings import SETTINGS_FILE
 from reqlens.features.decisions.ledger import LEDGER_FOLDER
 from reqlens.features.decisions.subjects import (
     LedgerVerb,
@@ -17,6 +18,7 @@ from reqlens.features.decisions.subjects import (
 )
 from reqlens.features.requirements import label
 from reqlens.features.search import nearest_requirements
+from reqlens.features.untraced.remedies import put_out_of_scope
 from reqlens.lsp.commands import Folder, choose
 from reqlens.lsp.convert import uri_of
 from reqlens.lsp.rows import NamedRow, named_row
@@ -65,6 +67,16 @@ async def exempt(ls: Session, argument: Argument) -> bool:
     if not (reason := argument.reason or await choose(ls, question, options)):
         return False
     return await _decide(ls, replace(argument, reason=reason), "exempt")
+
+
+async def exempt_package(ls: Session, argument: Argument) -> bool:
+    """`name` is the package, and `uri` any file of its folder."""
+    if not (document := ls.document(argument.uri)):
+        raise InputError("that file is in no open folder")
+    sources = document.snapshot.sources
+    put_out_of_scope(sources, argument.name)
+    ls.touch(sources.root / SETTINGS_FILE)
+    return True
 
 
 async def link(ls: Session, argument: Argument) -> bool:

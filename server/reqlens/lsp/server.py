@@ -63,6 +63,7 @@ _COMMANDS: dict[str, Callable[[Session, Any], Awaitable[object]]] = {
     "undo": decisions.undo,
     "exempt": decisions.exempt,
     "watch": decisions.watch,
+    "exemptPackage": decisions.exempt_package,
     "link": decisions.link,
 }
 

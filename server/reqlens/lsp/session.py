@@ -14,7 +14,8 @@ from lsprotocol import types
 from pygls.exceptions import FeatureNotificationError
 from pygls.lsp.server import LanguageServer
 
-from reqlens.base.text import unify_line_ends
+from reqlens.base.problems import InputError
+from reqlens.base.text import decode, unify_line_ends
 from reqlens.engine.host import Host
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
@@ -78,6 +79,13 @@ class Session(LanguageServer):
                 self.views[root].snapshot, relative_path(file, root), self.buffers.get(file, "")
             )
         return None
+
+    def text_of(self, file: Path) -> str:
+        """As the editor has it or would open it. "" if it cannot be read."""
+        try:
+            return self.buffers[file] if file in self.buffers else decode(file.read_bytes())
+        except (OSError, InputError):
+            return ""
 
     def snapshots(self, root_uri: str = "") -> list[Snapshot]:
         """Of the folder with this URI, or of all."""

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reqlens.code.catalogue import Catalogue
 from reqlens.code.ends import CodeEnd
 from reqlens.code.relations import Relations
-from reqlens.ranking.arrays import Flags, Floats, Ints, Sparse
+from reqlens.ranking.arrays import Flags, Floats, Ints, Sparse, stacked
 from reqlens.ranking.counting import count_terms
 from reqlens.ranking.documents import Documents, TermStatistics, gathered
 from reqlens.ranking.file_terms import FileTerms
@@ -149,6 +150,21 @@ class Corpus:
         versions = (int(documents.measures["version"][row]) for documents, row in places)
         return dict(zip(numbers, versions, strict=True))
 
+    def terms_of(self, numbers: Ints) -> Sparse:
+        in_base, in_patch, order = self._split(numbers)
+        return stacked([self.base.terms[in_base], self.patch.terms[in_patch]])[order]
+
+    def measures_of(self, numbers: Ints) -> NDArray[np.void]:
+        in_base, in_patch, order = self._split(numbers)
+        parts = [self.base.measures.take(in_base), self.patch.measures.take(in_patch)]
+        return np.asarray(np.concatenate(parts).take(order))
+
+    def _split(self, numbers: Ints) -> tuple[Ints, Ints, Ints]:
+        """Their distinct rows in the base and in the patch, and where each is among those."""
+        distinct, order = np.unique(self.rows[numbers], return_inverse=True)
+        in_base, in_patch = np.split(distinct, [np.searchsorted(distinct, len(self.base))])
+        return in_base, in_patch - len(self.base), order.reshape(numbers.shape)
+
     def documents(self, numbers: Ints) -> tuple[Documents, Ints]:
         """Documents that hold these declarations, and the row of each in them."""
         rows = self.rows[numbers]
@@ -160,10 +176,8 @@ class Corpus:
 
     def only(self, numbers: Ints) -> tuple[Documents, Ints]:
         """The same, but they hold nothing else."""
-        distinct, rows = np.unique(self.rows[numbers], return_inverse=True)
-        in_base, in_patch = np.split(distinct, [np.searchsorted(distinct, len(self.base))])
-        found = gathered((self.base, in_base), (self.patch, in_patch - len(self.base)))
-        return found, rows.reshape(numbers.shape)
+        in_base, in_patch, rows = self._split(numbers)
+        return gathered((self.base, in_base), (self.patch, in_patch)), rows
 
     def patched(
         self,

@@ -17,7 +17,7 @@ from reqlens.features.audit.rules import as_line, breaches
 from reqlens.features.coverage import Cover, Coverage, LevelGap, level_gaps
 from reqlens.features.decisions.review import all_suggested
 from reqlens.features.links import Link, from_confirmed, rejected_links
-from reqlens.features.untraced import unconfirmed
+from reqlens.features.unconfirmed import unconfirmed
 from reqlens.history.earlier import Earlier
 from reqlens.history.git import GitError, Repository
 from reqlens.links.ledger import LEDGER, is_ledger_path, ledger_paths

@@ -160,7 +160,7 @@ def _of_requirement(
 
 def _of_unconfirmed_code(sources: Sources) -> Iterator[Finding]:
     # Only this rule needs the relations of all code, and the libraries that work them out.
-    from reqlens.features.untraced import unconfirmed
+    from reqlens.features.unconfirmed import unconfirmed
 
     for method in unconfirmed(sources).methods:
         end = method.end

@@ -1,6 +1,7 @@
 """Every decision, offered on the line of the code or the requirement that it is about."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
 
 from msgspec import Struct
 
@@ -12,10 +13,12 @@ from reqlens.engine.sources import Sources
 from reqlens.features.audit.causes import suspect_with
 from reqlens.features.decisions.review import troubled_links
 from reqlens.features.editor.markers import TextEdit, marker_edits
+from reqlens.features.editor.view import View
 from reqlens.features.levels import links_to_children, links_to_parents
 from reqlens.features.links import Link, Verb, from_confirmed, links_of_code, rejected_links
 from reqlens.features.places import place_of_link
 from reqlens.features.requirements import cited_name
+from reqlens.features.untraced.remedies import new_requirement
 from reqlens.links.citations import UnknownNames
 
 _MOST_SUGGESTIONS = 3
@@ -23,20 +26,20 @@ _MOST_SUGGESTED_RELATIVES = 8
 
 
 class Offer(Struct, frozen=True):
-    """A decision for the ledger. Its subject is in the file where it is offered."""
+    """A decision to be recorded. Its subject is in the file where it is offered."""
 
     title: str
-    verb: Verb
+    verb: Verb | Literal["exemptPackage"]
     # The full name of the code, or a child's id.
     name: str
     requirement: str = ""
 
 
 class Fix(Struct, frozen=True):
-    """A change to the file where it is offered."""
-
     title: str
     edits: Sequence[TextEdit]
+    # The file that they change. "" is the one where it is offered.
+    path: str = ""
 
 
 def actions_at(snapshot: Snapshot, path: str, line: int, text: str) -> list[Offer | Fix]:
@@ -68,6 +71,24 @@ def actions_at(snapshot: Snapshot, path: str, line: int, text: str) -> list[Offe
             end = FieldEnd(path, each_field.full_name)
             actions += [*_repairs(sources, end), *_undos(sources, end)]
     return actions
+
+
+def untraced_actions_at(
+    view: View, path: str, line: int, text_of: Callable[[str], str]
+) -> Iterator[Offer | Fix]:
+    """`text_of` gives a file as the editor has it."""
+    sources = view.snapshot.sources
+    file = sources.codebase.files.get(path)
+    for code in view.untraced.features([path]):
+        # It may have moved since it was flagged.
+        declaration = file.named(code.declaration.full_name) if file else None
+        if not declaration or not _is_heading(line, declaration):
+            continue
+        if code.package:
+            yield Offer(f"Put {code.package} out of scope", "exemptPackage", code.package)
+        if new := new_requirement(sources, declaration, text_of):
+            name, requirements_file, edit = new
+            yield Fix(f"Write {name} for this code", [edit], requirements_file)
 
 
 def _is_heading(line: int, element: Element) -> bool:

@@ -5,15 +5,13 @@ from itertools import islice
 
 from reqlens.base.problems import Finding
 from reqlens.base.text import count
-from reqlens.code.ends import code_end
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.rules import unwatched_findings
 from reqlens.features.coverage import LEVEL_GAPS
 from reqlens.features.editor.overview import Standing
-from reqlens.features.links import links_of_code
 from reqlens.features.places import place_of_element, place_to_underline
-from reqlens.features.untraced import Untraced, UntracedCode
+from reqlens.features.untraced.code import CANNOT_TELL, Untraced, UntracedCode
 from reqlens.links.ends import End
 from reqlens.links.model import ConfirmedLink
 
@@ -60,39 +58,41 @@ def untraced_to_show(snapshot: Snapshot, found: Untraced, open_paths: Set[str]) 
     scope = snapshot.sources.settings.untraced.scope
     if scope == "off":
         return []
-    shown = list(found.groups(open_paths))
+    sources = snapshot.sources
+    if found.cannot_tell:
+        return [_on_the_requirements(sources, "untraced-unknown", CANNOT_TELL)]
+    shown = list(found.features(open_paths))
     if scope == "workspace":
-        closed = (each for each in found.groups() if each.path not in open_paths)
+        closed = (each for each in found.features() if each.path not in open_paths)
         shown += islice(closed, MOST_IN_CLOSED_FILES)
-    findings = [untraced_finding(snapshot, each) for each in shown]
-    if scope == "workspace" and len(shown) < len(found.table):
-        findings.append(_total(snapshot.sources, found))
+    findings = [untraced_finding(sources, each) for each in shown]
+    # For editors that show nothing of the server's status.
+    if scope == "workspace" and len(shown) < len(found.groups):
+        message = (
+            f"{found.methods:,} of {count(found.significant, 'method')} with logic are untraced. "
+            f"Outside open files only the {MOST_IN_CLOSED_FILES} weightiest places are marked; "
+            "`reqlens untraced` lists all"
+        )
+        findings.append(_on_the_requirements(sources, "more-untraced", message))
     return findings
 
 
-def untraced_finding(snapshot: Snapshot, code: UntracedCode) -> Finding:
-    declaration = code.declaration
-    message = f"No requirement traces to {declaration.name}"
-    if declaration.is_method:
-        owner = code_end(code.path, declaration.owner)
-    else:
-        owner = code.end
-        message += f", which has {count(code.methods, 'method')} with logic"
-    if suggested := links_of_code(snapshot, owner):
-        message += f". Confirming {suggested[0].requirement} on {owner.short_name} would cover it"
-    severity = snapshot.sources.settings.untraced.severity
-    return place_of_element(code.path, declaration).finding("untraced", message, severity)
+def untraced_finding(sources: Sources, code: UntracedCode) -> Finding:
+    subject = code.declaration.name
+    if code.package:
+        subject = f"the package {code.package} ({count(code.methods, 'method')})"
+    elif code.others:
+        subject += f" and {count(code.others, 'more place')} behind it"
+    *others, last = (f"“{word}”" for word in code.words)
+    words = f"{', '.join(others)} or {last}" if others else last
+    message = f"No requirement traces to {subject}: none speaks of {words}"
+    place = place_of_element(code.path, code.declaration)
+    return place.finding("untraced", message, sources.settings.untraced.severity)
 
 
-def _total(sources: Sources, found: Untraced) -> Finding:
-    """For editors that show nothing of the server's status."""
-    message = (
-        f"{found.methods:,} of {count(found.significant, 'method')} with logic are untraced. "
-        f"Outside open files only the {MOST_IN_CLOSED_FILES} weightiest places are marked; "
-        "`reqlens untraced` lists all"
-    )
+def _on_the_requirements(sources: Sources, code: str, message: str) -> Finding:
     path = sources.requirements.requirements[0].path
-    return Finding(path, 1, "more-untraced", message, sources.settings.untraced.severity)
+    return Finding(path, 1, code, message, sources.settings.untraced.severity)
 
 
 def _of_link(link: ConfirmedLink[End], sources: Sources) -> Finding:

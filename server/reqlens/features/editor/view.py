@@ -14,7 +14,7 @@ from reqlens.features.editor.diagnostics import (
     untraced_to_show,
 )
 from reqlens.features.editor.overview import Overview, Standing, overview
-from reqlens.features.untraced import Untraced, untraced
+from reqlens.features.untraced.code import Untraced, untraced
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class View:
 
     def all_untraced(self) -> list[Finding]:
         """The weightiest first, whatever the settings say should be shown."""
-        return [untraced_finding(self.snapshot, each) for each in self.untraced.groups()]
+        return [untraced_finding(self.snapshot.sources, each) for each in self.untraced.features()]
 
     def standings(self) -> Iterable[Standing]:
         """As of this snapshot, ranked or not."""

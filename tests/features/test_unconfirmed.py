@@ -1,15 +1,12 @@
-"""What "significant" and "traced" mean. Markers make the links, so no model is involved."""
+"""What "significant" and "unconfirmed" mean. Markers make the links, so no model is involved."""
 
 import pytest
 
-from reqlens.code.ends import code_end
-from reqlens.code.relations import relate
 from reqlens.engine.reader import open_reader
 from reqlens.engine.snapshot import Snapshot
 from reqlens.features.editor.diagnostics import unimplemented
 from reqlens.features.editor.overview import overview
-from reqlens.features.untraced import untraced
-from reqlens.ranking.suggestions import Suggestion, Suggestions
+from reqlens.features.unconfirmed import unconfirmed
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
 from support.projects import write
@@ -63,14 +60,6 @@ CASES = {
          "src/test/java/T": "class T { void s(A a) { a.b(); } @ void t(A a) { a.c(); } }"},
         "A#c()",
     ),
-    "one entry for a wholly untraced type": (
-        {"A": "class A { void a() {...} class B { void b() {...} void c() {...} } }"},
-        "A",
-    ),
-    "the weightiest first": (
-        {"A": "class A { void a() {...} }", "B": "class B { void b() {... ...} }"},
-        "B#b() A#a()",
-    ),
     "modules may share a name": (
         {"one/A": "class A { @ void a() {...} }", "two/A": "class A { void a() {...} }"},
         "A#a()",
@@ -95,17 +84,7 @@ def sources_of(root, code):
 @pytest.mark.parametrize(("code", "expected"), CASES.values(), ids=CASES)
 def test_unconfirmed(tmp_path, code, expected):
     sources = sources_of(tmp_path, code)
-    gaps = untraced(Snapshot(sources, "ready", relations=relate(sources.codebase.files))).groups()
-    assert [gap.end.short_name for gap in gaps] == expected.split()
-
-
-@pytest.mark.parametrize(("suggested", "left"), [("A#a()", "c"), ("A", "A")])
-def test_a_suggestion_traces_a_method_but_not_the_members_of_a_type(tmp_path, suggested, left):
-    code = {"A": "class A { void a() {... b(); } void b() {...} void c() {...} }"}
-    sources = sources_of(tmp_path, code)
-    suggestions = Suggestions.of([Suggestion("REQ-1", code_end("A.java", suggested), 0.9)])
-    gaps = untraced(Snapshot(sources, "ready", suggestions, relate(sources.codebase.files)))
-    assert [each.declaration.name for each in gaps.groups()] == left.split()
+    assert [each.end.short_name for each in unconfirmed(sources).methods] == expected.split()
 
 
 @pytest.mark.parametrize(

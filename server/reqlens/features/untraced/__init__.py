@@ -1,0 +1,1 @@
+"""Code that very likely no requirement asked for."""

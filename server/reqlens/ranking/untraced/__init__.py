@@ -1,0 +1,1 @@
+"""How likely it is that no requirement asked for some code."""

@@ -1,0 +1,144 @@
+"""Which code is said to serve no requirement, with the shipped model on the example."""
+
+import tomllib
+
+import pytest
+
+from reqlens.base.problems import InputError
+from reqlens.engine.reader import open_reader
+from reqlens.engine.refresh import Refresh
+from reqlens.features.editor.diagnostics import untraced_to_show
+from reqlens.features.untraced.code import untraced
+from reqlens.features.untraced.remedies import new_requirement, put_out_of_scope
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers
+from support.projects import LOANS, LOGIC, MAIN, RAFFLE, REQUIREMENTS, edit, unasked_features, write
+from support.repositories import commit
+
+
+def ranked(root):
+    reader = open_reader(root, [], Cache(None), Workers())
+    return Refresh(reader.memo, reader.read()).ready()
+
+
+def messages(root):
+    snapshot = ranked(root)
+    return [each.message for each in untraced_to_show(snapshot, untraced(snapshot), set())]
+
+
+def flagged(root):
+    return {each.end.short_name for each in untraced(ranked(root)).each()} - {"Raffle"}
+
+
+def java(name, members, extends=""):
+    body = f"package org.example.library; class {name} {extends} {{ {members} }}"
+    return {f"{MAIN}/{name}.java": body}
+
+
+def logic(name, calls=""):
+    return f"public void {name}() {{ {calls} {LOGIC * 9} }}"
+
+
+KARAOKE = java("KaraokeController", "KaraokeService k; " + logic("sing", "k.tuneMicrophone();"))
+KARAOKE |= java("KaraokeService", "Jukebox j; " + logic("tuneMicrophone", "j.spin();"))
+KARAOKE |= java("Jukebox", logic("spin"))
+
+
+def test_the_example_has_one_finding_and_it_says_why(library):
+    (message,) = messages(library)
+    assert message.startswith("No requirement traces to Raffle: none speaks of “raffle”, ")
+
+
+def test_a_feature_is_one_finding_on_its_entry_point(library):
+    assert flagged(write(library, KARAOKE)) == {"KaraokeController", "KaraokeService", "Jukebox"}
+    feature, _ = messages(library)
+    assert "to KaraokeController and 2 more places behind it: none speaks of “karaoke”" in feature
+
+
+def test_what_a_served_feature_uses_belongs_to_it(library):
+    edit(write(library, KARAOKE) / LOANS, "loan.renewals++;", "loan.renewals++; new Jukebox();")
+    assert flagged(library) == {"KaraokeController", "KaraokeService"}
+
+
+def test_code_behind_an_interface_goes_with_its_user(library):
+    write(library, java("KaraokeController", "Stage s; " + logic("sing", "s.light();")))
+    write(library, {f"{MAIN}/Stage.java": "interface Stage { void light(); }"})
+    write(library, java("NeonStage", logic("light"), "implements Stage"))
+    assert flagged(library) == {"KaraokeController", "NeonStage"}
+    assert len(messages(library)) == 2
+
+
+@pytest.mark.parametrize(
+    "name", ["KaraokeConfiguration", "KaraokeConverter", "KaraokeRepository", "CacheManager"]
+)
+def test_what_a_framework_calls_is_no_feature(library, name):
+    assert flagged(write(library, java(name, logic("initialize")))) == set()
+
+
+@pytest.mark.parametrize("decision", [("confirm", "REQ-20"), ("exempt", "--reason", "Demo")])
+def test_a_decision_on_the_entry_point_settles_it(library, command, decision):
+    verb, *rest = decision
+    place = f"{MAIN}/KaraokeController.java"
+    arguments = [*rest, place] if verb == "confirm" else [place, *rest]
+    assert command(verb, *arguments, "--root", write(library, KARAOKE)).status == 0
+    assert flagged(library) == set()
+
+
+def test_a_commit_that_names_a_requirement_excuses_nothing(library):
+    commit(library, "Start", {})
+    commit(library, "REQ-11: renewals", KARAOKE)
+    assert "KaraokeController" in flagged(library)
+
+
+def test_a_word_of_any_requirement_is_spoken_of(library):
+    write(library, {"requirements.csv": "id,title,status\nOLD-1,Draw a raffle,Rejected\n"})
+    assert "raffle" not in " ".join(messages(library))
+
+
+def test_where_most_requirements_fit_no_code_it_says_that_it_cannot_tell(library):
+    text = "## A-1: Autopilot\n\nThe drone keeps its altitude.\n\n## A-2: Pump\n\nAir stops it.\n"
+    (message,) = messages(write(library, {REQUIREMENTS: text}))
+    assert message.startswith("Untraced code cannot be told yet")
+    assert flagged(library) == set()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [None, "# Ours\r\n[untraced]\r\nexempt = ['a'] # why\r\n", "untraced.scope = 'workspace'"],
+)
+def test_a_package_that_no_requirement_reaches_is_one_finding_until_it_is_put_out_of_scope(
+    library, settings
+):
+    write(library, unasked_features(4, "org.example.arcade.games"))
+    if settings:
+        write(library, {"reqlens.toml": settings.encode()})
+    package, _ = messages(library)
+    assert "to the package org.example.arcade (4 methods): none speaks of “amber”" in package
+    put_out_of_scope(ranked(library).sources, "org.example.arcade")
+    assert len(messages(library)) == 1
+    text = (library / "reqlens.toml").read_bytes().decode()
+    assert tomllib.loads(text)["untraced"]["exempt"][-1] == "org.example.arcade"
+    assert ("# why\r\n" in text) == ("# why" in (settings or ""))
+
+
+def test_broken_settings_are_left_as_they_are(library):
+    sources = ranked(library).sources
+    write(library, {"reqlens.toml": "untraced = "})
+    with pytest.raises(InputError, match="was not changed"):
+        put_out_of_scope(sources, "org.example.arcade")
+    assert (library / "reqlens.toml").read_text() == "untraced = "
+
+
+@pytest.mark.parametrize("ending", ["", "\n", "\n\n\n## Glossary\n\nWords.\n"])
+def test_a_new_requirement_follows_the_last_and_traces_the_code(library, ending):
+    text = (library / REQUIREMENTS).read_text().rstrip() + ending
+    before = ranked(write(library, {REQUIREMENTS: text})).sources
+    raffle = before.codebase.files[RAFFLE].declarations[0]
+    name, path, change = new_requirement(before, raffle, lambda _: text)
+    lines = text.split("\n")
+    assert change.at.column == len(lines[change.at.line - 1])
+    lines[change.at.line - 1] += change.new
+    after = ranked(write(library, {path: "\n".join(lines)})).sources.requirements.by_id
+    assert (name, after[name].title) == ("REQ-21", "Raffle")
+    assert after["REQ-20"].text == before.requirements.by_id["REQ-20"].text
+    assert not any("traces to Raffle" in each for each in messages(library))
