@@ -1,6 +1,6 @@
 """Takes a ranking through edits, against the statistics of its last refresh."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -117,7 +117,7 @@ class Ranked:
             )
             moved |= edited
         return replace(
-            self._with(corpus, matches, changes.team, moved),
+            self._with(corpus, matches, changes.team, moved, changes.paths),
             sources=changes.sources,
             questions=changes.questions,
             names=names,
@@ -143,16 +143,21 @@ class Ranked:
                 )
         if history is not self.history:
             team = replace(team, hints=history.hints(self.sources.codebase))
-        ranked = self._with(corpus, matches, team, moved)
+        ranked = self._with(corpus, matches, team, moved, ())
         return replace(ranked, history=history, known_names=self.names)
 
     def _with(
-        self, corpus: Corpus, matches: Matches | None, team: Team, moved: set[str]
+        self,
+        corpus: Corpus,
+        matches: Matches | None,
+        team: Team,
+        moved: set[str],
+        edited: Sequence[str],
     ) -> "Ranked":
         old = self.ranking
         if not matches:
             return replace(self, ranking=replace(old, corpus=corpus, team=team))
-        ranking = old.updated(corpus, matches, team, moved)
+        ranking = old.updated(corpus, matches, team, moved, edited)
         return replace(
             self,
             ranking=ranking,

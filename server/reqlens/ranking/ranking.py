@@ -1,6 +1,6 @@
 """Each requirement's best code: the matches, improved by the team's decisions and its commits."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Container, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -9,7 +9,7 @@ import numpy as np
 from reqlens.base.cancellation import checkpoint
 from reqlens.code.ends import CodeEnd
 from reqlens.history.mentions import CommitHint
-from reqlens.links.ends import RequirementEnd
+from reqlens.links.ends import End, RequirementEnd, as_code
 from reqlens.links.model import Evidence
 from reqlens.ranking.arrays import Ints
 from reqlens.ranking.corpus import Corpus, Pool
@@ -25,6 +25,8 @@ Hints = Mapping[str, Mapping[CodeEnd, CommitHint]]
 
 # A decision on one requirement moves those that are this alike, and is given as a reason from here.
 _MOVING_LIKENESS, _TELLING_LIKENESS = 0.2, 0.25
+# A suggestion whose score an edit moves less stays the same object, which spares much work.
+_LEAST_MOVE = 0.001
 
 
 @dataclass(frozen=True)
@@ -102,8 +104,13 @@ class Ranking:
             for probability in scored.probabilities[scored.members == number]
         }
 
-    def updated(self, corpus: Corpus, matches: Matches, team: Team, moved: Set[str]) -> "Ranking":
-        """Works out again the requirements that `moved`, and those that the team's news move."""
+    def updated(
+        self, corpus: Corpus, matches: Matches, team: Team, moved: Set[str], edited: Container[str]
+    ) -> "Ranking":
+        """Works out again the requirements that `moved`, and those that the team's news move.
+
+        `edited` are the paths of the files whose code differs.
+        """
         old = self.results
         ranked = matches.row_of.keys()
         moved = {
@@ -116,7 +123,15 @@ class Ranking:
         decided = Decided(corpus, matches, team.confirmed, team.rejected)
         moved |= {requirement for requirement, _ in news}
         rows = np.array([matches.row_of[name] for name in moved & ranked], np.int64)
-        new = _results(decided, team, old.habits, np.union1d(rows, _moved_by(news, decided)))
+
+        def with_same_reasons(name: str) -> dict[End, Suggestion]:
+            question = matches.queries.each[matches.row_of[name]].question
+            if news or team.hints is not self.team.hints or question != old.questions.get(name):
+                return {}
+            return {e.end: e for e in old.suggestions[name] if as_code(e.end).path not in edited}
+
+        rows = np.union1d(rows, _moved_by(news, decided))
+        new = _results(decided, team, old.habits, rows, with_same_reasons)
         results = Results(
             {name: (new.questions.get(name) or old.questions[name]) for name in ranked},
             old.habits,
@@ -128,7 +143,7 @@ class Ranking:
     def suggestions_after(self, earlier: Suggestions, results: Results) -> Suggestions:
         """`earlier` holds the suggestions of these results."""
         old, new = results.suggestions, self.results.suggestions
-        changed = {name: found for name, found in new.items() if found is not old.get(name)}
+        changed = {name: found for name, found in new.items() if found != old.get(name)}
         return earlier.replacing({name: [] for name in old.keys() - new.keys()} | changed)
 
 
@@ -136,7 +151,7 @@ def rank(corpus: Corpus, matches: Matches | None, team: Team) -> Results:
     if not matches:
         return Results()
     decided = Decided(corpus, matches, team.confirmed, team.rejected)
-    return _results(decided, team, fit_habits(decided), np.arange(len(matches.ids)))
+    return _results(decided, team, fit_habits(decided), np.arange(len(matches.ids)), lambda _: {})
 
 
 def _moved_by(news: Set[Pair], decided: Decided) -> Ints:
@@ -150,14 +165,23 @@ def _moved_by(news: Set[Pair], decided: Decided) -> Ints:
     return np.asarray(np.union1d(alike, decided.matches.rows_claiming(with_types, TELLING_SHARE)))
 
 
-def _results(decided: Decided, team: Team, habits: list[Habits], rows: Ints) -> Results:
+def _results(
+    decided: Decided,
+    team: Team,
+    habits: list[Habits],
+    rows: Ints,
+    known: Callable[[str], Mapping[End, Suggestion]],
+) -> Results:
+    """`known` gives a requirement's earlier suggestions whose reasons still hold."""
     matches, results = decided.matches, Results(habits=habits)
     for row, scored in zip(rows.tolist(), improved(decided, habits, rows), strict=True):
         checkpoint("Ranking")
         requirement = matches.ids[row]
         results.questions[requirement] = matches.queries.each[row].question
         results.scored[requirement] = scored
-        results.suggestions[requirement] = list(_suggestions(decided, team, row, scored))
+        results.suggestions[requirement] = list(
+            _suggestions(decided, team, row, scored, known(requirement))
+        )
     return results
 
 
@@ -179,7 +203,9 @@ def _scores(
     return {number: score for number, score in scores.items() if score >= least}
 
 
-def _suggestions(decided: Decided, team: Team, row: int, scored: Scored) -> Iterator[Suggestion]:
+def _suggestions(
+    decided: Decided, team: Team, row: int, scored: Scored, known: Mapping[End, Suggestion]
+) -> Iterator[Suggestion]:
     corpus, matches = decided.corpus, decided.matches
     requirement = matches.ids[row]
     scores = _scores(corpus, team, requirement, scored, cutoff_for("method", team.cutoff))
@@ -191,7 +217,13 @@ def _suggestions(decided: Decided, team: Team, row: int, scored: Scored) -> Iter
     for number, score in scores.items():
         end = corpus.catalogue.end_at(number)
         suggestion = Suggestion(requirement, end, score)
-        if not suggestion.passes(team.cutoff) or team.evidence.has_decided(requirement, end):
+        if not suggestion.passes(team.cutoff):
+            continue
+        if old := known.get(end):
+            is_unmoved = abs(score - old.score) < _LEAST_MOVE
+            yield old if is_unmoved else Suggestion(requirement, end, score, old.reasons)
+            continue
+        if team.evidence.has_decided(requirement, end):
             continue
         reasons = list(matching.of(number))
         if hint := team.hints.get(requirement, {}).get(end):

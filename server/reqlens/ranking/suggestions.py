@@ -52,16 +52,20 @@ class Suggestions:
     def replacing(self, new: Mapping[str, list[Suggestion]]) -> "Suggestions":
         """With these requirements' suggestions. All other lists stay the very same objects."""
         by_requirement, by_end = dict(self.by_requirement), dict(self.by_end)
-        touched: dict[End, list[Suggestion]] = {}
+        # By end and by requirement. None for one that is gone.
+        touched: dict[End, dict[str, Suggestion | None]] = {}
         for requirement, found in new.items():
-            for each in by_requirement.pop(requirement, ()):
-                touched.setdefault(each.end, [])
+            old = {each.end: each for each in by_requirement.pop(requirement, ())}
             for each in found:
-                touched.setdefault(each.end, []).append(each)
+                if old.pop(each.end, None) is not each:
+                    touched.setdefault(each.end, {})[requirement] = each
+            for end in old:
+                touched.setdefault(end, {})[requirement] = None
             if found:
                 by_requirement[requirement] = sorted(found, key=_best_first)
-        for end, found in touched.items():
-            found += [each for each in by_end.pop(end, ()) if each.requirement not in new]
+        for end, changes in touched.items():
+            found = [each for each in by_end.pop(end, ()) if each.requirement not in changes]
+            found += filter(None, changes.values())
             if found:
                 by_end[end] = sorted(found, key=_best_first)
         return Suggestions(by_requirement, by_end)
