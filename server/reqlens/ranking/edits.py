@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reqlens.ranking.arrays import Embed, Ints, best_columns, pick
+from reqlens.ranking.arrays import Embed, Ints, as_matrix, best_columns, pick
 from reqlens.ranking.calibration import Calibrator, Rivals
 from reqlens.ranking.corpus import POOLS, Corpus, Pool
 from reqlens.ranking.matches import Matches
@@ -21,6 +21,8 @@ from reqlens.ranking.weights import Weights
 
 # Code with a smaller share of a requirement is far below any cut-off, and moves no other score.
 TELLING_SHARE = 0.003
+# A row in which no share moves more is left as it was.
+_LEAST_MOVE = 0.002
 
 
 def after_code_edit(
@@ -48,9 +50,13 @@ def after_code_edit(
     matches = replace(matches, hubness=hubness)
     if not len(rows):
         return matches, set()
-    rescored = _rescored(
-        matches.shortlists.take(rows), matches.queries.take(rows), corpus, members, weights
-    )
+    old = matches.shortlists.take(rows)
+    rescored = _rescored(old, matches.queries.take(rows), corpus, members, weights)
+    before, after = (as_matrix(each.members, each.shares, len(corpus)) for each in (old, rescored))
+    moved = np.unique((abs(after - before) > _LEAST_MOVE).nonzero()[0])
+    if not len(moved):
+        return matches, set()
+    rows, rescored = rows[moved], rescored.take(moved)
     tables = [table.copy() for table in matches.shortlists.tables]
     for table, part in zip(tables, rescored.tables, strict=True):
         table[rows] = part
