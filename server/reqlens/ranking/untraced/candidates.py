@@ -88,6 +88,7 @@ class Candidates:
     def _types(self) -> Ints:
         numbers = np.flatnonzero(self._sizes)
         is_used = self.corpus.catalogue.flags(self.uses.targets)
+        checkpoint()
         near = around(self.corpus.neighbours, numbers[None])
         siblings = near.reduce(np.maximum, 1.0 * self._count(near.columns, _SUBS))[0, :, _SUPERS]
         is_plug_in = (siblings >= _LEAST_PLUG_INS) & (self._count(numbers, _CALLERS) <= 1)
@@ -114,6 +115,7 @@ class Candidates:
         tops = np.where(facts["is_test"], -1, facts["top"])
 
         def between_types(edges: Edges) -> Edges:
+            checkpoint()
             sources, targets = tops.take(edges.sources), tops.take(edges.targets)
             return Edges(sources, targets).where(
                 (sources != targets) & (sources >= 0) & (targets >= 0)

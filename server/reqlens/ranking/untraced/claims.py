@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reqlens.base.cancellation import checkpoint
 from reqlens.ranking.arrays import Floats
 from reqlens.ranking.corpus import Corpus
 from reqlens.ranking.decided import Decided, Pair
@@ -41,6 +42,7 @@ class Claims:
         best, total, lead = np.zeros((3, len(corpus)), np.float32)
         answers = np.zeros(len(matches.ids), np.float32)
         for pool, span in shortlists.spans.items():
+            checkpoint()
             if not pool.is_test:
                 members = shortlists.members[:, span].ravel()
                 probabilities = matches.probabilities[:, span] * is_open[:, span]

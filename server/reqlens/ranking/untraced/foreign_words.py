@@ -7,6 +7,7 @@ from os.path import commonprefix
 
 import numpy as np
 
+from reqlens.base.cancellation import checkpoint
 from reqlens.code.catalogue import Catalogue
 from reqlens.ranking.arrays import Floats, Ints, Sparse, row_values, with_data
 from reqlens.ranking.corpus import Corpus
@@ -23,6 +24,7 @@ _SHORTEST_TERM = 3
 class ForeignWords:
     def __init__(self, corpus: Corpus, queries: Queries, texts: Iterable[str]) -> None:
         """`texts` are those of all requirements, ranked or not."""
+        checkpoint()
         self._corpus = corpus
         terms, column_of = corpus.vocabulary.terms, corpus.vocabulary.column_of
         # By column: the term's rarity, if it can name a subject at all,
@@ -30,11 +32,13 @@ class ForeignWords:
         self._worth[: len(terms)] = [
             len(term) >= _SHORTEST_TERM and term.isalpha() for term in terms
         ]
+        checkpoint()
         common = PLUMBING_TERMS | _terms_in(_product_name(corpus.catalogue))
         self._worth[[column_of[term] for term in common if term in column_of]] = 0
         self._worth *= corpus.statistics.rarity
         # and if no requirement has it.
         self._foreign = self._worth.copy()
+        checkpoint()
         spoken = frozenset[str]().union(*map(_terms_in, texts))
         self._foreign[[column_of[term] for term in spoken if term in column_of]] = 0
         like = queries.terms(HAS_LIKE)
@@ -47,12 +51,14 @@ class ForeignWords:
 
     def shares(self, numbers: Ints) -> Floats:
         """How much of each one's name is foreign."""
+        checkpoint()
         terms = self._corpus.terms_of(numbers)
         names = with_data(terms, terms.data & IN_NAME > 0)
         return np.asarray(names @ self._foreign / (names @ self._worth + 1e-9))
 
     def in_names(self, numbers: Ints) -> Sparse:
         """These x terms: whether each one's own name has that foreign term."""
+        checkpoint()
         terms = self._corpus.terms_of(numbers)
         return with_data(terms, (terms.data & IN_NAME > 0) & (self._foreign[terms.indices] > 0))
 
