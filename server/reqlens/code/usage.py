@@ -31,12 +31,12 @@ class Usage:
                     self._mentioning[name][path] = padded
         self._overriding: dict[tuple[str, str], list[tuple[str, str]]] = {}
 
-    def count_users(self, path: str, type_name: str, member: str, most: int) -> int:
+    def users_of(self, path: str, type_name: str, member: str, most: int) -> list[str]:
         """The other production files that name both a type and its member, up to `most`."""
         word = f" {member} "
         mentioning = self._mentioning.get(type_name, {}).items()
         users = (each for each, words in mentioning if each != path and word in words)
-        return len(list(islice(users, most)))
+        return list(islice(users, most))
 
     def overriding(self, type_name: str, method: str) -> list[tuple[str, str]]:
         """The path and the full name of each subtype that has a method of this name."""

@@ -1,9 +1,8 @@
 """What a piece of code relies on, as a decision records it."""
 
-from collections import deque
 from collections.abc import Callable
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
@@ -15,11 +14,11 @@ from reqlens.links.imports import Imports
 
 # Code that more files than this use is widely shared. docs/measurements.md has the trials.
 _MOST_USERS = 5
-# How often a way from the linked code may enter code that other files use too.
+# How often a way from the linked code may enter code that files outside the reach use too.
 _MOST_SHARED_STEPS = 2
-# Outside the linked code's own file: the nearest so many, and fewer once the way is shared.
+# Outside the linked code's own file: the nearest so many, and some more with each such step.
 _MOST_MEMBERS = 1000
-_MOST_MEMBERS_IF_SHARED = 300
+_MOST_MEMBERS_PER_SHARED_STEP = 300
 
 
 class Reached(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -43,6 +42,8 @@ class ReachedFile(Struct, frozen=True, omit_defaults=True, gc=False):
 
 # The linked code is the first member of the first file.
 Reach = tuple[ReachedFile, ...]
+# For a member and one that it uses: the files that use the latter. None where the reach ends.
+_Sharers = Callable[[Member, Member], list[str] | None]
 
 
 class Tracer:
@@ -50,26 +51,26 @@ class Tracer:
         self._codebase = codebase
         self._code = Dissection(codebase)
         self._imports = Imports(codebase)
-        self._users: dict[tuple[str, str], int] = {}
+        self._users: dict[tuple[str, str], list[str]] = {}
 
     def reach_of(self, end: CodeEnd) -> Reach:
         """Empty for a file, which its fingerprint covers."""
-        return self._recorded(end, self._step)
+        return self._recorded(end, self._sharers)
 
     def text_of(self, end: CodeEnd) -> Reach:
         """A reach that holds nothing but the code itself."""
 
-        def step(user: Member, used: Member) -> int | None:
+        def inside_only(user: Member, used: Member) -> list[str] | None:
             is_inside = user.kind == "contents" and user.owner in used.owner.and_outer()
-            return 0 if is_inside else None
+            return [] if is_inside else None
 
-        return self._recorded(end, step)
+        return self._recorded(end, inside_only)
 
-    def _recorded(self, end: CodeEnd, step: Callable[[Member, Member], int | None]) -> Reach:
+    def _recorded(self, end: CodeEnd, sharers: _Sharers) -> Reach:
         self._code.trim()
         if not (start := self._code.member_at(end)):
             return ()
-        users = self._trace(start, step)
+        users = _Trace(start, self._code, sharers).users
         by_file: dict[Anatomy, list[Member]] = {}
         for member in users:
             by_file.setdefault(member.owner.file, []).append(member)
@@ -90,51 +91,67 @@ class Tracer:
             for file, members in by_file.items()
         )
 
-    def _trace(
-        self, start: Member, step: Callable[[Member, Member], int | None]
-    ) -> dict[Member, Member]:
-        """Each member with its first user, the nearest first."""
-        users = {start: start}
-        home = start.owner.file
-        elsewhere = 0
-        # By the shared steps on the way, so that code which only this uses comes first.
-        waiting = [deque[tuple[Member, Member]]() for _ in range(_MOST_SHARED_STEPS + 1)]
-
-        def expand(user: Member, steps: int) -> None:
-            for used in self._code.uses(user):
-                cost = None if used in users else step(user, used)
-                if cost is not None and steps + cost <= _MOST_SHARED_STEPS:
-                    waiting[steps + cost].append((user, used))
-
-        expand(start, 0)
-        for steps, line in enumerate(waiting):
-            most = _MOST_MEMBERS_IF_SHARED if steps else _MOST_MEMBERS
-            while line:
-                user, used = line.popleft()
-                is_home = used.owner.file is home
-                # A private helper is a part of its user, and is never left out alone.
-                if used not in users and (is_home or used.may_be_renamed or elsewhere < most):
-                    users[used] = user
-                    elsewhere += not is_home
-                    expand(used, steps)
-        return users
-
-    def _step(self, user: Member, used: Member) -> int | None:
-        """1 into shared code, and None where the reach ends."""
+    def _sharers(self, user: Member, used: Member) -> list[str] | None:
         path = used.owner.file.path
         if used.owner.file is user.owner.file:
-            return 0
+            return []
         # A test watches its own helpers. The code under test has links of its own.
         if self._codebase.is_test(path) != self._codebase.is_test(user.owner.file.path):
             return None
         if used.kind not in ("method", "constructor"):
-            return 0
+            return []
+        # Users are told by names, which do not say which overload they mean.
+        most = _MOST_USERS * len(used.owner.methods.get(used.simple_name, [used]))
         if (path, used.name) not in self._users:
             names = (used.owner.simple_name, used.simple_name)
-            self._users[path, used.name] = self._code.usage.count_users(
-                path, *names, _MOST_USERS + 1
-            )
+            self._users[path, used.name] = self._code.usage.users_of(path, *names, most + 1)
         users = self._users[path, used.name]
-        if users > _MOST_USERS:
-            return None
-        return 1 if users > 1 else 0
+        return users if len(users) <= most else None
+
+
+class _Step(NamedTuple):
+    user: Member
+    used: Member
+    sharers: list[str]
+
+
+class _Trace:
+    """Takes in the code that only the reach uses, then the code that it shares, and so on."""
+
+    def __init__(self, start: Member, code: Dissection, sharers: _Sharers) -> None:
+        self._code = code
+        self._sharers = sharers
+        self._home = start.owner.file
+        # Each member with its first user, the nearest first.
+        self.users: dict[Member, Member] = {}
+        self._paths: set[str] = set()
+        self._elsewhere = 0
+        shared = self._take([_Step(start, start, [])], _MOST_MEMBERS)
+        for _ in range(_MOST_SHARED_STEPS):
+            shared = self._take(shared, self._elsewhere + _MOST_MEMBERS_PER_SHARED_STEP)
+
+    def _take(self, steps: list[_Step], most: int) -> list[_Step]:
+        """These, and all that no file outside the reach uses. Returns the steps beyond that."""
+        waiting: list[_Step] = []
+        while steps:
+            for step in steps:
+                waiting += self._enter(step, most)
+            steps = [each for each in waiting if self._paths.issuperset(each.sharers)]
+            waiting = [each for each in waiting if not self._paths.issuperset(each.sharers)]
+        return waiting
+
+    def _enter(self, step: _Step, most: int) -> list[_Step]:
+        member = step.used
+        is_home = member.owner.file is self._home
+        # A private helper is a part of its user, and is never left out alone.
+        has_room = is_home or member.may_be_renamed or self._elsewhere < most
+        if member in self.users or not has_room:
+            return []
+        self.users[member] = step.user
+        self._paths.add(member.owner.file.path)
+        self._elsewhere += not is_home
+        return [
+            _Step(member, used, sharers)
+            for used in self._code.uses(member)
+            if used not in self.users and (sharers := self._sharers(member, used)) is not None
+        ]
