@@ -49,7 +49,10 @@ def main() -> int:
     print(f"OpenFastTrace: {len(found & gold)} of {len(gold)} links, {len(found - gold)} others")
     for link in sorted(found ^ gold):
         print("  differs:", *link)
-    seconds = timed(clone, RUNS, "check")
+    with tempfile.TemporaryDirectory() as name:
+        copy = Path(shutil.copytree(clone, Path(name, "copy"), symlinks=True))
+        timed(copy, 1, "watch")
+        seconds = timed(copy, RUNS, "check")
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
         os.environ["REQLENS_CACHE_DIR"] = str(root / ".cache")
@@ -67,7 +70,7 @@ def marked_links(clone: Path) -> set[tuple[str, str, str]]:
     sources = open_reader(clone, [], Cache(None), Workers()).read()
     codebase = sources.codebase
     return {
-        (link.requirement, link.end.path, link.end.name * isinstance(link.end, MethodEnd))
+        (link.requirement, link.end.path, link.end.name if isinstance(link.end, MethodEnd) else "")
         for link in sources.evidence.links
         if "impl" in link.roles and not codebase.is_test(link.end.path)
     }

@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reqlens.base.text import decode
+from reqlens.code.java.anatomy import Anatomy
 from reqlens.code.java.parser import parse_java
+from reqlens.code.java.shapes import Shape
 from reqlens.links.ledger import text_fingerprint
 from reqlens.requirements.model import Requirement
 
@@ -89,6 +91,39 @@ def test_pinned_fingerprints():
         "p.Größe.E.ONE#n()": "1:c671176ab290b4cc",
     }
     assert parse_java("module a { requires b; }").fingerprint == "1:d0d5a849d4e73855"
+
+
+def test_pinned_fingerprints_of_a_reach():
+    source = """
+        package p;
+        import a.Tx;
+        @Tx class A extends B {
+            private static final int K = 5;
+            private final int limit;
+            A(int n) { limit = n + 1; }
+            @Override public int m(List<E> all) {
+                for (var each : all) { if (each instanceof F f && f.ok(x -> x > K)) return h(); }
+                return E.values().length;
+            }
+            private int h() { return this.limit; }
+            enum E { ONE(1); E(int n) {} }
+        }
+    """
+    members = Anatomy("A.java", source, "").members
+    assert {name: Shape(each).fingerprint() for name, each in members.items()} == {
+        "A": "70249ca0be012234",
+        "A#*": "5ef684949182087b",
+        "A#K": "98504131e3905ca7",
+        "A#limit": "e3feea1347382fd7",
+        "A#A(int)": "a362c38bf09faca1",
+        "A#m(List)": "50db6d7284d8463a",
+        "A#h()": "b3c0cb19d5c6c960",
+        "A.E": "e3b0c44298fc1c14",
+        "A.E#*": "05d412b50c2a352e",
+        "A.E#ONE": "230bc15fdb8c8ea6",
+        "A.E#values()": "2192e8955d5e1ad1",
+        "A.E#E(int)": "cd5a226f5312cf16",
+    }
 
 
 def test_a_fingerprint_is_the_documented_hash():
