@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import Any, Literal, NamedTuple, cast
 
 import msgspec
@@ -276,12 +275,16 @@ class JavaFiles:
 
     def _content(self, path: str) -> bytes | CodeFile | None:
         """Or an empty file that says why it cannot be read. None if it is gone."""
-        file = Path(self._folder + path)
+        # Making a `Path` costs about as much as reading a small file.
+        file = self._folder + path
         try:
-            status = file.stat()
+            status = os.stat(file)  # noqa: PTH116
             if not stat.S_ISREG(status.st_mode):
                 return CodeFile(flaw="is not a regular file")
-            return TOO_LARGE if status.st_size > MOST_FILE_BYTES else file.read_bytes()
+            if status.st_size > MOST_FILE_BYTES:
+                return TOO_LARGE
+            with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
+                return stream.read()
         except OSError as error:
             is_there = os.path.lexists(file)
             return CodeFile(flaw=f"cannot be read: {error.strerror}") if is_there else None

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -16,6 +18,9 @@ from reqlens.links.imports import Imports
 from reqlens.links.reach import Reach, Reached, ReachedFile
 
 _How = Literal["changed", "gone", "imported"]
+
+_PATH = attrgetter("path")
+_DIGEST = attrgetter("digest")
 
 
 class Change(Struct, frozen=True):
@@ -73,15 +78,18 @@ class Comparer:
         self._code = Dissection(codebase)
         self._imports = Imports(codebase)
         self._paths = JavaPaths(codebase)
+        self._digest_of = cache(partial(_digest_of, codebase))
 
     def changes(self, reach: Reach, end: CodeEnd) -> tuple[Change, ...]:
         """`end` is where the linked code is now."""
+        # Most are as they were, and many share their files.
+        is_as_it_was = [*map(self._digest_of, map(_PATH, reach))] == [*map(_DIGEST, reach)]
+        if is_as_it_was and end.path == reach[0].path and _starts_at(reach, end):
+            return ()
         self._code.trim()
         texts = self._codebase.texts
         paths = [end.path, *(self._where(each.path) for each in reach[1:])]
-        digests = [texts.digest_of(path) if path else "" for path in paths]
-        if all(digests) and digests == [each.digest for each in reach] and _starts_at(reach, end):
-            return ()
+        digests = [self._digest_of(path) for path in paths]
         # The editor asks at every keystroke.
         return texts.remember(
             (reach[0].path, reach[0].members[0].name, end, reach[0].digest, len(reach)),
@@ -106,7 +114,7 @@ class Comparer:
                 ]
             elif recorded is reach[0]:
                 found = self._in_file(recorded, path, self._code.member_at(end), set(paths))
-            elif recorded.digest != self._codebase.texts.digest_of(path):
+            elif recorded.digest != self._digest_of(path):
                 found = self._in_file(recorded, path, None, set(paths))
             else:
                 continue
@@ -192,9 +200,13 @@ def is_own_text(name: str, way: Sequence[str]) -> bool:
 
 def is_untouched(reach: Reach, end: CodeEnd, codebase: Codebase) -> bool:
     """Whether the linked code's file is as recorded, and so is known to have it and to parse."""
-    if not reach or end.path not in codebase.files or not _starts_at(reach, end):
-        return False
-    return reach[0].digest == codebase.texts.digest_of(end.path)
+    return (
+        bool(reach) and _starts_at(reach, end) and reach[0].digest == _digest_of(codebase, end.path)
+    )
+
+
+def _digest_of(codebase: Codebase, path: str) -> str | None:
+    return codebase.texts.digest_of(path) if path in codebase.files else None
 
 
 def _starts_at(reach: Reach, end: CodeEnd) -> bool:
