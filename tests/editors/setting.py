@@ -9,8 +9,11 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import msgspec
 import psutil
 import pytest
+
+from reqlens.links.ledger import read_ledger
 
 REPOSITORY = Path(__file__).parent.parent.parent
 CLIENTS = REPOSITORY / "editor-clients"
@@ -43,8 +46,8 @@ class Project:
         self.replace("Mailer.java", "public interface", "// @req BAD-1\npublic interface")
 
     def has_decision(self, *words):
-        files = (self.root / ".reqlens").rglob("*.jsonl")
-        lines = [line for file in files for line in file.read_text().splitlines()]
+        """Among those that stand."""
+        lines = [msgspec.json.encode(each).decode() for each in read_ledger(self.root).decisions]
         return any(all(word in line for word in words) for line in lines)
 
 

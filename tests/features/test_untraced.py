@@ -142,3 +142,35 @@ def test_a_new_requirement_follows_the_last_and_traces_the_code(library, ending)
     assert (name, after[name].title) == ("REQ-21", "Raffle")
     assert after["REQ-20"].text == before.requirements.by_id["REQ-20"].text
     assert not any("traces to Raffle" in each for each in messages(library))
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "new"),
+    [
+        (
+            "specs/001-a/spec.md",
+            "- **FR-009**: It MUST lend.\n- **FR-010**: It MUST renew.\n\nEnd.\n",
+            "\n- **FR-011**: Raffle",
+        ),
+        (
+            "requirements.adoc",
+            "= Spec\n\n== R-1: Lend\n\nIt lends.\n\n== R-2: Renew\n\nIt renews.\n",
+            "\n\n== R-3: Raffle",
+        ),
+        ("requirements.csv", "id,title\nR-1,Lend\n", None),
+    ],
+)
+def test_a_new_requirement_is_written_like_the_others(tmp_path, path, text, new):
+    write(tmp_path, {path: text, "Raffle.java": "class Raffle {}"})
+    sources = open_reader(tmp_path, [], Cache(None), Workers()).read()
+    found = new_requirement(
+        sources, sources.codebase.files["Raffle.java"].declarations[0], lambda _: text
+    )
+    assert (found and found[2].new) == new
+
+
+def test_code_with_a_suggestion_is_not_untraced(library):
+    rooms = java("WristbandKiosk", logic("bookStudyRoom"))
+    snapshot = ranked(write(library, rooms))
+    assert {end.path for end in snapshot.suggestions.by_end} >= rooms.keys()
+    assert flagged(library) == set()

@@ -107,3 +107,14 @@ def test_once_saved_code_counts_as_it_stands_though_the_grammar_rejects_it(tmp_p
     write(tmp_path, {"A.java": after})
     reader.touch("A.java")
     assert reader.read().codebase.files == reader_of(tmp_path).read().codebase.files
+
+
+@pytest.mark.parametrize("setting", [{"java": {"tests": ["kit/"]}}, {"encoding": "cp1250"}])
+def test_a_new_setting_keeps_the_files_that_came_since_the_start(tmp_path, setting):
+    reader = reader_of(write(tmp_path, {"A.java": A}))
+    reader.read()
+    write(tmp_path, {"B.java": A})
+    reader.touch("B.java")
+    reader.read()
+    reader.configure(setting)
+    assert list(reader.read().codebase.files) == ["A.java", "B.java"]

@@ -36,9 +36,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--false-alarms",
         type=float,
-        default=0.05,
+        default=0.015,
         metavar="SHARE",
-        help="how many methods may be flagged where nothing is withheld (default: 0.05)",
+        help="how many methods may be flagged where nothing is withheld (default: 0.015)",
     )
     parser.add_argument(
         "--leave-out",

@@ -174,9 +174,11 @@ class SourceReader:
         )
         self.settings = settings
         walk = partial(_Listing.of, self.root, settings.java.exclude)
-        listing = get("listing", (touches["anything"], settings.java.exclude), walk)
+        # It lacks the Java files that came since, so Java that is read anew needs a new one.
+        reading = (settings.java, settings.encoding)
+        listing = get("listing", (touches["anything"], reading), walk)
         start = partial(JavaFiles, self.memo, settings, self._eagerness)
-        java = get("java", (settings.java, settings.encoding), start)
+        java = get("java", reading, start)
         if (listing, java) != (self._listing, self._java):
             self._listing, self._java, self._folders = listing, java, set(listing.folders)
             java.expect(set(filter(is_java, listing.paths)))

@@ -1,6 +1,7 @@
 """Two ways to account for untraced code: a new requirement, and a narrower scope."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 
 import tomlkit
@@ -14,37 +15,44 @@ from reqlens.base.words import split_words
 from reqlens.code.model import Declaration
 from reqlens.engine.sources import Sources
 from reqlens.features.editor.markers import TextEdit
+from reqlens.requirements.model import Requirement
 
 _NUMBERED = re.compile(r"(.*?)(\d+)")
+# What stands around an id at the start of a heading or of a list item.
+_FORM = r"(?P<before>(?:(?P<heading>[#=]+)|[-*+]) +\**){}(?P<after>\**[:.]?\** +(?:[-–—] +)?)\S"
 _PLAIN_PROSE = re.compile(r"[^\W\d_][\w ,.;'()-]*")
 
 
 def new_requirement(
     sources: Sources, code: Declaration, text_of: Callable[[str], str]
 ) -> tuple[str, str, TextEdit] | None:
-    """Its id, its file, and the edit there. It follows the last heading with a numbered id."""
-    by_id = sources.requirements.by_id
-    for last in reversed(sources.requirements.requirements):
-        numbered = _NUMBERED.fullmatch(last.id)
-        if not (numbered and last.line and last.last_line and last.path.endswith(".md")):
-            continue
-        lines = text_of(last.path).split("\n")
-        heading = "".join(lines[last.line - 1 : last.line])
-        if not (form := re.match(rf"(#+ +){re.escape(last.id)}([:.]? +(?:[-–—] +)?)\S", heading)):
-            return None
-        prefix, digits = numbered.groups()
-        series = (each.removeprefix(prefix) for each in by_id if each.startswith(prefix))
-        number = max(int(each) for each in series if each.isdecimal()) + 1
-        name = f"{prefix}{number:0{len(digits)}}"
-        title = " ".join(split_words(code.name)).capitalize()
+    """Its id, its file, and the edit there: a heading or list item like the last of its series."""
+    series: dict[tuple[str, str], list[Requirement]] = defaultdict(list)
+    for each in sources.requirements.requirements:
+        if (numbered := _NUMBERED.fullmatch(each.id)) and each.path.endswith((".md", ".adoc")):
+            series[each.path, numbered[1]].append(each)
+    if not series:
+        return None
+    (path, prefix), members = max(series.items(), key=lambda item: len(item[1]))
+    last, lines = members[-1], text_of(path).split("\n")
+    # A feature's folder is part of an id, but is not written.
+    written = last.id.rpartition("/")[2]
+    start = "".join(lines[(last.line or 0) - 1 : last.line])
+    if not (form := re.match(_FORM.format(re.escape(written)), start)):
+        return None
+    taken = (
+        each.removeprefix(prefix) for each in sources.requirements.by_id if each.startswith(prefix)
+    )
+    number = max(int(each) for each in taken if each.isdecimal()) + 1
+    name = f"{prefix.rpartition('/')[2]}{number:0{len(last.id) - len(prefix)}}"
+    new = f"\n{form['before']}{name}{form['after']}{' '.join(split_words(code.name)).capitalize()}"
+    if form["heading"]:
         # A comment may hold anything, and markup in it could make more requirements.
-        draft = f"\n\n{code.doc}" if _PLAIN_PROSE.fullmatch(code.doc) else ""
-        line = min(last.last_line, len(lines))
-        while not lines[line - 1].strip():
-            line -= 1
-        new = f"\n\n{form[1]}{name}{form[2]}{title}{draft}"
-        return name, last.path, TextEdit(Position.after(line, lines[line - 1]), new)
-    return None
+        new = f"\n{new}\n\n{code.doc}" if _PLAIN_PROSE.fullmatch(code.doc) else f"\n{new}"
+    line = min(last.last_line or len(lines), len(lines))
+    while not lines[line - 1].strip():
+        line -= 1
+    return name, path, TextEdit(Position.after(line, lines[line - 1]), new)
 
 
 def put_out_of_scope(sources: Sources, package: str) -> None:
