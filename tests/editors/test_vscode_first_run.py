@@ -15,7 +15,8 @@ pytestmark = NEEDS_VSCODE
 
 def test_from_nothing_to_the_first_lens(tmp_path, tmp_path_factory):
     project = Project(tmp_path / "library")
-    project.file("requirements.md").rename(project.root / "wishes.md")
+    (project.root / "inbox").mkdir()
+    project.file("requirements.md").rename(project.root / "inbox/wishes.md")
     variables = _without_reqlens(environment(tmp_path / "home"), tmp_path / "libraries")
     with start_vscode(tmp_path_factory.getbasetemp(), variables) as code:
         code.set_machine_settings({"reqlens.server.python": str(tmp_path / "no-python")})
@@ -37,7 +38,7 @@ def test_from_nothing_to_the_first_lens(tmp_path, tmp_path_factory):
         code.sidebar.get_by_role("button", name="Choose Requirements File").click()
         code.choices.filter(has_text="wishes.md").click()
         expect(code.row("REQ-11: Loan renewal")).to_be_visible()
-        assert project.file("reqlens.toml").read_text() == 'requirements = ["wishes.md"]\n'
+        assert project.file("reqlens.toml").read_text() == 'requirements = ["inbox/wishes.md"]\n'
 
         code.open("LoanService.java")
         expect(code.lens("REQ-11: Loan renewal")).to_be_visible()
