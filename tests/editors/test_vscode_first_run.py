@@ -36,6 +36,7 @@ def test_from_nothing_to_the_first_lens(tmp_path, tmp_path_factory):
         code.set_machine_settings({"reqlens.server.python": sys.executable})
         code.sidebar.get_by_role("button", name="Install Server").click()
         code.sidebar.get_by_role("button", name="Choose Requirements File").click()
+        code.choices.filter(has_text="inbox").click()
         code.choices.filter(has_text="wishes.md").click()
         expect(code.row("REQ-11: Loan renewal")).to_be_visible()
         assert project.file("reqlens.toml").read_text() == 'requirements = ["inbox/wishes.md"]\n'
