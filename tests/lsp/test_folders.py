@@ -106,7 +106,8 @@ def test_without_requirements_it_says_so_once_and_flags_nothing(library):
 
 def test_one_server_for_several_folders_each_with_its_own_settings(library, tmp_path):
     other = write(tmp_path / "other", {"requirements.md": "## REQ-11: Doors\n\n## D-1: Keys"})
-    write(other, {"Door.java": "// @req REQ-11, D-1\nclass Door {}"} | unasked_features(20))
+    door = "// @req REQ-11, D-1\nclass Door { void doors() { open(); } void keys() { cut(); } }"
+    write(other, {"Door.java": door} | unasked_features(40))
     write(other, {"reqlens.toml": "suggestions.cutoff = 1"})
 
     def settings(asked):
