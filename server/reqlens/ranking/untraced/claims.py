@@ -17,11 +17,10 @@ _LEAST_ANSWER = 0.08
 
 @dataclass(frozen=True, eq=False)
 class Claims:
-    """The first four are by number, and 0 for test code."""
+    """The first three are by number, and 0 for test code."""
 
-    # The highest probability of a link to it, and the sum of all.
+    # The highest probability of a link to it.
     best: Floats
-    total: Floats
     # How near it comes to being some requirement's first choice, where 1 is that choice.
     lead: Floats
     # As `best`, but a type has that of its methods too.
@@ -39,7 +38,7 @@ class Claims:
         for row, number in decided.numbered(rejected).T:
             members = shortlists.members[row]
             is_open[row] &= (members != number) & (facts["top"][members] != number)
-        best, total, lead = np.zeros((3, len(corpus)), np.float32)
+        best, lead = np.zeros((2, len(corpus)), np.float32)
         answers = np.zeros(len(matches.ids), np.float32)
         for pool, span in shortlists.spans.items():
             checkpoint()
@@ -49,17 +48,15 @@ class Claims:
                 shares = shortlists.shares[:, span] * is_open[:, span]
                 leads = shares / (shares.max(axis=1, keepdims=True) + np.float32(1e-9))
                 np.maximum.at(best, members, probabilities.ravel())
-                np.add.at(total, members, probabilities.ravel())
                 np.maximum.at(lead, members, leads.ravel())
                 answers = np.maximum(answers, probabilities.max(axis=1))
         rows, numbers = decided.numbered(confirmed)
         numbers = numbers[~facts["is_test"][numbers]]
         answers[rows] = best[numbers] = lead[numbers] = 1
-        total[numbers] += 1
         in_type = best.copy()
         claimed = np.flatnonzero((best > 0) & (facts["top"] >= 0) & facts["is_live"])
         np.maximum.at(in_type, facts["top"][claimed], best[claimed])
-        return cls(best, total, lead, in_type, answers)
+        return cls(best, lead, in_type, answers)
 
     @property
     def answered_share(self) -> float:
