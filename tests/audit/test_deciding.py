@@ -164,7 +164,7 @@ def test_importing_again_clears_no_suspicion_and_names_no_outside_folder(bank, t
 
 
 def test_an_import_overrules_no_rejection_of_the_type(bank):
-    bank.do("reject", "REQ-1", "src/Bank.java")
+    bank.do("reject", "REQ-1", "src/Bank.java", "--members")
     bank.write("matrix.csv", "requirement,path,line\nREQ-1,src/Bank.java,4\n")
     assert "rejected this link" in bank.refuses("confirm", "--from", bank.root / "matrix.csv")
 

@@ -40,8 +40,8 @@ def test_a_decision_carries_over_to_a_similar_requirement(library, command, trac
     assert abs(after["score"] / before["score"] - 1) > 0.2
 
 
-def test_rejecting_a_type_rejects_its_methods(library, command, trace):
-    assert command("reject", "REQ-11", LOANS, "--root", library).status == 0
+def test_a_type_is_rejected_with_its_methods(library, command, trace):
+    assert command("reject", "REQ-11", LOANS, "--members", "--root", library).status == 0
     for level in ("method", "file"):
         rows = trace(library, "--top", "50", "--level", level)
         assert {r["requirement"] for r in rows if r["path"] == LOANS} >= {"REQ-9", "REQ-12"}

@@ -35,16 +35,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="ID_OR_PATH",
         help="confirm again all suspect links of these requirements, files or folders",
     )
+    parser.add_argument("--note", default="", metavar="TEXT", help="kept with the link")
     add_author(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if arguments.note and arguments.place is None:
+        raise InputError(f"--note is for one link: give ID {PLACE}")
     if arguments.matrix and arguments.id is None:
         _import(sources_to_decide_on(arguments), arguments.matrix, arguments.by)
     elif arguments.suspect and arguments.id is None:
         _renew(sources_to_decide_on(arguments), arguments.suspect, arguments.by)
     elif arguments.place is not None and not arguments.matrix and not arguments.suspect:
-        made = confirm(sources_to_decide_on(arguments), arguments.id, arguments.place, arguments.by)
+        sources = sources_to_decide_on(arguments)
+        made = confirm(sources, arguments.id, arguments.place, arguments.by, arguments.note)
         say(f"Confirmed {described(made.link)}")
         for name in made.replaces:
             say(f"It replaces the broken link to {name}")

@@ -21,6 +21,7 @@ _VERBS = {
     "untraced": "List the code that no requirement accounts for.",
     "confirm": "Record that code implements or verifies a requirement.",
     "reject": "Record that a suggestion is wrong, so that it is never made again.",
+    "assess": "Record that a requirement does not apply, is met elsewhere, in part or not at all.",
     "exempt": "Record that code needs no requirement, and why.",
     "undo": "Withdraw a confirmation, a rejection or an exemption.",
     "watch": "Record fingerprints for the links that markers make, so that changes are noticed.",

@@ -22,10 +22,12 @@ def read_other_files(
     ledger: Ledger,
     settings: Settings,
 ) -> dict[str, CodeFile]:
-    if not uses_openfasttrace(requirements) and all(is_java(e.path) for e in ledger.decisions):
+    named = {each.path for each in ledger.decisions} | {each.path for each in ledger.proposals}
+    named = {path for path in named if path and not is_java(path)}
+    if not uses_openfasttrace(requirements) and not named:
         return {}
     known = {*paths, *_in_ci_folders(root, folders)}
-    decided = {each.path for each in ledger.decisions if not is_java(each.path)} & known
+    decided = named & known
     searched = set(filter(may_be_tagged, known)) if uses_openfasttrace(requirements) else set()
     files = {}
     for path in decided | searched:

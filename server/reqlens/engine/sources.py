@@ -4,14 +4,18 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from reqlens.base.problems import Finding
 from reqlens.base.settings import Settings
 from reqlens.code.codebase import Codebase
+from reqlens.links.ends import End
 from reqlens.links.evidence import gather_evidence
 from reqlens.links.ledger import Ledger
 from reqlens.links.model import Evidence
+from reqlens.links.proposals import open_proposals
+from reqlens.links.records import Proposal
 from reqlens.requirements.model import RequirementSet
 
 
@@ -39,6 +43,18 @@ class Sources:
     @cached_property
     def evidence(self) -> Evidence:
         return gather_evidence(self.codebase, self.requirements, self.ledger)
+
+    @cached_property
+    def proposals(self) -> Mapping[str, list[Proposal]]:
+        """The open ones, by requirement. They are no evidence, and no verdict asks for them."""
+        return open_proposals(self.codebase, self.requirements, self.ledger, self.evidence)
+
+    @cached_property
+    def proposals_by_end(self) -> Mapping[End | None, list[Proposal]]:
+        found: dict[End | None, list[Proposal]] = {}
+        for each in chain.from_iterable(self.proposals.values()):
+            found.setdefault(each.end, []).append(each)
+        return found
 
     @property
     def problems(self) -> list[Finding]:

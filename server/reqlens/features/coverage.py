@@ -7,7 +7,7 @@ from typing import Literal
 from reqlens.code.model import Marker
 from reqlens.engine.sources import Sources
 from reqlens.links.ends import End
-from reqlens.links.model import CodeLink, ConfirmedLink, Refinement, is_test_role
+from reqlens.links.model import CodeLink, ConfirmedLink, Evidence, Refinement, is_test_role
 from reqlens.requirements.model import Requirement
 
 Side = Literal["implementation", "test"]
@@ -24,7 +24,7 @@ LEVEL_GAPS: dict[LevelGap, str] = {
 def level_gaps(requirement: Requirement, sources: Sources) -> list[LevelGap]:
     name = requirement.id
     requirements = sources.requirements
-    if not requirement.expects_code or name not in requirements.levels.of:
+    if not _asks(requirement, sources.evidence) or name not in requirements.levels.of:
         return []
     gaps: list[LevelGap] = []
     children = (requirements.by_id[each.end.id] for each in sources.evidence.children.get(name, ()))
@@ -51,6 +51,8 @@ class Coverage:
 
     def cover(self, name: str, side: Side) -> Cover:
         """Whether a requirement is implemented or tested, directly or through all its children."""
+        if (verdict := self._evidence.assessments.get(name)) and verdict.waives:
+            return "not-needed" if verdict.state == "confirmed" else "suspect"
         if name in self._closure(side, with_suspect=False):
             return "covered"
         if name in self._closure(side, with_suspect=True):
@@ -76,7 +78,7 @@ class Coverage:
         return [each for each in self.children(name) if self.cover(each, side) == "missing"]
 
     def _unmet(self, requirement: Requirement, with_suspect: bool) -> list[str]:
-        if not requirement.needs or not requirement.expects_code:
+        if not requirement.needs or not _asks(requirement, self._evidence):
             return []
         own = self._evidence.by_requirement.get(requirement.id, ())
         links = [link for link in own if _counts(link, with_suspect)]
@@ -119,6 +121,9 @@ class Coverage:
         def is_covered(link: Refinement) -> bool:
             return link.end.id in covered and _counts(link, with_suspect)
 
+        verdict = self._evidence.assessments.get(name)
+        if verdict and (verdict.waives or side == "implementation"):
+            return verdict.waives and (with_suspect or verdict.state == "confirmed")
         requirement = self._by_id[name]
         refinements = self._evidence.children.get(name, ())
         children = [link for link in refinements if _expects(self._by_id[link.end.id], side)]
@@ -130,6 +135,11 @@ class Coverage:
         if any(_counts(link, with_suspect) for link in self.links(name, side)):
             return True
         return bool(children) and all(map(is_covered, children))
+
+
+def _asks(requirement: Requirement, evidence: Evidence) -> bool:
+    verdict = evidence.assessments.get(requirement.id)
+    return requirement.expects_code and not (verdict and verdict.waives)
 
 
 def _expects(requirement: Requirement, side: Side) -> bool:

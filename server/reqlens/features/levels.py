@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
-from reqlens.features.links import Link, from_confirmed, from_suggestion
+from reqlens.features.links import Link, from_confirmed, from_suggestion, with_proposals
 from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.model import ConfirmedLink
 from reqlens.ranking.suggestions import Suggestion
@@ -15,13 +15,16 @@ _LEAST_FOR_ANOTHER_PARENT = 0.8
 
 
 def links_to_children(snapshot: Snapshot, parent: str) -> list[Link]:
-    confirmed = snapshot.sources.evidence.children.get(parent, ())
-    return _joined(snapshot.sources, confirmed, snapshot.children.by_requirement.get(parent, ()))
+    sources = snapshot.sources
+    confirmed = sources.evidence.children.get(parent, ())
+    links = _joined(sources, confirmed, snapshot.children.by_requirement.get(parent, ()))
+    return with_proposals(sources, links, (e for e in sources.proposals.get(parent, ()) if e.child))
 
 
 def links_to_parents(snapshot: Snapshot, child: str) -> list[Link]:
-    suggestions = snapshot.children.by_end.get(RequirementEnd(child), ())
-    return _joined(snapshot.sources, snapshot.sources.evidence.parents(child), suggestions)
+    sources, end = snapshot.sources, RequirementEnd(child)
+    links = _joined(sources, sources.evidence.parents(child), snapshot.children.by_end.get(end, ()))
+    return with_proposals(sources, links, sources.proposals_by_end.get(end, ()))
 
 
 def descendants(snapshot: Snapshot, name: str) -> dict[str, list[Link]]:
@@ -66,7 +69,7 @@ def is_worth_suggesting(sources: Sources, link: Link) -> bool:
         return False
     # An ancestor is served already, and a descendant would close a circle.
     is_related = parent.id in evidence.above(child.id) or child.id in evidence.above(parent.id)
-    return not is_related and not evidence.has_decided(parent.id, link.end)
+    return not is_related and evidence.is_open(parent.id, link.end)
 
 
 def _joined(

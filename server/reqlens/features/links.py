@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reqlens.code.ends import CodeEnd
 from reqlens.engine.snapshot import Snapshot
@@ -13,11 +14,15 @@ from reqlens.features.requirements import label
 from reqlens.links.changes import Change
 from reqlens.links.ends import End, RequirementEnd, as_code, name_of
 from reqlens.links.model import ConfirmedLink
+from reqlens.links.records import Proposal
 from reqlens.ranking.suggestions import Suggestion
 
 # A candidate lies below the cut-off. It is listed only where more rows were asked for.
-Status = Literal["confirmed", "suspect", "broken", "suggested", "candidate", "rejected"]
+Status = Literal["confirmed", "suspect", "broken", "proposed", "suggested", "candidate", "rejected"]
 Verb = Literal["confirm", "reject", "undo", "exempt", "link", "watch", "confirmAll"]
+
+# An agent has read the code and gives no probability. Its links rank below evidence only.
+_PROPOSED_SCORE = 0.999
 
 
 class Link(Struct, frozen=True, gc=False):
@@ -42,11 +47,13 @@ class Link(Struct, frozen=True, gc=False):
     note: str = ""
     # What a confirmed, suspect or broken link rests on. Only features look into it.
     basis: ConfirmedLink[End] | None = None
+    # What an agent says of it: that it is right or, whatever its status, that it is wrong.
+    proposal: Proposal | None = None
 
     @property
     def subject(self) -> End:
-        """What a decision on it is about: the code proposed for a broken link, else its end."""
-        return (self.basis and self.basis.proposal) or self.end
+        """What a decision on it is about: a broken link's successor, else its end."""
+        return (self.basis and self.basis.successor) or self.end
 
     @property
     def name(self) -> str:
@@ -100,7 +107,7 @@ class Link(Struct, frozen=True, gc=False):
         if basis.state == "confirmed":
             return () if basis.rests_on_text else ("undo",)
         if basis.state == "broken":
-            return ("confirm", "reject") if basis.proposal else ("reject",)
+            return ("confirm", "reject") if basis.successor else ("reject",)
         verbs: list[Verb] = []
         if not basis.is_outdated:
             verbs.append("confirm")
@@ -120,16 +127,50 @@ class Link(Struct, frozen=True, gc=False):
 
 
 def links_of_code(snapshot: Snapshot, end: CodeEnd) -> list[Link]:
-    """Suspect ones first, then the confirmed, and then suggestions from the likeliest down."""
-    confirmed = snapshot.sources.evidence.by_end.get(end, ())
-    return _joined(snapshot.sources, confirmed, snapshot.suggestions.by_end.get(end, ()))
+    """Suspect ones first, then the confirmed, the proposed, and suggestions by score."""
+    sources = snapshot.sources
+    links = _joined(
+        sources, sources.evidence.by_end.get(end, ()), snapshot.suggestions.by_end.get(end, ())
+    )
+    return with_proposals(sources, links, sources.proposals_by_end.get(end, ()))
 
 
 def links_of_requirement(snapshot: Snapshot, requirement: str) -> list[Link]:
     """Those to code, in the same order."""
-    confirmed = snapshot.sources.evidence.by_requirement.get(requirement, ())
-    suggestions = snapshot.suggestions.by_requirement.get(requirement, ())
-    return _joined(snapshot.sources, confirmed, suggestions)
+    sources = snapshot.sources
+    confirmed = sources.evidence.by_requirement.get(requirement, ())
+    links = _joined(sources, confirmed, snapshot.suggestions.by_requirement.get(requirement, ()))
+    proposals = (each for each in sources.proposals.get(requirement, ()) if each.path)
+    return with_proposals(sources, links, proposals)
+
+
+def with_proposals(
+    sources: Sources, links: list[Link], proposals: Iterable[Proposal]
+) -> list[Link]:
+    """Proposed links come after the evidence. Any other proposal is a remark on its link."""
+    by_pair = {(each.requirement, each.end): each for each in links}
+    for each in proposals:
+        if each.end is None:
+            continue
+        pair = (each.requirement, each.end)
+        link = by_pair.get(pair)
+        if each.proposes == "confirmed" and not (link and link.is_evidence):
+            by_pair[pair] = from_proposal(sources, each, each.end)
+        elif link:
+            by_pair[pair] = replace(link, proposal=each, reasons=(*link.reasons, each.summary))
+    return sorted(by_pair.values(), key=lambda e: (not e.is_evidence, e.status != "proposed"))
+
+
+def from_proposal(sources: Sources, proposal: Proposal, end: End) -> Link:
+    is_link = proposal.proposes == "confirmed"
+    score = _PROPOSED_SCORE if is_link else 0
+    suggestion = Suggestion(proposal.requirement, end, score, (proposal.summary,))
+    status: Status = "proposed" if is_link else "candidate"
+    return replace(from_suggestion(sources, suggestion), status=status, proposal=proposal)
+
+
+def broken_links(sources: Sources, requirement: str) -> list[Link]:
+    return [from_confirmed(sources, each) for each in sources.evidence.broken.get(requirement, ())]
 
 
 def rejected_links(sources: Sources) -> list[Link]:
@@ -150,16 +191,17 @@ def rejected_links(sources: Sources) -> list[Link]:
 def from_confirmed(sources: Sources, link: ConfirmedLink[End]) -> Link:
     place = place_of_link(sources, link)
     origin = link.origin
+    note = link.decision.reason if link.decision else ""
     return Link(
         link.requirement,
         link.end,
         link.state,
         place,
-        reasons=tuple(filter(None, (link.trouble, f"confirmed {origin}"))),
+        reasons=tuple(filter(None, (link.trouble, f"confirmed {origin}", note))),
         verifies=link.verifies,
         is_in_tests=not link.is_refinement and sources.codebase.is_test(place.path),
         origin=origin,
-        note=link.decision.reason if link.decision else "",
+        note=note,
         basis=link,
     )
 
@@ -194,7 +236,7 @@ def _joined(
     # Between an edit and the next ranking, a suggestion can be decided or lose one of its sides.
     for each in suggestions:
         is_known = each.requirement in sources.requirements.by_id
-        if is_known and not sources.evidence.has_decided(each.requirement, each.end):
+        if is_known and sources.evidence.is_open(each.requirement, each.end):
             link = from_suggestion(sources, each)
             if link.place.at:
                 links.append(link)

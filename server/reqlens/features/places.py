@@ -78,7 +78,7 @@ def place_of_link(sources: Sources, link: ConfirmedLink[End]) -> Place:
     """A broken link is at the code that is proposed for it, and a tag's link at the tag."""
     if isinstance(link.end, FileEnd) and link.markers and not is_java(link.end.path):
         return place_of_marker(link.end.path, link.markers[0])
-    return place_of_pair(sources, link.requirement, link.proposal or link.end)
+    return place_of_pair(sources, link.requirement, link.successor or link.end)
 
 
 def place_to_mend(sources: Sources, link: ConfirmedLink[End]) -> Place:

@@ -86,14 +86,14 @@ def _indirect(snapshot: Snapshot, requirement: Requirement, most: int) -> Iterat
     for child, way in descendants(snapshot, requirement.id).items():
         statuses = {step.status for step in way}
         through = "through " + " → ".join(step.name for step in way)
-        if "suggested" in statuses:
-            through += " (suggested)"
+        if guesses := statuses & {"suggested", "proposed"}:
+            through += f" ({max(guesses)})"
         for each in trace_one(snapshot, child, "method", include_tests=False, top=most):
             if sources.evidence.has_decided(requirement.id, each.end):
                 continue
             score = each.score * likelihood(way)
             status = each.status
-            if "suggested" in statuses:
+            if guesses:
                 status = from_suggestion(sources, Suggestion(child, each.end, score)).status
             elif "suspect" in statuses and each.is_evidence:
                 status = "suspect"

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from msgspec.structs import replace
+
 from reqlens.code.ends import MethodEnd, TypeEnd
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
@@ -29,7 +31,7 @@ def trace_one(
     links = [
         each
         for each in links_of_requirement(snapshot, requirement)
-        if each.is_evidence or include_tests or not each.verifies
+        if each.status != "suggested" or include_tests or not each.verifies
     ]
     if by == "file":
         links = _by_file(snapshot.sources, links, [])
@@ -66,6 +68,8 @@ def unlinked_among(requirements: Iterable[str], links: Iterable[Link]) -> list[s
 
 
 def _takes_code(requirement: Requirement, sources: Sources) -> bool:
+    if requirement.id in sources.evidence.assessments:
+        return False
     if requirement.needs is not None:
         return "impl" in requirement.needs
     return requirement.id not in sources.evidence.children
@@ -83,12 +87,13 @@ def _candidates(
     # It loads numpy, which a snapshot with a ranking has done already.
     from reqlens.ranking.corpus import Pool
 
-    links = (
-        from_suggestion(snapshot.sources, each)
+    listed = {each.end for each in links_of_requirement(snapshot, requirement)}
+    candidates = (
+        replace(from_suggestion(snapshot.sources, each), status="candidate")
         for is_test in {False, include_tests}
         for each in snapshot.ranking.best(requirement, Pool(granularity, is_test), most)
+        if each.end not in listed
     )
-    candidates = (each for each in links if each.status == "candidate")
     return sorted(candidates, key=lambda each: (-each.score, sort_key(each.end)))
 
 
@@ -98,7 +103,7 @@ def _by_file(sources: Sources, links: list[Link], listed: list[Link]) -> list[Li
     by_path: dict[str, Link] = {}
     for each in links:
         path = each.place.path
-        if not each.is_evidence and path in sources.codebase.files:
+        if each.status in ("suggested", "candidate") and path in sources.codebase.files:
             whole = sources.codebase.main_end(path)
             is_rejected = (each.requirement, whole) in sources.evidence.rejections
             if is_rejected or (isinstance(each.end, MethodEnd) and isinstance(whole, TypeEnd)):

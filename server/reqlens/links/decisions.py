@@ -1,18 +1,29 @@
 """Turns what a person decides into lines of the ledger."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from reqlens.base.problems import InputError
 from reqlens.code.codebase import Codebase
-from reqlens.code.ends import CodeEnd, FieldEnd, MethodEnd, TypeEnd
-from reqlens.links.ends import End, RequirementEnd
+from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, MethodEnd, TypeEnd
+from reqlens.links.ends import End, RequirementEnd, name_of
 from reqlens.links.ledger import new_id, record, text_fingerprint
 from reqlens.links.model import Evidence, Pair
+from reqlens.links.proposals import why_settled
 from reqlens.links.reach import Tracer
-from reqlens.links.records import Decision, Renaming, Update, Verdict
+from reqlens.links.records import (
+    VERDICTS,
+    Decision,
+    Proposable,
+    Proposal,
+    Renaming,
+    RequirementVerdict,
+    Step,
+    Update,
+    Verdict,
+)
 from reqlens.links.renames import twin_fields
 from reqlens.links.sketches import Sketches
 from reqlens.requirements.model import RequirementSet
@@ -26,6 +37,7 @@ class Decisions:
         codebase: Codebase,
         requirements: RequirementSet,
         evidence: Evidence,
+        proposals: Sequence[Proposal],
         author: str,
         fingerprint_of_file: Callable[[CodeEnd], str],
     ) -> None:
@@ -36,18 +48,25 @@ class Decisions:
         self._evidence = evidence
         self._author = author
         self._now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        self._proposing: dict[Pair, list[Decision]] = {}
+        self._proposals = {(each.requirement, each.end): each for each in proposals}
+        self._succeeded: dict[Pair, list[Decision]] = {}
         for link in (*evidence.links, *evidence.exemptions):
-            if link.proposal and link.decision:
-                pair = (link.requirement, link.proposal)
-                self._proposing.setdefault(pair, []).append(link.decision)
-        self._new: dict[Pair, Decision] = {}
-        self._updates: list[Update] = []
+            if link.successor and link.decision:
+                pair = (link.requirement, link.successor)
+                self._succeeded.setdefault(pair, []).append(link.decision)
+        # By requirement, and by end, step or, for a verdict, None.
+        self._new: dict[tuple[str, End | Step | None], Decision] = {}
+        self._updates: list[Update | Proposal] = []
+        # The path of the ledger's new file, once there is one.
+        self.written = ""
         self._tracer = Tracer(codebase)
         self._sketches = Sketches(codebase)
 
-    def confirm(self, requirement: str, end: End, source: str = "") -> None:
-        """Also confirms a suspect link again, and mends a broken one that proposes this end."""
+    def confirm(self, requirement: str, end: End, source: str = "", note: str = "") -> None:
+        """Also confirms a suspect link again, and mends a broken one whose successor this is.
+
+        Without a new note, the link keeps the one that it has.
+        """
         link = self._evidence.link_between(requirement, end)
         if not link and isinstance(end, RequirementEnd):
             self._refuse_if_upside_down(requirement, end.id)
@@ -55,13 +74,87 @@ class Decisions:
         rests_on_text = link and link.rests_on_text
         was_confirmed = link and link.decision and link.decision.verdict == "confirmed"
         verdict: Verdict = "watched" if rests_on_text and not was_confirmed else "confirmed"
-        self._decide(verdict, requirement, end, source=source)
+        earlier = [link.decision] if link and link.decision else self.mended_by(requirement, end)
+        note = note.strip() or next((each.reason for each in earlier), "")
+        self._decide(verdict, requirement, end, source=source, reason=note)
         if not source:
             self._withdraw(self.mended_by(requirement, end))
 
-    def reject(self, requirement: str, end: End, reason: str = "") -> None:
+    def reject(self, requirement: str, end: End, reason: str = "", members: bool = False) -> None:
         self._refuse_if_marked(requirement, end)
-        self._decide("rejected", requirement, end, reason=reason)
+        alone = isinstance(end, TypeEnd | FileEnd) and not members
+        self._decide("rejected", requirement, end, reason=reason, alone=alone)
+
+    def assess(self, requirement: str, verdict: RequirementVerdict, reason: str) -> None:
+        if not reason.strip():
+            raise InputError("a verdict needs a reason")
+        earlier = self._evidence.assessments.get(requirement)
+        self._new[requirement, None] = self._line(
+            verdict,
+            requirement,
+            reason=reason.strip(),
+            replaces=(earlier.decision.id,) if earlier else (),
+            answers=self._answered(requirement, [None]),
+            text=self._fingerprint(requirement),
+        )
+
+    def withdraw_verdict(self, requirement: str) -> None:
+        earlier = [
+            each
+            for each in self._evidence.disputed
+            if each.requirement == requirement and not each.is_on_link
+        ]
+        if assessment := self._evidence.assessments.get(requirement):
+            earlier.append(assessment.decision)
+        if not earlier:
+            raise InputError(f"the ledger has no verdict on {requirement}")
+        replaces = tuple(each.id for each in earlier)
+        self._new[requirement, None] = self._line("withdrawn", requirement, replaces=replaces)
+
+    def finish_review(
+        self, requirement: str, step: Step, passed_over: Sequence[End | None]
+    ) -> None:
+        """What is proposed on those ends is declined, and with None a proposed verdict."""
+        names = {name_of(end) for end in passed_over if end and (requirement, end) not in self._new}
+        earlier = self._evidence.reviews.get((requirement, step))
+        self._new[requirement, step] = self._line(
+            "reviewed",
+            requirement,
+            step=step,
+            dismissed=tuple(sorted(names.union(earlier.dismissed if earlier else ()))),
+            answers=self._answered(requirement, passed_over),
+            text=self._fingerprint(requirement),
+        )
+
+    def propose(
+        self, verdict: Proposable, requirement: str, end: End | None, reason: str
+    ) -> Proposal:
+        if not reason.strip():
+            raise InputError("a proposal needs a reason")
+        if (end is None) != (verdict in VERDICTS):
+            raise InputError("a link or a rejection needs a place, and a verdict takes none")
+        code = ""
+        if isinstance(end, RequirementEnd):
+            self._refuse_if_upside_down(requirement, end.id)
+            code = self._fingerprint(end.id)
+        elif end:
+            code = self._code_fingerprint(end)
+        proposal = Proposal(
+            id=new_id(),
+            requirement=requirement,
+            proposes=verdict,
+            **(_other_side(end) if end else {}),
+            reason=reason.strip(),
+            by=self._author,
+            at=self._now,
+            text=self._fingerprint(requirement),
+            code=code,
+            advisory=True,
+        )
+        if settled := why_settled(proposal, self._evidence):
+            raise InputError(settled)
+        self._updates.append(proposal)
+        return proposal
 
     def exempt(self, end: End, reason: str) -> None:
         if not reason.strip():
@@ -70,8 +163,8 @@ class Decisions:
         self._withdraw(self.mended_by("", end))
 
     def mended_by(self, requirement: str, end: End) -> list[Decision]:
-        """The broken links that propose this one in their place."""
-        return self._proposing.get((requirement, end), [])
+        """The broken links whose successor this one is."""
+        return self._succeeded.get((requirement, end), [])
 
     def undo(self, requirement: str, end: End) -> Decision:
         """Withdraw a confirmation or a rejection or, with no requirement, an exemption."""
@@ -118,17 +211,29 @@ class Decisions:
             Update(updates=decision.id, name=end.name, path=end.path)
             for decision, end in self._evidence.followed.items()
         ]
-        updates += self._updates
         renamings = [
             Renaming(renames=each.id, requirement=each.requirement, child=each.child)
             for each in renamed
         ]
-        if self._new or updates or renamings:
-            record(root, list(self._new.values()), [*updates, *renamings])
+        others = [*updates, *self._updates, *renamings]
+        if self._new or others:
+            self.written = record(root, list(self._new.values()), others)
 
-    def _decide(
-        self, verdict: Verdict, requirement: str, end: End, source: str = "", reason: str = ""
-    ) -> None:
+    def _line(self, verdict: Verdict, requirement: str, **fields: Any) -> Decision:  # noqa: ANN401
+        return Decision(
+            id=new_id(),
+            requirement=requirement,
+            verdict=verdict,
+            by=self._author,
+            at=self._now,
+            **fields,
+        )
+
+    def _answered(self, requirement: str, ends: Iterable[End | None]) -> tuple[str, ...]:
+        proposals = (self._proposals.get((requirement, end)) for end in ends)
+        return tuple(each.id for each in proposals if each)
+
+    def _decide(self, verdict: Verdict, requirement: str, end: End, **fields: str | bool) -> None:
         if not isinstance(end, RequirementEnd):
             looks = self._looks(requirement, end, with_reach=verdict != "rejected")
         elif requirement:
@@ -136,15 +241,12 @@ class Decisions:
         else:
             raise InputError("only code can be exempt")
         link = self._evidence.link_between(requirement, end)
-        self._new[requirement, end] = Decision(
-            id=new_id(),
-            requirement=requirement,
-            verdict=verdict,
+        self._new[requirement, end] = self._line(
+            verdict,
+            requirement,
             **_other_side(end),
-            reason=reason,
-            by=self._author,
-            at=self._now,
-            source=source,
+            **fields,
+            answers=self._answered(requirement, [end]),
             replaces=(link.decision.id,) if link and link.decision else (),
             text=self._fingerprint(requirement) if requirement else "",
             **looks,
@@ -186,14 +288,8 @@ class Decisions:
     def _withdraw(self, decisions: Iterable[Decision]) -> None:
         for each in decisions:
             end = self._evidence.followed.get(each, each.end)
-            withdrawal = Decision(
-                id=new_id(),
-                requirement=each.requirement,
-                verdict="withdrawn",
-                **_other_side(end),
-                by=self._author,
-                at=self._now,
-                replaces=(each.id,),
+            withdrawal = self._line(
+                "withdrawn", each.requirement, **_other_side(end), replaces=(each.id,)
             )
             # A new decision on the same link ends the old one by itself.
             self._new.setdefault((each.requirement, end), withdrawal)

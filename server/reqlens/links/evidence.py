@@ -9,6 +9,7 @@ from reqlens.base.problems import Finding
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd
 from reqlens.code.model import Marker
+from reqlens.links.assessments import current_reviews, gather_assessments
 from reqlens.links.changes import Change, Comparer, is_untouched
 from reqlens.links.declared import CodePair, add_references, marked_links, new_link
 from reqlens.links.delegation import without_delegated
@@ -48,8 +49,8 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
         if decision.verdict == "watched" and pair not in links:
             strays.append(decision)
         elif end is None:
-            proposal = renames.propose(decision, latest)
-            broken.append(_broken(new_link(*pair, codebase), decision, "code", proposal))
+            successor = renames.propose(decision, latest)
+            broken.append(_broken(new_link(*pair, codebase), decision, "code", successor))
         elif decision.requirement and decision.requirement not in requirements.by_id:
             broken.append(_broken(new_link(*pair, codebase), decision, "requirement"))
         else:
@@ -86,6 +87,8 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
         leftovers=[*leftovers, *between.leftovers],
         disputed=ledger.disputed,
         problems=[*ledger.problems, *map(_dispute, ledger.disputed)],
+        assessments=gather_assessments(requirements, ledger),
+        reviews=current_reviews(requirements, ledger),
         find_rejections=find_rejections,
         find_followed=find_followed,
     )
@@ -129,9 +132,9 @@ def _latest(ends: _Whereabouts, ledger: Ledger) -> dict[CodePair, Decision]:
 
 
 def _broken(
-    link: CodeLink, decision: Decision, gone: Cause, proposal: CodeEnd | None = None
+    link: CodeLink, decision: Decision, gone: Cause, successor: CodeEnd | None = None
 ) -> CodeLink:
-    return replace(link, state="broken", causes=(gone,), decision=decision, proposal=proposal)
+    return replace(link, state="broken", causes=(gone,), decision=decision, successor=successor)
 
 
 def _compared(link: CodeLink, codebase: Codebase, comparer: Comparer) -> CodeLink:

@@ -21,7 +21,15 @@ from msgspec.structs import replace
 
 from reqlens.base.problems import Finding, InputError
 from reqlens.history.earlier import Earlier
-from reqlens.links.records import Decision, Record, Renaming, Update, decode_record
+from reqlens.links.records import (
+    VERDICTS,
+    Decision,
+    Proposal,
+    Record,
+    Renaming,
+    Update,
+    decode_record,
+)
 from reqlens.links.standing import LinkHistory, histories_of
 from reqlens.links.store import FOLDER, Store, Stored
 from reqlens.links.version_1 import as_decisions, decode_old_line
@@ -45,6 +53,11 @@ class Ledger:
     withdrawn: Sequence[Decision] = ()
     # Those that name a requirement by today's id, while their line has an earlier one.
     followed: Sequence[Decision] = ()
+    # On requirements as a whole: verdicts, and finished reviews.
+    assessments: Sequence[Decision] = ()
+    reviews: Sequence[Decision] = ()
+    # The latest on each link or requirement, unless a person has answered it.
+    proposals: Sequence[Proposal] = ()
 
 
 def is_ledger_path(path: str) -> bool:
@@ -73,9 +86,12 @@ def new_id() -> str:
 
 
 def record(
-    root: Path, decisions: Sequence[Decision], updates: Sequence[Update | Renaming] = ()
-) -> None:
-    """Each decision replaces those on its link, and on the links of the ones that it names."""
+    root: Path, decisions: Sequence[Decision], updates: Sequence[Proposal | Update | Renaming] = ()
+) -> str:
+    """Each decision replaces those on its link, and on the links of the ones that it names.
+
+    Returns the path of the new file.
+    """
     records, problems = _read_records(root)
     if problems:
         raise InputError(f"{problems[0]}. Nothing was written.")
@@ -91,7 +107,9 @@ def record(
         lines.append(replace(each, replaces=tuple(sorted(ended))))
     _note_the_version(root)
     # The time gives the files their order, and the id keeps two writers apart.
-    _file_at(f"{_FILES}{datetime.now(UTC):%Y-%m/%dT%H%M%S.%f}-{new_id()}.jsonl").write(root, lines)
+    path = f"{_FILES}{datetime.now(UTC):%Y-%m/%dT%H%M%S.%f}-{new_id()}.jsonl"
+    _file_at(path).write(root, lines)
+    return path
 
 
 def text_fingerprint(requirement: Requirement) -> str:
@@ -167,13 +185,26 @@ def _ledger_of(records: Sequence[Record], problems: Sequence[Finding]) -> Ledger
     withdrawn = []
     for history in sorted(histories_of(records), key=lambda each: each.standing[-1].key):
         latest = history.standing[-1]
-        if history.is_disputed:
+        # No verdict rests on a review, so there the later word will do.
+        if history.is_disputed and not latest.step:
             disputed.append(latest)
         elif latest.verdict != "withdrawn":
             decisions.append(latest)
         elif not latest.replaces:
             withdrawn.append(latest)
-    return Ledger(decisions, disputed, problems, withdrawn)
+    answered = {name for each in records if isinstance(each, Decision) for name in each.answers}
+    proposals = {
+        (each.requirement, each.end): each for each in records if isinstance(each, Proposal)
+    }
+    return Ledger(
+        [each for each in decisions if each.is_on_link],
+        disputed,
+        problems,
+        withdrawn,
+        assessments=[each for each in decisions if each.verdict in VERDICTS],
+        reviews=[each for each in decisions if each.verdict == "reviewed"],
+        proposals=[each for each in proposals.values() if each.id not in answered],
+    )
 
 
 def _note_the_version(root: Path) -> None:

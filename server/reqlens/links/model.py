@@ -1,9 +1,9 @@
 """Links that people made, each with its state today."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeVar, cast
 
 from msgspec import Struct
 
@@ -11,8 +11,8 @@ from reqlens.base.problems import Finding
 from reqlens.code.ends import CodeEnd, FieldEnd, MethodEnd, TypeEnd, and_enclosing
 from reqlens.code.model import Marker
 from reqlens.links.changes import Change
-from reqlens.links.ends import End, RequirementEnd
-from reqlens.links.records import Decision
+from reqlens.links.ends import End, RequirementEnd, name_of
+from reqlens.links.records import VERDICTS, Decision, RequirementVerdict
 
 LinkState = Literal["confirmed", "suspect", "broken"]
 # Why a link is suspect, or which side of a broken one is gone.
@@ -61,7 +61,7 @@ class ConfirmedLink(Struct, Generic[AnyEnd], frozen=True, gc=False):
     # What is not as the decision recorded it, the nearest first.
     changes: tuple[Change, ...] = ()
     # For a broken link: the code that it probably means now.
-    proposal: CodeEnd | None = None
+    successor: CodeEnd | None = None
 
     @property
     def verifies(self) -> bool:
@@ -108,8 +108,8 @@ class ConfirmedLink(Struct, Generic[AnyEnd], frozen=True, gc=False):
             return " and ".join(map(self._in_words, self.causes))
         if "requirement" in self.causes or "parent" in self.causes:
             return f"{self.requirement} no longer exists"
-        proposal = f"; is it now {self.proposal.short_name}?" if self.proposal else ""
-        return f"{self.end.short_name} no longer exists{proposal}"
+        successor = f"; is it now {self.successor.short_name}?" if self.successor else ""
+        return f"{self.end.short_name} no longer exists{successor}"
 
     def _in_words(self, cause: Cause) -> str:
         if cause == "marker" and self.decision:
@@ -122,6 +122,36 @@ class ConfirmedLink(Struct, Generic[AnyEnd], frozen=True, gc=False):
 
 CodeLink = ConfirmedLink[CodeEnd]
 Refinement = ConfirmedLink[RequirementEnd]
+
+
+class Assessment(Struct, frozen=True):
+    """A person's verdict on a requirement. It is suspect once that changes, broken once it goes."""
+
+    decision: Decision
+    state: LinkState
+
+    @property
+    def verdict(self) -> RequirementVerdict:
+        return cast(RequirementVerdict, self.decision.verdict)
+
+    @property
+    def reason(self) -> str:
+        return self.decision.reason
+
+    @property
+    def waives(self) -> bool:
+        """Whether the requirement then needs no code here. The other verdicts say it is not met."""
+        return self.verdict in ("not-applicable", "elsewhere")
+
+    @property
+    def trouble(self) -> str:
+        gone = f"{self.decision.requirement} no longer exists"
+        return {"suspect": _CAUSES["requirement"], "broken": gone}.get(self.state, "")
+
+    @property
+    def summary(self) -> str:
+        doubt = f" ({self.state})" if self.trouble else ""
+        return f"{VERDICTS[self.verdict]}{doubt}: {self.reason}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +169,10 @@ class Evidence:
     # Of each link on which two branches disagree, the later decision. Neither counts.
     disputed: Sequence[Decision] = ()
     problems: Sequence[Finding] = ()
+    # By requirement.
+    assessments: Mapping[str, Assessment] = field(default_factory=dict)
+    # By requirement and step, while the requirement is as it was reviewed.
+    reviews: Mapping[tuple[str, str], Decision] = field(default_factory=dict)
     # These may have to parse every file, and no verdict needs them. So they wait to be asked.
     find_rejections: Callable[[], Mapping[Pair, Decision]] = dict
     find_followed: Callable[[], Mapping[Decision, CodeEnd]] = dict
@@ -179,6 +213,15 @@ class Evidence:
         return _by_requirement(self.refinements)
 
     @cached_property
+    def broken(self) -> dict[str, list[ConfirmedLink[End]]]:
+        """By requirement, which is "" for exemptions."""
+        found: dict[str, list[ConfirmedLink[End]]] = {}
+        for link in self.everything:
+            if link.state == "broken":
+                found.setdefault(link.requirement, []).append(link)
+        return found
+
+    @cached_property
     def exempt(self) -> dict[CodeEnd, CodeLink]:
         return {each.end: each for each in self.exemptions if each.state != "broken"}
 
@@ -200,13 +243,22 @@ class Evidence:
         return None
 
     def rejection_of(self, requirement: str, end: End) -> Decision | None:
-        """Rejecting a type rejects everything in it."""
+        """Its own, or one of a type together with its members."""
         if requirement not in self._with_rejections:
             return None
-        if isinstance(end, RequirementEnd):
-            return self.rejections.get((requirement, end))
+        if (own := self.rejections.get((requirement, end))) or isinstance(end, RequirementEnd):
+            return own
         around = (self.rejections.get((requirement, each)) for each in and_enclosing(end))
-        return next(filter(None, around), None)
+        return next((each for each in around if each and not each.alone), None)
+
+    def is_open(self, requirement: str, end: End) -> bool:
+        """Whether it may be suggested: nobody has decided it, dismissed it or waived the need."""
+        if (assessment := self.assessments.get(requirement)) and assessment.waives:
+            return False
+        reviews = (self.reviews.get((requirement, step)) for step in ("code", "tests"))
+        if any(name_of(end) in each.dismissed for each in reviews if each):
+            return False
+        return not self.has_decided(requirement, end)
 
     def has_decided(self, requirement: str, end: End) -> bool:
         """Whether a person has confirmed or rejected this link."""

@@ -1,6 +1,7 @@
 """The lines of the ledger. docs/links.md describes their keys."""
 
 import re
+from contextlib import suppress
 from typing import Annotated, Literal
 
 import msgspec
@@ -11,8 +12,18 @@ from reqlens.code.ends import CodeEnd, code_end
 from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.reach import Reach
 
+RequirementVerdict = Literal["not-applicable", "elsewhere", "partial", "violated"]
+Proposable = Literal["confirmed", "rejected", RequirementVerdict]
 # `watched` holds the fingerprints for a link that a marker makes. `withdrawn` undoes a decision.
-Verdict = Literal["confirmed", "rejected", "exempt", "watched", "withdrawn"]
+Verdict = Literal[Proposable, "exempt", "watched", "reviewed", "withdrawn"]
+Step = Literal["code", "tests"]
+
+VERDICTS: dict[str, str] = {
+    "not-applicable": "not applicable",
+    "elsewhere": "provided elsewhere",
+    "partial": "partly met",
+    "violated": "violated",
+}
 
 TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ"
 _FINGERPRINT = (re.compile("(?:1:[0-9a-f]{16})?"), "1:0123456789abcdef")
@@ -28,10 +39,16 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash
     # "" in an exemption.
     requirement: str = ""
     verdict: Verdict
-    # The code side. A link between two requirements has `child` instead.
+    # The code side. A link between two requirements has `child` instead, and a verdict on a
+    # requirement or its review has neither.
     name: str = ""
     path: str = ""
     child: str = ""
+    # What a review was of, and the names that it dismissed.
+    step: Literal[Step, ""] = ""
+    dismissed: tuple[str, ...] = ()
+    # A rejection covers this link only. Without it, one of a type covers the type's members.
+    alone: bool = False
     reason: str = ""
     by: str
     at: str
@@ -39,6 +56,8 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash
     source: str = ""
     # The ids of the decisions that end with this one.
     replaces: tuple[str, ...] = ()
+    # The ids of the proposals that it settles.
+    answers: tuple[str, ...] = ()
     # The fingerprints of the requirement and of the other side.
     text: str = ""
     code: str = ""
@@ -51,12 +70,14 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash
 
     def __post_init__(self) -> None:
         is_withdrawn = self.verdict == "withdrawn"
+        is_on_requirement = self.verdict in VERDICTS or self.verdict == "reviewed"
         needed = {
-            "path": self.path or self.child,
+            "path": self.is_on_link or is_on_requirement or (is_withdrawn and self.replaces),
             "requirement": self.requirement or is_withdrawn or self.verdict == "exempt",
-            "reason": self.reason or self.verdict != "exempt",
+            "reason": self.reason or not (self.verdict == "exempt" or self.verdict in VERDICTS),
+            "step": self.step or self.verdict != "reviewed",
             "text": self.text or is_withdrawn or not self.requirement,
-            "code": self.code or is_withdrawn,
+            "code": self.code or is_withdrawn or is_on_requirement,
         }
         if missing := [name for name, value in needed.items() if not value]:
             raise ValueError(f"`{missing[0]}` is missing")
@@ -67,6 +88,14 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash
             raise ValueError("a `child` needs a `requirement`, and has no `path` or `name`")
         if self.verdict == "exempt" and self.requirement:
             raise ValueError("an exemption has no `requirement`")
+        if is_on_requirement and self.is_on_link:
+            raise ValueError(
+                f"`{self.verdict}` is said of a requirement, with no `path` or `child`"
+            )
+
+    @property
+    def is_on_link(self) -> bool:
+        return bool(self.path or self.child)
 
     @property
     def end(self) -> End:
@@ -85,12 +114,47 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash
     @property
     def key(self) -> tuple[str, str, str, str]:
         """What was decided on."""
-        return self.requirement, self.path, self.name, self.child
+        return self.requirement, self.path, self.name or self.step, self.child
 
     @property
     def stance(self) -> str:
         """Two decisions contradict each other if this differs."""
         return "confirmed" if self.verdict == "watched" else self.verdict
+
+
+class Proposal(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What a coding agent would have a person decide. Its keys are those of a decision."""
+
+    id: str
+    requirement: str
+    proposes: Proposable
+    name: str = ""
+    path: str = ""
+    child: str = ""
+    reason: str
+    by: str
+    at: str
+    text: str
+    code: str = ""
+    advisory: bool
+
+    def __post_init__(self) -> None:
+        if (self.end is None) != (self.proposes in VERDICTS):
+            raise ValueError("only a link has a `path` or a `child`")
+
+    @property
+    def end(self) -> End | None:
+        """None for a verdict on the requirement."""
+        if self.child:
+            return RequirementEnd(self.child)
+        return code_end(self.path, self.name) if self.path else None
+
+    @property
+    def summary(self) -> str:
+        what = "rejection " if self.proposes == "rejected" else ""
+        if self.proposes in VERDICTS:
+            what = f"“{VERDICTS[self.proposes]}” "
+        return f"{what}proposed by {self.by}: {self.reason}"
 
 
 class Update(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -133,14 +197,15 @@ class Renaming(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class _Kind(Struct):
     updates: str = ""
     renames: str = ""
-    # A later version may add lines that no verdict depends on, such as proposals.
+    # No verdict depends on such a line, so one that is not understood is skipped.
     advisory: bool = False
 
 
-Record = Decision | Update | Renaming
+Record = Decision | Proposal | Update | Renaming
 
 _KIND = msgspec.json.Decoder(_Kind)
 _DECISION = msgspec.json.Decoder(Decision)
+_PROPOSAL = msgspec.json.Decoder(Proposal)
 _UPDATE = msgspec.json.Decoder(Update)
 _RENAMING = msgspec.json.Decoder(Renaming)
 
@@ -148,6 +213,8 @@ _RENAMING = msgspec.json.Decoder(Renaming)
 def decode_record(line: bytes) -> Record | None:
     kind = _KIND.decode(line)
     if kind.advisory:
+        with suppress(msgspec.ValidationError):
+            return _PROPOSAL.decode(line)
         return None
     if kind.renames:
         return _RENAMING.decode(line)

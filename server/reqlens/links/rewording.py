@@ -42,9 +42,13 @@ def follow_requirements(
     requirements: RequirementSet, ledger: Ledger, marked: Set[str] = frozenset()
 ) -> tuple[RequirementSet, Ledger]:
     """The requirements with those that links revive, and the decisions under today's ids."""
-    stored = {side for each in (*ledger.decisions, *ledger.disputed) for side in _sides(each)}
+    standing = (*ledger.decisions, *ledger.assessments, *ledger.reviews)
+    stored = {side for each in (*standing, *ledger.disputed) for side in _sides(each)}
     linked = {
-        side.id for each in ledger.decisions if each.verdict != "rejected" for side in _sides(each)
+        side.id
+        for each in standing
+        if each.verdict not in ("rejected", "reviewed")
+        for side in _sides(each)
     }
     adrift = {side for side in stored if _is_adrift(side, requirements)}
     targets = _moved(adrift, requirements)
@@ -56,14 +60,22 @@ def follow_requirements(
         targets |= _reworded(sorted(lost), stored - adrift, targets, requirements)
     if not targets:
         return requirements, ledger
-    decisions = [_renamed(each, targets, requirements) for each in ledger.decisions]
-    followed = [
-        new
-        for old, new in zip(ledger.decisions, decisions, strict=True)
-        if new != old and _GONE not in new.requirement + new.child
-    ]
-    disputed = [_renamed(each, targets, requirements) for each in ledger.disputed]
-    return requirements, replace(ledger, decisions=decisions, disputed=disputed, followed=followed)
+
+    def renamed(decisions: Iterable[Decision]) -> list[Decision]:
+        return [_renamed(each, targets, requirements) for each in decisions]
+
+    return requirements, replace(
+        ledger,
+        decisions=renamed(ledger.decisions),
+        disputed=renamed(ledger.disputed),
+        assessments=renamed(ledger.assessments),
+        reviews=renamed(ledger.reviews),
+        followed=[
+            new
+            for old, new in zip(standing, renamed(standing), strict=True)
+            if new != old and _GONE not in new.requirement + new.child
+        ],
+    )
 
 
 def _sides(decision: Decision) -> list[_Stored]:

@@ -69,6 +69,9 @@ def _card_with_chain(snapshot: Snapshot, requirement: Requirement, verdict: str 
     lines = ["**Refines** " + " → ".join(map(step, chain)) for chain in found[:_MOST_CHAINS]]
     if len(found) > _MOST_CHAINS:
         lines.append("… and more")
+    if assessment := snapshot.sources.evidence.assessments.get(requirement.id):
+        words = as_text(f"{assessment.summary} ({assessment.decision.origin})")
+        lines.insert(0, f"**Verdict:** {words}")
     card = requirement_card(snapshot.sources.root, requirement, verdict)
     return "\n\n".join(filter(None, (card, "  \n".join(lines))))
 
@@ -97,4 +100,6 @@ def _verdict(link: Link) -> str:
         return f"✓ **Confirmed**{as_test}{reasons.removeprefix('confirmed')}"
     if link.status == "suspect":
         return f"⚠ **Suspect**: {reasons}"
+    if link.status == "proposed":
+        return f"**Proposed**{as_test}{reasons.removeprefix('proposed')}"
     return f"**Suggested**{as_test}, {link.score:.0%} confidence: {reasons}"

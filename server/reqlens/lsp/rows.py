@@ -12,7 +12,7 @@ from reqlens.base.problems import Finding
 from reqlens.base.text import Position, shorten
 from reqlens.code.ends import MethodEnd
 from reqlens.engine.sources import Sources
-from reqlens.features.editor.overview import RequirementState, Standing, summary
+from reqlens.features.editor.overview import RequirementState, Standing
 from reqlens.features.links import Link, Status
 from reqlens.features.places import START
 from reqlens.lsp.binary_previews import uri_to_read
@@ -105,13 +105,13 @@ class Rows:
         return ReviewRow(**fields, title=title, text=text, undoable=link.undo_restores)
 
     def requirement(self, standing: Standing, links_of: Container[str] | None) -> RequirementRow:
-        links = [*standing.links, *standing.children]
+        links = [*standing.broken, *standing.links, *standing.children]
         is_wanted = links_of is None or standing.requirement.id in links_of
         return RequirementRow(
             **asdict(named_row(standing.requirement)),
             root=self._root,
             state=standing.state,
-            summary=summary(standing.links),
+            summary=standing.summary,
             link_count=len(links),
             links=[self.link(each) for each in links] if is_wanted else [],
         )

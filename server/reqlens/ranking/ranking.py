@@ -53,6 +53,7 @@ class Team:
     def spelt_out(self) -> str:
         """The same in every process, unlike the order of a set."""
         decisions = [sorted(map(repr, pairs)) for pairs in (self.confirmed, self.rejected)]
+        decisions.append(sorted(e.id for e in self.evidence.rejections.values() if e.alone))
         return repr((decisions, self.hints, self.cutoff))
 
     def decided_since(self, earlier: "Team") -> Set[Pair]:

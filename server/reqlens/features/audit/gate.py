@@ -20,6 +20,7 @@ from reqlens.features.audit.baseline import (
 )
 from reqlens.features.audit.rules import RULES, breaches, rules_that_are_off, some_of
 from reqlens.features.coverage import Coverage, level_gaps
+from reqlens.links.records import VERDICTS
 
 # `write` accepts all of today's findings that a baseline can.
 BaselineUse = Literal["read", "ignore", "write"]
@@ -139,6 +140,8 @@ def _summary(failures: list[Finding], accepted: int, sources: Sources) -> str:
         f"{count(len(evidence.links) + len(evidence.refinements), 'link')} and "
         f"{count(len(sources.codebase.java_paths), 'Java file')}"
     )
+    waived = Counter(each.verdict for each in evidence.assessments.values() if each.waives)
+    scope += "".join(f"; {number:,} {VERDICTS[name]}" for name, number in sorted(waived.items()))
     if accepted:
         scope += f"; the baseline accepts {count(accepted, 'gap')}"
     if not failures:
@@ -149,5 +152,5 @@ def _summary(failures: list[Finding], accepted: int, sources: Sources) -> str:
     if by_rule["unwatched"]:
         sentences.append("Run `reqlens watch`, and commit the ledger.")
     if by_rule["suspect"] or by_rule["broken"]:
-        sentences.append("`reqlens review` walks through the links.")
+        sentences.append("`reqlens review` shows what changed.")
     return " ".join(sentences)

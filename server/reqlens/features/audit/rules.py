@@ -15,7 +15,9 @@ from reqlens.features.links import pair_name
 from reqlens.features.places import place_of_link, place_of_marker, place_to_mend
 from reqlens.links.changes import is_untouched
 from reqlens.links.ends import End, name_of, sort_key
+from reqlens.links.ledger import LEDGER
 from reqlens.links.model import ConfirmedLink, is_test_role
+from reqlens.links.records import VERDICTS
 from reqlens.requirements.model import Requirement
 
 RULES = {
@@ -33,6 +35,8 @@ RULES = {
     "cycle": "An OpenFastTrace item covers itself, directly or through others.",
     "outdated-forward": "An OpenFastTrace forward names another revision of its item.",
     "unimplemented": "A requirement has no confirmed implementation.",
+    "partial": "A person found a requirement only partly met.",
+    "violated": "A person found that the code violates a requirement.",
     "unmet-need": "A requirement lacks coverage that its Needs asks for.",
     "untested": "A requirement has no confirmed test.",
     "unconfirmed-code": "A method with logic is tied to no requirement.",
@@ -47,6 +51,7 @@ def breaches(sources: Sources, rules: CheckSettings, coverage: Coverage) -> list
     evidence = sources.evidence
     found = [_of_suspicion(each, sources) for each in suspicions(sources)]
     found += [_of_link(link, sources) for link in evidence.everything if link.state == "broken"]
+    found += verdict_findings(sources)
     found += _of_unparsed_files(sources)
     if rules.require_watched:
         found += unwatched_findings(sources, "error")
@@ -83,6 +88,19 @@ def unwatched_findings(sources: Sources, severity: Severity) -> Iterator[Finding
             sides = pair_name(link.requirement, link.end)
             message = f"{sides}: a change would go unnoticed; run `reqlens watch`"
             yield _about(link, place.finding("unwatched", message, severity))
+
+
+def verdict_findings(sources: Sources) -> Iterator[Finding]:
+    """Verdicts that are suspect or broken, and those that say that a requirement is not met."""
+    for name, each in sources.evidence.assessments.items():
+        requirement = sources.requirements.by_id.get(name)
+        path, line = (requirement.path, requirement.line) if requirement else (LEDGER.path, None)
+        if each.trouble:
+            message = f"the verdict “{VERDICTS[each.verdict]}” on {name}: {each.trouble}"
+            yield Finding(path, line, each.state, message, "error", name)
+        elif not each.waives:
+            message = f"{name} is {each.summary} ({each.decision.origin})"
+            yield Finding(path, line, each.verdict, message, "error", name)
 
 
 def as_line(finding: Finding) -> str:
@@ -150,7 +168,7 @@ def _of_requirement(
     for need in coverage.unmet_needs(name):
         yield breach("unmet-need", f"needs {need}, and has none", need)
     # Where `Needs` speaks, a lack further down is reported there and not again on every level.
-    if not requirement.needs:
+    if not requirement.needs and name not in sources.evidence.assessments:
         yield from missing("unimplemented", "implementation")
     if rules.require_tests and not any(map(is_test_role, requirement.needs or ())):
         yield from missing("untested", "test")

@@ -30,7 +30,12 @@ def deciding(sources: Sources, author: str = "") -> Iterator[Decisions]:
         return load_code(end.path, content, sources.settings).fingerprint
 
     decisions = Decisions(
-        sources.codebase, sources.requirements, sources.evidence, author, fingerprint_of_file
+        sources.codebase,
+        sources.requirements,
+        sources.evidence,
+        sources.ledger.proposals,
+        author,
+        fingerprint_of_file,
     )
     yield decisions
     decisions.write(sources.root, sources.ledger.followed)

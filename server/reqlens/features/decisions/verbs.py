@@ -1,5 +1,7 @@
 """Decisions on an id and a place as a person types them. Each writes all or nothing."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from reqlens.base.problems import InputError
@@ -11,6 +13,11 @@ from reqlens.features.links import Link, Status
 from reqlens.features.places import place_of_pair
 from reqlens.features.requirements import requirement_named
 from reqlens.links.ends import End
+from reqlens.links.records import VERDICTS as VERDICTS
+from reqlens.links.records import RequirementVerdict
+
+NO_VERDICT: Literal["none"] = "none"
+VerdictChoice = Literal[RequirementVerdict, "none"]
 
 
 class Confirmation(Struct, frozen=True):
@@ -33,23 +40,48 @@ class Watched(Struct, frozen=True):
     leftovers: int
 
 
-def confirm(sources: Sources, name: str, place: str, author: str = "") -> Confirmation:
+def confirm(
+    sources: Sources, name: str, place: str, author: str = "", note: str = ""
+) -> Confirmation:
     with deciding(sources, author) as decisions:
         requirement = requirement_named(name, sources.requirements).id
         end = find_end(sources, place)
         if earlier := sources.evidence.link_between(requirement, end):
             refuse_if_outdated(earlier)
-        decisions.confirm(requirement, end)
+        decisions.confirm(requirement, end, note=note)
     replaces = [lost.end.short_name for lost in decisions.mended_by(requirement, end)]
     return Confirmation(_decided(sources, requirement, end, "confirmed"), replaces)
 
 
-def reject(sources: Sources, name: str, place: str, reason: str = "", author: str = "") -> Link:
+def reject(
+    sources: Sources,
+    name: str,
+    place: str,
+    reason: str = "",
+    author: str = "",
+    members: bool = False,
+) -> Link:
+    """With `members`, a type is rejected together with all that is in it."""
     with deciding(sources, author) as decisions:
         requirement = requirement_named(name, sources.requirements).id
         end = find_end(sources, place)
-        decisions.reject(requirement, end, reason)
+        decisions.reject(requirement, end, reason, members)
     return _decided(sources, requirement, end, "rejected")
+
+
+def assess(
+    sources: Sources, name: str, verdict: VerdictChoice, reason: str, author: str = ""
+) -> str:
+    """Returns what was done, in words."""
+    with deciding(sources, author) as decisions:
+        # A verdict outlives its requirement, and must then be withdrawn.
+        if name not in sources.evidence.assessments:
+            name = requirement_named(name, sources.requirements).id
+        if verdict == "none":
+            decisions.withdraw_verdict(name)
+            return f"Withdrew the verdict on {name}"
+        decisions.assess(name, verdict, reason)
+        return f"Assessed {name} as {VERDICTS[verdict]}"
 
 
 def exempt(sources: Sources, place: str, reason: str, author: str = "") -> Link:

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator, Set
 from itertools import islice
 
+from msgspec.structs import replace
+
 from reqlens.base.problems import Finding
 from reqlens.base.text import count
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
-from reqlens.features.audit.rules import unwatched_findings
+from reqlens.features.audit.rules import unwatched_findings, verdict_findings
 from reqlens.features.coverage import LEVEL_GAPS
 from reqlens.features.editor.overview import Standing
 from reqlens.features.places import place_of_element, place_to_underline
@@ -27,6 +29,7 @@ def flaws(sources: Sources) -> Iterator[Finding]:
     for link in sources.evidence.everything:
         if link.state != "confirmed":
             yield _of_link(link, sources)
+    yield from (replace(each, severity="warning") for each in verdict_findings(sources))
     if sources.settings.check.require_watched:
         yield from unwatched_findings(sources, "information")
 

@@ -13,7 +13,7 @@ from reqlens.features.coverage import level_gaps
 from reqlens.features.editor.cursor import elements_in
 from reqlens.features.editor.overview import summary
 from reqlens.features.levels import links_to_children, links_to_parents
-from reqlens.features.links import Link, links_of_code, links_of_requirement
+from reqlens.features.links import Link, broken_links, links_of_code, links_of_requirement
 from reqlens.features.requirements import TITLE_WIDTH, label
 from reqlens.requirements.model import Requirement
 
@@ -70,8 +70,9 @@ def _above_requirement(
     gaps = level_gaps(requirement, snapshot.sources)
     above = {each.requirement: each.status for each in links_to_parents(snapshot, name)}
     below = {each.name: each.status for each in links_to_children(snapshot, name)}
-    if (links := links_of_requirement(snapshot, name)) or below:
-        yield Lens(at, summary(links) or "Find its code", (name,), finds_code=True)
+    links = links_of_requirement(snapshot, name) + broken_links(snapshot.sources, name)
+    if (title := summary(links, snapshot.sources.evidence.assessments.get(name))) or below:
+        yield Lens(at, title or "Find its code", (name,), finds_code=True)
     for relatives, verb, gap, lack in (
         (above, "Refines", "unasked", "Nothing asked for this"),
         (below, "Refined by", "unrefined", "Nothing refines this"),

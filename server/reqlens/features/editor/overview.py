@@ -7,18 +7,32 @@ from typing import Literal
 from msgspec import Struct
 
 from reqlens.base.cancellation import checkpoint
-from reqlens.base.text import count
+from reqlens.base.text import count, shorten
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.coverage import Coverage, LevelGap, level_gaps
 from reqlens.features.levels import links_to_children
-from reqlens.features.links import Link, links_of_requirement
+from reqlens.features.links import Link, broken_links, links_of_requirement
 from reqlens.links.ends import as_code
-from reqlens.links.model import is_test_role
+from reqlens.links.model import Assessment, is_test_role
+from reqlens.links.records import RequirementVerdict
 from reqlens.requirements.model import Requirement
 
 # `refined`: it waits for its children's code. `not-needed`: it is a draft, or asks for no code.
-RequirementState = Literal["suspect", "confirmed", "suggested", "missing", "refined", "not-needed"]
+RequirementState = Literal[
+    "broken",
+    "suspect",
+    RequirementVerdict,
+    "confirmed",
+    "proposed",
+    "suggested",
+    "missing",
+    "refined",
+    "not-needed",
+]
+
+
+_VERDICT_WIDTH = 100
 
 
 class Standing(Struct, frozen=True):
@@ -31,6 +45,12 @@ class Standing(Struct, frozen=True):
     # What its `Needs` lacks apart from code and tests, such as `dsn`.
     lacks: list[str]
     gaps: list[LevelGap]
+    broken: list[Link]
+    assessment: Assessment | None
+
+    @property
+    def summary(self) -> str:
+        return summary([*self.links, *self.broken], self.assessment)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +83,7 @@ def overview(snapshot: Snapshot, earlier: Overview | None = None) -> Overview:
     return Overview(sources, standings, inputs)
 
 
-def summary(links: Sequence[Link]) -> str:
+def summary(links: Sequence[Link], assessment: Assessment | None) -> str:
     """Such as "2 implementations, 1 test, 3 suggested"."""
     evidence = [each for each in links if each.is_evidence]
     parts = []
@@ -71,11 +91,11 @@ def summary(links: Sequence[Link]) -> str:
         parts.append(count(implementations, "implementation"))
     if tests := len(evidence) - implementations:
         parts.append(count(tests, "test"))
-    if suspect := sum(each.status == "suspect" for each in evidence):
-        parts.append(f"{suspect} suspect")
-    if suggested := len(links) - len(evidence):
-        parts.append(f"{suggested} suggested")
-    return ", ".join(parts)
+    for status in ("suspect", "broken", "proposed", "suggested"):
+        if number := sum(each.status == status for each in links):
+            parts.append(f"{number} {status}")
+    verdict = shorten(assessment.summary, _VERDICT_WIDTH) if assessment else ""
+    return " · ".join(filter(None, (verdict, ", ".join(parts))))
 
 
 def _judge_alike(one: Sources, other: Sources) -> bool:
@@ -85,11 +105,16 @@ def _judge_alike(one: Sources, other: Sources) -> bool:
 
 def _inputs_of_links(snapshot: Snapshot, name: str) -> object:
     """Cheap to compare, since untouched suggestions and files stay the same objects."""
-    confirmed = snapshot.sources.evidence.by_requirement.get(name, ())
+    sources = snapshot.sources
+    confirmed = sources.evidence.by_requirement.get(name, ())
     suggestions = snapshot.suggestions.by_requirement.get(name, ())
-    files = snapshot.sources.codebase.files
+    files = sources.codebase.files
     paths = [each.end.path for each in confirmed] + [as_code(each.end).path for each in suggestions]
-    return confirmed, suggestions, [files.get(path) for path in paths]
+    proposals = sources.proposals.get(name, ())
+    paths += [each.path for each in proposals]
+    said = [sources.evidence.reviews.get((name, step)) for step in ("code", "tests")]
+    verdict = sources.evidence.assessments.get(name)
+    return confirmed, suggestions, proposals, said, verdict, [files.get(path) for path in paths]
 
 
 def _standing(
@@ -100,9 +125,15 @@ def _standing(
     unmet = [need for need in coverage.unmet_needs(name) if not is_test_role(need)]
     lacks = [need for need in unmet if need != "impl"]
     children = links_to_children(snapshot, name)
+    assessment = snapshot.sources.evidence.assessments.get(name)
     state: RequirementState
-    if cover == "suspect" or "suspect" in [each.status for each in links + children]:
+    statuses = {each.status for each in links + children}
+    if broken := broken_links(snapshot.sources, name):
+        state = "broken"
+    elif cover == "suspect" or "suspect" in statuses or (assessment and assessment.trouble):
         state = "suspect"
+    elif assessment:
+        state = assessment.verdict
     elif cover == "covered":
         state = "confirmed"
     elif cover == "not-needed":
@@ -112,6 +143,6 @@ def _standing(
     elif lacks or all(each.verifies for each in links):
         state = "missing"
     else:
-        state = "suggested"
+        state = "proposed" if "proposed" in statuses else "suggested"
     gaps = level_gaps(requirement, snapshot.sources)
-    return Standing(requirement, state, links, children, lacks, gaps)
+    return Standing(requirement, state, links, children, lacks, gaps, broken, assessment)

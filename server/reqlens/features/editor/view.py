@@ -48,6 +48,7 @@ def view_of(snapshot: Snapshot, earlier: View | None = None) -> View:
     sources = snapshot.sources
     # Fills the tables that hovers and lenses look into.
     _ = sources.evidence.by_end, sources.evidence.rejections, snapshot.suggestions.by_end
+    _ = sources.proposals_by_end
     if earlier and earlier.snapshot is snapshot:
         return earlier
     if earlier and snapshot.stage == "edited":

@@ -1,0 +1,49 @@
+"""Which of the agents' proposals still wait for a person."""
+
+from reqlens.code.codebase import Codebase
+from reqlens.links.ends import RequirementEnd
+from reqlens.links.ledger import Ledger, has_fingerprint
+from reqlens.links.model import Evidence
+from reqlens.links.records import Proposal
+from reqlens.requirements.model import RequirementSet
+
+
+def open_proposals(
+    codebase: Codebase, requirements: RequirementSet, ledger: Ledger, evidence: Evidence
+) -> dict[str, list[Proposal]]:
+    """By requirement. One expires when either side changes."""
+    found: dict[str, list[Proposal]] = {}
+    for each in ledger.proposals:
+        if _is_fresh(each, codebase, requirements) and not why_settled(each, evidence):
+            found.setdefault(each.requirement, []).append(each)
+    return found
+
+
+def why_settled(proposal: Proposal, evidence: Evidence) -> str:
+    """ "" if accepting it would change something."""
+    name, end = proposal.requirement, proposal.end
+    if end is None:
+        known = evidence.assessments.get(name)
+        is_known = known and (known.verdict, known.state) == (proposal.proposes, "confirmed")
+        return f"{name} has that verdict already" if is_known else ""
+    if link := evidence.link_between(name, end):
+        if proposal.proposes == "rejected":
+            return (
+                "a marker or the requirement itself makes this link" if link.rests_on_text else ""
+            )
+        return "this link is confirmed already" if link.state == "confirmed" else ""
+    rejection = evidence.rejection_of(name, end)
+    return f"this link was rejected {rejection.origin}" if rejection else ""
+
+
+def _is_fresh(proposal: Proposal, codebase: Codebase, requirements: RequirementSet) -> bool:
+    def is_unchanged(name: str, fingerprint: str) -> bool:
+        requirement = requirements.by_id.get(name)
+        return requirement is not None and has_fingerprint(requirement, fingerprint)
+
+    end = proposal.end
+    if not is_unchanged(proposal.requirement, proposal.text):
+        return False
+    if isinstance(end, RequirementEnd):
+        return is_unchanged(end.id, proposal.code)
+    return end is None or codebase.fingerprint_of(end) == proposal.code
