@@ -164,7 +164,7 @@ def test_the_view_confirms_undoes_and_rejects(code, project):
     expect(code.active_tab).to_contain_text("FineCalculator.java")
     code.press_row_button(link, "Confirm Link", until=link.filter(has_text="confirmed"))
     code.press_row_button(link, "Undo Confirmation", until=link.filter(has_text="%"))
-    code.press_row_button(link, "Reject Link", until=code.sidebar.filter(has_not_text="#overdueF"))
+    code.press_row_button(link, "Reject Link", until=link.filter(has_text="rejected"))
     assert project.has_decision("REQ-15", "overdueFine", "rejected")
 
 

@@ -72,7 +72,7 @@ def test_confirm_turn_suspect_confirm_again_and_undo(client, library):
 
 def test_reject_link_and_exempt(client):
     assert act(client, "Reject REQ-11")
-    assert statuses(client) == []
+    assert statuses(client) == ["rejected"]
     client.ready()
     assert RENEW not in [each["method"] for each in client.command("findCode", query="REQ-11")]
     assert act(client, "Undo the rejection of REQ-11")

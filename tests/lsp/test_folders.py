@@ -64,7 +64,7 @@ def test_bad_settings_are_reported_once_and_the_rest_goes_on(library):
         client.open(RAFFLE)
         client.ready()
         (message,) = client.messages
-        assert message.startswith("reqlens: reqlens.toml: unknown setting `severty`")
+        assert message.startswith("reqlens: reqlens.toml: unknown setting `untraced.severty`")
 
         write(library, {"reqlens.toml": 'model = "nowhere"'})
         client.eventually(lambda: "is not a model" in client.messages[-1])

@@ -98,6 +98,11 @@ def test_a_bad_argument_is_an_error(shared, argument):
         shared.command("findCode", **argument)
 
 
+def test_an_unknown_id_finds_nothing(shared):
+    assert shared.command("findCode", query="req-99") == []
+    assert shared.command("findCode", query="isbn13")
+
+
 def test_a_closed_untraced_type_has_one_diagnostic_on_its_name(shared):
     (diagnostic,) = shared.diagnostics[RAFFLE]
     line, column = place_of(text_of(shared, RAFFLE), "Raffle")

@@ -9,6 +9,7 @@ const ICONS: Record<LinkStatus | RequirementState, [icon: string, colour: string
   broken: ["error", "list.errorForeground"],
   suggested: ["lightbulb", "charts.blue"],
   candidate: ["dash", "disabledForeground"],
+  rejected: ["close", "disabledForeground"],
   missing: ["circle-large-outline", "list.errorForeground"],
   refined: ["type-hierarchy-sub", "disabledForeground"],
   "not-needed": ["circle-slash", "disabledForeground"],

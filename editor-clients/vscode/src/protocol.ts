@@ -2,7 +2,7 @@
 
 import type { Range } from "vscode-languageclient/node";
 
-export type LinkStatus = "confirmed" | "suspect" | "broken" | "suggested" | "candidate";
+export type LinkStatus = "confirmed" | "suspect" | "broken" | "suggested" | "candidate" | "rejected";
 export type RequirementState =
   "confirmed" | "suspect" | "suggested" | "missing" | "refined" | "not-needed";
 export type Verb = "confirm" | "reject" | "undo" | "exempt";

@@ -125,16 +125,26 @@ def load_settings(root: Path, overrides: Mapping[str, Any] | None = None) -> Set
     """Read the root's settings. `overrides` has the file's shape and wins over it."""
     file = root / SETTINGS_FILE
     try:
-        table = tomllib.loads(decode(read_regular(file))) if file.exists() else {}
-        settings = msgspec.convert(table, Settings)
-    except (OSError, InputError, tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise InputError(f"{SETTINGS_FILE}: {_explain(error)}") from error
-    if not overrides:
-        return settings
+        text = decode(read_regular(file)) if file.exists() else ""
+        table = tomllib.loads(text)
+    except (OSError, InputError) as error:
+        raise InputError(f"{SETTINGS_FILE}: {error}") from error
+    except tomllib.TOMLDecodeError as error:
+        from reqlens.base.setting_errors import explain_syntax
+
+        raise InputError(f"{SETTINGS_FILE}: {explain_syntax(error, text)}") from error
+    settings = _checked(table, SETTINGS_FILE)
+    return _checked(_merge(table, overrides), "editor settings") if overrides else settings
+
+
+def _checked(table: Mapping[str, Any], origin: str) -> Settings:
     try:
-        return msgspec.convert(_merge(table, overrides), Settings)
+        return msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:
-        raise InputError(f"editor settings: {_explain(error)}") from error
+        # Sound settings should not pay for its imports.
+        from reqlens.base.setting_errors import explain_content
+
+        raise InputError(f"{origin}: {explain_content(error, table, Settings)}") from error
 
 
 def _merge(table: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
@@ -145,8 +155,3 @@ def _merge(table: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, 
         elif value is not None:
             merged[key] = value
     return merged
-
-
-def _explain(error: Exception) -> str:
-    message = str(error).replace("Object contains unknown field", "unknown setting")
-    return message.replace("Invalid enum value", "no such choice as").replace(" - at `$.", " at `")

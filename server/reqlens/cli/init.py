@@ -2,10 +2,8 @@
 
 import argparse
 import json
-import os
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 from reqlens.base.problems import InputError
 from reqlens.base.settings import SETTINGS_FILE
@@ -13,6 +11,7 @@ from reqlens.base.text import count
 from reqlens.cli.output import say, warn
 from reqlens.engine.reader import open_reader
 from reqlens.features.requirements import no_requirements
+from reqlens.features.settings import as_setting
 from reqlens.requirements.model import Requirement
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
@@ -67,7 +66,7 @@ def run(arguments: argparse.Namespace) -> None:
         warn(problem)
     if not places:
         warn(no_requirements(sources))
-    named = [_relative(path, arguments.root) for path in arguments.requirements]
+    named = [as_setting(path, arguments.root) for path in arguments.requirements]
     # What was discovered stays a comment, so that files added later are found too.
     line = _setting(named) if named else "# " + _setting(list(places) or ["docs/requirements.md"])
     try:
@@ -86,11 +85,6 @@ def _count_by_place(requirements: Sequence[Requirement]) -> Counter[str]:
         folder = path.rpartition("/")[0]
         places[folder if folder and files_in[folder] > _FILES_LISTED else path] += number
     return places
-
-
-def _relative(path: Path, root: Path) -> str:
-    """So that the file works in another checkout. On another drive, there is no such path."""
-    return Path(os.path.relpath(path, root) if path.drive == root.drive else path).as_posix()
 
 
 def _setting(paths: Sequence[str]) -> str:

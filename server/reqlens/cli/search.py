@@ -6,7 +6,7 @@ from reqlens.base.problems import InputError
 from reqlens.cli import rows
 from reqlens.cli.output import Columns, add_format, positive, warn, write_rows
 from reqlens.cli.workspace import open_refresh, report_problems
-from reqlens.features.requirements import requirement_meant
+from reqlens.features.requirements import is_like_an_id, requirement_meant
 from reqlens.features.search import NO_GOOD_MATCH, find_code, matched_well
 
 _KEYS = ("path", "line", "method", "type", "score", "status", "reasons", "field")
@@ -33,7 +33,9 @@ def run(arguments: argparse.Namespace) -> None:
         snapshot = refresh.ready() if is_id else refresh.searchable()
     report_problems(snapshot.sources)
     links = find_code(snapshot, query, arguments.top)
-    if not matched_well(links):
+    if not is_id and is_like_an_id(query, snapshot.sources.requirements):
+        warn(f"No requirement has the id {query}.")
+    elif not matched_well(links):
         warn(f"{NO_GOOD_MATCH} These are the nearest." if links else NO_GOOD_MATCH)
     found = ({**rows.link_code_fields(link), **rows.link_fields(link)} for link in links)
     write_rows(found, _KEYS, _TABLE, arguments.format)

@@ -1,5 +1,7 @@
 """Which requirement a user means, and how one is named to a user."""
 
+import re
+
 from reqlens.base.problems import InputError
 from reqlens.base.settings import SETTINGS_FILE
 from reqlens.base.text import shorten
@@ -27,6 +29,17 @@ def requirement_meant(query: str, requirements: RequirementSet) -> Requirement |
         folded = name.casefold()
         cited = [each for each in requirements.requirements if each.id.casefold() == folded]
     return cited[0] if len(cited) == 1 else None
+
+
+def is_like_an_id(query: str, requirements: RequirementSet) -> bool:
+    """Whether it differs from one of the ids only in its numbers, and so is not meant as words."""
+    form = _form_of(query.strip())
+    is_numbered = "0" in form and any(map(str.isalpha, form))
+    return is_numbered and any(form == _form_of(name) for name in requirements.by_id)
+
+
+def _form_of(name: str) -> str:
+    return re.sub(r"\d+(?:[-.]\d+)*", "0", name.casefold())
 
 
 def label(requirement: Requirement, width: int = TITLE_WIDTH) -> str:

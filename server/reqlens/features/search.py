@@ -9,7 +9,7 @@ from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.levels import descendants, likelihood
 from reqlens.features.links import Link, from_suggestion, links_of_requirement
-from reqlens.features.requirements import requirement_meant
+from reqlens.features.requirements import is_like_an_id, requirement_meant
 from reqlens.features.trace import trace_one
 from reqlens.links.ends import End, RequirementEnd
 from reqlens.ranking.suggestions import Suggestion
@@ -23,7 +23,8 @@ def find_code(snapshot: Snapshot, query: str, most: int = DEFAULT_RESULTS) -> li
     """Best first. Where all results are candidates, nothing matched well."""
     requirement = requirement_meant(query, snapshot.sources.requirements)
     if requirement is None:
-        return _by_text(snapshot, query, most)
+        is_id = is_like_an_id(query, snapshot.sources.requirements)
+        return [] if is_id else _by_text(snapshot, query, most)
     indirect = [*_indirect(snapshot, requirement, 0)]
     # With enough links below it, no candidates of its many descendants are needed.
     if len({each.end for each in indirect}) < most:
@@ -41,7 +42,8 @@ def find_in_folders(
     # An id is meant for the folders that have it. To the others it would be just words.
     if len(snapshots) > 1:
         owners = [each for each in snapshots if requirement_meant(query, each.sources.requirements)]
-        snapshots = owners or snapshots
+        alike = [each for each in snapshots if is_like_an_id(query, each.sources.requirements)]
+        snapshots = owners or alike or snapshots
     found = [(each.sources, link) for each in snapshots for link in find_code(each, query, most)]
     if len(snapshots) == 1:
         return found
@@ -57,14 +59,31 @@ def matched_well(results: Iterable[Link]) -> bool:
 
 
 def nearest_requirements(snapshot: Snapshot, end: End) -> list[Requirement]:
-    """All that are not yet linked to some code, those that it is most likely meant for first."""
+    """All that are not yet linked to some code or a child, the likeliest first."""
     sources = snapshot.sources
     scores: Mapping[str, float] = {}
-    if snapshot.ranking and not isinstance(end, RequirementEnd):
+    if isinstance(end, RequirementEnd):
+        return _possible_parents(snapshot, end)
+    if snapshot.ranking:
         scores = snapshot.ranking.scores_of(end)
     linked = {link.requirement for link in sources.evidence.by_end.get(end, ())}
     unlinked = (each for each in sources.requirements.requirements if each.id not in linked)
     return sorted(unlinked, key=lambda each: -scores.get(each.id, 0))
+
+
+def _possible_parents(snapshot: Snapshot, child: RequirementEnd) -> list[Requirement]:
+    evidence, requirements = snapshot.sources.evidence, snapshot.sources.requirements
+    scores = {each.requirement: each.score for each in snapshot.children.by_end.get(child, ())}
+    parents = (each.requirement for each in evidence.parents(child.id))
+    related = {child.id, *parents, *evidence.below(child.id)}
+    above = requirements.levels.above(child.id)
+    return sorted(
+        (each for each in requirements.requirements if each.id not in related),
+        key=lambda each: (
+            -scores.get(each.id, 0),
+            requirements.levels.of.get(each.id) not in above,
+        ),
+    )
 
 
 def _direct(snapshot: Snapshot, requirement: Requirement, most: int) -> list[Link]:

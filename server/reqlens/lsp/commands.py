@@ -9,7 +9,9 @@ from lsprotocol import types
 from msgspec import Meta, Struct, field
 
 from reqlens.base.problems import InputError
+from reqlens.base.settings import SETTINGS_FILE
 from reqlens.engine.sources import Sources
+from reqlens.features import settings
 from reqlens.features.decisions.review import to_review
 from reqlens.features.editor.view import View
 from reqlens.features.links import Link
@@ -17,6 +19,7 @@ from reqlens.features.places import place_of_requirement
 from reqlens.features.requirements import label
 from reqlens.features.search import DEFAULT_RESULTS, NO_GOOD_MATCH, find_in_folders, matched_well
 from reqlens.lsp.binary_previews import location_to_read
+from reqlens.lsp.convert import path_of
 from reqlens.lsp.hover import as_message
 from reqlens.lsp.rows import LinkRow, RequirementRow, ReviewRow, Rows, UntracedRow
 from reqlens.lsp.session import Session
@@ -45,6 +48,11 @@ class Search(Folder, frozen=True):
 
 class Chosen(Folder, frozen=True):
     requirements: Annotated[list[str], Meta(min_length=1)]
+
+
+class Files(Folder, frozen=True):
+    uris: list[str]
+    columns: dict[str, str] = {}
 
 
 async def find_code(ls: Session, search: Search) -> list[LinkRow]:
@@ -107,6 +115,15 @@ async def rebuild(ls: Session, folder: Folder) -> None:
     ls.host.clear_cache()
     for snapshot in ls.snapshots(folder.root):
         ls.add_folder(snapshot.sources.root)
+
+
+async def choose_requirements(ls: Session, chosen: Files) -> settings.Choice:
+    root, files = path_of(chosen.root), [*filter(None, map(path_of, chosen.uris))]
+    if root is None or root not in ls.views or not files:
+        raise InputError("choose a file on disk, for one of the workspace's folders")
+    choice = await asyncio.to_thread(settings.choose_requirements, root, files, chosen.columns)
+    ls.touch(root / SETTINGS_FILE)
+    return choice
 
 
 async def choose(ls: Session, question: str, options: dict[str, Choice]) -> Choice | None:

@@ -3,7 +3,9 @@
 A list can have many thousand links, which the protocol library's own types are too slow for.
 """
 
+from collections import defaultdict
 from collections.abc import Container
+from functools import cached_property
 
 from msgspec import Struct, field
 from msgspec.structs import asdict, astuple
@@ -13,7 +15,7 @@ from reqlens.base.text import Position, shorten
 from reqlens.code.ends import MethodEnd
 from reqlens.engine.sources import Sources
 from reqlens.features.editor.overview import RequirementState, Standing
-from reqlens.features.links import Link, Status
+from reqlens.features.links import Link, Status, rejected_links
 from reqlens.features.places import START
 from reqlens.lsp.binary_previews import uri_to_read
 from reqlens.lsp.convert import Columns, underlined, uri_of
@@ -106,6 +108,7 @@ class Rows:
 
     def requirement(self, standing: Standing, links_of: Container[str] | None) -> RequirementRow:
         links = [*standing.broken, *standing.links, *standing.children]
+        links += self._rejected[standing.requirement.id]
         is_wanted = links_of is None or standing.requirement.id in links_of
         return RequirementRow(
             **asdict(named_row(standing.requirement)),
@@ -115,6 +118,13 @@ class Rows:
             link_count=len(links),
             links=[self.link(each) for each in links] if is_wanted else [],
         )
+
+    @cached_property
+    def _rejected(self) -> defaultdict[str, list[Link]]:
+        by_requirement = defaultdict(list)
+        for each in rejected_links(self._sources):
+            by_requirement[each.requirement].append(each)
+        return by_requirement
 
     def untraced(self, finding: Finding) -> UntracedRow:
         uri = uri_of(self._sources.root, finding.path)

@@ -40,6 +40,8 @@ _FEATURES: dict[str, _Handler] = {
     types.TEXT_DOCUMENT_CODE_ACTION: actions.code_actions,
 }
 _OPTIONS = {
+    # What comes before an id in a marker. In a comment, editors complete on nothing else.
+    types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(trigger_characters=[*' :,>({"']),
     types.TEXT_DOCUMENT_CODE_LENS: types.CodeLensOptions(resolve_provider=False),
     types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(
         code_action_kinds=[types.CodeActionKind.QuickFix]
@@ -56,6 +58,7 @@ _COMMANDS: dict[str, Callable[[Session, Any], Awaitable[object]]] = {
     "listReasons": decisions.list_reasons,
     "listUnsaved": decisions.list_unsaved,
     "report": report.report,
+    "chooseRequirements": commands.choose_requirements,
     "rebuild": commands.rebuild,
     "confirm": decisions.confirm,
     "confirmAll": decisions.confirm_all,

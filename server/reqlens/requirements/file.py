@@ -3,7 +3,7 @@
 import os
 import stat
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -98,6 +98,8 @@ class Reading:
     # The path of the file to account for, and its parts.
     explained: str = ""
     parts: list[Part] = field(default_factory=list)
+    # The column names of each file's first table, by path, for a user to choose among.
+    headers: dict[str, Sequence[str]] = field(default_factory=dict)
     # An ordered set.
     files: dict[str, None] = field(default_factory=dict)
 

@@ -77,12 +77,13 @@ def is_header(file: RequirementFile, row: TableRow) -> bool:
     return find_columns(row.cells, file.settings.columns).are_enough
 
 
-def explain_missing_header(rows: Sequence[TableRow]) -> str:
+def explain_missing_header(file: RequirementFile, rows: Sequence[TableRow]) -> str:
     if not rows:
         return "it is empty"
     widest = max(
         rows[:HEADER_SEARCH_ROWS], key=lambda row: sum(bool(cell.strip()) for cell in row.cells)
     )
+    file.reading.headers.setdefault(file.path, widest.cells)
     names = shorten(", ".join(cell for cell in widest.cells if cell.strip()), 100)
     return f'no column holds ids, titles or texts among "{names}"; {HOW_TO_NAME_COLUMNS}'
 

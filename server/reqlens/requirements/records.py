@@ -26,7 +26,9 @@ def read_records(file: RequirementFile, records: Sequence[Record]) -> list[Requi
             headers.setdefault(tuple(value), TableRow([as_text(key) for key in value], line))
     if not any(is_header(file, header) for header in headers.values()):
         raise NoRequirementsError(
-            explain_missing_header(list(headers.values())) if headers else "it has no JSON objects"
+            explain_missing_header(file, list(headers.values()))
+            if headers
+            else "it has no JSON objects"
         )
     tables = {keys: _table(file, header) for keys, header in headers.items()}
     requirements: list[Requirement] = []

@@ -68,6 +68,7 @@ class Table:
         self.columns = columns
         # The latest id at each depth of a tree.
         self._ancestors: dict[int, str] = {}
+        file.reading.headers.setdefault(file.path, header.cells)
         for name in absent_names(header.cells, file.settings.columns):
             message = f'there is no column "{name}", which [reading.columns] names'
             file.report(header.line, "unknown-column", header.placed(message), "warning")

@@ -40,7 +40,7 @@ def subject_of(
     snapshots: Sequence[Snapshot], path: str | None, name: str, requirement: str
 ) -> Subject | None:
     """`path` counts in the first snapshot. A child is sought in the others too."""
-    if requirement and not is_java(path or ""):
+    if not is_java(path or ""):
         # Requirements may lie outside the folder, or be shown in a copy.
         for snapshot in snapshots:
             sources = snapshot.sources

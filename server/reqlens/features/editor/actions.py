@@ -206,6 +206,7 @@ def _between_levels(snapshot: Snapshot, name: str) -> Iterator[Offer]:
     rejected = (link for link in rejected_links(sources) if link.is_refinement)
     for link in (each for each in rejected if name in (each.requirement, each.name)):
         yield offer("Undo the rejection of {}", "undo", link)
+    yield Offer("Link to a parent…", "link", name)
 
 
 def _offer(title: str, verb: Verb, link: Link) -> Offer:

@@ -4,17 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-import tomlkit
-
-from reqlens.base.atomic import write_whole
-from reqlens.base.confinement import insist_inside
-from reqlens.base.problems import InputError
-from reqlens.base.settings import SETTINGS_FILE
-from reqlens.base.text import Position, decode
+from reqlens.base.text import Position
 from reqlens.base.words import split_words
 from reqlens.code.model import Declaration
 from reqlens.engine.sources import Sources
 from reqlens.features.editor.markers import TextEdit
+from reqlens.features.settings import editing_settings
 from reqlens.requirements.model import Requirement
 
 _NUMBERED = re.compile(r"(.*?)(\d+)")
@@ -56,16 +51,7 @@ def new_requirement(
 
 
 def put_out_of_scope(sources: Sources, package: str) -> None:
-    """Adds it to `untraced.exempt`, and keeps the file's comments and layout."""
-    file = sources.root / SETTINGS_FILE
-    insist_inside(sources.root, file)
-    try:
-        data = file.read_bytes() if file.exists() else b""
-        settings = tomlkit.parse(decode(data))
+    with editing_settings(sources.root) as settings:
         exempt = settings.setdefault("untraced", {}).setdefault("exempt", [])
         if package not in exempt:
             exempt.append(package)
-    except (ValueError, AttributeError) as error:
-        raise InputError(f"{SETTINGS_FILE} was not changed: mend it first") from error
-    line_end = "\r\n" if b"\r\n" in data else "\n"
-    write_whole(file, tomlkit.dumps(settings).replace("\n", line_end))

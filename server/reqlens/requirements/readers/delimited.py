@@ -47,7 +47,7 @@ def read(file: RequirementFile) -> list[Requirement]:
         for row in islice(_filled_rows(file.text, separator), HEADER_SEARCH_ROWS)
     ]
     advice = ", or set `separator` under [reading]" if seen else ""
-    raise NoRequirementsError(explain_missing_header(seen) + advice)
+    raise NoRequirementsError(explain_missing_header(file, seen) + advice)
 
 
 def find_table(

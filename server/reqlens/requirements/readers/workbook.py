@@ -40,7 +40,7 @@ def read(file: RequirementFile) -> list[Requirement]:
 def _named(file: RequirementFile, sheet: Sheet) -> TableLayout:
     if layout := find_layout(file, sheet.rows):
         return layout
-    raise NoRequirementsError(explain_missing_header(sheet.rows))
+    raise NoRequirementsError(explain_missing_header(file, sheet.rows))
 
 
 def _choose(file: RequirementFile, sheets: list[Sheet]) -> list[TableLayout]:
@@ -48,7 +48,7 @@ def _choose(file: RequirementFile, sheets: list[Sheet]) -> list[TableLayout]:
     tables = {sheet.name: layout for sheet in sheets if (layout := find_layout(file, sheet.rows))}
     if not tables:
         longest = max((sheet.rows for sheet in sheets), key=len, default=[])
-        raise NoRequirementsError(explain_missing_header(longest))
+        raise NoRequirementsError(explain_missing_header(file, longest))
     id_names = {
         name: table.header.cell(table.columns.id).casefold() for name, table in tables.items()
     }

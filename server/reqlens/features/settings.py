@@ -1,0 +1,73 @@
+"""Changes to `reqlens.toml` that a user asks for in the editor."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import tomlkit
+from msgspec import Struct
+
+from reqlens.base.atomic import write_whole
+from reqlens.base.confinement import insist_inside, read_regular
+from reqlens.base.problems import InputError
+from reqlens.base.settings import SETTINGS_FILE, load_settings
+from reqlens.base.text import count, decode
+from reqlens.features.requirements import label
+from reqlens.requirements.columns import absent_names
+from reqlens.requirements.file import Reading
+from reqlens.requirements.loading import read_all
+
+
+class Choice(Struct, frozen=True):
+    # What was read, once it is recorded.
+    summary: str = ""
+    # Else the table's columns, among which the user must name the id and the text.
+    columns: Sequence[str] = ()
+
+
+@contextmanager
+def editing_settings(root: Path) -> Iterator[tomlkit.TOMLDocument]:
+    """Keeps the file's comments and layout."""
+    file = root / SETTINGS_FILE
+    insist_inside(root, file)
+    try:
+        data = read_regular(file) if file.exists() else b""
+        settings = tomlkit.parse(decode(data))
+        yield settings
+    except (ValueError, AttributeError) as error:
+        raise InputError(f"{SETTINGS_FILE} was not changed: mend it first") from error
+    line_end = "\r\n" if b"\r\n" in data else "\n"
+    write_whole(file, tomlkit.dumps(settings).replace("\n", line_end))
+
+
+def choose_requirements(root: Path, files: Sequence[Path], columns: Mapping[str, str]) -> Choice:
+    """Records the files in place of any others, but only if each of them gives requirements."""
+    settings = load_settings(root, {"reading": {"columns": columns}})
+    reading = Reading(root, settings, {})
+    found = read_all(reading, files, [])
+    paths = [reading.path_of(file) for file in files]
+    for path in paths:
+        own = [each for each in found.requirements if f"{each.path}/".startswith(f"{path}/")]
+        if path in reading.headers and not columns and all(each.is_unstable for each in own):
+            return Choice(columns=[name for name in reading.headers[path] if name.strip()])
+        if not own:
+            causes = (str(each) for each in found.problems if each.path == path)
+            raise InputError(next(causes, f"{path}: no requirements") + ". Nothing was changed.")
+    headers = [name for header in reading.headers.values() for name in header]
+    # Those were named for an earlier choice.
+    stale = list(absent_names(headers, settings.reading.columns)) if headers else []
+    with editing_settings(root) as document:
+        document["requirements"] = [as_setting(file, root) for file in files]
+        if columns or stale:
+            named = document.setdefault("reading", {}).setdefault("columns", {})
+            named.update(columns)
+            for part in [part for part, name in named.items() if not name or name in stale]:
+                del named[part]
+    number = count(len(found.requirements), "requirement")
+    return Choice(f"Read {number}. The first is {label(found.requirements[0], 60)}")
+
+
+def as_setting(path: Path, root: Path) -> str:
+    """So that the file works in another checkout. On another drive, there is no such path."""
+    return Path(os.path.relpath(path, root) if path.drive == root.drive else path).as_posix()
