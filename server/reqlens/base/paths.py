@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -28,62 +29,75 @@ _BUILD_FILES = (
 _Rules = tuple[tuple[str, GitIgnoreSpec], ...]
 
 
+# Given paths whose folders count, those that are ignored. A folder's ends in `/`.
+Ignoring = Callable[[Sequence[str]], Set[str]]
+
+
 class FileTree:
     """The files under a root, as relative paths with `/`. Links to folders are not followed."""
 
     def __init__(
-        self, root: Path, exclude: Sequence[str] = (), tracked: Callable[[], Set[str]] = frozenset
+        self,
+        root: Path,
+        exclude: Sequence[str] = (),
+        ignoring: Ignoring | None = None,
+        doubtful: Set[str] = frozenset(),
     ) -> None:
-        """`tracked` gives the files and folders that belong to it whatever git ignores."""
-        self._tracked = tracked
+        """Into `doubtful`, `ignoring` puts what git may track though it was ignored here."""
         self.root = root
         # The folders that could not be listed, with the cause.
         self.unreadable: dict[str, str] = {}
         self._base = root.as_posix().rstrip("/") + "/"
         self._exclude = path_patterns(exclude)
-        self._rules: dict[str, _Rules] = {}
+        self._ignoring = ignoring or IgnoreFiles(root)
+        self._doubtful = doubtful
 
     def walk(self, start: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
         """Every file and folder below `start`."""
-        pending = [start + "/" if start else ""]
-        while pending:
-            folder = pending.pop()
-            try:
-                entries = sorted(os.scandir(self._base + folder), key=lambda entry: entry.name)
-            except (FileNotFoundError, NotADirectoryError):
-                continue
-            except OSError as error:
-                self.unreadable[folder.rstrip("/") or "."] = error.strerror or str(error)
-                continue
-            for entry in entries:
-                is_folder = entry.is_dir(follow_symlinks=False)
-                if not self._skips(folder, entry.name, is_folder) and not self._escapes(entry):
-                    yield folder + entry.name, entry
-                    if is_folder:
-                        pending.append(f"{folder}{entry.name}/")
+        return self._walk([start + "/" if start else ""], self._ignoring, self.unreadable)
+
+    def in_doubt(self) -> list[str]:
+        """After a walk: the files that it left out, and that would count if git tracks them."""
+        folders = [each for each in self._doubtful if each.endswith("/")]
+        below = self._walk(folders, ignore_nothing, {})
+        files = [path for path, entry in below if not entry.is_dir(follow_symlinks=False)]
+        return sorted({*files, *self._doubtful}.difference(folders))
 
     def includes(self, path: str, is_folder: bool = False) -> bool:
         """Whether a walk would come to this path if it existed."""
-        *folders, name = path.split("/")
-        parent = ""
-        for folder in folders:
-            if self._skips(parent, folder, is_folder=True):
-                return False
-            parent += folder + "/"
-        return not self._skips(parent, name, is_folder)
+        steps = sorted(with_folders([path + "/" if is_folder else path]))
+        return not any(map(self._skips, steps)) and not any(self._ignoring([e]) for e in steps)
 
-    def _skips(self, folder: str, name: str, is_folder: bool) -> bool:
-        if self._is_foreign(folder, name) if is_folder else _is_leftover(name):
+    def _walk(
+        self, folders: list[str], ignoring: Ignoring, unreadable: dict[str, str]
+    ) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        # Level by level, since each question may start git.
+        while folders:
+            level = {}
+            for folder in folders:
+                try:
+                    entries = sorted(os.scandir(self._base + folder), key=lambda entry: entry.name)
+                except (FileNotFoundError, NotADirectoryError):
+                    continue
+                except OSError as error:
+                    unreadable[folder.rstrip("/") or "."] = error.strerror or str(error)
+                    continue
+                for entry in entries:
+                    path = folder + entry.name + "/" * entry.is_dir(follow_symlinks=False)
+                    if not self._skips(path) and not self._escapes(entry):
+                        level[path] = entry
+            for path in ignoring(list(level)):
+                del level[path]
+            yield from ((path.removesuffix("/"), entry) for path, entry in level.items())
+            folders = [path for path in level if path.endswith("/")]
+
+    def _skips(self, path: str) -> bool:
+        """Whatever git says."""
+        folder = parent_of(path)
+        name = path[len(folder) :]
+        if self._is_foreign(folder, name[:-1]) if name.endswith("/") else _is_leftover(name):
             return True
-        path = folder + name + ("/" if is_folder else "")
-        if self._exclude.patterns and self._exclude.match_file(path):
-            return True
-        # As in git, the nearest file that says anything about a path decides.
-        for base, patterns in reversed(self._rules_in(folder)):
-            ignored = patterns.check_file((self._base + path).removeprefix(base)).include
-            if ignored is not None:
-                return ignored and folder + name not in self._tracked()
-        return False
+        return bool(self._exclude.patterns) and self._exclude.match_file(path)
 
     def _escapes(self, entry: os.DirEntry[str]) -> bool:
         """Build tools link in Java from elsewhere, and its markers must not go unchecked."""
@@ -94,14 +108,69 @@ class FileTree:
     def _is_foreign(self, folder: str, name: str) -> bool:
         if name in _OUTPUT_FOLDERS:
             return any(os.path.lexists(self._base + folder + file) for file in _BUILD_FILES)
-        return name in _SKIPPED_FOLDERS or (name[0] == "." and name not in _READ_HIDDEN_FOLDERS)
+        return name in _SKIPPED_FOLDERS or (name[:1] == "." and name not in _READ_HIDDEN_FOLDERS)
+
+
+class IgnoreFiles:
+    """Reads `.gitignore` as git would. It cannot know what git tracks in spite of it."""
+
+    def __init__(self, root: Path, known: Callable[[], Iterable[str]] = tuple) -> None:
+        """`known` are files that count in any case."""
+        self.left_out: set[str] = set()
+        self._root = root
+        self._base = root.as_posix().rstrip("/") + "/"
+        self._find_known = known
+        self._rules: dict[str, _Rules] = {}
+        self._matched: set[str] = set()
+
+    def __call__(self, paths: Sequence[str]) -> set[str]:
+        matched = {
+            each for each in paths if parent_of(each) in self._matched or self._matches(each)
+        }
+        self._matched |= matched
+        ignored = matched - self._known if matched else matched
+        self.left_out |= ignored
+        return ignored
+
+    @cached_property
+    def _known(self) -> set[str]:
+        return with_folders(self._find_known())
+
+    def _matches(self, path: str) -> bool:
+        # The nearest file that says anything about a path decides.
+        for base, patterns in reversed(self._rules_in(parent_of(path))):
+            ignored = patterns.check_file((self._base + path).removeprefix(base)).include
+            if ignored is not None:
+                return ignored
+        return False
 
     def _rules_in(self, folder: str) -> _Rules:
         if folder not in self._rules:
-            parent = folder[: folder.rfind("/", 0, -1) + 1]
-            inherited = self._rules_in(parent) if folder else _rules_above(self.root)
-            self._rules[folder] = inherited + _read_rules(self.root / folder, _IGNORE_FILE)
+            is_top = not folder or os.path.lexists(f"{self._base}{folder}.git")
+            here = self._root / folder
+            inherited = _rules_above(here) if is_top else self._rules_in(parent_of(folder))
+            self._rules[folder] = inherited + _read_rules(here, _IGNORE_FILE)
         return self._rules[folder]
+
+
+def ignore_nothing(_: Sequence[str]) -> Set[str]:
+    return frozenset()
+
+
+def parent_of(path: str) -> str:
+    """With its `/`, or "" for the root."""
+    return path[: path.rfind("/", 0, -1) + 1]
+
+
+def with_folders(paths: Iterable[str]) -> set[str]:
+    """These and the folders around them, but for the root."""
+    found: set[str] = set()
+    for each in paths:
+        path = each
+        while path and path not in found:
+            found.add(path)
+            path = parent_of(path)
+    return found
 
 
 def shapes_the_tree(path: str) -> bool:

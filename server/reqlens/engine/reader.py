@@ -14,6 +14,7 @@ from reqlens.base.settings import SETTINGS_FILE, Settings, load_settings
 from reqlens.code.loader import is_java
 from reqlens.code.model import CodeFile
 from reqlens.engine.java_files import Eagerness, JavaFiles
+from reqlens.engine.left_out import find_left_out
 from reqlens.engine.memo import Memo
 from reqlens.engine.other_files import read_other_files
 from reqlens.engine.sources import Sources
@@ -41,8 +42,8 @@ class _Listing:
     folders: set[str] = field(default_factory=set)
 
     @classmethod
-    def of(cls, root: Path, exclude: Sequence[str]) -> "_Listing":
-        listing = cls(workspace_tree(root, exclude))
+    def of(cls, root: Path, exclude: Sequence[str], ledger: Ledger) -> "_Listing":
+        listing = cls(workspace_tree(root, exclude, partial(_paths_in, ledger)))
         for path, entry in listing.tree.walk():
             found = listing.folders if entry.is_dir(follow_symlinks=False) else listing.paths
             found.add(path)
@@ -173,7 +174,9 @@ class SourceReader:
             "settings", (touches["anything"], self._overrides), load, self.settings
         )
         self.settings = settings
-        walk = partial(_Listing.of, self.root, settings.java.exclude)
+        written = (touches["anything"], touches["ledger"])
+        self._ledger = get("ledger", written, partial(read_ledger, self.root))
+        walk = partial(_Listing.of, self.root, settings.java.exclude, self._ledger)
         # It lacks the Java files that came since, so Java that is read anew needs a new one.
         reading = (settings.java, settings.encoding)
         listing = get("listing", (touches["anything"], reading), walk)
@@ -189,7 +192,6 @@ class SourceReader:
         self._requirements = self._tried(
             "requirements", inputs, self._read_requirements, RequirementSet()
         )
-        self._ledger = get("ledger", (listing, touches["ledger"]), partial(read_ledger, self.root))
         self._has_tags = uses_openfasttrace(self._requirements)
         wanted = (self._ledger, self._has_tags)
         self._other_files = get("other files", (listing, settings, wanted), self._read_other_files)
@@ -244,7 +246,11 @@ class SourceReader:
             ledger,
             problems + java.problems,
         )
-        return self.memo.get("sources", parts, lambda: Sources(self.root, *parts, java.keys))
+        searched = (self.tree, self.settings, not self.requirement_paths, self._has_tags)
+        left_out = cache(partial(find_left_out, *searched))
+        return self.memo.get(
+            "sources", parts, lambda: Sources(self.root, *parts, java.keys, left_out)
+        )
 
     def _holds_requirements(self, path: str) -> bool:
         if path in self._requirements.files:
@@ -254,6 +260,11 @@ class SourceReader:
             return any(file.is_relative_to(os.path.normpath(each)) for each in named)
         is_inside = not Path(path).is_absolute()
         return is_inside and may_hold_requirements(path) and self._listing.tree.includes(path)
+
+
+def _paths_in(ledger: Ledger) -> set[str]:
+    reached = {file.path for each in ledger.decisions for file in each.reach}
+    return reached.union(each.path for each in ledger.decisions)
 
 
 def open_reader(root: Path, named: Sequence[Path], cache: Cache, workers: Workers) -> SourceReader:

@@ -1,7 +1,7 @@
 """Everything that people wrote in a workspace. Reading it needs no model."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -10,6 +10,7 @@ from pathlib import Path
 from reqlens.base.problems import Finding
 from reqlens.base.settings import Settings
 from reqlens.code.codebase import Codebase
+from reqlens.engine.left_out import LeftOut
 from reqlens.links.ends import End
 from reqlens.links.evidence import gather_evidence
 from reqlens.links.ledger import Ledger
@@ -30,6 +31,8 @@ class Sources:
     file_problems: Sequence[Finding] = ()
     # By path: a key that stands for each Java file's content.
     java_keys: Mapping[str, bytes] = field(default_factory=dict)
+    # It reads ignored files, and so waits to be asked.
+    left_out: Callable[[], LeftOut] = dict
 
     def portable(self, path: str) -> str:
         """For what is committed or handed on, which must name no folder of this machine."""

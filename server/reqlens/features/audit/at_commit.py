@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
+from reqlens.base.paths import FileTree, ignore_nothing
 from reqlens.code.codebase import Codebase
 from reqlens.code.loader import is_java, load_code, text_of_code
 from reqlens.code.markers import may_be_marked
 from reqlens.code.texts import Texts
 from reqlens.engine.sources import Sources
 from reqlens.history.earlier import Earlier
-from reqlens.history.tracked import workspace_tree
 from reqlens.links.files import (
     MOST_TAGGED_BYTES,
     is_searched,
@@ -38,7 +38,7 @@ def sources_at_commit(earlier: Earlier, sources: Sources, named: list[Path]) -> 
 
 
 def _code_at_commit(earlier: Earlier, sources: Sources, ledger: Ledger, has_tags: bool) -> Codebase:
-    tree = workspace_tree(sources.root, sources.settings.java.exclude)
+    tree = FileTree(sources.root, sources.settings.java.exclude, ignore_nothing)
     today = sources.codebase.files
     linked = {*today, *(each.path for each in ledger.decisions)}
 
@@ -74,7 +74,7 @@ def requirements_at_commit(earlier: Earlier, sources: Sources, named: list[Path]
     named = named or [root / Path(each).expanduser() for each in settings.requirement_paths]
     named = [Path(os.path.normpath(each)) for each in named]
     inside = [each.relative_to(root) for each in named if each.is_relative_to(root)]
-    tree = workspace_tree(root, settings.java.exclude)
+    tree = FileTree(root, settings.java.exclude, ignore_nothing)
 
     def is_wanted(path: str) -> bool:
         if path in sources.requirements.files:

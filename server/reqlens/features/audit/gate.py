@@ -45,6 +45,8 @@ def check(sources: Sources, rules: CheckSettings, use: BaselineUse = "read") -> 
         require_confirmed_code=rules.require_confirmed_code or settings.require_confirmed_code,
         require_levels=rules.require_levels or settings.require_levels,
     )
+    if rules.require_confirmed_code and (doubts := _doubts(sources, "code")):
+        raise InputError(doubts[0])
     found = breaches(sources, rules, Coverage(sources))
     baseline = set() if use == "ignore" else read_baseline(sources.root)
     # A rule that is off today has not had its findings mended.
@@ -77,6 +79,8 @@ def obstacles(sources: Sources) -> list[str]:
     gaps = RULES.keys() - {"no-requirements"}
     if unread := [str(each) for each in errors if each.code not in gaps]:
         return unread
+    if doubts := _doubts(sources, "requirements") + _doubts(sources, "markers"):
+        return doubts
     if not sources.codebase.java_paths:
         return [f"no Java files in {sources.root.name}"]
     evidence = sources.evidence
@@ -103,6 +107,16 @@ def unwatched_notices(sources: Sources) -> list[str]:
         f"{count(number, 'link')} {'is' if number == 1 else 'are'} not watched for changes; "
         "`reqlens watch` records the fingerprints"
     ]
+
+
+def _doubts(sources: Sources, content: str) -> list[str]:
+    """Git may track a file that a rule ignores. Without git there is that verdict, or none."""
+    paths = [path for path, found in sources.left_out().items() if found == content]
+    message = (
+        f"an ignore rule hides {content} in {some_of(paths)}, and git cannot say here whether that "
+        f"is tracked; make the rule spare it, or list it under `java.exclude` in {SETTINGS_FILE}"
+    )
+    return [message] if paths else []
 
 
 def _marker_notices(sources: Sources) -> Iterator[str]:
