@@ -8,17 +8,19 @@ import termios
 import pytest
 import readchar
 
+from reqlens.features.decisions.proposals import Wish, propose
+
 JAVA = "src/Bank.java"
 
 
 @pytest.fixture
 def review(bank, monkeypatch):
-    """Presses keys, and returns the screens."""
+    """Presses keys, and returns the screens. A prompt takes a whole item of `keys`."""
 
-    def run(keys, *arguments):
+    def run(keys, *arguments, size=(120, 30)):
         pressed = iter(keys)
 
-        def press():
+        def press(*_):
             sys.stdout.write("\f")
             return next(pressed)
 
@@ -26,63 +28,109 @@ def review(bank, monkeypatch):
             patch.setattr(sys.stdin, "isatty", lambda: True)
             patch.setattr(sys.stdout, "isatty", lambda: True)
             patch.setattr(readchar, "readkey", press)
-            patch.setenv("COLUMNS", "120")
-            patch.setenv("LINES", "30")
+            patch.setattr("builtins.input", press)
+            patch.setenv("TERM", "xterm")
+            patch.setenv("COLUMNS", str(size[0]))
+            patch.setenv("LINES", str(size[1]))
             out = bank.do("review", *arguments).out
-        return [re.sub(r"\x1b\[[;?\d]*[a-zA-Z]", "", screen) for screen in out.split("\f")]
+        out = re.sub(r"\x1b\[[;?\d]*[a-zA-Z]", "", re.sub(r" *\x1b\[\d+;1H", "\n", out))
+        return out.split("\f")
 
     return run
 
 
+def test_from_two_requirements_to_a_passing_gate(bank, review):
+    screens = review(["1", "n", "Counts to five", "\n", "v", "2", "By billing", "q"])
+    assert "REQ-1: Lockout  0 of 2 done\nFive wrong PINs lock the account.\n" in screens[0]
+    assert "   5     return failures >= 5;" in screens[0]
+    assert "REQ-1: 1 confirmed" in screens[4]
+    assert "2 of 2 done." in screens[-1]
+    assert bank.failures() == []
+    assert bank.sources().evidence.links[0].decision.reason == "Counts to five"
+    assert review("") == ["Nothing to review\n"]
+
+
+def test_a_sitting_resumes_and_a_changed_requirement_returns(bank, review):
+    review("\nq")
+    assert "REQ-2: Fines  1 of 2 done" in review("q")[0]
+    assert "REQ-1" not in bank.do("trace").out
+    assert "Reviewed by" in review("q", "REQ-1")[0]
+    bank.edit("requirements.md", "Five", "Six")
+    assert "REQ-1: Lockout  0 of 2 done" in review("q")[0]
+
+
+def test_search_then_tests_that_call_the_confirmed_code(bank, review):
+    tests = "void a() { b(); } @Test void other() { go(); } @Test void z() { new Bank().fine(1); }"
+    bank.write("src/test/BankTest.java", f"package bank; class BankTest {{ {tests} }}")
+    screens = review(["/", "Bank#fine", "1", "t", "1", "\n", "q"], "REQ-1")
+    assert "BankTest#z()  calls Bank#fine(int)" in screens[4]
+    assert bank.links() == ["REQ-1 Bank#fine(int) confirmed", "REQ-1 BankTest#z() confirmed"]
+
+
 def test_it_shows_what_changed_on_either_side(linked, review):
-    linked.commit()
-    linked.edit(JAVA, ">= 5", "> 5")
+    linked.edit(JAVA, ">= 5;", "> 5; // [bold]\x1b[2J")
     linked.edit("requirements.md", "ten cents", "twenty cents")
-    linked.commit()
-    first, second, end = review("yn", "--no-suggestions")
-    assert "-    return failures >= 5;\n+    return failures > 5;" in first
-    assert "costs [-ten-] {+twenty+} cents" in second
-    assert "Confirmed 1, rejected 1, left 0." in end
+    screens = review("1\nx\nq", "--no-suggestions")
+    assert "-    return failures >= 5;\n+    return failures > 5; // [bold]\ufffd[2J" in screens[0]
+    assert "costs [-ten-] {+twenty+} cents" in screens[2]
     assert linked.links() == ["REQ-1 Bank#lock(int) confirmed"]
 
 
-def test_without_git_it_shows_todays_code_as_text(linked, review):
-    linked.edit(JAVA, ">= 5;", "> 5; // [bold]\x1b[2J")
-    screen, _ = review("q", "--no-suggestions")
-    assert "Git has no commit" in screen
-    assert "return failures > 5; // [bold]\ufffd[2J" in screen
-
-
-def test_going_back_changes_a_decision(linked, review):
+def test_only_a_tick_clears_suspicion_and_undo_brings_it_back(linked, review):
     linked.edit(JAVA, "return", "go(); return")
-    screens = review("nbyxs", "--no-suggestions")
-    assert "You rejected this." in screens[2]
-    assert linked.failures() == ["suspect REQ-2"]
+    review("1\nu\n1\nq", "--no-suggestions")
+    assert linked.failures() == ["suspect REQ-1"]
 
 
-def test_a_broken_link_is_mended_or_dropped(linked, review):
+def test_code_that_changes_while_it_is_shown_is_not_confirmed(linked, review):
+    def keys():
+        yield "1"
+        linked.edit(JAVA, "> 5", "> 50")
+        yield from "\nq"
+
+    linked.edit(JAVA, ">= 5", "> 5")
+    screen = review(keys(), "--no-suggestions")[2]
+    assert "has changed since it was shown" in screen
+    assert "+    return failures > 50;" in screen
+    assert linked.failures() == ["suspect REQ-1"]
+
+
+def test_a_broken_link_is_moved_or_dropped(linked, review):
     linked.edit(JAVA, "lock(int", "locks(long")
-    linked.do("confirm", "REQ-2", "Bank#rate")
     linked.edit(JAVA, "fine(int", "zzz(long")
-    screens = review("yyn", "--no-suggestions")
-    assert "is it now Bank#locks(long)?" in screens[0]
-    assert "has no Bank#fine(int)" in screens[2]
+    keys = ["1", "\n", "x", "/", "Bank#rate", "1", "\n", "q"]
+    assert "is it now Bank#locks(long)?" in review(keys, "--no-suggestions")[0]
     assert linked.links() == ["REQ-1 Bank#locks(long) confirmed", "REQ-2 Bank#rate(int) confirmed"]
 
 
-def test_suggestions_of_one_requirement(library, bank, review):
-    bank.root = library
-    screens = review("yq", "REQ-2")
-    assert "suggested" in screens[0]
-    assert [link.split()[0] for link in bank.links()] == ["REQ-2"]
+def test_proposals_come_first_and_are_declined_or_accepted(bank, review):
+    propose(bank.sources(), "Robo", [Wish("REQ-2", "confirmed", "It sums", "Bank#rate")])
+    assert "rate(int)  proposed by Robo: It sums" in review("\nq", "--no-suggestions")[0]
+    assert (bank.links(), bank.sources().proposals) == ([], {})
+    wishes = [Wish("REQ-2", "confirmed", "It does", "Bank#fine"), Wish("REQ-1", "elsewhere", "ATM")]
+    propose(bank.sources(), "Robo", wishes)
+    assert "Accept 2 proposals" in review("Ayuq", "--no-suggestions")[1]
+    assert bank.do("confirm", "--proposed", "--by", "Ada").out == "Accepted 2 proposals\n"
+    assert bank.failures() == []
+    decision = bank.sources().evidence.links[0].decision
+    assert (decision.by, decision.reason) == ("Ada", "It does (proposed by Robo)")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (40, 12), (10, 3)])
+def test_a_long_requirement_fits_a_small_terminal(linked, review, size):
+    linked.edit("requirements.md", "Five", "Many words. " * 300 + "Five")
+    screens = review(["r", *[readchar.key.RIGHT] * 30, "q"], "--no-suggestions", size=size)
+    assert all(screen.count("\n") <= size[1] for screen in screens)
+    assert size[1] < 24 or "account." in screens[-2]
 
 
 def test_in_a_terminal_an_interrupt_keeps_what_was_decided(linked):
     linked.edit(JAVA, "return", "go(); return")
     command = [sys.executable, "-m", "reqlens", "review", "--no-suggestions", "--root", linked.root]
     ours, theirs = pty.openpty()
-    with subprocess.Popen(command, stdin=theirs, stdout=theirs) as process:
-        for key in (b"y", b"\x03"):
+    terminal = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, env=terminal) as process:
+        for key in (b"1", b"\n", b"\x03"):
             seen = b""
             while b"quit" not in seen:
                 seen += os.read(ours, 4096)
@@ -96,29 +144,12 @@ def test_in_a_terminal_an_interrupt_keeps_what_was_decided(linked):
     assert linked.failures() == ["suspect REQ-2"]
 
 
-def test_it_shows_what_changed_in_a_child(bank, review):
-    bank.do("confirm", "REQ-1", "REQ-2")
-    bank.commit()
-    bank.edit("requirements.md", "ten cents", "twenty cents")
-    screen, _ = review("y", "--no-suggestions")
-    assert "Five wrong PINs lock the account.\n\nis refined by\nREQ-2" in screen
-    assert "costs [-ten-] {+twenty+} cents" in screen
-    assert "suspect REQ-1" not in bank.failures()
-
-
-def test_a_suggested_child_is_reviewed(bank, review):
+def test_a_suggested_child_is_reviewed_and_then_its_change(bank, review):
     bank.edit(
         "requirements.md", "## REQ-1", "## BR-1: A late book costs a fine each day\n\n## REQ-1"
     )
     bank.write("reqlens.toml", 'levels = ["BR-*", "REQ-*"]')
-    [screen, *_] = review("yq", "requirements.md")
-    assert "is refined by\nREQ-2  Fines" in screen
+    assert "1 [ ] REQ-2: Fines" in review("1\nq", "requirements.md")[0]
     assert [each.child for each in bank.sources().ledger.decisions] == ["REQ-2"]
-
-
-def test_it_shows_what_changed_in_a_helper(linked, review):
-    linked.commit()
-    linked.edit(JAVA, "? 10", "? 20")
-    screen, _ = review("q", "--no-suggestions")
-    assert "rate changed, which fine calls" in screen
-    assert "-    return days > 0 ? 10 : 0;\n+    return days > 0 ? 20 : 0;" in screen
+    bank.edit("requirements.md", "ten cents", "twenty cents")
+    assert "costs [-ten-] {+twenty+} cents" in review("q", "--no-suggestions")[0]

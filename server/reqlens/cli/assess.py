@@ -20,4 +20,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     sources = sources_to_decide_on(arguments)
-    say(assess(sources, arguments.id, arguments.verdict, arguments.reason, arguments.by))
+    say(assess(sources, arguments.id, arguments.verdict, arguments.reason, arguments.by).message)

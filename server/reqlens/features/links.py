@@ -95,6 +95,16 @@ class Link(Struct, frozen=True, gc=False):
         return self.basis.trouble if self.basis else ""
 
     @property
+    def detail(self) -> str:
+        """Its status and the reasons for that, in one line."""
+        reasons = "; ".join(self.reasons)
+        if self.status == "rejected":
+            return "; ".join(filter(None, (f"rejected {self.origin}", self.note)))
+        if self.status in ("confirmed", "proposed", "candidate"):
+            return reasons
+        return ": ".join(filter(None, (self.status, reasons)))
+
+    @property
     def changes(self) -> tuple[Change, ...]:
         return self.basis.changes if self.basis else ()
 

@@ -205,6 +205,10 @@ class Decisions:
         """Drop the fingerprints whose markers are gone."""
         self._withdraw(self._evidence.leftovers)
 
+    @property
+    def made(self) -> list[Decision]:
+        return list(self._new.values())
+
     def write(self, root: Path, renamed: Iterable[Decision] = ()) -> None:
         """Also notes where followed code is now, so that a later change does not lose it."""
         updates = [
@@ -217,7 +221,7 @@ class Decisions:
         ]
         others = [*updates, *self._updates, *renamings]
         if self._new or others:
-            self.written = record(root, list(self._new.values()), others)
+            self.written = record(root, self.made, others)
 
     def _line(self, verdict: Verdict, requirement: str, **fields: Any) -> Decision:  # noqa: ANN401
         return Decision(

@@ -149,9 +149,12 @@ class Assessment(Struct, frozen=True):
         return {"suspect": _CAUSES["requirement"], "broken": gone}.get(self.state, "")
 
     @property
+    def label(self) -> str:
+        return VERDICTS[self.verdict] + (f", {self.state}" if self.trouble else "")
+
+    @property
     def summary(self) -> str:
-        doubt = f" ({self.state})" if self.trouble else ""
-        return f"{VERDICTS[self.verdict]}{doubt}: {self.reason}"
+        return f"{self.label}: {self.reason}"
 
 
 @dataclass(frozen=True, eq=False)

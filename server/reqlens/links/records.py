@@ -18,7 +18,7 @@ Proposable = Literal["confirmed", "rejected", RequirementVerdict]
 Verdict = Literal[Proposable, "exempt", "watched", "reviewed", "withdrawn"]
 Step = Literal["code", "tests"]
 
-VERDICTS: dict[str, str] = {
+VERDICTS: dict[RequirementVerdict, str] = {
     "not-applicable": "not applicable",
     "elsewhere": "provided elsewhere",
     "partial": "partly met",

@@ -1,5 +1,6 @@
 """Code actions."""
 
+from pathlib import Path
 from urllib.parse import unquote
 
 from lsprotocol import types
@@ -23,16 +24,20 @@ async def code_actions(ls: Session, params: types.CodeActionParams) -> list[type
         ls.views[root], document.path, line, lambda path: ls.text_of(root / path)
     )
     return [
-        _command(uri, each)
+        _command(root, uri, each)
         if isinstance(each, Offer)
         else _edit(ls, uri_of(root, each.path) if each.path else uri, each)
         for each in actions
     ]
 
 
-def _command(uri: str, offer: Offer) -> types.CodeAction:
+def _command(root: Path, uri: str, offer: Offer) -> types.CodeAction:
     title = as_message(offer.title)
     subject = {"uri": uri, "name": offer.name, "requirement": offer.requirement}
+    if offer.name is None:
+        subject = {"root": uri_of(root), "requirement": offer.requirement}
+    elif offer.path:
+        subject["uri"] = uri_of(root, offer.path)
     command = types.Command(title=title, command=f"reqlens.{offer.verb}", arguments=[subject])
     return types.CodeAction(title=title, kind=types.CodeActionKind.QuickFix, command=command)
 

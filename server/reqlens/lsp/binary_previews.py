@@ -30,7 +30,11 @@ def _copy_of(requirement: Requirement) -> Path:
     source = f"From {requirement.path}, {requirement.place}. Edit it there."
     text = f"{heading}\n\n{requirement.text}\n\n{source}\n"
     name = re.sub(r"[^\w.-]", "_", requirement.id)[:60]
-    file = copies_folder() / key_for(text).hex()[:12] / f"{name}.txt"
+    return copy_to_show(f"{name}.txt", text)
+
+
+def copy_to_show(name: str, text: str) -> Path:
+    file = copies_folder() / key_for(text).hex()[:12] / name
     # A full disk leaves an empty file behind.
     if not file.exists() or not file.stat().st_size:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -79,7 +79,7 @@ async def open_requirement(ls: Session, chosen: Chosen) -> None:
     }
     if not options:
         raise InputError(f"no requirement has the id {chosen.requirements[0]}")
-    await _show(ls, await choose(ls, "Open which requirement?", options))
+    await show(ls, await choose(ls, "Open which requirement?", options))
 
 
 async def show_code(ls: Session, chosen: Chosen) -> None:
@@ -91,7 +91,7 @@ async def show_code(ls: Session, chosen: Chosen) -> None:
         if matched_well([link])
     }
     if options:
-        await _show(ls, await choose(ls, f"Code for {name}", options))
+        await show(ls, await choose(ls, f"Code for {name}", options))
     else:
         ls.tell(NO_GOOD_MATCH)
 
@@ -161,7 +161,7 @@ async def _list(
     return await asyncio.to_thread(make_rows)
 
 
-async def _show(ls: Session, location: types.Location | None) -> None:
+async def show(ls: Session, location: types.Location | None) -> None:
     if not location:
         return
     window = ls.client_capabilities.window

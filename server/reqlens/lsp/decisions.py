@@ -1,13 +1,15 @@
 """The commands that write to the ledger, and those that help a client to ask for a decision."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from reqlens.base.problems import InputError
 from reqlens.base.settings import SETTINGS_FILE
-from reqlens.features.decisions.ledger import LEDGER_FOLDER
+from reqlens.features.decisions.ledger import Written
 from reqlens.features.decisions.subjects import (
     LedgerVerb,
     Subject,
@@ -34,6 +36,8 @@ class Argument(Struct, frozen=True):
     requirement: str = ""
     reason: str = ""
     root: str = ""
+    note: str = ""
+    members: bool = False
 
 
 async def confirm(ls: Session, argument: Argument) -> bool:
@@ -61,7 +65,7 @@ async def watch(ls: Session, argument: Argument) -> bool:
 
 async def exempt(ls: Session, argument: Argument) -> bool:
     """Asks for a reason if none is given."""
-    subject = await _subject(ls, argument)
+    subject = await subject_in(ls, argument)
     question = f"Why does {subject.end.short_name} need no requirement?"
     options = {each: each for each in exemption_reasons(ls.snapshots())}
     if not (reason := argument.reason or await choose(ls, question, options)):
@@ -81,7 +85,7 @@ async def exempt_package(ls: Session, argument: Argument) -> bool:
 
 async def link(ls: Session, argument: Argument) -> bool:
     """Asks which of the nearest requirements to confirm. Our clients offer all of them."""
-    subject = await _subject(ls, argument)
+    subject = await subject_in(ls, argument)
     nearest = nearest_requirements(subject.snapshot, subject.end)
     options = {label(each, 60): each.id for each in nearest}
     # A single option would be taken without a question.
@@ -94,7 +98,7 @@ async def link(ls: Session, argument: Argument) -> bool:
 
 
 async def list_nearest(ls: Session, argument: Argument) -> list[NamedRow]:
-    subject = await _subject(ls, argument)
+    subject = await subject_in(ls, argument)
     return [named_row(each) for each in nearest_requirements(subject.snapshot, subject.end)]
 
 
@@ -103,10 +107,10 @@ async def list_reasons(ls: Session, folder: Folder) -> list[str]:
 
 
 async def list_unsaved(ls: Session, argument: Argument) -> list[str]:
-    return [uri_of(file) for file in unsaved_files(await _subject(ls, argument), ls.buffers)]
+    return [uri_of(file) for file in unsaved_files(await subject_in(ls, argument), ls.buffers)]
 
 
-async def _subject(ls: Session, argument: Argument) -> Subject:
+async def subject_in(ls: Session, argument: Argument) -> Subject:
     await ls.caught_up()
     snapshots = ls.snapshots(argument.root)
     path = None
@@ -119,8 +123,18 @@ async def _subject(ls: Session, argument: Argument) -> Subject:
 
 
 async def _decide(ls: Session, argument: Argument, verb: LedgerVerb) -> bool:
-    subject = await _subject(ls, argument)
-    await asyncio.to_thread(decide, subject, verb, dict(ls.buffers), argument.reason)
-    ls.touch(subject.snapshot.sources.root / LEDGER_FOLDER)
-    await ls.caught_up()
+    subject = await subject_in(ls, argument)
+    reason = argument.note or argument.reason
+    await write(ls, partial(decide, subject, verb, dict(ls.buffers), reason, argument.members))
     return True
+
+
+async def write(ls: Session, decision: Callable[[], Written]) -> str:
+    """One at a time, so that each sees the one before and `undoLast` has their order."""
+    async with ls.writing:
+        await ls.caught_up()
+        written = await asyncio.to_thread(decision)
+        if written.path:
+            ls.written.append(written)
+        await ls.ledger_changed(written.root)
+    return written.message

@@ -26,12 +26,16 @@ def code_lens(ls: Session, params: types.CodeLensParams) -> list[types.CodeLens]
     root = uri_of(snapshot.sources.root)
 
     def converted(lens: Lens) -> types.CodeLens:
-        command = "reqlens.showCode" if lens.finds_code else "reqlens.openRequirement"
-        arguments = [{"root": root, "requirements": list(lens.requirements)}]
+        command = f"reqlens.{lens.command}"
+        argument: dict[str, object] = {"root": root, "requirements": list(lens.requirements)}
+        if lens.command in ("showChanges", "showReview"):
+            argument = {"root": root, "requirement": lens.requirements[0]}
+        if lens.name:
+            argument |= {"uri": params.text_document.uri, "name": lens.name}
         title = as_message(lens.title)
         return types.CodeLens(
             range=ls.columns.span(lens.at),
-            command=types.Command(title=title, command=command, arguments=arguments),
+            command=types.Command(title=title, command=command, arguments=[argument]),
         )
 
     return [converted(lens) for lens in lenses(snapshot, path)]

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Container
 from functools import cached_property
 
-from msgspec import Struct, field
+from msgspec import Struct, field, to_builtins
 from msgspec.structs import asdict, astuple
 
 from reqlens.base.problems import Finding
@@ -16,7 +16,7 @@ from reqlens.code.ends import MethodEnd
 from reqlens.engine.sources import Sources
 from reqlens.features.editor.overview import RequirementState, Standing
 from reqlens.features.links import Link, Status, rejected_links
-from reqlens.features.places import START
+from reqlens.features.places import START, Place
 from reqlens.lsp.binary_previews import uri_to_read
 from reqlens.lsp.convert import Columns, underlined, uri_of
 from reqlens.requirements.model import Requirement
@@ -45,6 +45,9 @@ class LinkRow(Struct, gc=False):
     status: Status
     test: bool
     reasons: tuple[str, ...]
+    detail: str
+    note: str
+    verbs: tuple[str, ...]
 
 
 class ReviewRow(LinkRow):
@@ -79,7 +82,7 @@ class Rows:
     def __init__(self, columns: Columns, sources: Sources) -> None:
         self._columns = columns
         self._sources = sources
-        self._root = uri_of(sources.root)
+        self.root = uri_of(sources.root)
 
     def link(self, link: Link) -> LinkRow:
         place = link.place
@@ -89,7 +92,7 @@ class Rows:
             self._range(place.at or START, place.text),
             subject.name if isinstance(subject, MethodEnd) else None,
             link.score,
-            self._root,
+            self.root,
             place.path,
             link.name,
             link.label,
@@ -97,7 +100,14 @@ class Rows:
             link.status,
             link.is_in_tests,
             link.reasons,
+            link.detail,
+            link.note,
+            link.verbs,
         )
+
+    def location(self, place: Place) -> dict[str, object]:
+        span = to_builtins(self._range(place.at or START, place.text))
+        return {"uri": uri_to_read(self._sources.root, place), "range": span}
 
     def review(self, link: Link) -> ReviewRow:
         title = text = ""
@@ -112,7 +122,7 @@ class Rows:
         is_wanted = links_of is None or standing.requirement.id in links_of
         return RequirementRow(
             **asdict(named_row(standing.requirement)),
-            root=self._root,
+            root=self.root,
             state=standing.state,
             summary=standing.summary,
             link_count=len(links),

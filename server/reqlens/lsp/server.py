@@ -15,7 +15,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from reqlens.base.problems import InputError
-from reqlens.lsp import actions, commands, decisions, lifecycle, report, requests
+from reqlens.lsp import actions, commands, decisions, lifecycle, report, requests, review
 from reqlens.lsp.pipes import take_standard_streams
 from reqlens.lsp.session import Session
 from reqlens.lsp.wire import quieten_pygls
@@ -68,6 +68,18 @@ _COMMANDS: dict[str, Callable[[Session, Any], Awaitable[object]]] = {
     "watch": decisions.watch,
     "exemptPackage": decisions.exempt_package,
     "link": decisions.link,
+    "reviewQueue": review.review_queue,
+    "reviewScreen": review.review_screen,
+    "reviewSearch": review.review_search,
+    "reviewDone": review.review_done,
+    "acceptProposals": review.accept_proposals,
+    "assess": review.assess,
+    "listVerdicts": review.list_verdicts,
+    "move": review.move,
+    "undoLast": review.undo_last,
+    "listChanges": review.list_changes,
+    "showChanges": review.show_changes,
+    "showReview": review.show_review,
 }
 
 

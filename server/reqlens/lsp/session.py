@@ -19,6 +19,7 @@ from reqlens.base.text import decode, unify_line_ends
 from reqlens.engine.host import Host
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
+from reqlens.features.decisions.ledger import LEDGER_FOLDER, Written
 from reqlens.features.editor.view import View, view_of
 from reqlens.features.requirements import no_requirements
 from reqlens.lsp.convert import Columns, path_of, relative_path
@@ -52,6 +53,10 @@ class Session(LanguageServer):
         self.buffers: dict[Path, str] = {}
         # The editor's settings, for all folders and for single ones.
         self.overrides: dict[Path | None, Mapping[str, Any]] = {}
+        # The decisions that can be taken back, and the requirements that a review has gone past.
+        self.written: list[Written] = []
+        self.writing = asyncio.Lock()
+        self.passed: set[tuple[Path, str]] = set()
         self._diagnostics = DiagnosticsPublisher(self, self._owner)
         self._lenses = LensRefresher(self)
         self._progress = ProgressBar(self)
@@ -157,6 +162,10 @@ class Session(LanguageServer):
         for root, path in self._concerned(file):
             self.host.touch(root, path)
             self._changed()
+
+    async def ledger_changed(self, root: Path) -> None:
+        self.touch(root / LEDGER_FOLDER)
+        await self.caught_up()
 
     def send_status(self) -> None:
         self._is_announced = self._settled != self.host.submitted

@@ -5,16 +5,33 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from msgspec import Struct
+
+from reqlens.base.confinement import insist_inside
 from reqlens.base.problems import InputError
 from reqlens.code.ends import CodeEnd, FileEnd
 from reqlens.code.loader import load_code
 from reqlens.engine.sources import Sources
+from reqlens.features.decisions.copies import keep_copies
 from reqlens.features.decisions.places import is_other_file
 from reqlens.history.git import GitError, Repository
 from reqlens.links.decisions import Decisions
+from reqlens.links.records import Step
 from reqlens.links.store import FOLDER
 
 LEDGER_FOLDER = FOLDER
+
+
+class Written(Struct, frozen=True):
+    """One write to the ledger."""
+
+    root: Path
+    # Of the file that it added. "" if there was nothing to write.
+    path: str
+    message: str
+    # Where a review goes back to, if this is taken back.
+    requirement: str = ""
+    step: Step = "code"
 
 
 @contextmanager
@@ -39,6 +56,17 @@ def deciding(sources: Sources, author: str = "") -> Iterator[Decisions]:
     )
     yield decisions
     decisions.write(sources.root, sources.ledger.followed)
+    keep_copies(sources, decisions.made)
+
+
+def take_back(written: Written) -> str:
+    """Deletes its file, as a revert would. So all is as before, and a suspect link suspect."""
+    file = written.root / written.path
+    insist_inside(written.root, file)
+    if not file.is_file():
+        raise InputError(f"“{written.message}” is no longer in the ledger.")
+    file.unlink()
+    return f"Took back “{written.message}”"
 
 
 def insist_on_ledger(sources: Sources) -> None:

@@ -1,6 +1,5 @@
 """What waits for a person's decision, and what saying yes or no to it means."""
 
-import dataclasses
 import os
 from collections.abc import Iterator
 from pathlib import PurePosixPath
@@ -11,42 +10,15 @@ from msgspec.structs import replace
 from reqlens.base.problems import InputError
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
-from reqlens.features.decisions.ledger import current_author, deciding, insist_on_ledger
 from reqlens.features.decisions.places import relative_path
-from reqlens.features.levels import is_worth_suggesting, links_to_children
-from reqlens.features.links import Link, from_confirmed, links_of_requirement
+from reqlens.features.levels import links_to_children
+from reqlens.features.links import Link, from_confirmed, from_suggestion, links_of_requirement
 from reqlens.features.requirements import requirement_named
 from reqlens.links.citations import UnknownNames
 from reqlens.links.decisions import Decisions
-from reqlens.links.ends import End, as_code
-from reqlens.links.ledger import read_ledger
+from reqlens.links.ends import End, RequirementEnd, as_code
 from reqlens.links.model import ConfirmedLink
-from reqlens.links.rewording import follow_requirements
-
-Answer = Literal["confirm", "reject"]
-
-
-class Review:
-    """One sitting. Each decision is written at once, so quitting in any way loses none."""
-
-    def __init__(self, sources: Sources, author: str = "") -> None:
-        insist_on_ledger(sources)
-        self.sources = sources
-        self._author = author or current_author(sources.root)
-
-    def is_open(self, link: Link) -> bool:
-        """Rejecting a type answers the suggestions inside it, and a parent answers its rivals."""
-        if link.basis:
-            return True
-        if link.is_refinement:
-            return is_worth_suggesting(self.sources, link)
-        return not self.sources.evidence.has_decided(link.requirement, link.end)
-
-    def answer(self, link: Link, answer: Answer) -> None:
-        with deciding(self.sources, self._author) as decisions:
-            judge(link, answer, decisions)
-        _, ledger = follow_requirements(self.sources.requirements, read_ledger(self.sources.root))
-        self.sources = dataclasses.replace(self.sources, ledger=ledger)
+from reqlens.ranking.suggestions import Suggestion
 
 
 def to_review(snapshot: Snapshot) -> list[Link]:
@@ -105,19 +77,37 @@ def selected(links: list[Link], choices: list[str], sources: Sources) -> list[Li
     return [link for link in links if is_chosen(link)]
 
 
-def judge(link: Link, answer: Answer, decisions: Decisions) -> None:
+def link_of(sources: Sources, name: str, end: End) -> Link:
+    """The link that a decision on this pair is about, also if there is none yet."""
+    evidence = sources.evidence
+    known = [*evidence.broken.get(name, ()), evidence.link_between(name, end)]
+    if not name and not isinstance(end, RequirementEnd):
+        known.append(evidence.exempt.get(end))
+    for link in filter(None, known):
+        if end in (link.end, link.successor):
+            return from_confirmed(sources, link)
+    name = requirement_named(name, sources.requirements).id
+    link = from_suggestion(sources, Suggestion(name, end, 0))
+    if rejection := evidence.rejection_of(name, end):
+        return replace(link, status="rejected", origin=rejection.origin, note=rejection.reason)
+    return replace(link, status="candidate")
+
+
+def judge(
+    link: Link, answer: Literal["confirm", "reject"], decisions: Decisions, note: str = ""
+) -> None:
     if answer == "reject":
         if link.rejecting_drops:
             decisions.undo(link.requirement, link.end)
         else:
-            decisions.reject(link.requirement, link.end)
+            decisions.reject(link.requirement, link.end, note)
         return
     if link.basis:
         refuse_if_outdated(link.basis)
     if link.requirement:
-        decisions.confirm(link.requirement, link.subject)
+        decisions.confirm(link.requirement, link.subject, note=note)
     else:
-        decisions.exempt(link.subject, link.note)
+        decisions.exempt(link.subject, note or link.note)
 
 
 def refuse_if_outdated(link: ConfirmedLink[End]) -> None:

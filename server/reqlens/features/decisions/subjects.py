@@ -13,16 +13,22 @@ from reqlens.code.loader import is_java
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.causes import suspect_with
-from reqlens.features.decisions.ledger import deciding
-from reqlens.features.decisions.review import judge, troubled_links
-from reqlens.features.links import Link
-from reqlens.features.places import place_of_pair
-from reqlens.features.requirements import requirement_named
+from reqlens.features.decisions.ledger import Written, deciding
+from reqlens.features.decisions.review import judge, link_of
+from reqlens.features.links import pair_name
 from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.reach import Tracer
 
 LedgerVerb = Literal["confirm", "reject", "undo", "exempt", "watch", "confirmAll"]
 
+_DONE: dict[LedgerVerb, str] = {
+    "confirm": "Confirmed",
+    "reject": "Rejected",
+    "undo": "Withdrew",
+    "exempt": "Recorded",
+    "watch": "Watched all links, such as",
+    "confirmAll": "Confirmed all links of one change, such as",
+}
 _COMMON_REASONS = ("Infrastructure", "Logging or diagnostics", "Test support", "Third-party code")
 
 
@@ -94,30 +100,60 @@ def decide(
     verb: LedgerVerb,
     buffers: Mapping[Path, str],
     reason: str = "",
-) -> None:
-    """`buffers` is the text of the open files. `reason` is for an exemption."""
-    sources = subject.snapshot.sources
+    members: bool = False,
+) -> Written:
+    """`buffers` is the text of the open files. For a confirmation, `reason` is its note."""
+    sources, name, end = subject.snapshot.sources, subject.requirement, subject.end
     if verb in ("watch", "confirmAll"):
         unsaved = _unsaved_among(
             [*sources.codebase.files, *sources.requirements.files], sources, buffers
         )
     else:
         unsaved = unsaved_files(subject, buffers)
-    if unsaved:
-        raise InputError(f"Save {unsaved[0].name} first: a decision is about the saved text.")
+    insist_on_saved(unsaved)
     with deciding(sources) as decisions:
         if verb == "watch":
             decisions.watch()
             decisions.widen()
         elif verb == "confirmAll":
-            for link in suspect_with(_link_of(subject), sources):
+            for link in suspect_with(link_of(sources, name, end), sources):
                 judge(link, "confirm", decisions)
         elif verb == "undo":
-            decisions.undo(subject.requirement, subject.end)
+            decisions.undo(name, end)
         elif verb == "exempt":
-            decisions.exempt(subject.end, reason)
+            decisions.exempt(end, reason)
+        elif verb == "reject" and members:
+            decisions.reject(name, end, reason, members)
         else:
-            judge(_link_of(subject), verb, decisions)
+            judge(link_of(sources, name, end), verb, decisions, reason)
+    return Written(sources.root, decisions.written, f"{_DONE[verb]} {pair_name(name, end)}", name)
+
+
+def move_link(subject: Subject, target: Subject, buffers: Mapping[Path, str]) -> Written:
+    """Ends a broken link, and confirms the target with its note."""
+    sources, name = subject.snapshot.sources, subject.requirement
+    link = link_of(sources, name, subject.end)
+    if link.status != "broken":
+        raise InputError(f"{pair_name(name, link.end)} is not broken.")
+    insist_on_saved(unsaved_files(target, buffers))
+    with deciding(sources) as decisions:
+        decisions.undo(name, link.end)
+        if name:
+            judge(link_of(sources, name, target.end), "confirm", decisions, link.note)
+        else:
+            decisions.exempt(target.end, link.note)
+    message = f"Moved {pair_name(name, link.end)} to {target.end.short_name}"
+    return Written(sources.root, decisions.written, message, name)
+
+
+def insist_on_saved(unsaved: Sequence[Path]) -> None:
+    if unsaved:
+        raise InputError(f"Save {unsaved[0].name} first: a decision is about the saved text.")
+
+
+def insist_on_saved_requirement(sources: Sources, name: str, buffers: Mapping[Path, str]) -> None:
+    paths = [each.path for each in sources.requirements.cited_as(name)]
+    insist_on_saved(_unsaved_among(paths, sources, buffers))
 
 
 def exemption_reasons(snapshots: Iterable[Snapshot]) -> list[str]:
@@ -129,13 +165,3 @@ def exemption_reasons(snapshots: Iterable[Snapshot]) -> list[str]:
         if link.decision
     )
     return list(dict.fromkeys([*(reason for reason, _ in used.most_common()), *_COMMON_REASONS]))
-
-
-def _link_of(subject: Subject) -> Link:
-    """A suspect or broken link is judged as such, and any other pair as a suggestion is."""
-    sources = subject.snapshot.sources
-    for link in reversed(troubled_links(sources)):
-        if link.requirement == subject.requirement and link.subject == subject.end:
-            return link
-    name = requirement_named(subject.requirement, sources.requirements).id
-    return Link(name, subject.end, "suggested", place_of_pair(sources, name, subject.end))

@@ -6,12 +6,13 @@ from msgspec import Struct
 
 from reqlens.base.problems import InputError
 from reqlens.engine.sources import Sources
-from reqlens.features.decisions.ledger import deciding
+from reqlens.features.decisions.ledger import Written, deciding
 from reqlens.features.decisions.places import find_code_end, find_end
 from reqlens.features.decisions.review import judge, refuse_if_outdated, selected, troubled_links
 from reqlens.features.links import Link, Status
 from reqlens.features.places import place_of_pair
 from reqlens.features.requirements import requirement_named
+from reqlens.links.decisions import Decisions
 from reqlens.links.ends import End
 from reqlens.links.records import VERDICTS as VERDICTS
 from reqlens.links.records import RequirementVerdict
@@ -71,17 +72,22 @@ def reject(
 
 def assess(
     sources: Sources, name: str, verdict: VerdictChoice, reason: str, author: str = ""
-) -> str:
-    """Returns what was done, in words."""
+) -> Written:
     with deciding(sources, author) as decisions:
         # A verdict outlives its requirement, and must then be withdrawn.
         if name not in sources.evidence.assessments:
             name = requirement_named(name, sources.requirements).id
-        if verdict == "none":
-            decisions.withdraw_verdict(name)
-            return f"Withdrew the verdict on {name}"
-        decisions.assess(name, verdict, reason)
-        return f"Assessed {name} as {VERDICTS[verdict]}"
+        what = record_verdict(decisions, name, verdict, reason)
+    return Written(sources.root, decisions.written, f"{name}: {what}", name)
+
+
+def record_verdict(decisions: Decisions, name: str, verdict: VerdictChoice, reason: str) -> str:
+    """Returns what was done, in a few words."""
+    if verdict == "none":
+        decisions.withdraw_verdict(name)
+        return "verdict withdrawn"
+    decisions.assess(name, verdict, reason)
+    return VERDICTS[verdict]
 
 
 def exempt(sources: Sources, place: str, reason: str, author: str = "") -> Link:

@@ -15,7 +15,14 @@ from reqlens.features.decisions.review import troubled_links
 from reqlens.features.editor.markers import TextEdit, marker_edits
 from reqlens.features.editor.view import View
 from reqlens.features.levels import links_to_children, links_to_parents
-from reqlens.features.links import Link, Verb, from_confirmed, links_of_code, rejected_links
+from reqlens.features.links import (
+    Link,
+    Verb,
+    broken_links,
+    from_confirmed,
+    links_of_code,
+    rejected_links,
+)
 from reqlens.features.places import place_of_link
 from reqlens.features.requirements import cited_name
 from reqlens.features.untraced.remedies import new_requirement
@@ -26,13 +33,15 @@ _MOST_SUGGESTED_RELATIVES = 8
 
 
 class Offer(Struct, frozen=True):
-    """A decision to be recorded. Its subject is in the file where it is offered."""
+    """A decision to be recorded."""
 
     title: str
-    verb: Verb | Literal["exemptPackage"]
-    # The full name of the code, or a child's id.
-    name: str
+    verb: Verb | Literal["exemptPackage", "assess", "showChanges"]
+    # The full name of the code, or a child's id. None where it is about the requirement itself.
+    name: str | None
     requirement: str = ""
+    # The subject's file. "" is the one where it is offered.
+    path: str = ""
 
 
 class Fix(Struct, frozen=True):
@@ -52,6 +61,7 @@ def actions_at(snapshot: Snapshot, path: str, line: int, text: str) -> list[Offe
     for each in sources.requirements.requirements:
         if each.path == path and each.line == line:
             actions += _between_levels(snapshot, each.id)
+            actions += _on_requirement(sources, each.id)
     if not (file := sources.codebase.files.get(path)):
         return actions
     # In a body they would light the bulb on every line.
@@ -144,6 +154,7 @@ def _repairs(sources: Sources, end: CodeEnd) -> Iterator[Offer]:
         if link.subject != end:
             continue
         what = link.requirement or "the exemption"
+        yield Offer(f"Show what changed under {what}", "showChanges", link.name, link.requirement)
         if "confirm" in link.verbs:
             title = f"Confirm {what} again"
             if link.status == "broken":
@@ -155,6 +166,24 @@ def _repairs(sources: Sources, end: CodeEnd) -> Iterator[Offer]:
             )
         if link.status == "broken":
             yield _offer(f"Drop the broken link to {what}", "reject", link)
+
+
+def _on_requirement(sources: Sources, name: str) -> Iterator[Offer]:
+    assessment = sources.evidence.assessments.get(name)
+    if assessment and assessment.trouble:
+        yield Offer("Show what changed since its verdict", "showChanges", None, name)
+    yield Offer(f"Assess {name}…", "assess", None, name)
+    for refinement in sources.evidence.refinements:
+        parent, child = refinement.requirement, refinement.end.id
+        if refinement.state == "suspect" and name in (parent, child):
+            yield Offer(
+                f"Show what changed between {parent} and {child}", "showChanges", child, parent
+            )
+    # Code that is gone has no line to offer this on.
+    for link in broken_links(sources, name):
+        if not link.is_refinement:
+            title = f"Drop the broken link to {link.end.short_name}"
+            yield Offer(title, "reject", link.name, name, link.place.path)
 
 
 def _on_suggestions(snapshot: Snapshot, end: CodeEnd, text: str) -> Iterator[Offer | Fix]:

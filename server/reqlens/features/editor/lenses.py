@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reqlens.base.text import Position, shorten
 from reqlens.code.ends import code_end
 from reqlens.code.loader import is_java
 from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
 from reqlens.features.coverage import level_gaps
 from reqlens.features.editor.cursor import elements_in
 from reqlens.features.editor.overview import summary
 from reqlens.features.levels import links_to_children, links_to_parents
 from reqlens.features.links import Link, broken_links, links_of_code, links_of_requirement
+from reqlens.features.places import START
 from reqlens.features.requirements import TITLE_WIDTH, label
+from reqlens.links.ends import RequirementEnd
 from reqlens.requirements.model import Requirement
 
 _MOST_NAMED = 2
@@ -26,8 +31,9 @@ class Lens(Struct, frozen=True):
     title: str
     # The requirements that a click leads to.
     requirements: tuple[str, ...]
-    # Whether it leads to their code, and not to themselves.
-    finds_code: bool = False
+    command: Literal["openRequirement", "showCode", "showChanges", "showReview"] = "openRequirement"
+    # The code whose changes it shows.
+    name: str = ""
 
 
 def lenses(snapshot: Snapshot, path: str) -> list[Lens]:
@@ -43,24 +49,45 @@ def lenses(snapshot: Snapshot, path: str) -> list[Lens]:
 
 
 def _in_code(snapshot: Snapshot, path: str) -> Iterator[Lens]:
-    by_id = snapshot.sources.requirements.by_id
-    for element in elements_in(snapshot.sources, path):
+    sources = snapshot.sources
+    yield from _of_broken_links(sources, path)
+    for element in elements_in(sources, path):
         links = links_of_code(snapshot, code_end(path, element.full_name))
         for link in links[:_MOST_NAMED]:
-            yield Lens(element.start, _title(link, by_id[link.requirement]), (link.requirement,))
+            lens = Lens(element.start, _title(link, sources), (link.requirement,))
+            has_changes = link.status == "suspect" and not link.is_unwatched
+            yield replace(lens, command="showChanges", name=link.name) if has_changes else lens
         if others := tuple(link.requirement for link in links[_MOST_NAMED:]):
             yield Lens(element.start, f"+{len(others)}", others)
 
 
-def _title(link: Link, requirement: Requirement) -> str:
+def _of_broken_links(sources: Sources, path: str) -> Iterator[Lens]:
+    """Above the code that each probably means now, or else at the top of its file's type."""
+    if path not in sources.codebase.files:
+        return
+    for name, links in sources.evidence.broken.items():
+        for link in links:
+            end = link.successor or link.end
+            if name and not isinstance(end, RequirementEnd) and end.path == path:
+                codebase = sources.codebase
+                element = codebase.find(end) or codebase.find(codebase.main_end(path))
+                title = f"✗ {shorten(name, 60)} (broken: {link.trouble})"
+                yield Lens(element.start if element else START, title, (name,), "showReview")
+
+
+def _title(link: Link, sources: Sources) -> str:
+    requirement = sources.requirements.by_id[link.requirement]
     # A long id says much the same as the title, and would push the next lens off the screen.
     width = TITLE_WIDTH if len(requirement.id) <= _SHORT_ID else TITLE_WIDTH // 2
     name = label(requirement, width)
-    if link.status == "confirmed":
-        return f"✓ {name}"
-    if link.status == "suspect":
-        return f"⚠ {name} (suspect)"
-    return f"{name} ({link.status})"
+    remarks = [] if link.status == "confirmed" else [str(link.status)]
+    if assessment := sources.evidence.assessments.get(requirement.id):
+        remarks.append(assessment.label)
+    if link.proposal and link.proposal.proposes == "rejected":
+        remarks.append("rejection proposed")
+    mark = {"confirmed": "✓ ", "suspect": "⚠ "}.get(link.status, "")
+    title = f"{mark}{name} ({', '.join(remarks)})" if remarks else mark + name
+    return f"{title} · {shorten(link.note, TITLE_WIDTH)}" if link.note else title
 
 
 def _above_requirement(
@@ -70,9 +97,14 @@ def _above_requirement(
     gaps = level_gaps(requirement, snapshot.sources)
     above = {each.requirement: each.status for each in links_to_parents(snapshot, name)}
     below = {each.name: each.status for each in links_to_children(snapshot, name)}
-    links = links_of_requirement(snapshot, name) + broken_links(snapshot.sources, name)
-    if (title := summary(links, snapshot.sources.evidence.assessments.get(name))) or below:
-        yield Lens(at, title or "Find its code", (name,), finds_code=True)
+    broken = broken_links(snapshot.sources, name)
+    assessment = snapshot.sources.evidence.assessments.get(name)
+    if (title := summary(links_of_requirement(snapshot, name) + broken, assessment)) or below:
+        waits = broken or (assessment and assessment.trouble)
+        yield Lens(at, title or "Find its code", (name,), "showReview" if waits else "showCode")
+    for proposal in snapshot.sources.proposals.get(name, ()):
+        if not proposal.end:
+            yield Lens(at, shorten(proposal.summary, 100), (name,), "showReview")
     for relatives, verb, gap, lack in (
         (above, "Refines", "unasked", "Nothing asked for this"),
         (below, "Refined by", "unrefined", "Nothing refines this"),

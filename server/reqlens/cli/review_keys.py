@@ -1,0 +1,181 @@
+"""What each key does in a review."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import readchar
+from readchar import key as keys
+from rich.console import Console
+from rich.control import Control
+
+from reqlens.base.problems import InputError
+from reqlens.base.text import count
+from reqlens.cli.review_page import Page
+from reqlens.features.decisions.answers import Answer
+from reqlens.features.decisions.screen import (
+    USUAL_PLACES,
+    StaleError,
+    Step,
+    screen_of,
+    search_places,
+    verdict_options,
+)
+from reqlens.features.decisions.sitting import Sitting
+from reqlens.features.decisions.verbs import NO_VERDICT, VerdictChoice
+
+_ENTER = (keys.CR, keys.LF)
+
+
+class Walk:
+    def __init__(self, sitting: Sitting, name: str, named: list[Path]) -> None:
+        self.console = Console(highlight=False)
+        self._sitting = sitting
+        self._named = named
+        self._is_over = False
+        self._open(name)
+
+    def run(self) -> None:
+        actions: dict[str, Callable[[], object]] = {
+            **{str(at + 1): partial(self._tick_number, at) for at in range(USUAL_PLACES)},
+            **dict.fromkeys(_ENTER, self._done),
+            **dict.fromkeys((keys.DOWN, "j"), lambda: self._page.move(1)),
+            **dict.fromkeys((keys.UP, "k"), lambda: self._page.move(-1)),
+            **dict.fromkeys((keys.RIGHT, keys.PAGE_DOWN), lambda: self._page.scroll(1)),
+            **dict.fromkeys((keys.LEFT, keys.PAGE_UP), lambda: self._page.scroll(-1)),
+            " ": lambda: self._page.mark("tick"),
+            "x": lambda: self._page.mark("drop"),
+            "t": self._tests,
+            "/": self._search,
+            "m": self._more,
+            "n": self._note,
+            "v": self._assess,
+            "r": lambda: self._page.read_requirement(),
+            "a": lambda: self._accept(self._page.screen.name),
+            "A": lambda: self._accept(None),
+            "s": self._next,
+            "u": self._undo,
+        }
+        while not self._is_over:
+            self._page.draw(self.console)
+            if (key := _next_key()) == "q":
+                return
+            self._page.message = ""
+            try:
+                actions.get(key, lambda: None)()
+            except InputError as error:
+                self._page.message = str(error)
+
+    def _open(self, name: str, step: Step = "code", message: str = "") -> None:
+        snapshot = self._sitting.snapshot
+        self._most = USUAL_PLACES
+        screen = screen_of(snapshot, name, step)
+        self._page = Page(screen, snapshot.sources, self._sitting.queue.progress, self._named)
+        self._page.message = message
+
+    def _next(self, message: str = "") -> None:
+        name = self._sitting.next_after(self._page.screen.name)
+        if name is not None:
+            self._open(name, message=message)
+        elif self._choose(f"{message or 'Skipped'}. That was the last.  u undo   q quit") == "u":
+            self._undo()
+        else:
+            self._is_over = True
+
+    def _tick_number(self, at: int) -> None:
+        if at < len(self._page.choices):
+            self._page.move(at - self._page.focus)
+            self._page.mark("tick")
+
+    def _write(self, verdict: VerdictChoice | None = None, reason: str = "") -> str:
+        page, screen = self._page, self._page.screen
+        ticked = page.marked("tick")
+        answer = Answer(
+            requirement=screen.name,
+            step=screen.step,
+            seen=screen.seen,
+            ticked=tuple(each.key for each in ticked),
+            dropped=tuple(each.key for each in page.marked("drop")),
+            note=page.note,
+            verdict=verdict,
+            reason=reason,
+        )
+        try:
+            return self._sitting.finish(answer, [each.link for each in ticked])
+        except StaleError:
+            self._open(screen.name, screen.step)
+            raise
+
+    def _done(self) -> None:
+        self._next(self._write())
+
+    def _tests(self) -> None:
+        if self._page.screen.offers_tests:
+            self._open(self._page.screen.name, "tests", self._write())
+
+    def _search(self) -> None:
+        if query := self._ask("Words, Type#method or PATH:LINE: "):
+            found = search_places(self._sitting.snapshot, self._page.screen.name, query)
+            if not found:
+                raise InputError("Nothing was found.")
+            self._page.replace(found)
+
+    def _more(self) -> None:
+        screen = self._page.screen
+        self._most += USUAL_PLACES
+        more = screen_of(self._sitting.snapshot, screen.name, screen.step, self._most)
+        if not (fresh := [each for each in more.choices if each.key not in self._page.shown]):
+            raise InputError("There are no more places; / searches.")
+        self._page.replace(fresh)
+
+    def _note(self) -> None:
+        if (note := self._ask("Note on the ticked places: ", self._page.note)) is not None:
+            self._page.note = note
+
+    def _assess(self) -> None:
+        options = verdict_options(self._sitting.snapshot.sources, self._page.screen.name)
+        by_key = {str(number): each for number, each in enumerate(options, 1)}
+        question = "   ".join(f"{key} {each.label.lower()}" for key, each in by_key.items())
+        if option := by_key.get(self._choose(question)):
+            reason: str | None = ""
+            if option.verdict != NO_VERDICT:
+                reason = self._ask(f"{option.label}, because: ", option.reason)
+            if reason is not None:
+                self._next(self._write(option.verdict, reason))
+
+    def _accept(self, name: str | None) -> None:
+        if name is None:
+            number = count(self._sitting.proposals, "proposal")
+            if self._choose(f"Accept {number}, seen or not?  y yes   n no") != "y":
+                return
+        self._open(self._page.screen.name, message=self._sitting.accept(name))
+
+    def _undo(self) -> None:
+        last, message = self._sitting.undo()
+        self._open(last.requirement, last.step, message)
+
+    def _choose(self, question: str) -> str:
+        self._page.draw(self.console, question)
+        return _next_key()
+
+    def _ask(self, prompt: str, text: str = "") -> str | None:
+        """None if it is cancelled. An empty answer keeps the text."""
+        keeps = f"Enter keeps “{text}”. " if text else ""
+        self._page.message = f"{keeps}Ctrl-C goes back."
+        self._page.draw(self.console, prompt)
+        self._page.message = ""
+        self.console.control(Control.move_to(0, self.console.height - 1), Control.show_cursor(True))
+        try:
+            return input(prompt).strip() or text
+        except KeyboardInterrupt:
+            return None
+        finally:
+            self.console.show_cursor(False)
+
+
+def _next_key() -> str:
+    key = readchar.readkey()
+    # A terminal that was closed gives nothing, again and again.
+    if key in ("", keys.CTRL_D):
+        raise EOFError
+    return key

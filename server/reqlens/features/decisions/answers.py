@@ -1,0 +1,122 @@
+"""What a person answers in a review. Each answer is one write, which can be taken back."""
+
+from collections.abc import Container, Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from reqlens.base.problems import InputError
+from reqlens.base.text import count
+from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.sources import Sources
+from reqlens.features.decisions.ledger import Written, deciding
+from reqlens.features.decisions.offers import offers
+from reqlens.features.decisions.review import judge, link_of
+from reqlens.features.decisions.screen import StaleError, link_by_key, seen_of
+from reqlens.features.decisions.subjects import (
+    Subject,
+    insist_on_saved,
+    insist_on_saved_requirement,
+    unsaved_files,
+)
+from reqlens.features.decisions.verbs import VerdictChoice, record_verdict
+from reqlens.features.levels import links_to_children
+from reqlens.features.links import links_of_requirement
+from reqlens.links.decisions import Decisions
+from reqlens.links.ends import End, sort_key
+from reqlens.links.records import Proposal, Step
+
+# More than were shown, since a confirmation lifts others over the cut-off.
+_DISMISSED = 20
+
+
+class Answer(Struct, frozen=True, kw_only=True):
+    requirement: str
+    step: Step = "code"
+    # As the screen had it.
+    seen: str
+    # The keys of places.
+    ticked: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()
+    note: str = ""
+    verdict: VerdictChoice | None = None
+    reason: str = ""
+
+
+def finish(
+    snapshot: Snapshot, answer: Answer, buffers: Mapping[Path, str], author: str = ""
+) -> Written:
+    """Marks a requirement done. A suspect or broken link that is not answered stays so."""
+    sources, name, step = snapshot.sources, answer.requirement, answer.step
+    if answer.seen != seen_of(sources, name, step):
+        raise StaleError(f"{name} has changed or been answered since it was shown.")
+    ticked = [link_by_key(sources, name, key) for key in answer.ticked]
+    dropped = [link_by_key(sources, name, key) for key in answer.dropped]
+    if answer.note.strip() and not ticked:
+        raise InputError("A note is kept with the ticked places, and none is ticked.")
+    for end in [None, *(link.subject for link in ticked)]:
+        _insist_on_saved(snapshot, name, end, buffers)
+    parts = [f"{len(e)} {how}" for e, how in ((ticked, "confirmed"), (dropped, "dropped")) if e]
+    with deciding(sources, author) as decisions:
+        for link in ticked:
+            judge(link, "confirm", decisions, answer.note)
+        for link in dropped:
+            judge(link, "reject", decisions)
+        if answer.verdict:
+            parts.append(record_verdict(decisions, name, answer.verdict, answer.reason))
+        if name in sources.requirements.by_id:
+            decisions.finish_review(name, step, _passed_over(snapshot, name, step))
+    what = ", ".join(parts) or "done, with nothing ticked"
+    return Written(sources.root, decisions.written, f"{name or 'Exemptions'}: {what}", name, step)
+
+
+def accept_proposals(
+    snapshot: Snapshot, names: Container[str] | None, buffers: Mapping[Path, str], author: str = ""
+) -> Written:
+    """Of these requirements, or of all. It names those that it must leave."""
+    sources = snapshot.sources
+    by_name = {e: sources.proposals[e] for e in sources.proposals if names is None or e in names}
+    proposals = [each for found in by_name.values() for each in found]
+    if not proposals:
+        raise InputError("no proposal waits")
+    for each in proposals:
+        _insist_on_saved(snapshot, each.requirement, each.end, buffers)
+    refusals = []
+    with deciding(sources, author) as decisions:
+        for each in proposals:
+            try:
+                _accept(sources, each, decisions)
+            except InputError as error:
+                refusals.append(f"{each.requirement}: {error}")
+    message = f"Accepted {count(len(proposals) - len(refusals), 'proposal')}"
+    if refusals:
+        message += f", and left {len(refusals):,} ({refusals[0]})"
+    return Written(sources.root, decisions.written, message, next(iter(by_name)))
+
+
+def _accept(sources: Sources, proposal: Proposal, decisions: Decisions) -> None:
+    name, end, verdict = proposal.requirement, proposal.end, proposal.proposes
+    reason = f"{proposal.reason} (proposed by {proposal.by})"
+    if verdict != "confirmed" and verdict != "rejected":
+        decisions.assess(name, verdict, reason)
+    elif end:
+        link = link_of(sources, name, end)
+        judge(link, "confirm" if verdict == "confirmed" else "reject", decisions, reason)
+
+
+def _passed_over(snapshot: Snapshot, name: str, step: Step) -> list[End | None]:
+    links = links_of_requirement(snapshot, name) + links_to_children(snapshot, name)
+    links = [e for e in links if not e.is_evidence and e.verifies == (step == "tests")]
+    links += offers(snapshot, name, step, _DISMISSED, set())
+    proposed = [each.end for each in snapshot.sources.proposals.get(name, ())]
+    return [*(each.end for each in links), *proposed]
+
+
+def _insist_on_saved(
+    snapshot: Snapshot, name: str, end: End | None, buffers: Mapping[Path, str]
+) -> None:
+    if end is None:
+        insist_on_saved_requirement(snapshot.sources, name, buffers)
+    elif buffers:
+        subject = Subject(snapshot, end, name, sort_key(end)[0] or None)
+        insist_on_saved(unsaved_files(subject, buffers))

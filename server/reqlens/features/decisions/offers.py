@@ -1,0 +1,75 @@
+"""The undecided places that a review offers for a requirement."""
+
+from collections.abc import Iterator, Set
+
+from msgspec.structs import replace
+
+from reqlens.code.ends import CodeEnd, MethodEnd
+from reqlens.engine.snapshot import Snapshot
+from reqlens.features.decisions.review import link_of
+from reqlens.features.links import Link
+from reqlens.features.trace import trace_one
+from reqlens.links.ends import End
+from reqlens.links.records import Step
+
+# Of one place. Nobody can vouch for a longer type at a glance, so its methods are offered.
+MOST_LINES = 200
+_MOST_TYPES = 2
+# A test seldom calls the linked code itself.
+_MOST_CALLS = 3
+_RANKED_TESTS = 300
+
+
+def offers(snapshot: Snapshot, name: str, step: Step, most: int, taken: Set[End]) -> list[Link]:
+    """The best first."""
+    top = _RANKED_TESTS if step == "tests" else 2 * most + len(taken)
+    ranked = [
+        each
+        for each in trace_one(snapshot, name, "method", step == "tests", top)
+        if not each.is_evidence and each.verifies == (step == "tests") and each.place.at
+    ]
+    ranked = [each for each in ranked if each.end not in taken]
+    methods = [each for each in ranked if isinstance(each.end, MethodEnd)]
+    if step == "tests":
+        scores = {each.end: each.score for each in methods}
+        callers = [each for each in _calling_tests(snapshot, name) if each[1].end not in taken]
+        callers.sort(key=lambda each: (each[0] > 1, -scores.get(each[1].end, 0)))
+        # Tests that drive the whole program call nothing by name, so some room is left for them.
+        first = {link.end: link for _, link in callers[: most - min(len(methods), most // 3)]}
+        return [*first.values(), *(each for each in methods if each.end not in first)][:most]
+
+    def is_short(link: Link) -> bool:
+        element = snapshot.sources.codebase.find(link.code)
+        return not element or element.last_line - element.start.line < MOST_LINES
+
+    types = [each for each in ranked if not isinstance(each.end, MethodEnd) and is_short(each)]
+    types = types[: min(_MOST_TYPES, most // 3)]
+    return methods[: most - len(types)] + types
+
+
+def _calling_tests(snapshot: Snapshot, name: str) -> Iterator[tuple[int, Link]]:
+    """The test methods that lead to the confirmed code, each with the number of calls between."""
+    if not (relations := snapshot.relations):
+        return
+    sources, catalogue, calls = snapshot.sources, relations.catalogue, relations.calls
+    # By number: the linked code that it leads to.
+    front: dict[int, CodeEnd] = {}
+    for link in sources.evidence.by_requirement.get(name, ()):
+        for number in () if link.verifies else catalogue.numbers.get(link.end.path, ()):
+            member = catalogue.end_at(number).name
+            if link.end.name in (member, member.partition("#")[0]):
+                front[number] = link.end
+    seen = set(front)
+    is_called = catalogue.flags(calls.targets)
+    for distance in range(1, _MOST_CALLS + 1):
+        into_front = calls.where(catalogue.flags([*front]).take(calls.targets))
+        front = {caller: front[callee] for caller, callee in into_front if caller not in seen}
+        seen.update(front)
+        for number, linked in front.items():
+            end = catalogue.end_at(number)
+            # What other code calls is a helper of tests.
+            is_test = catalogue.facts["is_test"][number] and not is_called[number]
+            is_open = is_test and not sources.evidence.has_decided(name, end)
+            if is_open and isinstance(end, MethodEnd) and sources.codebase.has(end):
+                reason = f"{'calls' if distance == 1 else 'leads to'} {linked.short_name}"
+                yield distance, replace(link_of(sources, name, end), reasons=(reason,))
