@@ -2,7 +2,9 @@
 
 import argparse
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from reqlens.base.text import count, shorten
 from reqlens.cli import rows
@@ -11,11 +13,13 @@ from reqlens.cli.workspace import insist_on_requirements, read_sources, report_p
 from reqlens.code.ends import CodeEnd
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.impact import Impact, Touched, impact_since
+from reqlens.features.audit.impact_rows import impact_rows
+from reqlens.features.audit.vouching import Vouched
 from reqlens.features.coverage import LEVEL_GAPS
 from reqlens.features.places import place_of_code
 from reqlens.runtime.cache import Cache, cache_folder
 
-_KEYS = ("requirement", "kind", "path", "line", "method", "type", "note", "target", "field")
+_KEYS = ("requirement", "kind", "path", "line", "method", "type", "note", "target", "field", "by")
 # A comment on a pull request has a limit on its length.
 _MOST_IN_A_CELL = 5
 _MOST_IN_A_LINE = 50
@@ -47,23 +51,13 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _rows(found: Impact, sources: Sources) -> Iterator[Row]:
-    def row(requirement: str | None, kind: str, end: CodeEnd, note: str = "") -> Row:
-        code = rows.code_fields(end, place_of_code(sources, end).line)
-        return {"requirement": requirement, "kind": kind, **code, "note": note}
-
-    for each in found.touched:
-        name = each.requirement
-        if each.change:
-            yield {"requirement": name, "kind": "requirement", "note": each.change}
-        for parent in each.serves:
-            yield {"requirement": name, "kind": "serves", "target": parent, "note": ""}
-        for child, note in each.children.items():
-            yield {"requirement": name, "kind": "child", "target": child, "note": note}
-        yield from ({"requirement": name, "kind": gap, "note": ""} for gap in each.gaps)
-        yield from (row(name, "changed", end, how) for end, how in each.changed.items())
-        yield from (row(name, "affected", end) for end in each.affected)
-        yield from (row(name, "test", end) for end in each.tests)
-    yield from (row(None, "unlinked", end, note) for end, note in found.unlinked.items())
+    for each in impact_rows(found):
+        code = (
+            rows.code_fields(each.code, place_of_code(sources, each.code).line) if each.code else {}
+        )
+        about = {"requirement": each.requirement or None, "kind": each.kind}
+        given = {key: value for key, value in (("target", each.target), ("by", each.by)) if value}
+        yield {**about, **code, **given, "note": each.note}
 
 
 def _summary(found: Impact, since: str) -> str:
@@ -73,6 +67,15 @@ def _summary(found: Impact, since: str) -> str:
 
 def _text(found: Impact, since: str) -> Iterator[str]:
     yield _summary(found, since)
+    yield from found.cautions
+    if found.vouched:
+        yield from ("", "Vouched for in this change:")
+    for act in found.vouched:
+        subject = " on ".join(
+            filter(None, (act.requirement, act.end.short_name if act.end else ""))
+        )
+        by = f" by {act.by}" if act.by else ""
+        yield f"  {act.kind:16}" + ": ".join(filter(None, (subject + by, act.note)))
     for each in found.touched:
         change = f" ({each.change})" if each.change else ""
         yield ""
@@ -96,6 +99,9 @@ def _text(found: Impact, since: str) -> Iterator[str]:
 
 def _markdown(found: Impact, since: str) -> Iterator[str]:
     yield from ("### Impact on requirements", "", _summary(found, since))
+    for caution in found.cautions:
+        yield from ("", f"**{_prose(caution)}**")
+    yield from _vouched_table(found.vouched)
     if found.touched:
         yield from (
             "",
@@ -123,6 +129,24 @@ def _markdown(found: Impact, since: str) -> Iterator[str]:
         names = _listed([*map(_code, found.test_classes)], ", ", _MOST_IN_A_LINE)
         yield ""
         yield f"**Test classes to run:** {names}"
+
+
+def _vouched_table(vouched: Sequence[Vouched]) -> Iterator[str]:
+    """Like acts share a row, so that a great many cannot push the one that matters out of sight."""
+    alike: dict[tuple[str, str, str], list[str]] = {}
+    for act in vouched:
+        sides = [_code(act.requirement)] if act.requirement else []
+        sides += [_code(act.end.short_name)] if act.end else []
+        alike.setdefault((act.kind, act.by, act.note), []).append(" on ".join(sides))
+    if alike:
+        kinds = Counter(act.kind for act in vouched)
+        totals = ", ".join(f"{number:,} {kind}" for kind, number in kinds.items())
+        yield from ("", f"**Vouched for in this change:** {totals}", "")
+        yield from ("| Act | By | On | For |", "|---|---|---|---|")
+    for (kind, by, note), subjects in islice(alike.items(), _MOST_ROWS):
+        yield f"| {kind} | {_prose(by)} | {_listed(subjects)} | {_prose(shorten(note, 300))} |"
+    if len(alike) > _MOST_ROWS:
+        yield from ("", f"And {len(alike) - _MOST_ROWS:,} more, which `reqlens impact` lists.")
 
 
 def _family(touched: Touched) -> str:

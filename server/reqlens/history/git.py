@@ -9,6 +9,7 @@ import subprocess
 from pathlib import Path
 from typing import Self
 
+from reqlens.base.confinement import leads_outside
 from reqlens.base.problems import InputError
 from reqlens.base.text import shorten
 
@@ -33,6 +34,10 @@ class GitError(InputError):
     """Git is not installed, the folder is in no repository, or git refused."""
 
 
+class UntrustedRepositoryError(GitError):
+    """There is a repository, but it belongs to another user, as is common in a container."""
+
+
 class Repository:
     """The repository around a root, which may be bare, shallow, or a folder above the root.
 
@@ -41,6 +46,7 @@ class Repository:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self._submodules: dict[str, Repository] = {}
         self._blob_reader: subprocess.Popen[bytes] | None = None
         # The root as a path in the repository: "" or ending in `/`.
         self.prefix = os.fsdecode(self.run("rev-parse", "--show-prefix")).removesuffix("\n")
@@ -52,9 +58,20 @@ class Repository:
         self.close()
 
     def close(self) -> None:
+        for submodule in self._submodules.values():
+            submodule.close()
         if self._blob_reader:
             self._blob_reader.communicate()
             self._blob_reader = None
+
+    def submodule(self, path: str) -> "Repository | None":
+        """None unless it is checked out. It is closed with this one."""
+        folder = self.root / path
+        if path not in self._submodules:
+            if leads_outside(self.root, folder) or not os.path.lexists(folder / ".git"):
+                return None
+            self._submodules[path] = Repository(folder)
+        return self._submodules[path]
 
     def resolve(self, revision: str) -> str | None:
         """The hash of the commit that a revision names, if it names one."""
@@ -66,15 +83,22 @@ class Repository:
 
     def files(self, revision: str = "HEAD") -> dict[str, str]:
         """The blob of each plain file under the root at a revision."""
+        return self.tree(revision)[0]
+
+    def tree(self, revision: str) -> tuple[dict[str, str], dict[str, str]]:
+        """The same, and the commit of each submodule."""
         commit = self.resolve(revision)
         if commit is None:
             raise GitError(f"{self.root}: git knows no commit named {revision}")
-        entries = (row.split(b"\t", 1) for row in self.run("ls-tree", "-rz", commit).split(b"\0"))
-        return {
-            os.fsdecode(entry[1]): entry[0].split()[2].decode()
-            for entry in entries
-            if entry[0].startswith(b"100")
-        }
+        blobs, submodules = {}, {}
+        for row in filter(None, self.run("ls-tree", "-rz", commit).split(b"\0")):
+            head, path = row.split(b"\t", 1)
+            mode, _, name = head.decode().split()
+            if mode.startswith("100"):
+                blobs[os.fsdecode(path)] = name
+            elif mode == "160000":
+                submodules[os.fsdecode(path)] = name
+        return blobs, submodules
 
     def read(self, blob: str) -> bytes | None:
         """A blob's content, or None if this clone lacks it. One process serves all reads."""
@@ -104,6 +128,11 @@ class Repository:
         output, complaint = process.communicate(stdin)
         if process.returncode:
             reason = complaint.decode(errors="replace").strip().partition("\n")[0]
+            if b"safe.directory" in complaint:
+                raise UntrustedRepositoryError(
+                    "git refuses to read this repository, since another user owns it; "
+                    "if you trust it, add its folder to git's `safe.directory`"
+                )
             raise GitError(f"{self.root}: {shorten(reason.removeprefix('fatal: '), 200)}")
         return output
 

@@ -51,6 +51,8 @@ class Ledger:
     problems: Sequence[Finding] = ()
     # Those of the first format, which name no decision and so end any on their code.
     withdrawn: Sequence[Decision] = ()
+    # The withdrawals that stand, which tell who dropped a link.
+    withdrawals: Sequence[Decision] = ()
     # Those that name a requirement by today's id, while their line has an earlier one.
     followed: Sequence[Decision] = ()
     # On requirements as a whole: verdicts, and finished reviews.
@@ -183,6 +185,7 @@ def _ledger_of(records: Sequence[Record], problems: Sequence[Finding]) -> Ledger
     decisions = []
     disputed = []
     withdrawn = []
+    withdrawals = []
     for history in sorted(histories_of(records), key=lambda each: each.standing[-1].key):
         latest = history.standing[-1]
         # No verdict rests on a review, so there the later word will do.
@@ -192,6 +195,8 @@ def _ledger_of(records: Sequence[Record], problems: Sequence[Finding]) -> Ledger
             decisions.append(latest)
         elif not latest.replaces:
             withdrawn.append(latest)
+        else:
+            withdrawals.append(latest)
     answered = {name for each in records if isinstance(each, Decision) for name in each.answers}
     proposals = {
         (each.requirement, each.end): each for each in records if isinstance(each, Proposal)
@@ -201,6 +206,7 @@ def _ledger_of(records: Sequence[Record], problems: Sequence[Finding]) -> Ledger
         disputed,
         problems,
         withdrawn,
+        withdrawals,
         assessments=[each for each in decisions if each.verdict in VERDICTS],
         reviews=[each for each in decisions if each.verdict == "reviewed"],
         proposals=[each for each in proposals.values() if each.id not in answered],

@@ -24,6 +24,9 @@ class BaselineEntry(
     name: str = ""
     path: str = ""
 
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.rule, self.need, self.name or self.path)))
+
 
 BASELINE = Store(
     f"{FOLDER}/baseline.jsonl", "baseline", 1, msgspec.json.Decoder(BaselineEntry).decode

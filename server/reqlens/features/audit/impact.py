@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reqlens.base.problems import InputError
 from reqlens.code.codebase import Codebase
@@ -14,15 +15,18 @@ from reqlens.code.loader import is_java
 from reqlens.code.model import CodeFile
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.at_commit import sources_at_commit
+from reqlens.features.audit.rules import some_of
+from reqlens.features.audit.vouching import Vouched, vouched_since
 from reqlens.features.coverage import Coverage, LevelGap, level_gaps
 from reqlens.history.changes import changed_methods
 from reqlens.history.earlier import Earlier, fork_point
 from reqlens.history.git import Repository
 from reqlens.links.changes import Comparer, end_in
 from reqlens.links.ends import sort_key
-from reqlens.links.ledger import text_fingerprint
+from reqlens.links.ledger import is_ledger_path, text_fingerprint
 from reqlens.links.model import CodeLink
 from reqlens.links.reach import Reach, Tracer
+from reqlens.links.store import FOLDER
 from reqlens.requirements.model import Requirement
 
 _NO_FILE = CodeFile()
@@ -51,6 +55,9 @@ class Impact(Struct, frozen=True):
     touched: list[Touched]
     # Methods with logic in no link's reach: each with "", "emptied" or "removed".
     unlinked: dict[CodeEnd, str]
+    vouched: Sequence[Vouched] = ()
+    # What could not be compared.
+    cautions: Sequence[str] = ()
 
     @property
     def test_classes(self) -> list[str]:
@@ -66,7 +73,21 @@ def impact_since(sources: Sources, revision: str, named: list[Path]) -> tuple[st
         raise InputError("a range must end at HEAD; check out its end, and name its start")
     with Repository(sources.root) as repository:
         earlier = Earlier(repository, fork_point(repository, start))
-        return earlier.commit, impact(sources_at_commit(earlier, sources, named), sources)
+        cautions = [*_cautions(earlier, sources)]
+        before = sources_at_commit(earlier, sources, named)
+        vouched = vouched_since(earlier, before, sources)
+        return earlier.commit, replace(impact(before, sources), vouched=vouched, cautions=cautions)
+
+
+def _cautions(earlier: Earlier, sources: Sources) -> Iterator[str]:
+    if any(map(is_ledger_path, earlier.left_out)):
+        raise InputError(f"the ledger is not checked out; run `git sparse-checkout add {FOLDER}`")
+    if unseen := [path for path, has_changed in earlier.left_out.items() if has_changed]:
+        yield f"Changes outside the sparse checkout are not shown: {some_of(unseen)}"
+    if earlier.unfetched:
+        yield f"Submodules that lack their earlier commit seem new: {some_of(earlier.unfetched)}"
+    if misread := earlier.misread([*sources.requirements.files, *sources.codebase.files]):
+        yield f"Git stores these through a filter, so more may seem changed: {some_of(misread)}"
 
 
 def impact(before: Sources, after: Sources) -> Impact:
@@ -79,12 +100,12 @@ def impact(before: Sources, after: Sources) -> Impact:
         for name in _requirements_of(end, after):
             notes[name][end] = "changed"
     _note_links(before, after, notes)
-    reaches = _reaches(after, differing)
+    reaches = reaches_into(after, differing)
     _note_reaches(reaches, before, after, notes)
     unlinked = dict.fromkeys(_unaccounted(edited, after, reaches), "")
     if lost := _lost_logic(old, new, differing):
         unlinked |= {
-            end: lost[end] for end in _unaccounted(lost, before, _reaches(before, differing))
+            end: lost[end] for end in _unaccounted(lost, before, reaches_into(before, differing))
         }
     coverage = Coverage(after)
     names = dict.fromkeys([*after.requirements.by_id, *before.requirements.by_id])
@@ -174,7 +195,7 @@ def _lost_logic(before: Codebase, after: Codebase, differing: set[str]) -> dict[
     return lost
 
 
-def _reaches(sources: Sources, differing: set[str]) -> dict[CodeEnd, Reach]:
+def reaches_into(sources: Sources, differing: set[str]) -> dict[CodeEnd, Reach]:
     """Of the linked code that may reach into these files."""
     tracer = Tracer(sources.codebase)
     reaches: dict[CodeEnd, Reach] = {}
@@ -185,6 +206,10 @@ def _reaches(sources: Sources, differing: set[str]) -> dict[CodeEnd, Reach]:
         if may_reach and link.state != "broken" and link.end not in reaches:
             reaches[link.end] = tracer.reach_of(link.end)
     return reaches
+
+
+def reached_in(reach: Reach, codebase: Codebase) -> Iterator[CodeEnd]:
+    return (end_in(file.path, each.name, codebase) for file in reach for each in file.members)
 
 
 def _note_reaches(
@@ -208,12 +233,7 @@ def _unaccounted(
 ) -> Iterator[CodeEnd]:
     """Those with logic that are no tests, and that no link or exemption covers."""
     codebase = sources.codebase
-    reached = {
-        end_in(file.path, each.name, codebase)
-        for reach in reaches.values()
-        for file in reach
-        for each in file.members
-    }
+    reached = {end for reach in reaches.values() for end in reached_in(reach, codebase)}
     for end in methods:
         method = codebase.files[end.path].named(end.name)
         is_exempt = any(each in sources.evidence.exempt for each in and_enclosing(end))

@@ -19,7 +19,7 @@ from reqlens.features.decisions.review import all_suggested
 from reqlens.features.links import Link, from_confirmed, rejected_links
 from reqlens.features.unconfirmed import unconfirmed
 from reqlens.history.earlier import Earlier
-from reqlens.history.git import GitError, Repository
+from reqlens.history.git import GitError, Repository, UntrustedRepositoryError
 from reqlens.links.ledger import LEDGER, is_ledger_path, ledger_paths
 from reqlens.requirements.model import Requirement
 
@@ -168,6 +168,8 @@ def _commit(sources: Sources) -> str:
             inputs = (path for path in head.blobs if is_java(path) or is_ledger_path(path))
             deleted = [path for path in inputs if not (sources.root / path).exists()]
             changed = head.differing([*input_paths(sources), *deleted])
+    except UntrustedRepositoryError as error:
+        return f"unknown: {error}"
     except GitError:
         return ""
     return f"{head.commit}, with uncommitted changes" if changed else head.commit
