@@ -9,13 +9,15 @@ from reqlens.base.problems import InputError
 from reqlens.base.settings import SETTINGS_FILE
 from reqlens.base.text import count
 from reqlens.cli.output import say, warn
+from reqlens.cli.workspace import open_sources
 from reqlens.engine.reader import open_reader
 from reqlens.features.requirements import no_requirements
 from reqlens.features.settings import as_setting
 from reqlens.requirements.model import Requirement
-from reqlens.runtime.cache import Cache
+from reqlens.runtime.cache import Cache, cache_folder
 from reqlens.runtime.workers import Workers
 
+DRAFT_FILE = "requirements.md"
 # A folder with more files than this is listed as one entry.
 _FILES_LISTED = 5
 
@@ -52,10 +54,30 @@ version = 1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = f"An existing {SETTINGS_FILE} is never overwritten."
+    parser.add_argument(
+        "--draft",
+        action="store_true",
+        help=f"instead, write a draft {DRAFT_FILE} from the code's entry points",
+    )
+    parser.epilog = "No file is ever overwritten."
 
 
 def run(arguments: argparse.Namespace) -> None:
+    (_draft if arguments.draft else _write_settings)(arguments)
+
+
+def _draft(arguments: argparse.Namespace) -> None:
+    # It loads numpy, which plain `init` does not need.
+    from reqlens.features.drafting.writing import write_draft
+
+    with open_sources(arguments, Cache(cache_folder())) as reader:
+        written = write_draft(reader, DRAFT_FILE)
+    features = count(len({each.feature for each in written}), "feature")
+    say(f"Wrote {DRAFT_FILE}: {count(len(written), 'draft requirement')} in {features}.")
+    say("They cover entry points only, and `reqlens review` has the code proposed for each.")
+
+
+def _write_settings(arguments: argparse.Namespace) -> None:
     sources = open_reader(
         arguments.root, arguments.requirements, Cache(None), Workers()
     ).read_quickly()
