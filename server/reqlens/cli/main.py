@@ -13,6 +13,7 @@ from reqlens.runtime.memory import collect_rarely
 
 _VERBS = {
     "serve": "Run the language server on standard input and output.",
+    "mcp": "Run the MCP server for coding agents on standard input and output.",
     "init": "Show which requirements are found, and write a reqlens.toml.",
     "requirements": "List the requirements that were read.",
     "index": "Fill the cache, so that the editor starts at once.",

@@ -94,6 +94,10 @@ class Host:
         reader = self._readers.get(root)
         return path == _COMMIT_LOG or (reader is not None and reader.cares_about(path))
 
+    def complaint_about(self, root: Path) -> str:
+        """Why the folder's last snapshot is not final, though all has settled. Else empty."""
+        return self._complaints.get(root, "")
+
     def touch(self, root: Path, path: str) -> None:
         reader = self._readers[root]
         self._submit(root, lambda: None if path == _COMMIT_LOG else reader.touch(path))

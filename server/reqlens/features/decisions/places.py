@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 
 from reqlens.base.confinement import leads_outside
@@ -124,8 +125,20 @@ def _named(sources: Sources, name: str, decided: Collection[CodeEnd]) -> set[Cod
             if _is_named(each.full_name, name)
         }
     if not named:
-        raise InputError(f"{name} is no file, type, method or field under {sources.root}")
+        hint = _nearest_member(sources, name)
+        raise InputError(f"{name} is no file, type, method or field under {sources.root}{hint}")
     return named
+
+
+def _nearest_member(sources: Sources, name: str) -> str:
+    owner, _, member = name.partition("#")
+    members = [
+        each.full_name.partition("#")[2]
+        for _, each in sources.codebase
+        if member and each.is_method and _is_named(each.owner, owner)
+    ]
+    alike = get_close_matches(member, members, 1, 0.4)
+    return f"; did you mean {owner}#{alike[0]}?" if alike else ""
 
 
 def _is_named(full_name: str, name: str) -> bool:

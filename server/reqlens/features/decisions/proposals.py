@@ -9,6 +9,7 @@ from reqlens.features.decisions.ledger import deciding
 from reqlens.features.decisions.places import find_end
 from reqlens.features.requirements import requirement_named
 from reqlens.links.records import Proposable, Proposal
+from reqlens.links.records import RequirementVerdict as RequirementVerdict
 
 
 class Wish(Struct, frozen=True):
