@@ -36,6 +36,28 @@ NOTICED = {
     "an import that hides Math": "«→import evil.Math;» class A { int m() { return Math.abs(1); } }",
     "a new override": """class A extends B { int m() { return h(); } «→int h() { return 2; }» }
         | class B { int h() { return 1; } }""",
+    "an override in a new file": """class A { int m(B b) { return b.n(); } }
+        | class B { int n() { return 1; } } «→| class C extends B { int n() { return 2; } }»""",
+    "an override two new files down": """class A { int m() { return n(); } int n() { return 1; } }
+        «→| class B extends A {} | class C<T extends X> extends p.B { int n() { return 2; } }»""",
+    "an override in an old subclass": """class A { int m(B b) { return b.n(); } }
+        | class B { int n() { return 1; } } | class C extends B { «→int n() { return 2; }» }""",
+    "an override on the way up": """class A { int m(D d) { return d.n(); } } | class D extends C {}
+        | class C extends B { «→int n() { return 2; }» } | class B { int n() { return 1; } }""",
+    "an override of the linked method": """class A { void m() { f(); } }
+        «→| class B extends A { void m() {} }»""",
+    "an anonymous override": """class A { int m(B b) { return b.n(); } } | class B { int n() {} }
+        | class C { Object c = f(new X(), new B(g(1))«→ { int n() { return 2; } }»); }""",
+    "a new implementation": """class A { int m(I i) { return i.n(); } } | interface I { int n(); }
+        «→| record R(int a) implements J<K>, /* (;) */ I { public int n() { return 2; } }»""",
+    "an overload elsewhere": """class A { int m() { return B.n(1); } }
+        | class B { static int n(long a) {} «→static int n(int a) {}» }""",
+    "an overload in a supertype": """class A { int m(C c) { return c.n(1); } }
+        | class C extends B { int n(long a) {} } | class B { «→int n(int a) {}» }""",
+    "a getter in place of Lombok's": """class A { int m(B b) { return b.getLimit(); } }
+        | @Getter class B { int limit; «→int getLimit() { return 0; }» }""",
+    "another superclass of what it calls": """class A { int m(C c) { return c.n(); } }
+        | class C extends «B→D» {} | class B { int n() {} } | class D { int n() {} }""",
     "a bound parameter": """class A { @GetMapping String m(@RequestParam int «page→p») {
         return "" + «page→p»; } }""",
     "a constant elsewhere": "class A { int m() { return B.K; } } | class B { int K = «1→2»; }",
@@ -74,6 +96,15 @@ NOTICED = {
 }  # fmt: skip
 HARMLESS = {
     "a method that it does not use": "class A { void m() {} int h() { return «1→2»; } }",
+    "a subclass that overrides nothing of it": """class A { int m() { return n(); } int n() {} }
+        «→| class B extends A { int n(int a) {} int other() {} }»""",
+    "an override in a sibling": """class A extends B { int m() { return n(); } }
+        | class B { int n() {} } «→| class C extends B { int n() {} }»""",
+    "a test's stand-in": """class A { int m() { return n(); } int n() {} }
+        «→| import org.junit.Test; class FakeTest extends A { int n() {} }»""",
+    "an overload of the linked method": "class A { void m(int a) {} «→void m(long a) {}» }",
+    "an edit to an old override of it": """class A { void m() {} }
+        | class B extends A { void m() { n = «1→2»; } }""",
     "a local": "class A { int m() { int «a→b» = 1; return «a→b»; } }",
     "a parameter": "class A { @Test int m(@Valid B «a→b») { return «a→b».n; } }",
     "one of two loop variables": """class A { void m() { for (int i : x) f(i);
@@ -155,6 +186,17 @@ def limits(bank):
     bank.confirm("REQ-1", "Bank#lock")
     bank.confirm("REQ-2", "Bank#fine")
     return bank
+
+
+def test_a_new_override_is_named_and_then_watched(limits):
+    limits.write(
+        "src/Lax.java", "package bank; class Lax extends Bank { boolean tooMany(int n) {} }"
+    )
+    assert limits.complaints()[0].endswith("Lax#tooMany(int) is new, which lock may call")
+    limits.confirm_suspect(".")
+    assert limits.failures() == []
+    limits.edit("src/Lax.java", "{}", "{ return false; }")
+    assert limits.failures() == ["suspect REQ-1"]
 
 
 def test_the_finding_names_the_cause(limits):

@@ -62,6 +62,25 @@ class Codebase:
     # No other file has a marker. None if any may.
     maybe_marked: Sequence[str] | None = None
     texts: Texts = field(default_factory=Texts)
+    # `CodeFile.extended` of each file that has any. None to look into every file.
+    extended: Mapping[str, tuple[str, ...]] | None = None
+
+    @cached_property
+    def heirs(self) -> Mapping[str, Sequence[str]]:
+        """By a simple name: the files that may extend or implement such a type."""
+        extended = self.extended
+        if extended is None:
+            extended = {path: file.extended for path, file in self.files.items()}
+
+        def inverted() -> dict[str, list[str]]:
+            heirs: dict[str, list[str]] = {}
+            for path, names in extended.items():
+                for name in names:
+                    heirs.setdefault(name, []).append(path)
+            return heirs
+
+        # In a tuple, the same object is equal at a glance.
+        return self.texts.remember(("heirs",), (extended,), inverted)
 
     @cached_property
     def marked_paths(self) -> Sequence[str]:

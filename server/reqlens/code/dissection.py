@@ -9,7 +9,7 @@ from reqlens.code.ends import CodeEnd, FileEnd, TypeEnd
 from reqlens.code.java.anatomy import CONTENTS, Anatomy, Member
 from reqlens.code.java.lookup import Lookup
 from reqlens.code.java.shapes import Shape
-from reqlens.code.java.uses import uses_of
+from reqlens.code.java.uses import Invocation, uses_of
 from reqlens.code.texts import Texts
 from reqlens.code.usage import Usage
 
@@ -47,7 +47,6 @@ class Dissection:
         self._files = _Files(self.codebase.texts)
         self._lookup: Lookup | None = None
         self._shapes: dict[Member, Shape] = {}
-        self._uses: dict[Member, list[Member]] = {}
 
     def file(self, path: str) -> Anatomy:
         """One that cannot be read declares nothing."""
@@ -71,12 +70,10 @@ class Dissection:
             self._shapes[member] = Shape(member)
         return self._shapes[member]
 
-    def uses(self, member: Member) -> list[Member]:
+    def uses(self, member: Member) -> tuple[list[Member], list[Invocation]]:
         """This looks into every file."""
-        if member not in self._uses:
-            self._lookup = self._lookup or Lookup(self.usage, self._files.get)
-            self._uses[member] = uses_of(member, self._lookup, lambda each: self.shape(each).names)
-        return self._uses[member]
+        self._lookup = self._lookup or Lookup(self.usage, self._files.get)
+        return uses_of(member, self._lookup, lambda each: self.shape(each).names)
 
     @cached_property
     def usage(self) -> Usage:

@@ -125,6 +125,8 @@ class CodeFile(Struct, frozen=True, array_like=True, gc=False):
     fingerprint: str = ""
     # Why it could not be read, as the rest of a sentence that starts with its name.
     flaw: str = ""
+    # The simple names that its text seems to extend. A file that is not parsed gives the same.
+    extended: tuple[str, ...] = ()
 
     @property
     def fields(self) -> list[Element]:

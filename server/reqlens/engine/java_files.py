@@ -16,6 +16,7 @@ from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import Settings
 from reqlens.code.codebase import Codebase, LazyFiles
 from reqlens.code.half_typed import keep_last_good
+from reqlens.code.java.supertypes import possible_supertypes
 from reqlens.code.loader import MOST_FILE_BYTES, TOO_LARGE, load_code, surely_unmarked, text_of_code
 from reqlens.code.model import CodeFile
 from reqlens.code.texts import Texts, digest_of_text
@@ -41,6 +42,7 @@ class _Stamp(msgspec.Struct, frozen=True, array_like=True, gc=False):
     signature: _Signature
     key: bytes
     has_marker_or_flaw: bool
+    extended: tuple[str, ...]
 
 
 class _Version(NamedTuple):
@@ -48,6 +50,8 @@ class _Version(NamedTuple):
     key: bytes
     # None if it has not been parsed.
     file: CodeFile | None
+    # In that case, what it would have as `extended`.
+    extended: tuple[str, ...] = ()
 
 
 class _Buffer(NamedTuple):
@@ -68,6 +72,8 @@ class Java:
     marked: frozenset[str] = frozenset()
     # Those that could not be read are only here.
     flaws: Mapping[str, str] = field(default_factory=dict)
+    # It stays the same object while bodies are edited.
+    extended: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def updated(self, versions: Mapping[str, _Version | None]) -> "Java":
         """None stands for a file that is gone. The same object if nothing differs."""
@@ -85,7 +91,10 @@ class Java:
             files = {path: files[path] for path in paths}
             keys = {path: keys[path] for path in paths}
         marked = self.marked.difference(versions).union(p for p in parsed if parsed[p].markers)
-        return Java(files, keys, marked, flaws)
+        names = dict.fromkeys(versions, ()) | {p: (v.file or v).extended for p, v in good.items()}
+        differing = {p: each for p, each in names.items() if each != self.extended.get(p, ())}
+        extended = {**self.extended, **differing} if differing else self.extended
+        return Java(files, keys, marked, flaws, extended)
 
     @property
     def problems(self) -> list[Finding]:
@@ -163,8 +172,8 @@ class JavaFiles:
         )
         maybe_marked = sorted([*java.marked, *others])
         if self._eagerness == "all":
-            return Codebase(cast(Mapping[str, CodeFile], files), maybe_marked, texts)
-        return Codebase(LazyFiles(dict(files), self._parsed), maybe_marked, texts)
+            return Codebase(cast(Mapping[str, CodeFile], files), maybe_marked, texts, java.extended)
+        return Codebase(LazyFiles(dict(files), self._parsed), maybe_marked, texts, java.extended)
 
     def digest_of(self, path: str) -> str:
         return digest_of_text(self._text(self._buffers, path))
@@ -201,7 +210,7 @@ class JavaFiles:
             content = self._content(path)
             if not isinstance(content, bytes) or not surely_unmarked(content, self._settings):
                 return True
-            self._note(path, _Version(b"", None))
+            self._note(path, _Version(b"", None, possible_supertypes(content)))
             return False
         stamp = self._stamps.get(path)
         if not stamp or stamp.signature != self._signature(path):
@@ -212,7 +221,7 @@ class JavaFiles:
             return False
         if self._eagerness == "all" or is_needed or stamp.has_marker_or_flaw:
             return True
-        self._note(path, _Version(stamp.key, None))
+        self._note(path, _Version(stamp.key, None, stamp.extended))
         return False
 
     def _parsed(self, paths: Sequence[str]) -> Iterator[CodeFile]:
@@ -255,7 +264,9 @@ class JavaFiles:
         path, key, signature = item
         file = _PARSES.decode(packed)
         if signature:
-            self._stamps[path] = _Stamp(signature, key, bool(file.markers or file.flaw))
+            self._stamps[path] = _Stamp(
+                signature, key, bool(file.markers or file.flaw), file.extended
+            )
         self._note(path, _Version(key, file))
 
     def _save_stamps(self) -> None:

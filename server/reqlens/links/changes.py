@@ -13,14 +13,16 @@ from reqlens.code.dissection import Dissection
 from reqlens.code.ends import CodeEnd, code_end
 from reqlens.code.java.anatomy import CONTENTS, Anatomy, Member
 from reqlens.code.loader import is_java
+from reqlens.links.families import ANY_USER, Families
 from reqlens.links.files import JavaPaths
 from reqlens.links.imports import Imports
 from reqlens.links.reach import Reach, Reached, ReachedFile
 
-_How = Literal["changed", "gone", "imported"]
+_How = Literal["changed", "gone", "imported", "new"]
 
 _PATH = attrgetter("path")
 _DIGEST = attrgetter("digest")
+_FAMILIES = attrgetter("families")
 
 
 class Change(Struct, frozen=True):
@@ -36,13 +38,15 @@ class Change(Struct, frozen=True):
     @property
     def is_own(self) -> bool:
         """Whether it is in the text of the linked code itself."""
-        return self.how != "imported" and is_own_text(self.name, self.way)
+        return self.how in ("changed", "gone") and is_own_text(self.name, self.way)
 
     @property
     def what(self) -> str:
         """Such as "MAX changed"."""
         if self.how == "imported":
             return f"the import of {self.name} changed"
+        if self.how == "new":
+            return f"{self.name} is new"
         verb = "is gone" if self.how == "gone" else "changed"
         if not is_java(self.path):
             return f"{self.name} {verb}"
@@ -62,11 +66,15 @@ class Change(Struct, frozen=True):
 
     def __str__(self) -> str:
         """Such as "MAX changed, which lock reads through tooMany"."""
+        if not self.way and self.how == "new":
+            return f"{self.what}, and overrides it"
         if not self.way or (len(self.way) == 1 and "#" not in self.name):
             return self.what
         verb = "calls" if "(" in self.name else "reads"
         if "#" not in self.name or self.name.endswith("{}"):
             verb = "relies on"
+        if self.how == "new":
+            verb = "may call"
         linked, *between = map(_spoken, self.way)
         through = f" through {', '.join(between)}" if between else ""
         return f"{self.what}, which {linked} {verb}{through}"
@@ -79,9 +87,29 @@ class Comparer:
         self._imports = Imports(codebase)
         self._paths = JavaPaths(codebase)
         self._digest_of = cache(partial(_digest_of, codebase))
+        self._families = Families(codebase, self._digest_of)
 
     def changes(self, reach: Reach, end: CodeEnd) -> tuple[Change, ...]:
         """`end` is where the linked code is now."""
+        return self._of_members(reach, end) + tuple(self._newcomers(reach, end))
+
+    def _newcomers(self, reach: Reach, end: CodeEnd) -> list[Change]:
+        found: dict[tuple[str, str], Change] = {}
+        members: list[Reached] = []
+        names: set[str] = set()
+        for recorded in filter(_FAMILIES, reach):
+            path = end.path if recorded is reach[0] else self._where(recorded.path)
+            is_changed = recorded.digest != self._digest_of(path)
+            for family in recorded.families if path else ():
+                for rival in self._families.newcomers(path, family, is_changed):
+                    members = members or [each for file in reach for each in file.members]
+                    names = names or {each.name for each in members}
+                    if rival.name not in names:
+                        way = _way_through(rival.call.user, members)
+                        found.setdefault(rival[:2], Change(rival.path, rival.name, "new", way))
+        return list(found.values())
+
+    def _of_members(self, reach: Reach, end: CodeEnd) -> tuple[Change, ...]:
         # Most are as they were, and many share their files.
         is_as_it_was = [*map(self._digest_of, map(_PATH, reach))] == [*map(_DIGEST, reach)]
         if is_as_it_was and end.path == reach[0].path and _starts_at(reach, end):
@@ -228,6 +256,12 @@ def _way_to(reached: Reached, members: list[Reached]) -> tuple[str, ...]:
         reached = members[reached.user] if 0 <= reached.user < len(members) else members[0]
         way.append(reached.name)
     return tuple(reversed(way))
+
+
+def _way_through(user: int, members: list[Reached]) -> tuple[str, ...]:
+    if user == ANY_USER or not 0 <= user < len(members):
+        return ()
+    return (*_way_to(members[user], members), members[user].name)
 
 
 def _spoken(name: str) -> str:

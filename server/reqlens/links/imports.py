@@ -18,14 +18,14 @@ class Imports:
     def __init__(self, codebase: Codebase) -> None:
         self._paths = JavaPaths(codebase)
 
-    def recorded(self, file: Anatomy, shapes: Iterable[Shape]) -> tuple[str, ...]:
+    def recorded(self, file: Anatomy, shape: Shape) -> tuple[str, ...]:
         found = [f"{each}.*" for each in file.wildcards]
-        for name in _names_in(shapes):
+        for name in _names_in([shape]):
             if name in file.imports:
                 found += [self._shortened(each) or each for each in file.imports[name]]
             elif len(self._paths.namesakes(f"{name}.java")) == 1:
                 found.append(name)
-        return tuple(sorted(found))
+        return tuple(found)
 
     def changed(
         self, recorded: Sequence[str], file: Anatomy, shapes: Iterable[Shape], reached: Set[str]

@@ -1,16 +1,16 @@
 """What a piece of code relies on, as a decision records it."""
 
 from collections.abc import Callable
-from itertools import chain
+from itertools import chain, islice
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
 from reqlens.code.codebase import Codebase
-from reqlens.code.dissection import Dissection
 from reqlens.code.ends import CodeEnd
-from reqlens.code.java.anatomy import Anatomy, Member
-from reqlens.links.imports import Imports
+from reqlens.code.model import arity_of
+from reqlens.links.families import ANY_USER, Call, Families, Family
+from reqlens.links.parts import Part, Parts
 
 # Code that more files than this use is widely shared. docs/measurements.md has the trials.
 _MOST_USERS = 5
@@ -19,6 +19,8 @@ _MOST_SHARED_STEPS = 2
 # Outside the linked code's own file: the nearest so many, and some more with each such step.
 _MOST_MEMBERS = 1000
 _MOST_MEMBERS_PER_SHARED_STEP = 300
+# Of the types that a reach calls, the nearest so many are watched for new methods.
+_MOST_FAMILIES = 50
 
 
 class Reached(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -38,92 +40,115 @@ class ReachedFile(Struct, frozen=True, omit_defaults=True, gc=False):
     digest: str
     members: Annotated[tuple[Reached, ...], Meta(min_length=1)]
     imports: tuple[str, ...] = ()
+    # Of those of its types that the reach calls.
+    families: tuple[Family, ...] = ()
 
 
 # The linked code is the first member of the first file.
 Reach = tuple[ReachedFile, ...]
 # For a member and one that it uses: the files that use the latter. None where the reach ends.
-_Sharers = Callable[[Member, Member], list[str] | None]
+_Sharers = Callable[[Part, Part], list[str] | None]
 
 
 class Tracer:
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
-        self._code = Dissection(codebase)
-        self._imports = Imports(codebase)
-        self._users: dict[tuple[str, str], list[str]] = {}
+        self._parts = Parts(codebase)
+        self._families = Families(codebase, codebase.texts.digest_of)
+        self._users: dict[Part, list[str] | None] = {}
 
     def reach_of(self, end: CodeEnd) -> Reach:
         """Empty for a file, which its fingerprint covers."""
-        return self._recorded(end, self._sharers)
+        return self._recorded(end, self._sharers, _MOST_FAMILIES)
 
     def text_of(self, end: CodeEnd) -> Reach:
         """A reach that holds nothing but the code itself."""
 
-        def inside_only(user: Member, used: Member) -> list[str] | None:
-            is_inside = user.kind == "contents" and user.owner in used.owner.and_outer()
-            return [] if is_inside else None
+        def inside_only(user: Part, used: Part) -> list[str] | None:
+            is_inside = used.path == user.path and f"{used.owner}.".startswith(f"{user.owner}.")
+            return [] if is_inside and user.kind == "contents" else None
 
-        return self._recorded(end, inside_only)
+        return self._recorded(end, inside_only, 0)
 
-    def _recorded(self, end: CodeEnd, sharers: _Sharers) -> Reach:
-        self._code.trim()
-        if not (start := self._code.member_at(end)):
+    def _recorded(self, end: CodeEnd, sharers: _Sharers, most_families: int) -> Reach:
+        if not (start := self._parts.at(end)):
             return ()
-        users = _Trace(start, self._code, sharers).users
-        by_file: dict[Anatomy, list[Member]] = {}
-        for member in users:
-            by_file.setdefault(member.owner.file, []).append(member)
-        numbers = {member: n for n, member in enumerate(chain.from_iterable(by_file.values()))}
+        users = _Trace(start, self._parts, sharers).users
+        by_file: dict[str, list[Part]] = {}
+        for part in users:
+            by_file.setdefault(part.path, []).append(part)
+        numbers = {part: n for n, part in enumerate(chain.from_iterable(by_file.values()))}
+        names = {part.name for part in users}
+        families: dict[str, list[Family]] = {path: [] for path in by_file}
+        called = (each for each in self._calls(users, numbers).items() if each[0][0] in by_file)
+        for (path, owner), calls in islice(called, most_families):
+            families[path].append(self._families.recorded(path, owner, calls, names))
 
-        def reached(member: Member) -> Reached:
-            shape = self._code.shape(member)
-            outline = shape.outline if member.may_be_renamed else ""
-            return Reached(member.name, shape.fingerprint(), numbers[users[member]], outline)
+        def reached(part: Part) -> Reached:
+            details = self._parts.details(part)
+            return Reached(part.name, details.fingerprint, numbers[users[part]], details.outline)
 
         return tuple(
             ReachedFile(
-                file.path,
-                "" if file.is_damaged else self._codebase.texts.digest_of(file.path),
-                tuple(map(reached, members)),
-                self._imports.recorded(file, map(self._code.shape, members)),
+                path,
+                "" if parts[0].is_damaged else self._codebase.texts.digest_of(path),
+                tuple(map(reached, parts)),
+                tuple(sorted({name for p in parts for name in self._parts.details(p).imports})),
+                tuple(each for each in families[path] if each.calls),
             )
-            for file, members in by_file.items()
+            for path, parts in by_file.items()
         )
 
-    def _sharers(self, user: Member, used: Member) -> list[str] | None:
-        path = used.owner.file.path
-        if used.owner.file is user.owner.file:
+    def _calls(
+        self, users: dict[Part, Part], numbers: dict[Part, int]
+    ) -> dict[tuple[str, str], list[Call]]:
+        """By the path and the name of the type that is called, the nearest first."""
+        found: dict[tuple[str, str], dict[tuple[str, int | None], Call]] = {}
+        start = next(iter(users))
+        if start.kind == "method":
+            own = (start.simple_name, arity_of(start.name))
+            found[start.path, start.owner] = {own: Call(*own, ANY_USER)}
+        for part in users:
+            for each in self._parts.details(part).calls:
+                if not each.declared or any(one in users for one in each.declared):
+                    calls = found.setdefault((each.path, each.receiver), {})
+                    key = (each.method, each.arguments)
+                    if key not in calls or calls[key].user == ANY_USER:
+                        calls[key] = Call(*key, numbers[part])
+        return {receiver: list(calls.values()) for receiver, calls in found.items()}
+
+    def _sharers(self, user: Part, used: Part) -> list[str] | None:
+        if used.path == user.path:
             return []
         # A test watches its own helpers. The code under test has links of its own.
-        if self._codebase.is_test(path) != self._codebase.is_test(user.owner.file.path):
+        if self._codebase.is_test(used.path) != self._codebase.is_test(user.path):
             return None
         if used.kind not in ("method", "constructor"):
             return []
-        # Users are told by names, which do not say which overload they mean.
-        most = _MOST_USERS * len(used.owner.methods.get(used.simple_name, [used]))
-        if (path, used.name) not in self._users:
-            names = (used.owner.simple_name, used.simple_name)
-            self._users[path, used.name] = self._code.usage.users_of(path, *names, most + 1)
-        users = self._users[path, used.name]
-        return users if len(users) <= most else None
+        if used not in self._users:
+            # Users are told by names, which do not say which overload they mean.
+            most = _MOST_USERS * used.overloads
+            names = (used.owner.rpartition(".")[2], used.simple_name)
+            users = self._parts.usage.users_of(used.path, *names, most + 1)
+            self._users[used] = users if len(users) <= most else None
+        return self._users[used]
 
 
 class _Step(NamedTuple):
-    user: Member
-    used: Member
+    user: Part
+    used: Part
     sharers: list[str]
 
 
 class _Trace:
     """Takes in the code that only the reach uses, then the code that it shares, and so on."""
 
-    def __init__(self, start: Member, code: Dissection, sharers: _Sharers) -> None:
-        self._code = code
+    def __init__(self, start: Part, parts: Parts, sharers: _Sharers) -> None:
+        self._parts = parts
         self._sharers = sharers
-        self._home = start.owner.file
+        self._home = start.path
         # Each member with its first user, the nearest first.
-        self.users: dict[Member, Member] = {}
+        self.users: dict[Part, Part] = {}
         self._paths: set[str] = set()
         self._elsewhere = 0
         shared = self._take([_Step(start, start, [])], _MOST_MEMBERS)
@@ -142,16 +167,16 @@ class _Trace:
 
     def _enter(self, step: _Step, most: int) -> list[_Step]:
         member = step.used
-        is_home = member.owner.file is self._home
+        is_home = member.path == self._home
         # A private helper is a part of its user, and is never left out alone.
         has_room = is_home or member.may_be_renamed or self._elsewhere < most
         if member in self.users or not has_room:
             return []
         self.users[member] = step.user
-        self._paths.add(member.owner.file.path)
+        self._paths.add(member.path)
         self._elsewhere += not is_home
         return [
             _Step(member, used, sharers)
-            for used in self._code.uses(member)
+            for used in self._parts.details(member).uses
             if used not in self.users and (sharers := self._sharers(member, used)) is not None
         ]

@@ -14,6 +14,7 @@ from reqlens.code.java.grammar import syntax_tree
 from reqlens.code.java.javadoc import prose_of
 from reqlens.code.java.markers import read_markers
 from reqlens.code.java.outline import Entry, fields_of, outline, package_of, text_of
+from reqlens.code.java.supertypes import possible_supertypes
 from reqlens.code.model import CodeFile, Declaration, Element, Visibility, arity_of
 
 # Data tables and embedded scripts would otherwise fill the memory with words of no meaning.
@@ -60,6 +61,7 @@ def parse_java(text: str, own_marker: str = "") -> CodeFile:
         imports_test_framework=bool(_TEST_IMPORT.search(b"\n" + head)),
         is_damaged=root.has_error,
         fingerprint="" if has_type else lexer.fingerprint(lexer.tokenize(unmarked)),
+        extended=possible_supertypes(source),
     )
 
 

@@ -9,6 +9,7 @@ from tree_sitter import Node
 from reqlens.code.java.anatomy import Anatomy, JavaType, Member, is_abstract
 from reqlens.code.java.scopes import Names, names_in, parts_of
 from reqlens.code.java.tokens import SEPARATOR, tokenize
+from reqlens.code.model import arity_of
 
 # Spring Data and its like build the query from the name of such a method.
 _QUERY_NAME = re.compile(r"(?:find|read|get|query|search|stream|count|exists|delete|remove)\w*By")
@@ -63,11 +64,14 @@ class Shape:
 
 def takes(method: Member, arguments: int) -> bool:
     """Whether a call with so many could mean it."""
-    parameters = method.name.partition("(")[2].removesuffix(")")
-    number = parameters.count(",") + 1 if parameters else 0
-    if parameters.endswith("..."):
-        return arguments >= number - 1
-    return arguments == number or method.kind == "values"
+    return method.kind == "values" or name_takes(method.name, arguments)
+
+
+def name_takes(name: str, arguments: int | None) -> bool:
+    """The same by a method's full name. None is any number."""
+    if arguments is None:
+        return True
+    return arguments >= arity_of(name) - 1 if name.endswith("...)") else arguments == arity_of(name)
 
 
 def count_arguments(call: Node) -> int:

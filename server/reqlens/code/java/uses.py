@@ -6,6 +6,7 @@ unknown, so its result stands for all that went in: `pets.stream().findFirst().g
 
 import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -30,7 +31,17 @@ _PASS_THEIR_PARTS_ON = frozenset(
 Types = list[JavaType]
 
 
-def uses_of(member: Member, lookup: Lookup, names_of: Callable[[Member], Names]) -> list[Member]:
+class Invocation(NamedTuple):
+    receiver: JavaType
+    method: str
+    arguments: int | None
+    # None of the project's, if a library or Lombok declares it.
+    declared: list[Member]
+
+
+def uses_of(
+    member: Member, lookup: Lookup, names_of: Callable[[Member], Names]
+) -> tuple[list[Member], list[Invocation]]:
     """With what gives a field its value, what a call may dispatch to, and the types around it."""
     owner = member.owner
     resolver = _Resolver(member, lookup, names_of(member))
@@ -51,7 +62,7 @@ def uses_of(member: Member, lookup: Lookup, names_of: Callable[[Member], Names])
         found += lookup.overrides(member, owner, _MOST_IMPLEMENTATIONS)
     elif member.kind == "method":
         found += _run_by_spring(member, lookup)
-    return [each for each in dict.fromkeys(found) if each is not member]
+    return [each for each in dict.fromkeys(found) if each is not member], resolver.invocations
 
 
 def _run_by_spring(method: Member, lookup: Lookup) -> Iterator[Member]:
@@ -118,6 +129,7 @@ class _Resolver:
         self._lookup = lookup
         self._names = names
         self._used: list[Member] = []
+        self.invocations: list[Invocation] = []
         self._known: dict[int, Types] = {}
         self._depth = 0
 
@@ -259,6 +271,10 @@ class _Resolver:
     ) -> list[Member]:
         methods = self._lookup.methods_of(receiver, name, arguments)
         self._used += methods
+        self.invocations.append(Invocation(receiver, name, arguments, methods))
+        if any(each.owner is not receiver for each in methods):
+            # Its superclass says whose method it inherits.
+            self._used += receiver.of_kind("header")
         for method in methods:
             # An abstract method itself leads on to its implementations.
             if dispatches and not is_abstract(method):

@@ -221,7 +221,7 @@ def _note_reaches(
             continue
         user = end.short_name.partition("(")[0]
         for change in comparer.changes(reach, end):
-            if not change.is_own and change.path in after.codebase.files:
+            if not change.is_own and change.how != "new" and change.path in after.codebase.files:
                 how = change.what if change.how == "imported" else "changed"
                 for link in after.evidence.by_end[end]:
                     noted = notes[link.requirement]
