@@ -7,6 +7,7 @@ import pytest
 
 from reqlens.code.java.anatomy import Anatomy
 from reqlens.engine.snapshot import Snapshot
+from reqlens.features.decisions.matrix_import import import_matrix
 from reqlens.features.decisions.subjects import decide, subject_of, unsaved_files
 from reqlens.features.editor.actions import actions_at
 
@@ -240,6 +241,40 @@ def test_it_stops_at_code_with_its_own_link_for_as_long_as_that_lasts(limits):
     assert limits.failures() == []
     limits.undo("REQ-1", "Bank#tooMany")
     assert limits.links()[0] == "REQ-1 Bank#lock(int) suspect reach"
+
+
+@pytest.mark.parametrize("changed", ["src/Bank.java", "src/bank/Limits.java"])
+@pytest.mark.parametrize("way", ["watch", "import"])
+def test_a_link_that_nobody_judged_clears_no_other(limits, changed, way):
+    limits.edit(changed, *((">=", ">") if "Bank." in changed else ("5", "50")))
+    if way == "watch":
+        limits.edit("src/Bank.java", "boolean tooMany", "/** @req REQ-1 */ boolean tooMany")
+        limits.watch()
+    else:
+        limits.write("matrix.csv", "requirement,path,line\nREQ-1,src/Bank.java,4")
+        import_matrix(limits.sources(), limits.root / "matrix.csv")
+    assert limits.links()[:2] == [
+        "REQ-1 Bank#lock(int) suspect reach",
+        "REQ-1 Bank#tooMany(int) confirmed",
+    ]
+    limits.confirm("REQ-1", "Bank#tooMany")
+    assert limits.failures() == []
+
+
+def test_watch_takes_in_no_change_that_is_left_to_another_link(limits):
+    limits.confirm("REQ-1", "Bank#tooMany")
+    limits.edit("src/bank/Limits.java", "5", "50")
+    limits.edit("src/Bank.java", "failures", "tries")
+    limits.watch()
+    limits.undo("REQ-1", "Bank#tooMany")
+    assert limits.failures() == ["suspect REQ-1"]
+
+
+def test_overrides_are_noticed_after_the_type_was_renamed(limits):
+    limits.edit("src/Bank.java", "class Bank", "class Vault")
+    assert limits.failures() == []
+    limits.write("src/Lax.java", "package bank; class Lax extends Vault { boolean lock(int n) {} }")
+    assert limits.complaints()[0].endswith("Lax#lock(int) is new, and overrides it")
 
 
 def test_a_change_left_to_another_link_hides_no_import(project):

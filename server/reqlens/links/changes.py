@@ -1,7 +1,7 @@
 """Compares a recorded reach with today's code. It parses only the files whose text differs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from operator import attrgetter
 from typing import Literal
@@ -99,12 +99,14 @@ class Comparer:
         names: set[str] = set()
         for recorded in filter(_FAMILIES, reach):
             path = end.path if recorded is reach[0] else self._where(recorded.path)
+            renamed = _renaming(reach, end) if recorded is reach[0] else str
             is_changed = recorded.digest != self._digest_of(path)
             for family in recorded.families if path else ():
-                for rival in self._families.newcomers(path, family, is_changed):
+                today = family if renamed is str else family.with_names(renamed)
+                for rival in self._families.newcomers(path, today, is_changed):
                     members = members or [each for file in reach for each in file.members]
                     names = names or {each.name for each in members}
-                    if rival.name not in names:
+                    if rival.name not in names and rival.name not in map(renamed, names):
                         way = _way_through(rival.call.user, members)
                         found.setdefault(rival[:2], Change(rival.path, rival.name, "new", way))
         return list(found.values())
@@ -240,6 +242,13 @@ def _digest_of(codebase: Codebase, path: str) -> str | None:
 def _starts_at(reach: Reach, end: CodeEnd) -> bool:
     name = reach[0].members[0].name.removesuffix(CONTENTS)
     return end.name == name or end.name.endswith(name if name.startswith("#") else f".{name}")
+
+
+def _renaming(reach: Reach, end: CodeEnd) -> Callable[[str], str]:
+    """From a name in the linked code's file as it was recorded to today's. `str` if all stay."""
+    if _starts_at(reach, end):
+        return str
+    return partial(_with_type_renamed, old=reach[0].members[0].name, new=end.name)
 
 
 def _with_type_renamed(name: str, old: str, new: str) -> str:

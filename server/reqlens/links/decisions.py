@@ -8,6 +8,7 @@ from typing import Any
 from reqlens.base.problems import InputError
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, MethodEnd, TypeEnd
+from reqlens.links.changes import Comparer
 from reqlens.links.ends import End, RequirementEnd, name_of
 from reqlens.links.ledger import new_id, record, text_fingerprint
 from reqlens.links.model import Evidence, Pair
@@ -76,7 +77,7 @@ class Decisions:
         verdict: Verdict = "watched" if rests_on_text and not was_confirmed else "confirmed"
         earlier = [link.decision] if link and link.decision else self.mended_by(requirement, end)
         note = note.strip() or next((each.reason for each in earlier), "")
-        self._decide(verdict, requirement, end, source=source, reason=note)
+        self._decide(verdict, requirement, end, source=source, reason=note, vouched=not source)
         if not source:
             self._withdraw(self.mended_by(requirement, end))
 
@@ -191,12 +192,22 @@ class Decisions:
         what follows them through a rename.
         """
         widened = 0
+        comparer = Comparer(self._codebase)
+        # Also where another link answers for the change: a new record must not take it in unseen.
+        with_changes = {
+            link.requirement
+            for link in self._evidence.links
+            if link.state != "broken" and link.decision and link.decision.reach
+            if comparer.changes(link.decision.reach, link.end)
+        }
         for link in (*self._evidence.links, *self._evidence.exemptions):
             if link.state != "confirmed" or not (decision := link.decision):
                 continue
             code = self._codebase.fingerprint_of(link.end)
             if link.is_narrow or code != decision.code:
                 looks = self._looks(link.requirement, link.end)
+                if decision.reach and link.requirement in with_changes:
+                    looks["reach"] = decision.reach
                 self._updates.append(Update(updates=decision.id, **_other_side(link.end), **looks))
                 widened += link.is_narrow
         return widened

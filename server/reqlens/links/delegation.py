@@ -1,6 +1,8 @@
 """A reach stops at code that has a link of its own to the same requirement.
 
-That is decided anew each time, so that a change comes to light again if the other link goes.
+That link must be suspect for the change itself, or a person must have confirmed it as it is. A
+record that `watch` or an import made says nothing of what changed before. This is decided anew each
+time, so that a change comes to light again if the other link goes.
 """
 
 from collections import defaultdict
@@ -23,7 +25,10 @@ def without_delegated(links: Sequence[CodeLink]) -> list[CodeLink]:
     for link in links:
         if link.requirement in troubled and link.decision and (reach := link.decision.reach):
             start = (reach[0].path, reach[0].members[0].name)
+            changed = {(each.path, each.name) for each in link.changes}
             for path, name, way in members_of(reach):
+                if not link.decision.vouched and (path, name) not in changed:
+                    continue
                 steps = 0 if is_own_text(name, way) else len(way)
                 watchers[link.requirement, (path, name)].append((start, steps))
 

@@ -42,6 +42,10 @@ class Family(Struct, frozen=True, array_like=True, gc=False):
     # What fitted a call already, and is not in the reach.
     known: tuple[str, ...]
 
+    def with_names(self, renamed: Callable[[str], str]) -> "Family":
+        below, known = (tuple(map(renamed, each)) for each in (self.below, self.known))
+        return Family(renamed(self.name), self.calls, self.above, below, self.digests, known)
+
 
 class Rival(NamedTuple):
     """A method that a call may run."""

@@ -54,6 +54,8 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash
     at: str
     # The matrix that it was imported from.
     source: str = ""
+    # A person judged the code as it is recorded here. `watch` and an import only record it.
+    vouched: bool = False
     # The ids of the decisions that end with this one.
     replaces: tuple[str, ...] = ()
     # The ids of the proposals that it settles.
