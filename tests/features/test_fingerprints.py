@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from reqlens.base.text import decode
 from reqlens.code.java.anatomy import Anatomy
+from reqlens.code.java.implicit import Implicit
 from reqlens.code.java.parser import parse_java
 from reqlens.code.java.shapes import Shape
 from reqlens.links.ledger import text_fingerprint
@@ -110,16 +111,20 @@ def test_pinned_fingerprints_of_a_reach():
         }
     """
     members = Anatomy("A.java", source, "").members
-    assert {name: Shape(each).fingerprint() for name, each in members.items()} == {
+    assert {name: Shape(each, Implicit()).fingerprint() for name, each in members.items()} == {
         "A": "70249ca0be012234",
-        "A#*": "5ef684949182087b",
-        "A#K": "98504131e3905ca7",
-        "A#limit": "e3feea1347382fd7",
+        "A#*": "6fef80b305848529",
+        "A#@binders": "5feceb66ffc86f38",
+        "A#@constraints": "5feceb66ffc86f38",
+        "A#K": "801f0b7e5be0c70e",
+        "A#limit": "ac045f7d41866fcc",
         "A#A(int)": "a362c38bf09faca1",
-        "A#m(List)": "50db6d7284d8463a",
+        "A#m(List)": "54530f7a42f75f96",
         "A#h()": "b3c0cb19d5c6c960",
         "A.E": "e3b0c44298fc1c14",
-        "A.E#*": "05d412b50c2a352e",
+        "A.E#*": "a2f9fdc18c66ca77",
+        "A.E#@binders": "5feceb66ffc86f38",
+        "A.E#@constraints": "5feceb66ffc86f38",
         "A.E#ONE": "230bc15fdb8c8ea6",
         "A.E#values()": "2192e8955d5e1ad1",
         "A.E#E(int)": "cd5a226f5312cf16",

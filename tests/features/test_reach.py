@@ -59,6 +59,22 @@ NOTICED = {
         | @Getter class B { int limit; «→int getLimit() { return 0; }» }""",
     "another superclass of what it calls": """class A { int m(C c) { return c.n(); } }
         | class C extends «B→D» {} | class B { int n() {} } | class D { int n() {} }""",
+    "a constructor that stops handing it on": """class A { int a; A(int a) { this.a = «a→1»; }
+        int m() { return a; } }""",
+    "a constructor that begins to fill it": """class A { Map t; A() { «→t.put(1, 2);» }
+        Object m() { return t; } }""",
+    "a qualifier on what is injected": """class A { B b; A(«→@Named("x")» B b) { this.b = b; }
+        B m() { return b; } }""",
+    "two values that are handed on crosswise": """class A { int a, b; int m() { return a; }
+        A(int x, int y) { a = «x→y»; b = «y→x»; } }""",
+    "a new callback that sets it": """class A { int a; «→@PrePersist void f() { a = 5; }»
+        int m() { return a; } }""",
+    "a new binder": "class A { «→@InitBinder void b(Binder b) {}» @PostMapping void m() {} }",
+    "a new constraint": """class A { void m(@Valid B b) {} }
+        | class B { «→@AssertTrue boolean isOk() {}» }""",
+    "a record's own accessor": """class A { int m(R r) { return r.n(); } }
+        | record R(int n) { «→public int n() { return 0; }» }""",
+    "a method that no proxy can wrap": "class A { @Transactional public «→final» void m() {} }",
     "a bound parameter": """class A { @GetMapping String m(@RequestParam int «page→p») {
         return "" + «page→p»; } }""",
     "a constant elsewhere": "class A { int m() { return B.K; } } | class B { int K = «1→2»; }",
@@ -106,6 +122,11 @@ HARMLESS = {
     "an overload of the linked method": "class A { void m(int a) {} «→void m(long a) {}» }",
     "an edit to an old override of it": """class A { void m() {} }
         | class B extends A { void m() { n = «1→2»; } }""",
+    "what an editor adds": """«→@Slf4j» class A { «→@Override» int m(«→final» int a) {
+        «→final» int b = a; for («→final» int c : d) f(c); return b; } }""",
+    "a static helper made public": """class A { int m() { return B.n(); } }
+        | class B { «→public» static int n() {} }""",
+    "a wildcard and a product": "import java.util.«*→List»; class A { int m() { return 2 * 3; } }",
     "a local": "class A { int m() { int «a→b» = 1; return «a→b»; } }",
     "a parameter": "class A { @Test int m(@Valid B «a→b») { return «a→b».n; } }",
     "one of two loop variables": """class A { void m() { for (int i : x) f(i);
@@ -193,7 +214,9 @@ def test_a_new_override_is_named_and_then_watched(limits):
     limits.write(
         "src/Lax.java", "package bank; class Lax extends Bank { boolean tooMany(int n) {} }"
     )
-    assert limits.complaints()[0].endswith("Lax#tooMany(int) is new, which lock may call")
+    assert limits.complaints()[0].endswith(
+        "tooMany(int) is new, which lock may call; see src/Lax.java:1"
+    )
     limits.confirm_suspect(".")
     assert limits.failures() == []
     limits.edit("src/Lax.java", "{}", "{ return false; }")
@@ -204,8 +227,37 @@ def test_the_finding_names_the_cause(limits):
     limits.edit("src/bank/Limits.java", "5", "50")
     assert limits.complaints() == [
         "src/Bank.java:5: suspect: REQ-1 on Bank#lock(int): "
-        "MAX changed, which lock reads through tooMany"
+        "MAX changed, which lock reads through tooMany; see src/bank/Limits.java:1"
     ]
+
+
+def test_a_finding_hides_no_cause_and_its_command_approves_only_those_named(limits):
+    limits.edit("src/Bank.java", "class Bank", "@Open class Bank")
+    limits.edit("src/bank/Limits.java", "5", "50")
+    [complaint] = limits.complaints()
+    assert complaint.endswith(
+        "For some of them also MAX changed. If they still hold: "
+        "reqlens confirm --suspect src/Bank.java:Bank 'src/bank/Limits.java:Limits#MAX'"
+    )
+    snapshot = Snapshot(limits.sources())
+    assert not any("all" in each.title for each in actions_at(snapshot, "src/Bank.java", 9, ""))
+    assert limits.confirm_suspect("src/Bank.java:Bank") == ["also MAX changed"]
+    assert limits.failures() == ["suspect REQ-1"]
+
+
+def test_a_helper_that_moves_among_the_tests_is_gone(limits):
+    (limits.root / "src/test/java").mkdir(parents=True)
+    (limits.root / "src/bank/Limits.java").rename(limits.root / "src/test/java/Limits.java")
+    assert limits.complaints()[0].endswith("MAX is gone, which lock reads through tooMany")
+
+
+def test_a_linked_file_in_another_folder_is_proposed(bank):
+    bank.write("schema.sql", "check (n < 5)")
+    bank.confirm("REQ-1", "schema.sql")
+    (bank.root / "schema.sql").rename(bank.root / "src/schema.sql")
+    assert bank.complaints()[0].endswith("schema.sql no longer exists; is it now src/schema.sql?")
+    bank.confirm("REQ-1", "src/schema.sql")
+    assert bank.links() == ["REQ-1 schema.sql confirmed"]
 
 
 @pytest.mark.parametrize("in_editor", [False, True])
@@ -274,7 +326,7 @@ def test_overrides_are_noticed_after_the_type_was_renamed(limits):
     limits.edit("src/Bank.java", "class Bank", "class Vault")
     assert limits.failures() == []
     limits.write("src/Lax.java", "package bank; class Lax extends Vault { boolean lock(int n) {} }")
-    assert limits.complaints()[0].endswith("Lax#lock(int) is new, and overrides it")
+    assert limits.complaints()[0].endswith("is new, and overrides it; see src/Lax.java:1")
 
 
 def test_a_change_left_to_another_link_hides_no_import(project):

@@ -22,7 +22,7 @@ def run(arguments: argparse.Namespace) -> None:
     report_problems(sources)
     watched = watch(sources, arguments.by, arguments.prune)
     if watched.widened:
-        say(f"Widened {count(watched.widened, 'link')} to what their code relies on.")
+        say(f"Widened {count(watched.widened, 'link')} to what the code relies on.")
     if watched.new:
         say(f"Now watching {count(watched.new, 'more link')}.")
     say(

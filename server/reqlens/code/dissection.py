@@ -7,6 +7,7 @@ from reqlens.base.problems import InputError
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd, FileEnd, TypeEnd
 from reqlens.code.java.anatomy import CONTENTS, Anatomy, Member
+from reqlens.code.java.implicit import Implicit
 from reqlens.code.java.lookup import Lookup
 from reqlens.code.java.shapes import Shape
 from reqlens.code.java.uses import Invocation, uses_of
@@ -46,6 +47,7 @@ class Dissection:
     def _start_afresh(self) -> None:
         self._files = _Files(self.codebase.texts)
         self._lookup: Lookup | None = None
+        self._implicit = Implicit()
         self._shapes: dict[Member, Shape] = {}
 
     def file(self, path: str) -> Anatomy:
@@ -67,13 +69,13 @@ class Dissection:
 
     def shape(self, member: Member) -> Shape:
         if member not in self._shapes:
-            self._shapes[member] = Shape(member)
+            self._shapes[member] = Shape(member, self._implicit)
         return self._shapes[member]
 
     def uses(self, member: Member) -> tuple[list[Member], list[Invocation]]:
         """This looks into every file."""
         self._lookup = self._lookup or Lookup(self.usage, self._files.get)
-        return uses_of(member, self._lookup, lambda each: self.shape(each).names)
+        return uses_of(member, self._lookup, self._implicit)
 
     @cached_property
     def usage(self) -> Usage:

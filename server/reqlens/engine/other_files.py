@@ -27,7 +27,9 @@ def read_other_files(
     if not uses_openfasttrace(requirements) and not named:
         return {}
     known = {*paths, *_in_ci_folders(root, folders)}
-    decided = named & known
+    # One that is gone may have moved.
+    lost = {each.rpartition("/")[2] for each in named - known}
+    decided = {each for each in known if each in named or each.rpartition("/")[2] in lost}
     searched = set(filter(may_be_tagged, known)) if uses_openfasttrace(requirements) else set()
     files = {}
     for path in decided | searched:

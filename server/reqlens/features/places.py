@@ -90,8 +90,8 @@ def place_to_mend(sources: Sources, link: ConfirmedLink[End]) -> Place:
         return place
     if place.path in sources.codebase.files:
         return Place(place.path, START)
-    if link.is_referenced:
-        return place_of_requirement(sources.requirements.by_id[link.requirement])
+    if requirement := sources.requirements.by_id.get(link.requirement):
+        return place_of_requirement(requirement)
     return Place(LEDGER.path)
 
 

@@ -20,6 +20,12 @@ from reqlens.links.reach import Reach, Reached, ReachedFile
 
 _How = Literal["changed", "gone", "imported", "new"]
 
+_PARTS = {
+    "{}": "initialiser",
+    "values()": "list of constants",
+    "@binders": "list of binders and exception handlers",
+    "@constraints": "list of constraints",
+}
 _PATH = attrgetter("path")
 _DIGEST = attrgetter("digest")
 _FAMILIES = attrgetter("families")
@@ -71,11 +77,13 @@ class Change(Struct, frozen=True):
         if not self.way or (len(self.way) == 1 and "#" not in self.name):
             return self.what
         verb = "calls" if "(" in self.name else "reads"
-        if "#" not in self.name or self.name.endswith("{}"):
+        is_named = _spoken(self.name) == _bare(self.name) and "#" in self.name
+        # Beyond a field lies the code that sets it.
+        if not is_named or ("(" in self.name and "(" not in self.way[-1]):
             verb = "relies on"
         if self.how == "new":
             verb = "may call"
-        linked, *between = map(_spoken, self.way)
+        linked, *between = _told_apart(self.way)
         through = f" through {', '.join(between)}" if between else ""
         return f"{self.what}, which {linked} {verb}{through}"
 
@@ -98,7 +106,7 @@ class Comparer:
         members: list[Reached] = []
         names: set[str] = set()
         for recorded in filter(_FAMILIES, reach):
-            path = end.path if recorded is reach[0] else self._where(recorded.path)
+            path = end.path if recorded is reach[0] else self._where(recorded.path, end)
             renamed = _renaming(reach, end) if recorded is reach[0] else str
             is_changed = recorded.digest != self._digest_of(path)
             for family in recorded.families if path else ():
@@ -118,7 +126,7 @@ class Comparer:
             return ()
         self._code.trim()
         texts = self._codebase.texts
-        paths = [end.path, *(self._where(each.path) for each in reach[1:])]
+        paths = [end.path, *(self._where(each.path, end) for each in reach[1:])]
         digests = [self._digest_of(path) for path in paths]
         # The editor asks at every keystroke.
         return texts.remember(
@@ -127,11 +135,12 @@ class Comparer:
             lambda: self._compare(reach, end, paths),
         )
 
-    def _where(self, path: str) -> str:
+    def _where(self, path: str, end: CodeEnd) -> str:
         """A file that is gone may have moved. "" if there is no telling."""
         if path in self._codebase.files:
             return path
-        namesakes = self._paths.namesakes(path)
+        is_test = self._codebase.is_test
+        namesakes = [e for e in self._paths.namesakes(path) if is_test(e) == is_test(end.path)]
         return namesakes[0] if len(namesakes) == 1 else ""
 
     def _compare(self, reach: Reach, end: CodeEnd, paths: list[str]) -> tuple[Change, ...]:
@@ -161,7 +170,7 @@ class Comparer:
         file = self._code.file(path)
         today = self._counterparts(recorded, file, linked)
         former_names = {
-            member.simple_name: _spoken(each.name)
+            member.simple_name: _bare(each.name)
             for each, member in today.items()
             if member.may_be_renamed
         }
@@ -207,7 +216,7 @@ class Comparer:
 
 def end_in(path: str, member: str, codebase: Codebase) -> CodeEnd:
     """For a member that stands for a part of a type, that type."""
-    name = re.sub(r"#(?:\*|\{\}|values\(\))$", "", member)
+    name = re.sub(r"#(?:\*|\{\}|values\(\)|@\w+)$", "", member)
     package = codebase.files[path].package
     return code_end(path, f"{package}.{name}" if package else name)
 
@@ -273,9 +282,24 @@ def _way_through(user: int, members: list[Reached]) -> tuple[str, ...]:
     return (*_way_to(members[user], members), members[user].name)
 
 
-def _spoken(name: str) -> str:
-    """`Bank#lock(int)` is "lock", and a part of a type is that type."""
+def _bare(name: str) -> str:
+    """`Bank#lock(int)` is "lock", and a type or all of it is that type."""
     owner, _, member = name.partition("#")
-    if member in ("", "*", "{}"):
-        return owner.rpartition(".")[2]
-    return member.partition("(")[0]
+    return owner.rpartition(".")[2] if member in ("", "*") else member.partition("(")[0]
+
+
+def _spoken(name: str) -> str:
+    owner, _, member = name.partition("#")
+    if part := _PARTS.get(member):
+        return f"the {part} of {_bare(owner)}"
+    is_constructor = member.startswith(f"{_bare(owner)}(")
+    return f"the constructor of {_bare(owner)}" if is_constructor else _bare(name)
+
+
+def _told_apart(names: Sequence[str]) -> list[str]:
+    """As spoken, with their types where that would be the same."""
+    spoken = [_spoken(each) for each in names]
+    return [
+        name.partition("(")[0] if spoken.count(each) > 1 else each
+        for name, each in zip(names, spoken, strict=True)
+    ]

@@ -209,7 +209,7 @@ class Decisions:
                 if decision.reach and link.requirement in with_changes:
                     looks["reach"] = decision.reach
                 self._updates.append(Update(updates=decision.id, **_other_side(link.end), **looks))
-                widened += link.is_narrow
+                widened += link.is_narrow and bool(link.requirement)
         return widened
 
     def prune(self) -> None:

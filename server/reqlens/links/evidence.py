@@ -175,4 +175,4 @@ def _judge(link: CodeLink, requirements: RequirementSet) -> CodeLink:
 def _dispute(decision: Decision) -> Finding:
     sides = " and ".join(filter(None, [decision.requirement, decision.end.short_name]))
     message = f"two branches decided differently on {sides}; decide it again, or undo it"
-    return Finding(LEDGER.path, None, "disputed", message)
+    return Finding(decision.path or LEDGER.path, None, "disputed", message)

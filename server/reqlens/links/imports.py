@@ -76,6 +76,6 @@ def _names_in(shapes: Iterable[Shape]) -> set[str]:
         token
         for shape in shapes
         for before, token in pairwise([b"", *shape.tokens])
-        if before != b"."
+        if before != b"." and token != b"*"
     }
     return {each.decode(errors="replace") for each in words}

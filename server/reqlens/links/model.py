@@ -108,7 +108,8 @@ class ConfirmedLink(Struct, Generic[AnyEnd], frozen=True, gc=False):
             return " and ".join(map(self._in_words, self.causes))
         if "requirement" in self.causes or "parent" in self.causes:
             return f"{self.requirement} no longer exists"
-        successor = f"; is it now {self.successor.short_name}?" if self.successor else ""
+        now = self.successor
+        successor = f"; is it now {now.short_name if now.name else now.path}?" if now else ""
         return f"{self.end.short_name} no longer exists{successor}"
 
     def _in_words(self, cause: Cause) -> str:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, MethodEnd, code_end
+from reqlens.code.loader import is_java
 from reqlens.links.files import JavaPaths
 from reqlens.links.model import Pair
 from reqlens.links.records import Decision
@@ -124,6 +125,10 @@ class Renames:
         return self._twins_by_fingerprint[key]
 
     def _nearby(self, lost: CodeEnd) -> Lookalikes:
+        if not is_java(lost.path):
+            # An equal file may well be an old copy, so it is proposed and never followed.
+            paths = (e for e in self._codebase.files if f"/{e}".endswith(f"/{lost.short_name}"))
+            return Lookalikes([FileEnd(each) for each in paths])
         key = (lost.path, type(lost))
         if key not in self._nearby_by_path:
             ends = (end for path in self._homes(lost) for end in self._ends_in(path))

@@ -9,17 +9,20 @@ from reqlens.code.java.grammar import syntax_tree
 from reqlens.code.java.markers import read_markers
 from reqlens.code.java.outline import Entry, fields_of, outline, package_of, text_of
 
-# Beside what is declared, four members stand for parts of a type: `header` for its annotations
-# and superclass, `contents` for all of it, `values` for an enum's constants in their order, and
-# `initializer` for its initialiser blocks.
+# Beside what is declared, some members stand for parts of a type: `header` for its annotations
+# and superclass, `contents` for all of it, `values` for an enum's constants in their order,
+# `initializer` for its initialiser blocks, `binders` for what Spring runs around its handlers, and
+# `constraints` for what may be validated.
 MemberKind = Literal[
-    "method", "constructor", "field", "constant", "header", "contents", "values", "initializer"
-]
+    "method", "constructor", "field", "constant",
+    "header", "contents", "values", "initializer", "binders", "constraints",
+]  # fmt: skip
 CONTENTS = "#*"
 
 # These tell a compiler or a reader something, and change no behaviour.
 HARMLESS_ANNOTATIONS = frozenset(
-    {"Deprecated", "FunctionalInterface", "Override", "SafeVarargs", "Serial", "SuppressWarnings"}
+    """Deprecated FunctionalInterface Override SafeVarargs Serial SuppressWarnings
+    CommonsLog Log4j Log4j2 Slf4j""".split()  # noqa: SIM905
 )
 
 
@@ -95,7 +98,7 @@ class Anatomy:
     def annotations(self, declaration: Node) -> dict[str, Node]:
         """Those that may matter, by their simple names."""
         found = {}
-        for each in _modifiers(declaration):
+        for each in modifiers_of(declaration):
             if (name := each.child_by_field_name("name")) and self.text(each).strip():
                 found[text_of(name).rpartition(".")[2]] = each
         return {name: each for name, each in found.items() if name not in HARMLESS_ANNOTATIONS}
@@ -132,6 +135,8 @@ class Anatomy:
             outer.nested[entry.name] = added
         self._add(Member("header", name, entry.name, added, self._header_of(entry)))
         self._add(Member("contents", name + CONTENTS, entry.name, added, []))
+        self._add(Member("binders", f"{name}#@binders", entry.name, added, []))
+        self._add(Member("constraints", f"{name}#@constraints", entry.name, added, []))
         for statement, declarator in fields_of(entry):
             self._add_field(added, statement, declarator)
         if entry.kind == "enum":
@@ -177,10 +182,10 @@ def is_abstract(member: Member) -> bool:
 
 
 def has_modifier(declaration: Node, modifier: str) -> bool:
-    return any(each.type == modifier for each in _modifiers(declaration))
+    return any(each.type == modifier for each in modifiers_of(declaration))
 
 
-def _modifiers(declaration: Node) -> list[Node]:
+def modifiers_of(declaration: Node) -> list[Node]:
     first = declaration.child(0) if declaration.child_count else None
     return first.children if first and first.type == "modifiers" else []
 

@@ -6,8 +6,17 @@ from collections.abc import Iterator, Mapping
 
 from tree_sitter import Node
 
-from reqlens.code.java.anatomy import Anatomy, JavaType, Member, is_abstract
-from reqlens.code.java.scopes import Names, names_in, parts_of
+from reqlens.code.java.anatomy import (
+    HARMLESS_ANNOTATIONS,
+    Anatomy,
+    JavaType,
+    Member,
+    has_modifier,
+    is_abstract,
+    modifiers_of,
+)
+from reqlens.code.java.implicit import Implicit, Setting, listed_by
+from reqlens.code.java.scopes import Names, parts_of
 from reqlens.code.java.tokens import SEPARATOR, tokenize
 from reqlens.code.model import arity_of
 
@@ -20,13 +29,15 @@ _VARIABLE, _PRIVATE, _OWN_TYPE = b"\xff", b"\xfe", b"\xfd"
 class Shape:
     """A member's tokens, with its variables numbered and its private helpers set apart."""
 
-    def __init__(self, member: Member) -> None:
-        self.names = names_in(member)
+    def __init__(self, member: Member, implicit: Implicit) -> None:
+        self.names = implicit.names(member)
         self._member = member
         self._file = member.owner.file
         # The names that stand where `tokens` has a mark.
         self._private: list[str] = []
         self.tokens = self._tokens()
+        if member.kind == "field":
+            self.tokens += _origin(implicit.setting(member), self._file)
 
     def fingerprint(self, former_names: Mapping[str, str] = {}) -> str:
         private = [former_names.get(name, name).encode() for name in self._private]
@@ -43,6 +54,8 @@ class Shape:
             return _contents(member.owner)
         if member.kind == "values":
             return [each.simple_name.encode() for each in member.owner.of_kind("constant")]
+        if member.kind in ("binders", "constraints"):
+            return [b"%d" % len(listed_by(member))]
         stand_ins = {
             start: (start + len(each.name.encode()), b"%b%d" % (_VARIABLE, each.number))
             for start, each in self.names.variables.items()
@@ -56,6 +69,7 @@ class Shape:
                 self._private.append(self._file.text(name))
         if (name_node := _own_name(member)) and not _is_query(member):
             stand_ins[name_node.start_byte] = (name_node.end_byte, b"")
+        stand_ins |= {each.start_byte: (each.end_byte, b"") for each in _idle(member, self.names)}
         own_type = member.owner.simple_name.encode()
         tokens = tokenize(_with_stand_ins(self._file.source, parts_of(member), stand_ins))
         # A new override, overload or field can give the same words another meaning.
@@ -77,6 +91,41 @@ def name_takes(name: str, arguments: int | None) -> bool:
 def count_arguments(call: Node) -> int:
     arguments = call.child_by_field_name("arguments")
     return sum(not each.is_extra for each in arguments.named_children) if arguments else 0
+
+
+def _origin(setting: Setting, file: Anatomy) -> list[bytes]:
+    """How many members set a field, and which parameters, by all that tells them from others."""
+
+    def written(parameter: Node) -> list[bytes]:
+        parts = [*file.annotations(parameter).values(), parameter.child_by_field_name("type")]
+        return tokenize(" ".join(file.text(each) for each in parts if each).encode())
+
+    found = set()
+    for each in setting.parameters:
+        all_of_them = each.parent.named_children if each.parent else []
+        own = written(each)
+        place = sum(written(one) == own for one in all_of_them[: all_of_them.index(each)])
+        found.add(b" ".join([b"%d" % place, *own]))
+    return [b"%d" % len(setting.members), *sorted(found)]
+
+
+def _idle(member: Member, names: Names) -> Iterator[Node]:
+    """Words that an editor adds by itself, and that change no behaviour."""
+    file = member.owner.file
+    for node in names.references:
+        name = node.child_by_field_name("name") if node.type.endswith("annotation") else None
+        if name and file.text(name) in HARMLESS_ANNOTATIONS:
+            yield node
+    for variable in set(names.variables.values()):
+        holder = variable.holder
+        declaration = holder.parent if holder.type == "variable_declarator" else holder
+        for each in declaration.children if declaration else ():
+            if each.type == "modifiers":
+                yield from (word for word in each.children if word.type == "final")
+    # A helper needs it to move to another package.
+    for node in member.nodes[:1] if member.kind in ("method", "field") else ():
+        if has_modifier(node, "static") and not file.annotations(node):
+            yield from (each for each in modifiers_of(node) if each.type == "public")
 
 
 def _own_references(member: Member, names: Names) -> Iterator[tuple[Node, list[Member]]]:
@@ -138,7 +187,7 @@ def _with_stand_ins(
     for part in parts:
         done = part.start_byte
         for start in starts:
-            if part.start_byte <= start < part.end_byte:
+            if done <= start < part.end_byte:
                 pieces += [source[done:start], stand_ins[start][1]]
                 done = stand_ins[start][0]
         pieces += [source[done : part.end_byte], b"\n"]

@@ -5,14 +5,15 @@ unknown, so its result stands for all that went in: `pets.stream().findFirst().g
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from reqlens.code.java.anatomy import JavaType, Member, is_abstract
+from reqlens.code.java.implicit import Implicit, listed_by
 from reqlens.code.java.lookup import Lookup
-from reqlens.code.java.scopes import Names, Variable
+from reqlens.code.java.scopes import Names
 from reqlens.code.java.shapes import count_arguments, takes
 
 # With more than these, a call says little about which one runs.
@@ -21,7 +22,6 @@ _MOST_OVERRIDES = 3
 _MOST_DEPTH = 50
 _MOST_TYPES = 8
 _ACCESSOR = re.compile(r"(?:get|is|set)([A-Z])(\w*)")
-_SETS_UP = re.compile(r"Before\w*|PostConstruct")
 _OBJECT_METHODS = ("equals", "hashCode", "toString")
 _PASS_THEIR_PARTS_ON = frozenset(
     """parenthesized_expression ternary_expression array_access array_initializer argument_list
@@ -40,21 +40,21 @@ class Invocation(NamedTuple):
 
 
 def uses_of(
-    member: Member, lookup: Lookup, names_of: Callable[[Member], Names]
+    member: Member, lookup: Lookup, implicit: Implicit
 ) -> tuple[list[Member], list[Invocation]]:
     """With what gives a field its value, what a call may dispatch to, and the types around it."""
     owner = member.owner
-    resolver = _Resolver(member, lookup, names_of(member))
+    resolver = _Resolver(member, lookup, implicit.names(member))
     found = [*resolver.used(), *(h for each in owner.and_outer() for h in each.of_kind("header"))]
     if member.kind == "contents":
         nested = (each for inner in owner.nested.values() for each in inner.of_kind("contents"))
-        found += [*owner.members, *nested, *_annotated_fields(lookup.lineage(owner))]
-    elif member.kind == "values":
-        found += owner.of_kind("constant")
+        found += [*owner.members, *nested, *_constraints(lookup.lineage(owner))]
+    elif member.kind in ("values", "binders", "constraints"):
+        found += listed_by(member)
     elif member.kind == "constant":
         found += _constructors(owner, count_arguments(member.nodes[0]))
     elif member.kind == "field":
-        found += _setting(member, names_of)
+        found += _setting(member, implicit)
     elif member.kind == "constructor":
         found += owner.of_kind("initializer")
         found += [each for above in lookup.lineage(owner)[1:2] for each in _constructors(above, 0)]
@@ -66,24 +66,21 @@ def uses_of(
 
 
 def _run_by_spring(method: Member, lookup: Lookup) -> Iterator[Member]:
-    """What runs before a request's handler, and the constraints on what it validates."""
+    """What runs around a request's handler, and the constraints on what it validates."""
     owner = method.owner
     annotations = owner.file.annotations
     if any(name.endswith("Mapping") for name in annotations(method.nodes[0])):
-        for each in owner.of_kind("method"):
-            if annotations(each.nodes[0]).keys() & {"InitBinder", "ModelAttribute"}:
-                yield each
+        yield from owner.of_kind("binders")
     parameters = method.nodes[0].child_by_field_name("parameters")
     for parameter in parameters.named_children if parameters else ():
         if annotations(parameter).keys() & {"Valid", "Validated"}:
             for validated in lookup.types_in(parameter.child_by_field_name("type"), owner):
                 yield from validated.of_kind("header")
-                yield from _annotated_fields(lookup.lineage(validated))
+                yield from _constraints(lookup.lineage(validated))
 
 
-def _annotated_fields(types: Types) -> list[Member]:
-    fields = (field for each in types for field in each.of_kind("field"))
-    return [each for each in fields if each.owner.file.annotations(each.nodes[0])]
+def _constraints(types: Types) -> list[Member]:
+    return [found for each in types for found in each.of_kind("constraints")]
 
 
 def _constructors(owner: JavaType, arguments: int | None) -> list[Member]:
@@ -91,35 +88,17 @@ def _constructors(owner: JavaType, arguments: int | None) -> list[Member]:
     return [each for each in declared if arguments is None or takes(each, arguments)]
 
 
-def _setting(field: Member, names_of: Callable[[Member], Names]) -> Iterator[Member]:
+def _setting(field: Member, implicit: Implicit) -> Iterator[Member]:
     """The code that gives a field its first value, unless it only hands a parameter on."""
     owner = field.owner
-    file = owner.file
-    is_handed_in = False
-    for each in owner.of_kind("constructor", "initializer", "method"):
-        if each.kind == "method" and not any(map(_SETS_UP.match, file.annotations(each.nodes[0]))):
-            continue
-        names = names_of(each)
-        for node in names.references:
-            if file.text(node) not in (field.simple_name, f"this.{field.simple_name}"):
-                continue
-            value = node.parent and node.parent.child_by_field_name("right")
-            variable = names.variables.get(value.start_byte) if value else None
-            if value and variable and value.type == "identifier" and _is_as_given(variable, names):
-                is_handed_in = True
-            else:
-                yield each
-    if is_handed_in:
+    setting = implicit.setting(field)
+    yield from setting.members
+    if setting.parameters:
         yield from owner.of_kind("values")
         for each in owner.of_kind("constructor"):
-            if any(file.text(node).startswith("this(") for node in names_of(each).references):
+            calls = implicit.names(each).references
+            if any(owner.file.text(node).startswith("this(") for node in calls):
                 yield each
-
-
-def _is_as_given(variable: Variable, names: Names) -> bool:
-    """Whether it is a parameter that is used once, and so neither checked nor changed."""
-    mentions = sum(each is variable for each in names.variables.values())
-    return variable.holder.type == "formal_parameter" and mentions == 2
 
 
 class _Resolver:

@@ -15,6 +15,7 @@ from reqlens.links.model import ConfirmedLink
 from reqlens.requirements.model import Requirement
 
 _MOST_NAMED = 4
+_MOST_CAUSES = 5
 
 
 class Suspicion(NamedTuple):
@@ -37,31 +38,55 @@ def suspicions(sources: Sources) -> list[Suspicion]:
 
 
 def suspect_with(link: Link, sources: Sources) -> list[Link]:
-    """The links of the same finding."""
-    found = (each.links for each in suspicions(sources) if link.basis in each.links)
-    return [from_confirmed(sources, each) for each in next(found, [])]
+    """The links of the same finding that have no other cause than this one has."""
+    if not link.basis:
+        return []
+    own = _causes_of(link.basis, sources).keys()
+    found = next((each.links for each in suspicions(sources) if link.basis in each.links), [])
+    return [from_confirmed(sources, e) for e in found if _causes_of(e, sources).keys() <= own]
 
 
 def finding_of(suspicion: Suspicion, sources: Sources) -> Finding:
-    """For several links. It stands at the change, and says how to confirm them all again."""
+    """For several links. It stands at the change, and its command approves only what it names."""
     cause, links = suspicion
     assert cause
     if isinstance(cause, Requirement):
         place = place_of_requirement(cause)
-        what = f"{cause.id} changed"
-        choice = cause.id
     else:
         place = place_of_change(sources, cause)
-        what = cause.what
-        choice = cause.label
+    every = (each for link in links for each in _causes_of(link, sources).values())
+    causes = {_choice(each): each for each in (cause, *every)}
+    first, *others = map(_what, causes.values())
     names = [pair_name(link.requirement, link.end).partition("(")[0] for link in links]
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED:] = ["…"]
-    message = (
-        f"{what}, which makes {count(len(links), 'link')} suspect: {', '.join(names)}. "
-        f"If they still hold: reqlens confirm --suspect {shlex.quote(choice)}"
-    )
-    return place.finding("suspect", message)
+    sentences = [f"{first}, which makes {count(len(links), 'link')} suspect: {', '.join(names)}"]
+    if others:
+        more = len(others) - _MOST_CAUSES
+        rest = f", and {more} more" if more > 0 else ""
+        sentences.append(f"For some of them also {', '.join(others[:_MOST_CAUSES])}{rest}")
+    is_of_code = all(isinstance(each, Change) for each in causes.values())
+    if not others or (is_of_code and len(others) <= _MOST_CAUSES):
+        sentences.append(f"If they still hold: reqlens confirm --suspect {shlex.join(causes)}")
+    else:
+        sentences.append("`reqlens review` shows each")
+    return place.finding("suspect", ". ".join(sentences))
+
+
+def unnamed_causes(link: ConfirmedLink[End], choices: list[str], sources: Sources) -> list[str]:
+    """What else made a link suspect, if all that was chosen are changes to code."""
+    causes = _causes_of(link, sources).values()
+    if not all(".java:" in each for each in choices):
+        return []
+    return [_what(each) for each in causes if _choice(each) not in choices]
+
+
+def _what(cause: Change | Requirement) -> str:
+    return f"{cause.id} changed" if isinstance(cause, Requirement) else cause.what
+
+
+def _choice(cause: Change | Requirement) -> str:
+    return cause.id if isinstance(cause, Requirement) else cause.label
 
 
 def _causes_of(link: ConfirmedLink[End], sources: Sources) -> dict[object, Change | Requirement]:

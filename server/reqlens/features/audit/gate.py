@@ -129,7 +129,7 @@ def _marker_notices(sources: Sources) -> Iterator[str]:
 def _narrow_notices(sources: Sources) -> Iterator[str]:
     links = sources.evidence.links
     if number := sum(link.is_narrow and link.state == "confirmed" for link in links):
-        yield f"`reqlens watch` would widen {count(number, 'link')} to what their code relies on"
+        yield f"`reqlens watch` would widen {count(number, 'link')} to what the code relies on"
 
 
 def _level_notices(sources: Sources) -> Iterator[str]:

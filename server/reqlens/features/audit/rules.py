@@ -12,7 +12,7 @@ from reqlens.features.audit.causes import Suspicion, finding_of, suspicions
 from reqlens.features.audit.openfasttrace import flaws_of_items
 from reqlens.features.coverage import LEVEL_GAPS, Coverage, Side, level_gaps
 from reqlens.features.links import pair_name
-from reqlens.features.places import place_of_link, place_of_marker, place_to_mend
+from reqlens.features.places import place_of_change, place_of_link, place_of_marker, place_to_mend
 from reqlens.links.changes import is_untouched
 from reqlens.links.ends import End, name_of, sort_key
 from reqlens.links.ledger import LEDGER
@@ -137,7 +137,12 @@ def _of_unparsed_files(sources: Sources) -> Iterator[Finding]:
 
 def _of_link(link: ConfirmedLink[End], sources: Sources) -> Finding:
     message = f"{pair_name(link.requirement, link.end)}: {link.trouble}"
-    return _about(link, place_to_mend(sources, link).finding(link.state, message))
+    place = place_to_mend(sources, link)
+    if "reach" in link.causes:
+        cause = place_of_change(sources, next(each for each in link.changes if not each.is_own))
+        if cause.at and cause.path != place.path:
+            message += f"; see {cause.path}:{cause.line}"
+    return _about(link, place.finding(link.state, message))
 
 
 def _about(link: ConfirmedLink[End], finding: Finding) -> Finding:

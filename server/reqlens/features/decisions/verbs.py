@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from reqlens.base.problems import InputError
 from reqlens.engine.sources import Sources
+from reqlens.features.audit.causes import unnamed_causes
 from reqlens.features.decisions.ledger import Written, deciding
 from reqlens.features.decisions.places import find_code_end, find_end
 from reqlens.features.decisions.review import judge, refuse_if_outdated, selected, troubled_links
@@ -120,6 +121,8 @@ def confirm_suspect(sources: Sources, choices: list[str], author: str = "") -> l
                     raise InputError(f"it is broken: {link.trouble}")
                 if link.basis and "marker" in link.basis.causes:
                     raise InputError(f"{link.trouble}; confirm it by itself")
+                if link.basis and (others := unnamed_causes(link.basis, choices, sources)):
+                    raise InputError(f"also {', '.join(others)}")
                 judge(link, "confirm", decisions)
                 renewals.append(Renewal(link))
             except InputError as error:
