@@ -83,7 +83,7 @@ class Change(Struct, frozen=True):
             verb = "relies on"
         if self.how == "new":
             verb = "may call"
-        linked, *between = _told_apart(self.way)
+        linked, *between = _told_apart([*self.way, self.name])[:-1]
         through = f" through {', '.join(between)}" if between else ""
         return f"{self.what}, which {linked} {verb}{through}"
 
