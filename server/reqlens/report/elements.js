@@ -6,6 +6,10 @@ const STATES = {
   covered: ["Yes", "good"],
   missing: ["No", "bad"],
   "not-needed": ["Not needed", "none"],
+  "not-applicable": ["Not applicable", "none"],
+  elsewhere: ["Elsewhere", "none"],
+  partial: ["Partly", "doubt"],
+  violated: ["Violated", "bad"],
   passed: ["Passed", "good"],
   failed: ["Failed", "bad"],
   "not-run": ["Not run", "doubt"],
@@ -13,6 +17,7 @@ const STATES = {
   suspect: ["Suspect", "doubt"],
   broken: ["Broken", "bad"],
   suggested: ["Suggested", "guess"],
+  proposed: ["Proposed", "guess"],
   accepted: ["In the baseline", "doubt"],
   unchecked: ["Not checked", "bad"],
   unrefined: ["Nothing refines it", "doubt"],
@@ -80,13 +85,16 @@ function bar(parts) {
   return element("div", { className: "bar" }, spans);
 }
 
-/** Each part is a count, a tone, a label and an address. The first is what has been reached. */
-function chart(title, noun, parts) {
+/**
+ * Each part is a count, a tone, a label and an address. The first is what has been reached.
+ * Those `aside` are named, and not counted.
+ */
+function chart(title, noun, parts, aside = []) {
   const total = parts.reduce((sum, [count]) => sum + count, 0);
   const reached = parts[0][0];
   // Rounded down, so that 100% means all.
   const share = total ? `${Math.floor((100 * reached) / total)}%` : "–";
-  const legend = parts
+  const legend = [...parts, ...aside]
     .filter(([count]) => count)
     .map(([count, tone, label, href]) => {
       const onclick = () => (location.hash = href);

@@ -5,12 +5,13 @@ from collections import defaultdict
 from io import StringIO
 
 from reqlens.base.text import spreadsheet_text
-from reqlens.features.audit.report import Report
+from reqlens.features.audit.report import Report, RequirementProgress
 from reqlens.features.links import Link
 from reqlens.report.rows import row_of
 
 _REQUIREMENT = ("requirement", "title", "implemented", "tested", "passing")
 _LINK = ("path", "line", "name", "kind", "status", "watched", "result", "origin", "note")
+_WORDS = ("verdict", "verdict_status", "reason", "assessed", "reviewed", "text")
 
 
 def render_matrix(report: Report) -> str:
@@ -22,16 +23,25 @@ def render_matrix(report: Report) -> str:
     for each in report.requirements:
         name = each.requirement.id
         heads[name] = [name, each.requirement.title, each.implemented, each.tested, each.passing]
+    tails = {each.requirement.id: _words(each) for each in report.requirements}
     heads |= {name: [name, "", "", "", ""] for name in links if name not in heads}
     # Without the byte-order mark, Excel takes UTF-8 for a legacy encoding.
     stream = StringIO()
     stream.write("\ufeff")
     writer = csv.writer(stream)
-    writer.writerow([*_REQUIREMENT, *_LINK])
+    writer.writerow([*_REQUIREMENT, *_LINK, *_WORDS])
     for name, head in heads.items():
         for cells in [_cells(link, report) for link in links[name]] or [[None] * len(_LINK)]:
-            writer.writerow(spreadsheet_text(c) if isinstance(c, str) else c for c in head + cells)
+            row = [*head, *cells, *tails.get(name, [""] * len(_WORDS))]
+            writer.writerow(spreadsheet_text(c) if isinstance(c, str) else c for c in row)
     return stream.getvalue()
+
+
+def _words(progress: RequirementProgress) -> list[str]:
+    verdict = [""] * 4
+    if said := progress.assessment:
+        verdict = [said.verdict, said.state, said.reason, said.decision.origin]
+    return [*verdict, progress.reviewed, progress.requirement.text]
 
 
 def _cells(link: Link, report: Report) -> list[object]:

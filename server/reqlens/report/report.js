@@ -44,7 +44,12 @@ function drawCharts() {
     chart("Implemented", "requirements", [
       share("good", "implemented", "Implemented"),
       share("doubt", "suspect", "Implementation suspect"),
+      share("doubt", "partly met", "Partly met"),
+      share("bad", "violated", "Violated"),
       share("bad", "not implemented", "Not implemented"),
+    ], [
+      share("none", "not applicable", "Not applicable"),
+      share("none", "provided elsewhere", "Provided elsewhere"),
     ]),
     chart("Tested", "requirements", [
       share("good", "tested", "Tested"),

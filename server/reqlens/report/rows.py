@@ -24,7 +24,7 @@ class Row(Struct, omit_defaults=True):
     status: str
     verifies: bool = False
     origin: str = ""
-    # Why it is suspect, exempt, rejected or suggested.
+    # Its note, or why it is suspect, exempt, rejected or suggested.
     note: str = ""
     unwatched: bool = False
     outcome: CaseOutcome | None = None
@@ -55,7 +55,7 @@ def row_of(link: Link, report: Report) -> Row:
         line = link.place.line if link.subject == link.end else None
         code = Code(link.code.path, line, link.code.name)
     is_suggested = link.status == "suggested"
-    notes = link.reasons if is_suggested else (link.note, link.trouble)
+    notes = link.reasons if link.status in ("proposed", "suggested") else (link.note, link.trouble)
     return Row(
         link.requirement,
         code,
@@ -72,6 +72,13 @@ def row_of(link: Link, report: Report) -> Row:
 def _requirement(progress: RequirementProgress) -> dict[str, object]:
     fields = asdict(progress)
     requirement = fields.pop("requirement")
+    if assessment := fields.pop("assessment"):
+        fields["verdict"] = {
+            "name": assessment.verdict,
+            "reason": assessment.reason,
+            "origin": assessment.decision.origin,
+            "trouble": assessment.trouble,
+        }
     return fields | {
         "id": requirement.id,
         "title": requirement.title,

@@ -26,6 +26,9 @@ const rowWords = (row) =>
     row.note,
   ].join(" ");
 const originOf = (row) => `${row.origin}${row.unwatched ? "; not watched" : ""}`;
+const noteOf = (link) => link.note && small(link.note);
+const stateOf = ({ verdict, implemented }) =>
+  verdict ? (verdict.trouble ? "suspect" : verdict.name) : implemented;
 const named = (id) => (titles.has(id) ? [requirementLink(id), " ", titles.get(id)] : id);
 const requirementCell = (row) => named(row.requirement) || "(an exemption)";
 const isChild = (row) => !row.code[0];
@@ -43,6 +46,10 @@ function shortened(rows, show) {
   return [rows.slice(0, MOST_LINKS_SHOWN).map(show), more];
 }
 
+function verdictLine({ name, reason, origin, trouble }) {
+  return line(reason, small(`${STATES[name][0]}, ${origin}`, trouble && `; since then ${trouble}`));
+}
+
 function evidenceCell(item, verifies) {
   const links = (linksOf.get(item.id) ?? []).filter((link) => !!link.verifies === verifies);
   const show = (link) => {
@@ -50,10 +57,12 @@ function evidenceCell(item, verifies) {
     const href = address("code", { search: `${link.code[0]} ${link.code[2]}` });
     const title = [shortName(link.code), placeOf(link.code), originOf(link)].join("\n");
     const anchor = element("a", { href }, codeName(name, title));
-    return element("div", { className: "link" }, flags(link), anchor);
+    return [element("div", { className: "link" }, flags(link), anchor), noteOf(link)];
   };
   const throughChildren = !verifies && item.children.length > 0;
   return [
+    !verifies && item.verdict && verdictLine(item.verdict),
+    !verifies && !item.verdict && !links.length && item.reviewed && small(`None found ${item.reviewed}`),
     shortened(links, show),
     throughChildren && small("Refined by ", joined(item.children.map(requirementLink))),
   ];
@@ -65,6 +74,7 @@ function itemCell(item, { id }) {
     element("p", { className: "prose" }, item.text),
     item.parents.length > 0 && small("Refines ", joined(item.parents.map(requirementLink))),
     small(item.place, item.status && ` (${item.status})`),
+    item.reviewed && small(`Reviewed ${item.reviewed}`),
   ];
   const unmet = item.unmet_needs.join(", ");
   return [
@@ -94,6 +104,7 @@ function matches(text, words) {
 }
 
 const is = (key, value) => (row) => row[key] === value;
+const inState = (...states) => (item) => states.includes(stateOf(item));
 const wide = (heading, cell) => ({ heading, cell, className: "wide" });
 const narrow = (heading, cell) => ({ heading, cell, className: "" });
 const REQUIREMENT = wide("Requirement", requirementCell);
@@ -107,12 +118,16 @@ const TABS = {
     about: "From each requirement to its code. Only links that a person confirmed count.",
     rows: data.requirements,
     words: (item) =>
-      [item.id, item.title, item.text, (linksOf.get(item.id) ?? []).map(rowWords)].join(" "),
+      [item.id, item.title, item.text, item.verdict?.reason, (linksOf.get(item.id) ?? []).map(rowWords)].join(" "),
     filters: {
-      Implemented: is("implemented", "covered"),
-      "Implementation suspect": is("implemented", "suspect"),
-      "Not implemented": is("implemented", "missing"),
-      "Needs no code": is("implemented", "not-needed"),
+      Implemented: inState("covered"),
+      "Implementation suspect": inState("suspect"),
+      "Not implemented": inState("missing"),
+      "Partly met": inState("partial"),
+      Violated: inState("violated"),
+      "Not applicable": inState("not-applicable"),
+      "Provided elsewhere": inState("elsewhere"),
+      "Needs no code": inState("not-needed", "not-applicable", "elsewhere"),
       Tested: is("tested", "covered"),
       "Test suspect": is("tested", "suspect"),
       "Not tested": is("tested", "missing"),
@@ -124,7 +139,7 @@ const TABS = {
     },
     columns: [
       wide("Requirement", itemCell),
-      narrow("Implemented", (item) => badge(item.implemented)),
+      narrow("Implemented", (item) => badge(stateOf(item))),
       narrow("Tested", (item) => badge(item.tested)),
       data.has_results && narrow("Passing", (item) => badge(item.passing)),
       wide("Code", (item) => evidenceCell(item, false)),
@@ -145,7 +160,7 @@ const TABS = {
       },
       columns: [
         wide("Requirement", (item) => [named(item.id), item.level && small(item.level)]),
-        narrow("Implemented", (item) => badge(item.implemented)),
+        narrow("Implemented", (item) => badge(stateOf(item))),
         wide("Parents", (item) =>
           relativesCell(item, parentsOf, (link) => link.requirement, "unasked"),
         ),
@@ -172,7 +187,7 @@ const TABS = {
       wide("Code", ([link]) => codeCell(link.code)),
       narrow("Role", ([link]) => (link.verifies ? "verifies" : "implements")),
       wide("Requirements", (links) =>
-        shortened(links, (link) => line(requirementCell(link), flags(link), small(originOf(link)))),
+        shortened(links, (link) => line(requirementCell(link), flags(link), noteOf(link), small(originOf(link)))),
       ),
     ],
   },
@@ -258,7 +273,7 @@ const TABS = {
         OTHER_SIDE,
         narrow("Status", (row) => [
           badge(row.status),
-          small(`${Math.round(100 * row.score)}% likely`),
+          row.score && small(`${Math.round(100 * row.score)}% likely`),
         ]),
         wide("Why", (row) => row.note),
       ],

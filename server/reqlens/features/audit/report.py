@@ -21,6 +21,7 @@ from reqlens.features.unconfirmed import unconfirmed
 from reqlens.history.earlier import Earlier
 from reqlens.history.git import GitError, Repository, UntrustedRepositoryError
 from reqlens.links.ledger import LEDGER, is_ledger_path, ledger_paths
+from reqlens.links.model import Assessment
 from reqlens.requirements.model import Requirement
 
 
@@ -40,6 +41,9 @@ class RequirementProgress(Struct, frozen=True):
     tested: Cover
     # None without results or without tests.
     passing: CaseOutcome | None
+    assessment: Assessment | None
+    # Who finished its review, and when. "" if nobody has since it last changed.
+    reviewed: str
 
 
 class Package(Struct):
@@ -130,6 +134,8 @@ def _progress(
         tested=tested,
         # Tests that cover only part of a requirement can fail it, but not pass it.
         passing=None if passing == "passed" and tested == "missing" else passing,
+        assessment=sources.evidence.assessments.get(name),
+        reviewed=review.origin if (review := sources.evidence.reviews.get((name, "code"))) else "",
     )
 
 

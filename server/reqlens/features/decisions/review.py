@@ -28,10 +28,10 @@ def to_review(snapshot: Snapshot) -> list[Link]:
 
 
 def all_suggested(snapshot: Snapshot) -> Iterator[Link]:
-    """Code and children, by requirement."""
+    """Code and children, by requirement, and also what agents have proposed."""
     for name in snapshot.sources.requirements.by_id:
         links = links_of_requirement(snapshot, name) + links_to_children(snapshot, name)
-        yield from (each for each in links if each.status == "suggested")
+        yield from (each for each in links if each.status in ("proposed", "suggested"))
 
 
 def troubled_links(sources: Sources) -> list[Link]:
