@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.control import Control
 
 from reqlens.base.problems import InputError
-from reqlens.base.text import count
+from reqlens.base.text import count, shorten
 from reqlens.cli.review_page import Page
 from reqlens.features.decisions.answers import Answer
 from reqlens.features.decisions.screen import (
@@ -160,11 +160,12 @@ class Walk:
 
     def _ask(self, prompt: str, text: str = "") -> str | None:
         """None if it is cancelled. An empty answer keeps the text."""
-        keeps = f"Enter keeps “{text}”. " if text else ""
-        self._page.message = f"{keeps}Ctrl-C goes back."
-        self._page.draw(self.console, prompt)
+        keeps = f"Enter keeps “{text}”" if text else ""
+        self._page.message = " "
+        self._page.draw(self.console, shorten(f"Ctrl-C goes back. {keeps}", self.console.width))
         self._page.message = ""
-        self.console.control(Control.move_to(0, self.console.height - 1), Control.show_cursor(True))
+        # On the last line, Enter would scroll the screen.
+        self.console.control(Control.move_to(0, self.console.height - 2), Control.show_cursor(True))
         try:
             return input(prompt).strip() or text
         except KeyboardInterrupt:

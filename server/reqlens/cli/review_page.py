@@ -72,19 +72,25 @@ class Page:
             return [row for part in parts for row in part.wrap(console, console.width)]
 
         screen = self.screen
+        place = screen.requirement.place if screen.requirement else ""
         step = "  tests" if screen.step == "tests" else ""
         head = wrapped(
             Text.assemble(
-                _text(screen.heading, "bold"), (step, "cyan"), (f"  {self._progress}", "dim")
+                _text(screen.heading, "bold"),
+                (step, "cyan"),
+                _text(f"  {place}  {self._progress}" if place else f"  {self._progress}", "dim"),
             )
         )
         words = wrapped(*(_text(each, "yellow") for each in screen.notices), *self._wording())
-        foot = wrapped(_text(self.message, "yellow"), *self._keys(question))
+        status = self.message or (self.note and f"Note: {self.note}")
+        foot = wrapped(_text(status, "yellow"), *self._keys(question))
         room = console.height - len(head) - len(foot) - 1
         most_words = max(room // 3, room - len(self.choices) * 2 - 2 * _LEAST_CODE_LINES, 2)
         if self._shows_requirement:
             body = self._pane(words, 0, room + 1)
         else:
+            if len(words) > most_words:
+                words = [each for each in words if each.plain.strip()]
             if len(words) > most_words:
                 words = [*words[: most_words - 1], Text("… r shows all of it", "dim")]
             room -= len(words)
@@ -107,7 +113,7 @@ class Page:
             return [_text(question, "bold")]
         keys = {"1-9": "tick", "↑↓": "look", "←→": "scroll", "Enter": "done"}
         if self.screen.offers_tests:
-            keys["t"] = "then tests"
+            keys["t"] = "tests"
         keys |= {"/": "search", "m": "more", "v": "verdict", "n": "note", "x": "drop"}
         if self.screen.proposals:
             keys |= {"a": "accept", "A": "accept all"}
@@ -128,14 +134,16 @@ class Page:
         for each in (*found, *self._differences.get("", ())):
             if each.kind == "requirement" and each.label == screen.name:
                 return _compared(each)
-        note = [_text(f"Note: {self.note}", "green")] if self.note else []
-        return [_text(screen.requirement.text), *note] if screen.requirement else note
+        return [_text(screen.requirement.text)] if screen.requirement else []
 
     def _places(self, width: int) -> tuple[list[Text], int]:
         """The rows, and which of them is in focus."""
         rows: list[Text] = []
         at = 0
         names = [_name(each) for each in self.choices]
+        # Parameters take much room, and are needed only to tell overloads apart.
+        bare = [name.partition("(")[0] for name in names]
+        names = [name if bare.count(b) > 1 else b for name, b in zip(names, bare, strict=True)]
         column = min(max(map(len, names)), width * 2 // 5)
         for path, group in groupby(enumerate(self.choices), lambda each: each[1].link.place.path):
             rows.append(_text(path if len(path) <= width else f"…{path[1 - width :]}", "blue"))

@@ -130,7 +130,11 @@ async def assess(ls: Session, about: About) -> bool:
     snapshot = _owner(ls, about.root, name)
     if verdict is None:
         options = verdict_options(snapshot.sources, name)
-        ready = {e.label: e for e in options if e.reason or e.verdict == verbs.NO_VERDICT}
+        ready = {
+            ": ".join(filter(None, (each.label, each.reason))): each
+            for each in options
+            if each.reason or each.verdict == verbs.NO_VERDICT
+        }
         if not ready:
             raise InputError(
                 f"A verdict needs a reason: reqlens assess {name} VERDICT --reason TEXT"

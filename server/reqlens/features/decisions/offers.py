@@ -4,6 +4,7 @@ from collections.abc import Iterator, Set
 
 from msgspec.structs import replace
 
+from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd, MethodEnd
 from reqlens.engine.snapshot import Snapshot
 from reqlens.features.decisions.review import link_of
@@ -31,20 +32,40 @@ def offers(snapshot: Snapshot, name: str, step: Step, most: int, taken: Set[End]
     ranked = [each for each in ranked if each.end not in taken]
     methods = [each for each in ranked if isinstance(each.end, MethodEnd)]
     if step == "tests":
-        scores = {each.end: each.score for each in methods}
-        callers = [each for each in _calling_tests(snapshot, name) if each[1].end not in taken]
-        callers.sort(key=lambda each: (each[0] > 1, -scores.get(each[1].end, 0)))
-        # Tests that drive the whole program call nothing by name, so some room is left for them.
-        first = {link.end: link for _, link in callers[: most - min(len(methods), most // 3)]}
-        return [*first.values(), *(each for each in methods if each.end not in first)][:most]
+        return _tests(snapshot, name, methods, most, taken)
+    codebase = snapshot.sources.codebase
+    methods = _outermost(methods, codebase, most)
 
-    def is_short(link: Link) -> bool:
-        element = snapshot.sources.codebase.find(link.code)
-        return not element or element.last_line - element.start.line < MOST_LINES
+    def adds_something(link: Link) -> bool:
+        element = codebase.find(link.code)
+        is_short = not element or element.last_line - element.start.line < MOST_LINES
+        return is_short and all(each.place.path != link.place.path for each in methods)
 
-    types = [each for each in ranked if not isinstance(each.end, MethodEnd) and is_short(each)]
-    types = types[: min(_MOST_TYPES, most // 3)]
+    types = [each for each in ranked if not isinstance(each.end, MethodEnd)]
+    types = [*filter(adds_something, types)][: min(_MOST_TYPES, most // 3)]
     return methods[: most - len(types)] + types
+
+
+def _outermost(methods: list[Link], codebase: Codebase, most: int) -> list[Link]:
+    """A method of an anonymous class shows already in the method around it."""
+
+    def is_inside(inner: Link, outer: Link) -> bool:
+        around = codebase.find(outer.code) if inner.place.path == outer.place.path else None
+        return bool(around and around.name_at.line < (inner.place.line or 0) < around.last_line)
+
+    best = methods[:most]
+    return [each for each in methods if not any(is_inside(each, e) for e in best)][:most]
+
+
+def _tests(
+    snapshot: Snapshot, name: str, ranked: list[Link], most: int, taken: Set[End]
+) -> list[Link]:
+    scores = {each.end: each.score for each in ranked}
+    callers = [each for each in _calling_tests(snapshot, name) if each[1].end not in taken]
+    callers.sort(key=lambda each: (each[0] > 1, -scores.get(each[1].end, 0)))
+    # Tests that drive the whole program call nothing by name, so some room is left for them.
+    first = {link.end: link for _, link in callers[: most - min(len(ranked), most // 3)]}
+    return [*first.values(), *(each for each in ranked if each.end not in first)][:most]
 
 
 def _calling_tests(snapshot: Snapshot, name: str) -> Iterator[tuple[int, Link]]:

@@ -1,6 +1,7 @@
 """One requirement as a review shows it: its text, and its few best places by file."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -80,7 +81,7 @@ class Choice(Struct, frozen=True):
 class VerdictOption(Struct, frozen=True):
     verdict: VerdictChoice
     label: str
-    # What was given or proposed for it.
+    # One to start from.
     reason: str = ""
 
 
@@ -151,14 +152,17 @@ def choices_of(sources: Sources, name: str, links: Iterable[Link]) -> list[Choic
         element = None if link.is_refinement else sources.codebase.find(as_code(link.subject))
         first = element.start.line if element else 1
         choice = Choice(
-            link, key_of(sources, link), "\n".join(lines), first, _telling(lines, stems)
+            link, key_of(sources, link), "\n".join(lines), first, _telling(lines, name, stems)
         )
         by_path.setdefault(link.place.path, []).append(choice)
     return [each for choices in by_path.values() for each in choices]
 
 
 def verdict_options(sources: Sources, name: str) -> list[VerdictOption]:
-    reasons: dict[str, str] = {e.proposes: e.reason for e in sources.proposals.get(name, ())}
+    # Many requirements are waived for the same reason, so the last one is offered again.
+    waivers = (each for each in sources.evidence.assessments.values() if each.waives)
+    reasons: dict[str, str] = {each.verdict: each.reason for each in waivers}
+    reasons |= {each.proposes: each.reason for each in sources.proposals.get(name, ())}
     options = []
     if assessment := sources.evidence.assessments.get(name):
         reasons[assessment.verdict] = assessment.reason
@@ -223,8 +227,13 @@ def _changed_ends(sources: Sources, link: Link) -> list[End]:
     return [each.end_in(sources.codebase) for each in link.changes if each.path in files]
 
 
-def _telling(lines: Sequence[str], stems: set[str]) -> int:
+def _telling(lines: Sequence[str], name: str, stems: set[str]) -> int:
     """A word says less the more lines have it. The first line is only the name again."""
+    citation = re.compile(rf"(?<![\w.-]){re.escape(name)}(?![\w-]|\.\d)")
+    citing = [at for at, line in enumerate(lines) if citation.search(line)]
+    # A plain word or number is in many a line by chance.
+    if citing and name and not name.isalpha() and not name.isdigit():
+        return citing[0]
     shared = [_stems(line) & stems for line in lines]
     uses = Counter(stem for each in shared for stem in each)
     weights = [sum(len(stem) / uses[stem] ** 0.5 for stem in each) for each in shared]
