@@ -98,6 +98,23 @@ def test_suspect_links_exemptions_and_unconfirmed_code(linked, show):
     page.get_by_text("Game#roll(int)").wait_for()
 
 
+def test_verdicts_and_notes(bank, show, tmp_path):
+    bank.do("confirm", "REQ-1", "Bank#lock", "--note", "The count")
+    bank.do("assess", "REQ-1", "partial", "--reason", "No lock yet", "--by", "Ada")
+    bank.do("assess", "REQ-2", "elsewhere", "--reason", "=Billing")
+    page = show(bank, "--no-suggestions", "--csv", "matrix.csv")
+    first, second = rows(page)
+    assert (first[1], second[1]) == ("Partly", "Elsewhere")
+    assert re.fullmatch("No lock yet Partly, by Ada on .* Bank#lock The count", first[3])
+    assert page.locator("figure strong").first.inner_text() == "0%"
+    with (tmp_path / "matrix.csv").open(encoding="utf-8-sig") as stream:
+        found = [[r["verdict"], r["reason"], r["note"], r["text"]] for r in csv.DictReader(stream)]
+    assert found == [
+        ["partial", "No lock yet", "The count", "Five wrong PINs lock the account."],
+        ["elsewhere", "'=Billing", "", "A late book costs ten cents a day."],
+    ]
+
+
 def test_suggestions_are_set_apart(project, library, show, tmp_path):
     project.root = library
     page = show(project, "--csv", "matrix.csv")

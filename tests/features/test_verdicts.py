@@ -6,6 +6,7 @@ from reqlens.base.problems import InputError
 from reqlens.code.ends import MethodEnd
 from reqlens.engine.snapshot import Snapshot
 from reqlens.features.decisions import verbs
+from reqlens.features.decisions.answers import accept_proposals
 from reqlens.features.decisions.proposals import Wish, propose
 from reqlens.features.editor.lenses import lenses
 from reqlens.features.editor.overview import overview
@@ -148,5 +149,8 @@ def test_a_proposal_clears_no_suspicion_and_overrules_nobody(linked):
     propose(linked.sources(), "Robo", [Wish("REQ-1", "confirmed", "Harmless", "Bank#lock")])
     propose(linked.sources(), "Robo", [Wish("REQ-2", "rejected", "Wrong", "Bank#fine")])
     assert linked.links() == ["REQ-1 Bank#lock(int) suspect code", "REQ-2 Bank#fine(int) confirmed"]
+    accepted = accept_proposals(Snapshot(linked.sources()), None, {})
+    assert accepted.message.startswith("Accepted 1 proposal, and left 1 (REQ-1: Bank#lock(int) is")
+    assert linked.links() == ["REQ-1 Bank#lock(int) suspect code"]
     with pytest.raises(InputError, match="was rejected by Ada"):
         propose(linked.sources(), "Robo", [Wish("REQ-1", "confirmed", "Yes", "Bank#rate")])

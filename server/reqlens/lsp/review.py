@@ -86,7 +86,8 @@ async def review_queue(ls: Session, folder: Folder) -> Json:
 
 
 async def review_screen(ls: Session, wanted: Wanted) -> Json | None:
-    queues = await _queues(ls, wanted.root)
+    # When one folder is done, the review goes on in the next.
+    queues = await _queues(ls, wanted.root if wanted.after is None else "")
     chosen: tuple[Snapshot, str] | None
     if wanted.requirement is not None:
         chosen = _owner(ls, wanted.root, wanted.requirement), wanted.requirement
@@ -232,7 +233,9 @@ def _next(
     if wanted.after is None:
         ls.passed.clear()
     else:
-        ls.passed.add((_owner(ls, wanted.root, wanted.after).sources.root, wanted.after))
+        last = _owner(ls, wanted.root, wanted.after).sources.root
+        ls.passed.add((last, wanted.after))
+        queues = sorted(queues, key=lambda each: each[0].sources.root != last)
     for _ in range(2):
         for snapshot, queue in queues:
             passed = {name for root, name in ls.passed if root == snapshot.sources.root}

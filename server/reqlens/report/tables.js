@@ -29,6 +29,7 @@ const originOf = (row) => `${row.origin}${row.unwatched ? "; not watched" : ""}`
 const noteOf = (link) => link.note && small(link.note);
 const stateOf = ({ verdict, implemented }) =>
   verdict ? (verdict.trouble ? "suspect" : verdict.name) : implemented;
+const start = (text) => text.replace(/^(.{80,100}?)\s.*/s, "$1 …").slice(0, 102);
 const named = (id) => (titles.has(id) ? [requirementLink(id), " ", titles.get(id)] : id);
 const requirementCell = (row) => named(row.requirement) || "(an exemption)";
 const isChild = (row) => !row.code[0];
@@ -69,7 +70,7 @@ function evidenceCell(item, verifies) {
 }
 
 function itemCell(item, { id }) {
-  const heading = [element("b", {}, item.id), " ", item.title || item.text.slice(0, 100)];
+  const heading = [element("b", {}, item.id), " ", item.title || start(item.text)];
   const body = () => [
     element("p", { className: "prose" }, item.text),
     item.parents.length > 0 && small("Refines ", joined(item.parents.map(requirementLink))),

@@ -101,6 +101,9 @@ def _accept(sources: Sources, proposal: Proposal, decisions: Decisions) -> None:
         decisions.assess(name, verdict, reason)
     elif end:
         link = link_of(sources, name, end)
+        # What the code relies on may have changed again since the agent looked.
+        if link.status == "suspect" and verdict == "confirmed":
+            raise InputError(f"{link.label} is suspect; confirm it by itself")
         judge(link, "confirm" if verdict == "confirmed" else "reject", decisions, reason)
 
 

@@ -1,5 +1,6 @@
 """A review outside an editor, which must take in its own decisions and others' edits itself."""
 
+import time
 from collections.abc import Iterable
 
 from reqlens.base.problems import InputError
@@ -13,6 +14,9 @@ from reqlens.features.decisions.review import selected, to_review
 from reqlens.features.links import Link
 from reqlens.features.requirements import requirement_named
 
+# In seconds: the reader has begun already, and some disks keep coarse times.
+_CLOCK_SLACK = 60
+
 
 class Sitting:
     """Each answer is written at once, so quitting in any way loses none."""
@@ -20,6 +24,7 @@ class Sitting:
     def __init__(self, reader: SourceReader, ranks: bool, only: list[str], author: str) -> None:
         self._reader = reader
         self._author = author
+        self._began = time.time() - _CLOCK_SLACK
         self._workspace = None
         if ranks:
             # It loads numpy and the model.
@@ -62,7 +67,9 @@ class Sitting:
     def finish(self, answer: Answer, links: Iterable[Link]) -> str:
         """`links` are those that were ticked, whose files may have been edited meanwhile."""
         paths = [e for link in links for e in (link.place.path, *(c.path for c in link.changes))]
-        self._read_again([*paths, *self.snapshot.sources.requirements.files])
+        # A long document takes a while to read.
+        paths += filter(self._is_edited, self.snapshot.sources.requirements.files)
+        self._read_again(paths)
         return self._note(finish(self.snapshot, answer, {}, self._author))
 
     def accept(self, name: str | None) -> str:
@@ -78,6 +85,12 @@ class Sitting:
         self._passed.discard(last.requirement)
         self._read_again([])
         return last, message
+
+    def _is_edited(self, path: str) -> bool:
+        try:
+            return (self._reader.root / path).stat().st_mtime >= self._began
+        except OSError:
+            return True
 
     def _note(self, written: Written) -> str:
         if written.path:
