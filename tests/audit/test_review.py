@@ -107,6 +107,7 @@ def test_proposals_come_first_and_are_declined_or_accepted(bank, review):
     propose(bank.sources(), "Robo", [Wish("REQ-2", "confirmed", "It sums", "Bank#rate")])
     assert "rate(int)  proposed by Robo: It sums" in review("\nq", "--no-suggestions")[0]
     assert (bank.links(), bank.sources().proposals) == ([], {})
+    assert ("REQ-2", "code") not in bank.sources().evidence.reviews
     wishes = [Wish("REQ-2", "confirmed", "It does", "Bank#fine"), Wish("REQ-1", "elsewhere", "ATM")]
     propose(bank.sources(), "Robo", wishes)
     assert "Accept 2 proposals" in review("Ayuq", "--no-suggestions")[1]

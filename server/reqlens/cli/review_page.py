@@ -83,7 +83,7 @@ class Page:
         )
         words = wrapped(*(_text(each, "yellow") for each in screen.notices), *self._wording())
         status = self.message or (self.note and f"Note: {self.note}")
-        foot = wrapped(_text(status, "yellow"), *self._keys(question))
+        foot = wrapped(_text(status, "yellow"), *self._keys(question, console.width))
         room = console.height - len(head) - len(foot) - 1
         most_words = max(room // 3, room - len(self.choices) * 2 - 2 * _LEAST_CODE_LINES, 2)
         if self._shows_requirement:
@@ -108,7 +108,7 @@ class Page:
             row.truncate(console.width, overflow="crop" if row.plain.endswith("─") else "ellipsis")
         console.update_screen(Text("\n", no_wrap=True).join(rows))
 
-    def _keys(self, question: str) -> list[Text]:
+    def _keys(self, question: str, width: int) -> list[Text]:
         if question:
             return [_text(question, "bold")]
         keys = {"1-9": "tick", "↑↓": "look", "←→": "scroll", "Enter": "done"}
@@ -118,12 +118,13 @@ class Page:
         if self.screen.proposals:
             keys |= {"a": "accept", "A": "accept all"}
         keys |= {"s": "skip", "u": "undo", "q": "quit"}
-        # With spaces that do not break, a key stays on the line of its meaning.
-        pairs = (
-            Text.assemble((key, "bold cyan"), f" {action}".replace(" ", "\N{NO-BREAK SPACE}"))
-            for key, action in keys.items()
-        )
-        return [Text("  ").join(pairs)]
+        lines = [Text()]
+        for key, action in keys.items():
+            pair = Text.assemble((key, "bold cyan"), f" {action}  ")
+            if lines[-1].cell_len + pair.cell_len - 2 > width:
+                lines.append(Text())
+            lines[-1] += pair
+        return lines
 
     def _wording(self) -> list[Text]:
         """As a difference, if a verdict or the link in focus was about other words."""

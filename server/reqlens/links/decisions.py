@@ -21,7 +21,7 @@ from reqlens.links.records import (
     Proposal,
     Renaming,
     RequirementVerdict,
-    Step,
+    Reviewed,
     Update,
     Verdict,
 )
@@ -56,7 +56,7 @@ class Decisions:
                 pair = (link.requirement, link.successor)
                 self._succeeded.setdefault(pair, []).append(link.decision)
         # By requirement, and by end, step or, for a verdict, None.
-        self._new: dict[tuple[str, End | Step | None], Decision] = {}
+        self._new: dict[tuple[str, End | Reviewed | None], Decision] = {}
         self._updates: list[Update | Proposal] = []
         # The path of the ledger's new file, once there is one.
         self.written = ""
@@ -113,7 +113,7 @@ class Decisions:
         self._new[requirement, None] = self._line("withdrawn", requirement, replaces=replaces)
 
     def finish_review(
-        self, requirement: str, step: Step, passed_over: Sequence[End | None]
+        self, requirement: str, step: Reviewed, passed_over: Sequence[End | None]
     ) -> None:
         """What is proposed on those ends is declined, and with None a proposed verdict."""
         names = {name_of(end) for end in passed_over if end and (requirement, end) not in self._new}

@@ -17,6 +17,8 @@ Proposable = Literal["confirmed", "rejected", RequirementVerdict]
 # `watched` holds the fingerprints for a link that a marker makes. `withdrawn` undoes a decision.
 Verdict = Literal[Proposable, "exempt", "watched", "reviewed", "withdrawn"]
 Step = Literal["code", "tests"]
+# A review with no ranking offers no places, and so is of the proposals only.
+Reviewed = Literal[Step, "proposals"]
 
 VERDICTS: dict[RequirementVerdict, str] = {
     "not-applicable": "not applicable",
@@ -45,7 +47,7 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash
     path: str = ""
     child: str = ""
     # What a review was of, and the names that it dismissed.
-    step: Literal[Step, ""] = ""
+    step: Literal[Reviewed, ""] = ""
     dismissed: tuple[str, ...] = ()
     # A rejection covers this link only. Without it, one of a type covers the type's members.
     alone: bool = False

@@ -64,8 +64,10 @@ def finish(
             judge(link, "reject", decisions)
         if answer.verdict:
             parts.append(record_verdict(decisions, name, answer.verdict, answer.reason))
-        if name in sources.requirements.by_id:
+        if snapshot.ranking and name in sources.requirements.by_id:
             decisions.finish_review(name, step, _passed_over(snapshot, name, step))
+        elif name in sources.proposals:
+            decisions.finish_review(name, "proposals", _passed_over(snapshot, name, step))
     what = ", ".join(parts) or "done, with nothing ticked"
     return Written(sources.root, decisions.written, f"{name or 'Exemptions'}: {what}", name, step)
 

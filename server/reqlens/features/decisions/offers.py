@@ -60,6 +60,11 @@ def _outermost(methods: list[Link], codebase: Codebase, most: int) -> list[Link]
 def _tests(
     snapshot: Snapshot, name: str, ranked: list[Link], most: int, taken: Set[End]
 ) -> list[Link]:
+    """Test code that other code calls is only a helper."""
+    if relations := snapshot.relations:
+        is_called = relations.catalogue.flags(relations.calls.targets)
+        numbers = (relations.catalogue.number_of(each.code) for each in ranked)
+        ranked = [e for e, n in zip(ranked, numbers, strict=True) if n is None or not is_called[n]]
     scores = {each.end: each.score for each in ranked}
     callers = [each for each in _calling_tests(snapshot, name) if each[1].end not in taken]
     callers.sort(key=lambda each: (each[0] > 1, -scores.get(each[1].end, 0)))
@@ -88,7 +93,6 @@ def _calling_tests(snapshot: Snapshot, name: str) -> Iterator[tuple[int, Link]]:
         seen.update(front)
         for number, linked in front.items():
             end = catalogue.end_at(number)
-            # What other code calls is a helper of tests.
             is_test = catalogue.facts["is_test"][number] and not is_called[number]
             is_open = is_test and not sources.evidence.has_decided(name, end)
             if is_open and isinstance(end, MethodEnd) and sources.codebase.has(end):

@@ -106,7 +106,10 @@ def screen_of(
     sources = snapshot.sources
     requirement = sources.requirements.by_id.get(name)
     links = _own_links(snapshot, name, step)
-    if requirement:
+    statuses = {each.status for each in links}
+    # The user has seen the other places, and is back for a diff.
+    is_back = "suspect" in statuses and (name, step) in sources.evidence.reviews
+    if requirement and not (is_back and "broken" not in statuses and most <= USUAL_PLACES):
         taken = {each.subject for each in links}
         links += offers(snapshot, name, step, max(most - len(links), _LEAST_OFFERS), taken)
     assessment = sources.evidence.assessments.get(name)
