@@ -16,13 +16,11 @@ CONSTANT = "constant"
 SHORT_TAG = "short tag"
 
 _PATTERN_SECONDS = 1.0
-# Each pattern is tried only where its bytes occur, since those are found far faster.
+# Each pattern is tried only where its byte occurs, since one byte is found far faster.
 _HINTS = [
-    (b"@", re.compile(rb"@(?:req|relation|need-ids|wi)\b")),
-    (b"Requirements", re.compile(rb"@(?:[\w.]+\.)?Requirements\b")),
-    (b"SVCs", re.compile(rb"@(?:[\w.]+\.)?SVCs\b")),
+    (b"@", re.compile(rb"@(?:req|relation|need-ids|wi|(?:[\w.]+\.)?(?:Requirements|SVCs))\b")),
     (b"~", re.compile(rb"->\s*[A-Za-z]+~")),
-    (b"[[", re.compile(rb"\[\[[^\s:\]]+:\d+\]\]")),
+    (b"[", re.compile(rb"\[\[[^\s:\]]+:\d+\]\]")),
 ]
 
 # An id runs to the next space or comma, less the punctuation that ends a sentence or a comment.

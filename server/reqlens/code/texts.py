@@ -32,6 +32,12 @@ class Texts:
         return value
 
 
+def digest_of_plain(content: bytes) -> str:
+    """That of its text, if that takes no decoding. Else empty."""
+    is_plain = content.isascii() and b"\r" not in content and b"\0" not in content
+    return hashlib.sha256(content).hexdigest()[:16] if is_plain else ""
+
+
 def digest_of_text(text: str) -> str:
     """Of decoded text, so it is the same whatever the encoding and the line ends."""
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]

@@ -29,7 +29,7 @@ class Usage:
                 padded = f" {words} "
                 for name in self.type_names.intersection(words.split()):
                     self._mentioning[name][path] = padded
-        self._overriding: dict[tuple[str, str], list[tuple[str, str]]] = {}
+        self._methods: dict[str, dict[str, list[tuple[str, str]]]] = {}
 
     def users_of(self, path: str, type_name: str, member: str, most: int) -> list[str]:
         """The other production files that name both a type and its member, up to `most`."""
@@ -40,16 +40,14 @@ class Usage:
 
     def overriding(self, type_name: str, method: str) -> list[tuple[str, str]]:
         """The path and the full name of each subtype that has a method of this name."""
-        if (type_name, method) not in self._overriding:
-            self._overriding[type_name, method] = [
-                (path, subtype.full_name)
-                for path, subtype in self._all_subtypes(type_name)
-                if any(
-                    each.name == method and each.owner == subtype.full_name and each.has_body
-                    for each in self._files[path].declarations
-                )
-            ]
-        return self._overriding[type_name, method]
+        if type_name not in self._methods:
+            found = self._methods[type_name] = defaultdict(list)
+            for path, subtype in self._all_subtypes(type_name):
+                place = (path, subtype.full_name)
+                declared = self._files[path].declarations
+                for name in {e.name for e in declared if e.owner == place[1] and e.has_body}:
+                    found[name].append(place)
+        return self._methods[type_name].get(method, [])
 
     def _all_subtypes(self, type_name: str) -> list[tuple[str, Declaration]]:
         found = list(self._subtypes.get(type_name, ()))

@@ -19,7 +19,7 @@ from reqlens.code.half_typed import keep_last_good
 from reqlens.code.java.supertypes import possible_supertypes
 from reqlens.code.loader import MOST_FILE_BYTES, TOO_LARGE, load_code, surely_unmarked, text_of_code
 from reqlens.code.model import CodeFile
-from reqlens.code.texts import Texts, digest_of_text
+from reqlens.code.texts import Texts, digest_of_plain, digest_of_text
 from reqlens.engine.memo import BatchStep, Memo, Task
 from reqlens.runtime.cache import key_for
 from reqlens.runtime.workers import batched
@@ -210,6 +210,9 @@ class JavaFiles:
             content = self._content(path)
             if not isinstance(content, bytes) or not surely_unmarked(content, self._settings):
                 return True
+            # It is cheaper to take this of all than to read those again that links reach.
+            if digest := digest_of_plain(content):
+                self._remembered[path] = (b"", digest)
             self._note(path, _Version(b"", None, possible_supertypes(content)))
             return False
         stamp = self._stamps.get(path)
@@ -294,11 +297,22 @@ class JavaFiles:
                 return CodeFile(flaw="is not a regular file")
             if status.st_size > MOST_FILE_BYTES:
                 return TOO_LARGE
-            with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
-                return stream.read()
+            return _read(file, status.st_size)
         except OSError as error:
             is_there = os.path.lexists(file)
             return CodeFile(flaw=f"cannot be read: {error.strerror}") if is_there else None
+
+
+def _read(file: str, size: int) -> bytes:
+    """With half the system calls of `open`."""
+    descriptor = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        content = os.read(descriptor, size + 1)
+        while len(content) != size and (more := os.read(descriptor, MOST_FILE_BYTES)):
+            content += more
+        return content
+    finally:
+        os.close(descriptor)
 
 
 def _constant(value: tuple[str, bytes]) -> Callable[[], tuple[str, bytes]]:

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from reqlens.base.problems import InputError
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, MethodEnd, TypeEnd
@@ -13,7 +15,7 @@ from reqlens.links.ends import End, RequirementEnd, name_of
 from reqlens.links.ledger import new_id, record, text_fingerprint
 from reqlens.links.model import Evidence, Pair
 from reqlens.links.proposals import why_settled
-from reqlens.links.reach import Tracer
+from reqlens.links.reach import Reach, Tracer
 from reqlens.links.records import (
     VERDICTS,
     Decision,
@@ -200,14 +202,15 @@ class Decisions:
             if link.state != "broken" and link.decision and link.decision.reach
             if comparer.changes(link.decision.reach, link.end)
         }
-        for link in (*self._evidence.links, *self._evidence.exemptions):
+        links = (*self._evidence.links, *self._evidence.exemptions)
+        for link in sorted(links, key=lambda each: each.end.path):
             if link.state != "confirmed" or not (decision := link.decision):
                 continue
             code = self._codebase.fingerprint_of(link.end)
             if link.is_narrow or code != decision.code:
-                looks = self._looks(link.requirement, link.end)
-                if decision.reach and link.requirement in with_changes:
-                    looks["reach"] = decision.reach
+                is_kept = decision.reach and link.requirement in with_changes
+                reach = decision.reach if is_kept else self._reach_of(link.requirement, link.end)
+                looks = {**self._looks(link.end), "reach": reach}
                 self._updates.append(Update(updates=decision.id, **_other_side(link.end), **looks))
                 widened += link.is_narrow and bool(link.requirement)
         return widened
@@ -222,6 +225,12 @@ class Decisions:
 
     def write(self, root: Path, renamed: Iterable[Decision] = ()) -> None:
         """Also notes where followed code is now, so that a later change does not lose it."""
+        # By path, since neighbours reach the same files, and only some hundred trees are kept.
+        for key, each in sorted(self._new.items(), key=lambda item: item[1].path):
+            if each.path and each.verdict in ("confirmed", "watched", "exempt"):
+                self._new[key] = replace(
+                    each, reach=self._reach_of(each.requirement, each.code_end)
+                )
         updates = [
             Update(updates=decision.id, name=end.name, path=end.path)
             for decision, end in self._evidence.followed.items()
@@ -250,7 +259,7 @@ class Decisions:
 
     def _decide(self, verdict: Verdict, requirement: str, end: End, **fields: str | bool) -> None:
         if not isinstance(end, RequirementEnd):
-            looks = self._looks(requirement, end, with_reach=verdict != "rejected")
+            looks = self._looks(end)
         elif requirement:
             looks = {"code": self._fingerprint(end.id)}
         else:
@@ -267,20 +276,15 @@ class Decisions:
             **looks,
         )
 
-    def _looks(self, requirement: str, end: CodeEnd, with_reach: bool = True) -> dict[str, Any]:
+    def _looks(self, end: CodeEnd) -> dict[str, Any]:
         """How the code is today, as a line of the ledger spells it."""
         code = self._code_fingerprint(end)
-        looks: dict[str, Any] = {
-            "code": code,
-            "ambiguous": self._has_twin(end, code),
-            "sketch": self._sketches.sketch_of(end),
-        }
-        if with_reach:
-            # An exemption vouches for no behaviour, and so for nothing that its code calls.
-            looks["reach"] = (
-                self._tracer.reach_of(end) if requirement else self._tracer.text_of(end)
-            )
-        return looks
+        sketch = self._sketches.sketch_of(end)
+        return {"code": code, "ambiguous": self._has_twin(end, code), "sketch": sketch}
+
+    def _reach_of(self, requirement: str, end: CodeEnd) -> Reach:
+        # An exemption vouches for no behaviour, and so for nothing that its code calls.
+        return self._tracer.reach_of(end) if requirement else self._tracer.text_of(end)
 
     def _has_twin(self, end: End, fingerprint: str) -> bool:
         if isinstance(end, FieldEnd):

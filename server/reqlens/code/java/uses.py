@@ -5,7 +5,7 @@ unknown, so its result stands for all that went in: `pets.stream().findFirst().g
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -114,7 +114,9 @@ class _Resolver:
 
     def used(self) -> list[Member]:
         for node in self._names.references:
-            self._types(node)
+            # Each rule notes what is used at once, and opens files for its result only if asked.
+            if node.id not in self._known:
+                _RULES[node.type](self, node)
         return self._used
 
     def _types(self, node: Node | None) -> Types:
@@ -143,7 +145,7 @@ class _Resolver:
             )
         return self._lookup.types_in(node.child_by_field_name("type"), self._scope)
 
-    def _name(self, node: Node) -> Types:
+    def _name(self, node: Node) -> Iterable[JavaType]:
         if variable := self._names.variables.get(node.start_byte):
             return self._variable(variable.holder)
         name = self._text(node)
@@ -175,7 +177,7 @@ class _Resolver:
         inputs = [call.child_by_field_name("object"), *earlier]
         return [each for part in inputs for each in self._types(part)]
 
-    def _access(self, node: Node) -> Types:
+    def _access(self, node: Node) -> Iterable[JavaType]:
         receivers = self._types(node.child_by_field_name("object"))
         name = self._text(node.child_by_field_name("field") or node)
         if fields := [found for each in receivers if (found := self._read(each, name))]:
@@ -184,7 +186,7 @@ class _Resolver:
             return receivers
         return self._named_type("".join(self._text(node).split())) if name[:1].isupper() else []
 
-    def _call(self, node: Node) -> Types:
+    def _call(self, node: Node) -> Iterable[JavaType]:
         name_node = node.child_by_field_name("name") or node.child_by_field_name("constructor")
         name = self._text(name_node or node)
         arguments = count_arguments(node)
@@ -201,11 +203,13 @@ class _Resolver:
         else:
             attempts = (self._invoke(each, name, arguments) for each in self._in_sight(name))
             called = next(filter(None, attempts), [])
-        if called and (returned := self._declared_types(called)):
-            return returned
-        return self._types(node.child_by_field_name("arguments")) + given
+        return self._result(node, called, given)
 
-    def _method_reference(self, node: Node) -> Types:
+    def _result(self, call: Node, called: list[Member], given: Types) -> Iterator[JavaType]:
+        returned = list(self._declared_types(called))
+        yield from returned or self._types(call.child_by_field_name("arguments")) + given
+
+    def _method_reference(self, node: Node) -> Iterable[JavaType]:
         receivers = self._types(node.children[0])
         name = self._text(node.children[-1])
         if name == "new":
@@ -263,25 +267,23 @@ class _Resolver:
         # Lombok writes accessors, and so does the compiler for a record.
         if accessor := _ACCESSOR.fullmatch(name):
             return [*filter(None, [self._read(receiver, accessor[1].lower() + accessor[2])])]
-        return [each for each in receiver.of_kind("header") if _component(each, name)][:1]
+        headers = [each for each in receiver.of_kind("header") if _component(each, name)]
+        self._used += headers
+        return headers
 
-    def _declared_types(self, members: list[Member]) -> Types:
+    def _declared_types(self, members: list[Member]) -> Iterator[JavaType]:
         """What these return or hold."""
-        found = []
         for each in members:
             if each.kind in ("constant", "values"):
-                found.append(each.owner)
+                yield each.owner
             elif each.kind == "header":
-                self._used.append(each)
-                found += self._lookup.types_in(each.nodes[-1], each.owner)
+                yield from self._lookup.types_in(each.nodes[-1], each.owner)
             else:
-                found += self._lookup.types_in(
-                    each.nodes[0].child_by_field_name("type"), each.owner
-                )
-        return found
+                written = each.nodes[0].child_by_field_name("type")
+                yield from self._lookup.types_in(written, each.owner)
 
 
-_RULES = {
+_RULES: dict[str, Callable[[_Resolver, Node], Iterable[JavaType]]] = {
     "identifier": _Resolver._name,
     "field_access": _Resolver._access,
     "method_invocation": _Resolver._call,
