@@ -240,7 +240,9 @@ def test_a_finding_hides_no_cause_and_its_command_approves_only_those_named(limi
         "reqlens confirm --suspect src/Bank.java:Bank 'src/bank/Limits.java:Limits#MAX'"
     )
     snapshot = Snapshot(limits.sources())
-    assert not any("all" in each.title for each in actions_at(snapshot, "src/Bank.java", 9, ""))
+    for line, is_offered in [(5, True), (9, False)]:
+        verbs = [each.verb for each in actions_at(snapshot, "src/Bank.java", line, "")]
+        assert "confirm" in verbs and ("confirmAll" in verbs) == is_offered
     assert limits.confirm_suspect("src/Bank.java:Bank") == ["also MAX changed"]
     assert limits.failures() == ["suspect REQ-1"]
 
@@ -273,7 +275,8 @@ def test_one_change_is_one_finding_and_one_step(limits, in_editor):
     )
     if in_editor:
         snapshot = Snapshot(limits.sources())
-        offer = actions_at(snapshot, "src/Bank.java", 5, "")[1]
+        offers = actions_at(snapshot, "src/Bank.java", 5, "")
+        [offer] = [each for each in offers if each.verb == "confirmAll"]
         assert offer.title == "Confirm all 2 links of this change again"
         decide(subject_of([snapshot], "src/Bank.java", offer.name, "REQ-1"), offer.verb, {})
     else:

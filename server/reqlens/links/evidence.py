@@ -58,7 +58,10 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
     leftovers = adopt_strays(strays, links, codebase)
     in_order = sorted(links.values(), key=lambda link: (link.requirement, *sort_key(link.end)))
     comparer = Comparer(codebase)
-    compared = without_delegated([_compared(link, codebase, comparer) for link in in_order])
+    # Neighbours reach the same files, and only some hundred syntax trees are kept.
+    for pair in sorted(links, key=lambda each: each[1].path):
+        links[pair] = _compared(links[pair], codebase, comparer)
+    compared = without_delegated([links[link.requirement, link.end] for link in in_order])
     judged = [_judge(link, requirements) for link in compared] + broken
     between = gather_refinements(requirements, requirements, ledger)
 
