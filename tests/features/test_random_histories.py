@@ -149,3 +149,30 @@ def test_no_decision_is_lost_or_revived_and_no_changed_reach_passes(project, see
         history.step()
         for rule, state in zip(RULES, history.states(), strict=True):
             assert state in history.allowed_states(rule)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_marker_and_no_watch_passes_a_limit_that_nobody_confirmed(project, seed):
+    chance = random.Random(seed)
+    code = {"limit": 0, "name": "a", "marker": ""}
+    rule = """class Rule {{ int MAX = {limit}; boolean holds(int {name}) {{ return fits({name}); }}
+        {marker} boolean fits(int n) {{ return n < MAX; }} }}"""
+    project.write("requirements.md", "## R-1: Limits")
+    project.write("Rule.java", rule.format(**code))
+    project.confirm("R-1", "Rule#holds")
+    confirmed = {0}
+    for step in range(40):
+        verb = chance.choice(["limit", "name", "marker", "watch", "watch", "undo", "holds", "fits"])
+        if verb in code:
+            marker = "" if code["marker"] else "/** @req R-1 */"
+            code[verb] = {"limit": step + 1, "name": f"n{step}", "marker": marker}[verb]
+            project.write("Rule.java", rule.format(**code))
+        elif verb == "watch":
+            project.watch(prune=chance.random() < 0.5)
+        elif verb == "undo":
+            with suppress(InputError):
+                project.undo("R-1", "Rule#fits")
+        else:
+            project.confirm("R-1", f"Rule#{verb}")
+            confirmed.add(code["limit"])
+        assert code["limit"] in confirmed or "suspect R-1" in project.failures()

@@ -57,11 +57,7 @@ def gather_evidence(codebase: Codebase, requirements: RequirementSet, ledger: Le
             links[pair] = replace(links.get(pair) or new_link(*pair, codebase), decision=decision)
     leftovers = adopt_strays(strays, links, codebase)
     in_order = sorted(links.values(), key=lambda link: (link.requirement, *sort_key(link.end)))
-    comparer = Comparer(codebase)
-    # Neighbours reach the same files, and only some hundred syntax trees are kept.
-    for pair in sorted(links, key=lambda each: each[1].path):
-        links[pair] = _compared(links[pair], codebase, comparer)
-    compared = without_delegated([links[link.requirement, link.end] for link in in_order])
+    compared = without_delegated(_all_compared(in_order, codebase))
     judged = [_judge(link, requirements) for link in compared] + broken
     between = gather_refinements(requirements, requirements, ledger)
 
@@ -138,6 +134,14 @@ def _broken(
     link: CodeLink, decision: Decision, gone: Cause, successor: CodeEnd | None = None
 ) -> CodeLink:
     return replace(link, state="broken", causes=(gone,), decision=decision, successor=successor)
+
+
+def _all_compared(links: list[CodeLink], codebase: Codebase) -> list[CodeLink]:
+    comparer = Comparer(codebase)
+    # Neighbours reach the same files, and only some hundred syntax trees are kept.
+    by_path = sorted(links, key=lambda link: link.end.path)
+    compared = {id(link): _compared(link, codebase, comparer) for link in by_path}
+    return [compared[id(link)] for link in links]
 
 
 def _compared(link: CodeLink, codebase: Codebase, comparer: Comparer) -> CodeLink:
