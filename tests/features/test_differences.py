@@ -74,3 +74,11 @@ def test_a_file_that_is_not_java_and_code_that_is_gone(bank):
         "- return days > 0 ? 10 : 0;",
         "-}",
     ]
+
+
+def test_an_override_that_is_new_was_nothing_before(bank):
+    bank.edit(JAVA, "private int", "int")
+    bank.confirm("REQ-2", "Bank#fine")
+    free = "package bank;\nclass Free extends Bank {\n  int rate(int days) { return 0; }\n}\n"
+    bank.write("src/Free.java", free)
+    assert changed_lines(bank) == ["+int rate(int days) { return 0; }"]

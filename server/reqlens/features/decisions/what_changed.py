@@ -30,7 +30,7 @@ from reqlens.links.records import Decision
 _MOST_COMMITS = 40
 _MOST_CHANGES = 20
 _NOT_FOUND = (
-    "The confirmed text cannot be found: it was not confirmed on this machine, "
+    "The confirmed text cannot be found: this machine's cache has no copy, "
     "and no recent commit has it. This is today's."
 )
 
@@ -135,6 +135,9 @@ def _of_change(sources: Sources, change: Change, recorded: ReachedFile | None) -
     path = change.path
     today = text_of_file(sources, path)
     end = change.end_in(sources.codebase) if path in sources.codebase.files else None
+    place = place_of_change(sources, change)
+    if end and change.how == "new":
+        return Difference(change.name, "code", "", text_of(sources, end), place, str(change))
     now = sources.codebase.find(end) if end and change.how == "changed" else None
     before, after = None, "" if change.how == "gone" else _cut_out(now, today)
     for text in _texts(sources, path, recorded.digest) if recorded else ():
@@ -146,7 +149,6 @@ def _of_change(sources: Sources, change: Change, recorded: ReachedFile | None) -
             before = _cut_out(element, text)
             after = after if element else today
             break
-    place = place_of_change(sources, change)
     return Difference(change.name, "code", before, after, place, str(change))
 
 
