@@ -10,8 +10,9 @@ from reqlens.base.paths import path_patterns
 from reqlens.base.problems import InputError
 from reqlens.base.settings import Settings
 from reqlens.base.text import Position, decode
-from reqlens.code.java.parser import parse_java
+from reqlens.code.java.parser import TEST_IMPORT, parse_java
 from reqlens.code.java.test_code import is_test_code
+from reqlens.code.java.tokens import COMMENT
 from reqlens.code.markers import as_marker, may_be_marked, openfasttrace_tags
 from reqlens.code.model import CodeFile
 
@@ -34,6 +35,9 @@ _PROSE = {
     "adoc": re.compile(_FENCED % r"----|\.\.\.\." + r"|(?P<comment>^//.*)|.+", re.MULTILINE),
 }
 
+_GAP = rf"(?:\s++|{COMMENT.decode()})*+"
+_HEAD = re.compile(rf"{_GAP}package\s++([\w.]++);(?:{_GAP}(?:import\s[^;]*+)?;)*+")
+
 _patterns = lru_cache(maxsize=8)(path_patterns)
 
 
@@ -52,17 +56,15 @@ def load_code(path: str, content: bytes | str, settings: Settings) -> CodeFile:
         if is_java(path) or isinstance(content, str):
             return CodeFile(flaw=str(error))
         file = CodeFile(fingerprint=_fingerprint(content))
-    is_listed = _patterns(settings.java.tests).check_file(path).include
-    return replace(file, is_test=is_test_code(path, file) if is_listed is None else is_listed)
+    return replace(file, is_test=_is_test(path, file, settings))
 
 
 def is_test_by_head(path: str, text: str, settings: Settings) -> bool:
-    """For a Java file. Only its package and imports count, so the rest need not be parsed."""
-    package = f"\n{text}".find("\npackage ")
-    if package >= 0 and text.count("/*", 0, package) == text.count("*/", 0, package):
-        last = max(package, text.rfind("\nimport "))
-        text = text[package : text.find(";", last) + 1] + "\nclass A {}"
-    return load_code(path, text, settings).is_test
+    """For a Java file. Only its package and imports count, so most need not be parsed."""
+    if not (head := _HEAD.match(text)):
+        return load_code(path, text, settings).is_test
+    has_import = bool(TEST_IMPORT.search(head[0].encode(errors="replace")))
+    return _is_test(path, CodeFile(package=head[1], imports_test_framework=has_import), settings)
 
 
 def text_of_code(content: bytes, settings: Settings) -> str:
@@ -78,6 +80,11 @@ def surely_unmarked(content: bytes, settings: Settings) -> bool:
     if settings.java.marker or b"\0" in content:
         return False
     return not may_be_marked(content)
+
+
+def _is_test(path: str, file: CodeFile, settings: Settings) -> bool:
+    is_listed = _patterns(settings.java.tests).check_file(path).include
+    return is_test_code(path, file) if is_listed is None else is_listed
 
 
 def _other_file(path: str, text: str) -> CodeFile:

@@ -30,6 +30,7 @@ Eagerness = Literal["all", "changed", "marked"]
 # A file that is written again within one tick of the file system's clock keeps its times.
 _LONGEST_TICK_NS = 2 * 10**9
 _FILES_PER_LOOK_UP = 100
+_LEAST_TO_SKIM_IN_WORKERS = 6000
 _PARSES = msgspec.msgpack.Decoder(CodeFile)
 
 # A file's two times and its size.
@@ -154,6 +155,8 @@ class JavaFiles:
 
     def read(self, needed: Container[str] = ()) -> None:
         """The `needed` files will be looked into, and it is faster to parse them together."""
+        if self._eagerness == "marked":
+            self._skim([path for path in sorted(self.unread) if path not in needed])
         self._load([p for p in sorted(self.unread) if self._needs_loading(p, p in needed)])
         if self._first_stamps not in (None, self._stamps):
             self._save_stamps()
@@ -181,7 +184,7 @@ class JavaFiles:
     def _text(self, buffers: Mapping[str, _Buffer], path: str) -> str:
         if path in buffers and (text := buffers[path].sound_text) is not None:
             return text
-        content = self._content(path)
+        content = _content(self._folder + path)
         return text_of_code(content, self._settings) if isinstance(content, bytes) else ""
 
     def _version_of(self, path: str) -> _Version | None:
@@ -201,20 +204,25 @@ class JavaFiles:
         else:
             del self._on_disk[path]
 
+    def _skim(self, paths: Sequence[str]) -> None:
+        """Notes those without a marker as read."""
+        work = partial(_skimmed, folder=self._folder, settings=self._settings)
+        jobs = ((some, some) for some in batched(paths, _FILES_PER_LOOK_UP))
+        is_large = len(paths) >= _LEAST_TO_SKIM_IN_WORKERS
+        for some, results in self._memo.workers.map(work, jobs, is_large, joins_in=True):
+            checkpoint("Reading Java")
+            for path, result in zip(some, results, strict=True):
+                if result:
+                    digest, extended = result
+                    self._note(path, _Version(b"", None, extended))
+                    if digest:
+                        self._remembered[path] = (b"", digest)
+
     def _needs_loading(self, path: str, is_needed: bool) -> bool:
         """If not, it is noted as read."""
         checkpoint("Reading Java")
         if self._eagerness == "marked":
-            if is_needed:
-                return True
-            content = self._content(path)
-            if not isinstance(content, bytes) or not surely_unmarked(content, self._settings):
-                return True
-            # It is cheaper to take this of all than to read those again that links reach.
-            if digest := digest_of_plain(content):
-                self._remembered[path] = (b"", digest)
-            self._note(path, _Version(b"", None, possible_supertypes(content)))
-            return False
+            return True
         stamp = self._stamps.get(path)
         if not stamp or stamp.signature != self._signature(path):
             self._stamps.pop(path, None)
@@ -256,7 +264,7 @@ class JavaFiles:
         for path in paths:
             # In this order, a change in between is noticed the next time.
             signature = self._signature(path)
-            content = self._content(path)
+            content = _content(self._folder + path)
             if isinstance(content, bytes):
                 key = key_for("java", self._reading, path, content)
                 yield (path, key, signature), key, _constant((path, content))
@@ -287,20 +295,31 @@ class JavaFiles:
             return None
         return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
-    def _content(self, path: str) -> bytes | CodeFile | None:
-        """Or an empty file that says why it cannot be read. None if it is gone."""
-        # Making a `Path` costs about as much as reading a small file.
-        file = self._folder + path
-        try:
-            status = os.stat(file)  # noqa: PTH116
-            if not stat.S_ISREG(status.st_mode):
-                return CodeFile(flaw="is not a regular file")
-            if status.st_size > MOST_FILE_BYTES:
-                return TOO_LARGE
-            return _read(file, status.st_size)
-        except OSError as error:
-            is_there = os.path.lexists(file)
-            return CodeFile(flaw=f"cannot be read: {error.strerror}") if is_there else None
+
+def _skimmed(
+    paths: Sequence[str], folder: str, settings: Settings
+) -> list[tuple[str, tuple[str, ...]] | None]:
+    """For each file without a marker: its digest, if that comes cheap, and what it may extend."""
+    contents = (_content(folder + path) for path in paths)
+    return [
+        (digest_of_plain(each), possible_supertypes(each))
+        if isinstance(each, bytes) and surely_unmarked(each, settings)
+        else None
+        for each in contents
+    ]
+
+
+def _content(file: str) -> bytes | CodeFile | None:
+    """Or an empty file that says why it cannot be read. None if it is gone."""
+    # Making a `Path` costs about as much as reading a small file.
+    try:
+        status = os.stat(file)  # noqa: PTH116
+        if not stat.S_ISREG(status.st_mode):
+            return CodeFile(flaw="is not a regular file")
+        return TOO_LARGE if status.st_size > MOST_FILE_BYTES else _read(file, status.st_size)
+    except OSError as error:
+        is_there = os.path.lexists(file)
+        return CodeFile(flaw=f"cannot be read: {error.strerror}") if is_there else None
 
 
 def _read(file: str, size: int) -> bytes:

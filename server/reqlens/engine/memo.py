@@ -44,7 +44,7 @@ class Memo:
         self.cache = cache
         # How often each step has run. A batch step counts its items.
         self.runs = Counter[str]()
-        self._workers = workers
+        self.workers = workers
         self._last: dict[str, tuple[object, Any]] = {}
         self._unsaved: dict[str, bytes] = {}
 
@@ -126,7 +126,7 @@ class Memo:
         unwritten: dict[bytes, bytes] = {}
         size = 0
         try:
-            for batch, results in self._workers.map(step.work, jobs, is_large, step.joins_in):
+            for batch, results in self.workers.map(step.work, jobs, is_large, step.joins_in):
                 for (item, key, _), result in zip(batch, results, strict=True):
                     finish(item, result)
                     unwritten[key] = result

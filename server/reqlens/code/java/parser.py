@@ -21,7 +21,7 @@ from reqlens.code.model import CodeFile, Declaration, Element, Visibility, arity
 _MOST_BYTES_OF_WORDS = 1500
 _MOST_OPEN_COMMENTS = 1000
 
-_TEST_IMPORT = re.compile(
+TEST_IMPORT = re.compile(
     rb"\nimport\s+(?:static\s+)?(?:junit|org\.(?:junit|testng|hamcrest|assertj|mockito))\."
 )
 _GENERATED_HEADER = re.compile(
@@ -58,7 +58,7 @@ def parse_java(text: str, own_marker: str = "") -> CodeFile:
         declarations=tuple(reversed(declarations)),
         packed_fields=msgspec.msgpack.encode(fields) if fields else b"",
         markers=tuple(markers),
-        imports_test_framework=bool(_TEST_IMPORT.search(b"\n" + head)),
+        imports_test_framework=bool(TEST_IMPORT.search(b"\n" + head)),
         is_damaged=root.has_error,
         fingerprint="" if has_type else lexer.fingerprint(lexer.tokenize(unmarked)),
         extended=possible_supertypes(source),
