@@ -6,10 +6,13 @@ import re
 import pytest
 
 from reqlens.code.java.anatomy import Anatomy
+from reqlens.engine.reader import SourceReader
 from reqlens.engine.snapshot import Snapshot
 from reqlens.features.decisions.matrix_import import import_matrix
 from reqlens.features.decisions.subjects import decide, subject_of, unsaved_files
 from reqlens.features.editor.actions import actions_at
+from reqlens.runtime.cache import Cache
+from reqlens.runtime.workers import Workers
 
 # Each case is some files, apart at `|`. The link is on `A#m`, and `«old→new»` is the change.
 NOTICED = {
@@ -430,3 +433,23 @@ def test_syntax_trees_are_freed_without_the_garbage_collector(limits):
         assert not any(isinstance(each, Anatomy) for each in gc.get_objects())
     finally:
         gc.enable()
+
+
+def test_an_override_is_noticed_as_it_is_typed(linked):
+    reader = SourceReader(linked.root, [], Cache(None), Workers())
+
+    def states(text):
+        reader.set_buffer("src/Lax.java", text)
+        return {link.state for link in reader.read().evidence.links}
+
+    assert states("class Lax { boolean lock(int n) {} }") == {"confirmed"}
+    assert "suspect" in states("class Lax extends Bank { boolean lock(int n) {} }")
+    assert states("class Lax extends Bank { boolean open(int n) {} }") == {"confirmed"}
+    assert "suspect" in states("class Lax extends Bank { boolean lock(int n) { f(); } }")
+    assert states(None) == {"confirmed"}
+
+
+def test_a_subclass_cannot_hide_behind_the_same_name(limits):
+    code = "package lax; class Bank extends bank.Bank { boolean tooMany(int n) {} }"
+    limits.write("src/lax/Bank.java", code)
+    assert limits.failures() == ["suspect REQ-1"]

@@ -102,22 +102,31 @@ class Comparer:
         return self._of_members(reach, end) + tuple(self._newcomers(reach, end))
 
     def _newcomers(self, reach: Reach, end: CodeEnd) -> list[Change]:
-        found: dict[tuple[str, str], Change] = {}
-        members: list[Reached] = []
-        names: set[str] = set()
-        for recorded in filter(_FAMILIES, reach):
-            path = end.path if recorded is reach[0] else self._where(recorded.path, end)
-            renamed = _renaming(reach, end) if recorded is reach[0] else str
-            is_changed = recorded.digest != self._digest_of(path)
-            for family in recorded.families if path else ():
-                today = family if renamed is str else family.with_names(renamed)
-                for rival in self._families.newcomers(path, today, is_changed):
-                    members = members or [each for file in reach for each in file.members]
-                    names = names or {each.name for each in members}
-                    if rival.name not in names and rival.name not in map(renamed, names):
-                        way = _way_through(rival.call.user, members)
-                        found.setdefault(rival[:2], Change(rival.path, rival.name, "new", way))
-        return list(found.values())
+        renamed = _renaming(reach, end)
+
+        def path_of(file: ReachedFile) -> str:
+            return end.path if file is reach[0] else self._where(file.path, end)
+
+        rivals = [
+            rival
+            for file in filter(_FAMILIES, reach)
+            if (path := path_of(file))
+            for family in file.families
+            for rival in self._families.newcomers(
+                path,
+                family.with_names(renamed) if renamed and file is reach[0] else family,
+                is_file_changed=file.digest != self._digest_of(path),
+            )
+        ]
+        if not rivals:
+            return []
+        members = [each for file in reach for each in file.members]
+        seen = {
+            (p, e.name) for file in reach for p in (file.path, path_of(file)) for e in file.members
+        }
+        seen |= {(end.path, renamed(each.name)) for each in reach[0].members if renamed}
+        ways = {(e.path, e.name): _way_through(e.call.user, members) for e in reversed(rivals)}
+        return [Change(*spot, "new", way) for spot, way in sorted(ways.items()) if spot not in seen]
 
     def _of_members(self, reach: Reach, end: CodeEnd) -> tuple[Change, ...]:
         # Most are as they were, and many share their files.
@@ -253,10 +262,10 @@ def _starts_at(reach: Reach, end: CodeEnd) -> bool:
     return end.name == name or end.name.endswith(name if name.startswith("#") else f".{name}")
 
 
-def _renaming(reach: Reach, end: CodeEnd) -> Callable[[str], str]:
-    """From a name in the linked code's file as it was recorded to today's. `str` if all stay."""
+def _renaming(reach: Reach, end: CodeEnd) -> Callable[[str], str] | None:
+    """From a name in the linked code's file as it was recorded to today's. None if all stay."""
     if _starts_at(reach, end):
-        return str
+        return None
     return partial(_with_type_renamed, old=reach[0].members[0].name, new=end.name)
 
 

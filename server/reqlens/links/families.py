@@ -70,14 +70,14 @@ class Families:
         self._whole: dict[tuple[str, str], tuple[Family, list[_Relative]]] = {}
 
     def recorded(
-        self, path: str, name: str, calls: Sequence[Call], reached: Container[str]
+        self, path: str, name: str, calls: Sequence[Call], reached: Container[tuple[str, str]]
     ) -> Family:
         if (path, name) not in self._whole:
             self._whole[path, name] = self._whole_family(path, name)
         whole, relatives = self._whole[path, name]
         unreached: dict[Call, set[str]] = {call: set() for call in calls}
         for each in self._rivals(relatives, calls):
-            if each.name not in reached:
+            if (each.path, each.name) not in reached:
                 unreached[each.call].add(each.name)
         kept = [call for call in calls if len(unreached[call]) <= _MOST_UNREACHED]
         known = {each for call in kept for each in unreached[call]}
@@ -127,12 +127,12 @@ class Families:
         while True:
             known_above, known_below = set(above), set(below)
             for home, local, each in self._types_in(paths, self._codebase.is_test(path)):
-                if (home, local) == (path, name) or (
-                    each.name in above and each.kind != "anonymous"
-                ):
+                is_above = each.name in above and each.kind != "anonymous"
+                is_below = not below.isdisjoint(each.supertypes)
+                if (home, local) == (path, name) or (is_above and not is_below):
                     above.update(each.supertypes)
                     found[home, local] = _Relative(home, each, is_below=False)
-                elif not below.isdisjoint(each.supertypes):
+                elif is_below:
                     # Nothing extends an anonymous class, which bears its supertype's name.
                     below.update(() if each.kind == "anonymous" else [each.name])
                     found[home, local] = _Relative(home, each, is_below=True)

@@ -78,7 +78,7 @@ class Tracer:
         for part in users:
             by_file.setdefault(part.path, []).append(part)
         numbers = {part: n for n, part in enumerate(chain.from_iterable(by_file.values()))}
-        names = {part.name for part in users}
+        names = {(part.path, part.name) for part in users}
         families: dict[str, list[Family]] = {path: [] for path in by_file}
         called = (each for each in self._calls(users, numbers).items() if each[0][0] in by_file)
         for (path, owner), calls in islice(called, most_families):
