@@ -108,6 +108,8 @@ def test_code_that_the_gate_needs_and_cannot_parse_gives_no_verdict(linked):
             "unread-statement",
         ),
         ("requirements/more.md", "- R-8: A\n  - Status: draft\n- R-9 logs it.", "unread-line"),
+        ("requirements/more.md", "- R-8: A\n  - Status: draft\n- Log it.", "unread-section"),
+        ("requirements/more.csv", "ID,Title,Status\nR-8,A,draft\n,Log it,", "missing-id"),
         ("docs/SRS.doc", "Old", "no-requirements"),
     ],
 )

@@ -51,14 +51,13 @@ def zipped(members):
 
 
 def pdf(*pages):
-    """Each page is a list of lines. One that starts with `#` is set in bold."""
+    """Each page is a list of lines. One with `#` is in bold, and one with `|` is a ruled row."""
     objects = ["<</Type/Catalog/Pages 2 0 R>>", ""]
     fonts = (
         "<</F<</Subtype/Type1/BaseFont/Helvetica>>/B<</Subtype/Type1/BaseFont/Helvetica-Bold>>>>"
     )
     for lines in pages:
-        shown = (f"/{'B' if t[:1] == '#' else 'F'} 10 Tf ({t.lstrip('#')}) '" for t in lines)
-        stream = f"BT 12 TL 50 800 Td {' '.join(shown)} ET"
+        stream = " ".join(_printed(line, 788 - 12 * n) for n, line in enumerate(lines))
         objects.append(f"<</Length {len(stream)}>>stream\n{stream}\nendstream")
         objects.append(
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {len(objects)} 0 R"
@@ -68,3 +67,15 @@ def pdf(*pages):
     objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
     body = "".join(f"{n} 0 obj\n{content}\nendobj\n" for n, content in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
+
+
+def _printed(line, y):
+    font, cells = "B" if line[:1] == "#" else "F", line.lstrip("#").split("|")
+    parts = [
+        f"BT /{font} 10 Tf {50 + 99 * n} {y} Td ({cell}) Tj ET" for n, cell in enumerate(cells)
+    ]
+    if len(cells) > 1:
+        edges = [48 + 99 * n for n in range(len(cells))] + [550]
+        parts += [f"{x} {y - 3} 0.5 12 re f" for x in edges]
+        parts += [f"48 {height} 502 0.5 re f" for height in (y - 3, y + 9)]
+    return " ".join(parts)

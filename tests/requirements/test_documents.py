@@ -284,3 +284,12 @@ def test_broken_restructuredtext_is_reported_and_a_short_underline_is_not(read):
     found = read({"a.rst": text})
     assert fields(found, "id", "text") == [("REQ-1", "It locks.")]
     assert "markup of" in only_message(found)
+
+
+def test_a_ruled_table_in_a_pdf_runs_over_pages(read):
+    first = ["#1 Loans", "ID|Title|Description", "REQ-1|Lend|A book is lent"]
+    found = read({"a.pdf": pdf(first, ["||for a week.", "REQ-2|Renew|Only once."])})
+    assert contents(found) == [
+        ("REQ-1", "Lend", "A book is lent for a week."),
+        ("REQ-2", "Renew", "Only once."),
+    ]

@@ -272,15 +272,15 @@ def test_a_status_before_or_after_the_prose(read, text, status):
 @pytest.mark.parametrize(
     ("text", "line", "code"),
     [
-        ("- FR-1: One.\n- Fees are shown.\n- FR-3: Three.", 2, "unread-line"),
+        ("- FR-1: One.\n- Fees are shown.\n- FR-3: Three.", 2, "unread-section"),
         ("- FR-1: One.\n- FR-2 shows the fees.", 2, "unread-line"),
         ("- FR-1: One.\n- FR-?: Fees are shown.", 2, "unread-line"),
-        ("## FR-1: One\n## Fees\nThey are shown.\n## FR-3: Three", 2, "unread-line"),
+        ("## FR-1: One\n## Fees\nThey are shown.\n## FR-3: Three", 3, "unread-section"),
         ("## FR-1: One\n## Now that we have FR-2 as well", 2, "unread-line"),
         ("## FR-1: One\n## More\n\n    FR-2: Indented too far", 4, "unread-line"),
         ("## FR-1: One\n## Security\nText. The desk shall log all loans.", 3, "unread-statement"),
         ("## FR-1: One\n## Notes\nThe desk MUST log all loans.", 3, "unread-statement"),
-        ("## FR-1: One\n## Non-functional requirements\n- Fast search", 3, "unread-statement"),
+        ("## FR-1: One\n## Non-functional requirements\n- Fast search", 3, "unread-section"),
     ],
 )
 def test_nothing_is_dropped_in_silence(read, text, line, code):
@@ -433,7 +433,8 @@ def test_a_heading_over_a_table_with_its_own_id_is_its_title(read):
 def test_names_and_descriptions_count_only_under_the_title_requirements(read):
     table = "| Name | Description |\n|-|-|\n| {} | It is so. |\n"
     text = "# Bank\n## Requirements\n" + table.format("Lock") + "## Ports\n" + table.format("Web")
-    assert ids(read({"a.md": text})) == ["lock"]
+    found = read({"a.md": text})
+    assert (fields(found, "id"), problems(found)) == (["lock"], [("a.md", 7, "unread-section")])
 
 
 def test_contents_without_dots_and_headings_in_a_chapter_of_tests(read):
@@ -459,11 +460,6 @@ def test_a_list_of_needed_programs_is_no_specification(read):
 def test_priorities_and_products_are_no_ids(read, headings):
     text = "## {}\n- It shall lend.\n## {}\n- It shall renew.".format(*headings)
     assert ids(read({"a.md": text})) == ["lend", "renew"]
-
-
-def test_a_list_after_a_directive_is_no_unread_line(read):
-    text = ".. req:: One\n   :id: R_1\n\n- See the design.\n\n.. req:: Two\n   :id: R_2\n"
-    assert ids(read({"a.rst": text})) == ["R_1", "R_2"]
 
 
 def test_a_definition_under_assumptions_beats_a_line_of_contents(read):

@@ -118,3 +118,22 @@ def test_an_unknown_reqif_attribute_is_guessed_aloud_or_mapped(read):
     assert contents(read(files, columns={"text": "Wortlaut"})) == fields(
         found, "id", "title", "text"
     )
+
+
+def test_words_automatic_numbers_are_ids_if_they_have_a_prefix(read):
+    document = docx.Document()
+    level = '<w:lvl w:ilvl="{}"><w:numFmt w:val="{}"/><w:lvlText w:val="{}"/></w:lvl>'
+    levels = level.format(0, "decimalZero", "FR-%1") + level.format(1, "decimal", "FR-%1.%2")
+    numbering = document.part.numbering_part.element
+    form = f'<w:abstractNum {nsdecls("w")} w:abstractNumId="90">{levels}</w:abstractNum>'
+    numbering.insert(0, parse_xml(form))
+    number = numbering.add_num(90).numId
+    for depth, text in [(0, "Lend."), (1, "Count."), (0, "Renew."), (1, "Once.")]:
+        own = document.add_paragraph(text)._p.get_or_add_pPr().get_or_add_numPr()
+        own.get_or_add_ilvl().val, own.get_or_add_numId().val = depth, number
+    assert fields(read({"a.docx": saved(document)}), "id", "text", "parents") == [
+        ("FR-01", "Lend.", ()),
+        ("FR-01.1", "Count.", ("FR-01",)),
+        ("FR-02", "Renew.", ()),
+        ("FR-02.1", "Once.", ("FR-02",)),
+    ]

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from reqlens.base.problems import InputError
 from reqlens.base.settings import SETTINGS_FILE
 from reqlens.base.text import shorten
@@ -11,6 +13,7 @@ from reqlens.requirements.discovery import WHERE_WE_LOOK
 from reqlens.requirements.model import Requirement, RequirementSet
 
 TITLE_WIDTH = 36
+_SHORT_ID = 24
 
 
 def requirement_named(name: str, requirements: RequirementSet) -> Requirement:
@@ -46,6 +49,19 @@ def label(requirement: Requirement, width: int = TITLE_WIDTH) -> str:
     title = shorten(requirement.title or requirement.text, width)
     name = shorten(requirement.id, 60)
     return f"{name}: {title}" if title and title != name else name
+
+
+def short_label(requirement: Requirement) -> str:
+    """For a lens, where a long id would push the next one off the screen."""
+    scope, _, name = requirement.id.rpartition("/")
+    if len(requirement.id) <= _SHORT_ID:
+        return label(requirement)
+    if requirement.is_unstable and not name[:1].isdecimal():
+        # It only repeats the words.
+        return shorten(requirement.title or requirement.text, TITLE_WIDTH + _SHORT_ID // 2)
+    scope = scope.rpartition("/")[2]
+    scope = scope if len(scope) <= _SHORT_ID // 2 else scope[: _SHORT_ID // 2 - 1] + "…"
+    return label(replace(requirement, id=f"{scope}/{name}".lstrip("/")), TITLE_WIDTH // 2)
 
 
 def cited_name(requirement: Requirement) -> str:

@@ -208,7 +208,7 @@ def _within_limit(problems: Collection[Finding]) -> Iterator[Finding]:
             more = f" (and {totals[kind] - MAX_PROBLEMS:,} more like it in this file)"
             # The count is part of what a baseline accepts, so that one more is noticed.
             key = f"{problem.requirement} and {totals[kind] - MAX_PROBLEMS} more"
-            key = key if problem.code.startswith("unread-") else problem.requirement
+            key = key if problem.code.startswith(("unread-", "missing-")) else problem.requirement
             yield replace(problem, message=problem.message + more, requirement=key)
         elif seen[kind] <= MAX_PROBLEMS:
             yield problem

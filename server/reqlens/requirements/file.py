@@ -168,12 +168,16 @@ class RequirementFile:
     def last_line(self) -> int:
         return self.text.rstrip().count("\n") + 1
 
-    def include(self, disk_path: Path, reader: "Reader") -> list[Requirement]:
+    def include(
+        self, disk_path: Path, reader: "Reader", expectation: Expectation | None = None
+    ) -> list[Requirement]:
         """Read a file that this one refers to, unless it has been read."""
         self.has_reported = True
         if self.reading.path_of(disk_path) in self.reading.files:
             return []
-        other = RequirementFile(self.reading, Path(os.path.normpath(disk_path)), self.expectation)
+        other = RequirementFile(
+            self.reading, Path(os.path.normpath(disk_path)), expectation or self.expectation
+        )
         return other.read_with(reader)
 
     def read_with(self, reader: "Reader") -> list[Requirement]:
@@ -233,7 +237,8 @@ class RequirementFile:
         if isinstance(place, str):
             message = f"{place}: {message}"
             place = None
-        self.report(place, "missing-id", message, severity)
+        key = shorten(text, 60)
+        self.report_all([Finding(self.path, place, "missing-id", message, severity, key)])
 
     def note_page(self, size: int, total: int | None, is_last: bool) -> None:
         self.reading.pages.append(Page(self.path, size, total, is_last))
@@ -266,6 +271,14 @@ class RequirementFile:
 
 
 Reader = Callable[[RequirementFile], Iterable[Requirement]]
+
+
+def unread_statement(path: str, place: int | str, text: str, key: str = "") -> Finding:
+    line, where = (place, "") if isinstance(place, int) else (None, f"{place}: ")
+    message = (
+        f'{where}"{shorten(text, 50)}" reads like a requirement, but is in none; give it an id'
+    )
+    return Finding(path, line, "unread-statement", message, "warning", key or shorten(text, 60))
 
 
 def clean(text: str) -> str:

@@ -138,7 +138,15 @@ def _without_people(columns: TableColumns, sample: _Sample) -> TableColumns:
     position = columns.title[0]
     is_late = bool(columns.text) and position > columns.text[0]
     are_names = all(map(_PERSON.fullmatch, sample.values(position)))
-    are_people = are_names and (is_late or sample.variety(position) <= 0.5)
+    # A title has words in common with its text.
+    pairs = [(row.cell([position]), row.cell(columns.text).lower()) for row in sample.rows]
+    is_echoed = any(
+        word[:4] in text for name, text in pairs for word in name.lower().split() if len(word) > 3
+    )
+    is_unrelated = (
+        len(pairs) > 2 and all(" " in name and text for name, text in pairs) and not is_echoed
+    )
+    are_people = are_names and (is_late or is_unrelated or sample.variety(position) <= 0.5)
     return replace(columns, title=[]) if are_people else columns
 
 

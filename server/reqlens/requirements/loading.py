@@ -16,7 +16,7 @@ from reqlens.requirements.discovery import (
     is_named_like_specification,
     may_hold_requirements,
 )
-from reqlens.requirements.file import Expectation, Reading, RequirementFile
+from reqlens.requirements.file import Expectation, Reading, RequirementFile, unread_statement
 from reqlens.requirements.formats import (
     DOCUMENTS,
     DOORSTOP_SETTINGS,
@@ -26,6 +26,7 @@ from reqlens.requirements.formats import (
     read_any,
 )
 from reqlens.requirements.model import Requirement, RequirementSet
+from reqlens.requirements.sentences import is_binding
 
 __all__ = ["WHERE_WE_LOOK", "may_hold_requirements", "read_requirements"]
 
@@ -83,12 +84,15 @@ def _without_chapters(reading: Reading, found: list[Requirement]) -> list[Requir
         and path.endswith((".md", ".rst"))
         and Path(path).stem.lower() != "requirements"
     }
+    guesses = "no-requirements", "guessed-requirements", "unread-section"
     reading.problems = [
-        each
-        for each in reading.problems
-        if each.code not in ("no-requirements", "guessed-requirements") or each.path not in chapters
+        p for p in reading.problems if p.code not in guesses or p.path not in chapters
     ]
-    reading.set_aside += [each for each in found if each.is_unstable and each.path in chapters]
+    prose = [each for each in found if each.is_unstable and each.path in chapters]
+    reading.set_aside += prose
+    reading.problems += [
+        unread_statement(r.path, r.line or 1, r.text, r.id) for r in prose if is_binding(r.text)
+    ]
     return [each for each in found if not (each.is_unstable and each.path in chapters)]
 
 

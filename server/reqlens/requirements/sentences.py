@@ -13,6 +13,7 @@ from reqlens.requirements.model import Requirement
 from reqlens.requirements.patterns import lazy
 
 _DUTY = lazy(vocabulary.DUTY, re.IGNORECASE)
+_SHALL = lazy(r"\bshall\b", re.IGNORECASE)
 _WISH = lazy(vocabulary.WISH, re.IGNORECASE)
 # As RFC 2119 has them.
 _KEY_WORD = lazy(r"\b(?:SHOULD|MAY|REQUIRED|RECOMMENDED)\b")
@@ -27,12 +28,22 @@ _NO_DEMAND = lazy(
 )
 _END = lazy(r"(?<=[.!?])[\"”)]?\s+(?=[\"“]?[^\Wa-zà-ÿа-я])|(?<=[。！？])\s*|\n(?=[^\Wa-z])")
 _ABBREVIATION = lazy(r"(?:\b(?:e\.g|i\.e|cf|vs|z\. ?B|bzw|No|Nr|Fig|ex)|^\s*[\d.]+)\.$")
+_UNSPACED = lazy(r"[\u3040-\u9fff]")
 _ID_WORDS = 8
 _ID_LENGTH = 60
 
 
+def word_count(text: str) -> int:
+    """In a script without spaces, two characters are about a word."""
+    return len(text.split()) + len(_UNSPACED.findall(text)) // 2
+
+
 def is_story(text: str) -> bool:
     return _STORY.search(text, 0, 400) is not None
+
+
+def count_stories(text: str) -> int:
+    return len(_STORY.findall(text)) if is_story(text) else 0
 
 
 def is_duty(text: str) -> bool:
@@ -44,21 +55,30 @@ def is_statement(text: str) -> bool:
     return is_duty(text) or is_story(text)
 
 
+def is_binding(text: str) -> bool:
+    """Manuals and designs say "must" too, but not "shall", and they tell no user stories."""
+    return is_story(text) or (
+        "shall" in text.lower() and _SHALL.search(text) is not None and is_duty(text)
+    )
+
+
 def is_wish(text: str) -> bool:
     """Whether it says "should", "will" or "can"."""
     return _WISH.search(text) is not None and not _NO_DEMAND.search(text)
 
 
-def has_key_word(text: str) -> bool:
-    return _KEY_WORD.search(text) is not None and not _NO_DEMAND.search(text)
+def is_demand(text: str) -> bool:
+    """Whether it is a statement, or has another key word such as "SHOULD"."""
+    return is_statement(text) or bool(_KEY_WORD.search(text) and not _NO_DEMAND.search(text))
 
 
 def ends_in_verb(text: str) -> bool:
     """Whether each item under it completes it, as with "The system shall:"."""
+    text = sentences_of(text)[-1] if text.endswith(":") else ""
     verb = _DUTY.search(text) or _WISH.search(text)
     if verb is None or text[: verb.start()].endswith(("that ", "which ")):
         return False
-    return len(text[verb.end() :].split()) <= 3 and text.endswith(":") and "following" not in text
+    return len(text[verb.end() :].split()) <= 3 and "following" not in text
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -82,12 +102,16 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
+def sentences_of(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
 def id_from_words(text: str) -> str:
     """An id for a statement without one: the first words of what it asks for."""
     opening = _STORY.search(text, 0, 400) or _DUTY.search(text)
     asked = words_of(text[opening.end() :].partition("\n- ")[0]) if opening else []
     # In some languages the verb comes last.
-    words = asked if asked and " " in text[:_ID_LENGTH] else words_of(text)
+    words = asked if opening and asked and opening[0][-1] < "\u3000" else words_of(text)
     return "-".join(words[:_ID_WORDS])[:_ID_LENGTH].strip("-")
 
 

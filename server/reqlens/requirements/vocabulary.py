@@ -51,7 +51,8 @@ FEATURES = _folded("""
     features, functionalit(?:y|ies), functions, capabilities, modules, módulos,
     funktionalität(?:en)?, stories, business rules, funcionalidades, regras de negócios?,
     reglas de negocio, fonctionnalités, besoins, funktionen, (?:muss|wunsch|kann|soll) kriterien,
-    produktfunktionen, funzionalità, функции, chức năng, 功能, 機能, 기능
+    (?:must|should|could|nice to) haves?, produktfunktionen,
+    funzionalità, функции, chức năng, 功能, 機能, 기능
 """)
 # What marks the main section of requirements, unlike "non-functional" or "long-term".
 FUNCTIONAL = (
@@ -60,6 +61,30 @@ FUNCTIONAL = (
     fun[ckz], fonct, specific, spezifisch, especific, system features, функц, 功能, 機能, 기능
 """)
 )
+# Headings over other requirements than functions.
+QUALITIES = _folded("""
+    .*constraints, performance, security, safety, usability, reliability, availability,
+    scalability, maintainability, portability, supportability, (?:\\w+ )?quality attributes,
+    .*(?:rahmen|rand)bedingungen, restricciones, restrições, contraintes, ограничения,
+    \\w*约束\\w*, 制約\\w*, 제약 ?\\w*
+""")
+# Headings over background that are also what programs manage.
+THINGS = _folded("""
+    users?, roles, tasks, notes, history, issues, questions, timeline, approvals?, authors?, team,
+    goals, tools, edge cases, tests, milestones, index, summary, contents?, testing,
+    architecture, presentation, technolog\\w+, tech stack, data model, context, dependencies
+""")
+# What says nothing of the kind of requirements.
+GENERAL = _folded("list of, list, detailed, software, system, product, user, 详细, 具体, 系统")
+# The first heading after the cover.
+OPENING = _folded("""
+    (?:table of )?contents, introduction, abstract, inhaltsverzeichnis, einleitung, sumário,
+    índice, introdução, introducción, содержание, введение, mục lục, 目录, 引言, 目次, 목차
+""")
+# What leads up to steps.
+FLOW = _folded(
+    "flow, steps, process, scenario, ablauf, flu[xj]o, pas[s]?os, 流程, 步骤, 흐름, フロー"
+)
 # Headings over what only repeats requirements.
 REPEATS = _folded("""
     (?:table of )?contents?, toc, index, (?:revision|version|change) (?:history|log), revisions,
@@ -67,7 +92,7 @@ REPEATS = _folded("""
     sumário, índice, indice, table des matières, sommaire, содержание, оглавление, mục lục,
     daftar isi, spis treści, histórico(?: de \\w+)?, historial(?: de \\w+)?,
     (?:matriz de )?(?:rastreabilidade|trazabilidad), (?:matrice de )?traçabilité, 目录, 目次,
-    목차, 修订历史, 改訂履歴, 変更履歴
+    목차, 修订\\w*, 改訂履歴, 変更履歴
 """)
 # Headings over what explains requirements.
 BACKGROUND = _folded("""
@@ -81,14 +106,18 @@ BACKGROUND = _folded("""
     status of this memo, problem statement, goals, objectives?, task definition, tools,
     technolog\\w+(?: stack| used)?, tech stack, team(?: members)?, data (?:dictionary|model),
     [\\w\\s-]*(?:diagrams?|architecture|mock ups?), diagramas?.*, \\w*diagramme?,
-    operating environment, supporting information, .*流图, .*转换图, er 图, 运行环境\\w*,
-    \\w*用例图, 参考文献, einleitung, einführung, zweck, glossar, begriffe, referenzen, überblick,
+    overall description, (?:document|version) (?:info\\w*|control), operating environment,
+    supporting information, .*流图, .*转换图, er 图, 运行环境\\w*,
+    \\w*用例图, 参考文献, einleitung, einführung, zweck.*, zielsetzung, aufgabenstellung,
+    interessensgruppen, zusammenfassung, glossar, begriffe, referenzen, überblick,
     akteure, introdução, introducción, introduzione, propósito, objetivos?, escopo, alcance,
     visão geral, resumen, resumo, glossário, glosario, definições, definiciones, referências,
     atores, actores, glossaire, contexte, objectifs?, présentation, acteurs, inleiding, wstęp,
     wprowadzenie, słownik, введение, назначение, глоссарий, термины, giới thiệu, mục đích,
-    phạm vi, pendahuluan, giriş, 引言, 简介, 概述, 背景, 目的, 范围, 术语表?, 参考资料, はじめに,
-    概要, 用語(?:集|定義)?, 개요, 소개, 목적, 용어(?: 정의)?
+    phạm vi, pendahuluan, giriş, 引言,
+    (?!功能)\\w*(?:简介|概述|背景|目的|目标|范围|架构|技术栈|选型),
+    术语\\w*, 文档\\w*, \\w*角色\\w*, 整体描述, 总体描述, 参考资料, はじめに,
+    .*概要, 用語(?:集|定義)?, .*(?:개요|소개|목적|배경|목표|범위|스택), 용어(?: 정의)?
 """)
 # Headings over things that are numbered like requirements, and are none.
 OTHER_ITEMS = _folded("""
@@ -96,7 +125,9 @@ OTHER_ITEMS = _folded("""
     dependências, dépendances, (?:open )?(?:questions|issues|points|items),
     (?:design |architectur(?:e|al) )?decisions?(?: records| log)?, alternatives(?: considered)?,
     (?:acceptance )?test(?:s|ing| cases| plan| scenarios), tasks, milestones, timeline, roadmap,
-    next steps, out of scope, non goals, future(?: \\w+)?, success metrics, definition of done,
+    next steps, .*checklist, quick guidelines, execution (?:flow|status),
+    out of scope, non (?:goals|requirements), (?:won.?t|will not) haves?,
+    future(?: \\w+)?, success metrics, definition of done,
     próximos pas[s]?os, risiken, annahmen, offene (?:fragen|punkte), testfälle,
     akzeptanztest(?:s|fälle), abgrenzungskriterien, riscos, riesgos, premissas, supuestos,
     casos de (?:teste|prueba), fora d[eo] escopo, fuera de(?:l)? alcance, risques, hypothèses,
@@ -124,6 +155,15 @@ USE_CASE_FIELD = _folded("""
     akteure?, vorbedingung(?:en)?, ac?tor(?:es)?, pré condiç(?:ão|ões), precondici[oó]n(?:es)?,
     fluxo principal, flujo principal, acteurs?, préconditions?, attor[ei], акт[её]ры?, 前置条件,
     参与者, 后置条件, 触发者, 事前条件, 事後条件, アクター, post conditions?
+""")
+CRITERIA = _folded("""
+    acceptance(?: criteria| tests?)?, akzeptanzkriterien, crit[eé]rios de ac\\w+, 验收\\w*,
+    critères d.acceptation, критерии при[её]мки, 受け入れ\\w*, 인수 (?:조건|기준)
+""")
+# The fields of any requirement, beside its text.
+DETAIL_FIELD = _folded("""
+    goal, priority, rationale, inputs?, outputs?, processing, exceptions?, notes?, flow,
+    flow of events, event flow, story, user story, 输入, 输出, 入力, 出力
 """)
 
 # The names of columns and fields, without separators.
@@ -168,7 +208,8 @@ DUTY = (
 )
 # A duty where requirements are expected, and common talk elsewhere.
 WISH = r"\b" + _any("""
-    should, will, needs? to, ha(?:s|ve) to, is required to, can, may, sollten?, kann, können,
+    should, will, needs? to, ha(?:s|ve) to, is required to, (?:is|are) (?:able|allowed) to,
+    can, may, sollten?, kann, können,
     poderá, podem?, podrán?, pueden?, permitirá, debería, peut, peuvent, devrait, может
 """) + r"\b"  # fmt: skip
 STORY_SENTENCE = (

@@ -30,6 +30,8 @@ RULES = {
     "duplicate-id": "Two requirements have the same id.",
     "unread-line": "A line looks like the requirements around it, and was not read.",
     "unread-statement": "A statement that demands something is in no requirement.",
+    "unread-section": "Text of a specification is in no requirement, and is no front matter.",
+    "missing-id": "An entry of a table or an export has no id.",
     "no-requirements": "A file that should hold requirements gives none.",
     "orphaned": "An OpenFastTrace item covers one that does not exist.",
     "cycle": "An OpenFastTrace item covers itself, directly or through others.",

@@ -18,12 +18,11 @@ from reqlens.features.editor.overview import summary
 from reqlens.features.levels import links_to_children, links_to_parents
 from reqlens.features.links import Link, broken_links, links_of_code, links_of_requirement
 from reqlens.features.places import START
-from reqlens.features.requirements import TITLE_WIDTH, label
+from reqlens.features.requirements import TITLE_WIDTH, short_label
 from reqlens.links.ends import RequirementEnd
 from reqlens.requirements.model import Requirement
 
 _MOST_NAMED = 2
-_SHORT_ID = 24
 
 
 class Lens(Struct, frozen=True):
@@ -77,9 +76,7 @@ def _of_broken_links(sources: Sources, path: str) -> Iterator[Lens]:
 
 def _title(link: Link, sources: Sources) -> str:
     requirement = sources.requirements.by_id[link.requirement]
-    # A long id says much the same as the title, and would push the next lens off the screen.
-    width = TITLE_WIDTH if len(requirement.id) <= _SHORT_ID else TITLE_WIDTH // 2
-    name = label(requirement, width)
+    name = short_label(requirement)
     remarks = [] if link.status == "confirmed" else [str(link.status)]
     if assessment := sources.evidence.assessments.get(requirement.id):
         remarks.append(assessment.label)

@@ -7,6 +7,11 @@ from typing import Literal, NamedTuple
 from reqlens.base.text import shorten
 from reqlens.requirements.rows import TableRow
 
+# The group has its number or its letter.
+BULLET = re.compile(
+    r"(?:[-*+•●○◦▪■·–➢✓\uf000-\uf0ff]|o(?= +[A-Z])|(\(?\d{1,3}[.)]|\(?[a-z]\)))\s+"
+    r"|[•●・]|(?:（\d+）|\d+[、．）]|[①-⑳])\s*"
+)
 _NUMBERED_TITLE = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,5})\.?\s+[^\W\d_][^\n]{0,70}(?<![.;,。])")
 _LONGEST_TITLE_WORDS = 9
 

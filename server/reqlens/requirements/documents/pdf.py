@@ -1,8 +1,8 @@
-"""PDF with a text layer. It has lines on pages and no structure, so it is read as plain text."""
+"""PDF with a text layer. It has lines and rules on pages, and no other structure."""
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from ctypes import c_double, create_string_buffer
 from itertools import pairwise
@@ -13,6 +13,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from reqlens.requirements.documents.blocks import DocumentBlock
+from reqlens.requirements.documents.pdf_tables import PrintedRow, tables_of
 from reqlens.requirements.documents.plain import Line, parse_pages
 from reqlens.requirements.file import NoTextError, clean
 from reqlens.requirements.limits import MAX_PAGES, UnreadableError
@@ -34,15 +35,17 @@ class _PrintedLine(NamedTuple):
     baseline: float = 0
     size: float = 0
     is_bold: bool = False
+    # Of a row of a table.
+    cells: Sequence[str] = ()
 
 
 def parse(data: bytes) -> list[DocumentBlock]:
     with _LOCK:
         pages = _without_line_numbers(_read_pages(data))
     lines = [line for page in pages for line in page if line.size]
-    if not lines:
+    if not any(line.size or line.cells for page in pages for line in page):
         raise NoTextError("it has no text layer, as after scanning; run it through OCR")
-    size = median(line.size for line in lines)
+    size = median([line.size for line in lines] or [1])
     steps = sorted(
         step
         for above, below in pairwise(lines)
@@ -67,14 +70,30 @@ def _read_pages(data: bytes) -> list[list[_PrintedLine]]:
         pages = []
         for page in document:
             with closing(page), closing(page.get_textpage()) as layer:
-                pages.append([_measured(layer, m) for m in _LINE.finditer(layer.get_text_range())])
+                lines = [_measured(layer, m) for m in _LINE.finditer(layer.get_text_range())]
+                pages.append(list(_with_rows(lines, tables_of(page, layer))))
         return pages
+
+
+def _with_rows(lines: list[_PrintedLine], tables: list[list[PrintedRow]]) -> Iterator[_PrintedLine]:
+    """Each table takes the place of the first line in it."""
+    waiting = list(tables)
+    for line in lines:
+        rows = next((t for t in tables if t[-1].bottom < line.baseline < t[0].top), None)
+        if rows is None:
+            yield line
+        elif rows in waiting:
+            waiting.remove(rows)
+            yield _PrintedLine("")
+            yield from (
+                _PrintedLine(" | ".join(r.cells), cells=r.cells) for r in rows if any(r.cells)
+            )
 
 
 def _measured(layer: pypdfium2.PdfTextPage, line: re.Match[str]) -> _PrintedLine:
     # The library joins a word that is broken at a hyphen, and marks the place.
     text = clean(line[0].replace("\ufffe", "-").replace("\x02", "-")).strip()
-    if not (letter := _LETTER.search(line[0])):
+    if not (letter := _LETTER.search(line[0]) or re.search(r"\S", line[0])):
         return _PrintedLine(text)
     first, last = (
         raw.FPDFText_GetCharIndexFromTextIndex(layer, line.start() + offset)
@@ -121,5 +140,5 @@ def _lines(page: list[_PrintedLine], place: str, size: float, usual_step: float)
                 yield Line("", None)
         indent = " " * int(min(max(line.left - margin, 0) / max(size, 1), 40))
         is_prominent = line.is_bold or line.size > size * _LARGER
-        yield Line(indent + line.text if line.text else "", None, place, is_prominent)
+        yield Line(indent + line.text if line.text else "", None, place, is_prominent, line.cells)
         above = line if line.size else above

@@ -2,15 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from reqlens.requirements.documents.blocks import DocumentBlock, depth_of_title
+from reqlens.requirements.documents.blocks import BULLET, DocumentBlock, depth_of_title, table_block
+from reqlens.requirements.rows import TableRow
 from reqlens.requirements.sentences import is_statement
 
-_BULLET = re.compile(
-    r"(?:[-*+•●○◦▪■·–➢✓\uf000-\uf0ff]|o(?= +[A-Z])|(\(?\d{1,3}[.)]|\(?[a-z]\)))\s+"
-)
 _DOTTED_NUMBER = re.compile(r"\d+(?:\.\d+)+\.?\s+[^\Wa-z\d]")
 _RULE = re.compile(r"([-=~*_])\1{2,}")
 _HASHES = re.compile(r"(#{1,6}) +(.*)")
@@ -28,6 +27,8 @@ class Line(NamedTuple):
     place: str = ""
     # Set in bold, or larger than the body.
     is_prominent: bool = False
+    # Of a row of a table.
+    cells: Sequence[str] = ()
 
 
 def parse(text: str) -> list[DocumentBlock]:
@@ -40,7 +41,26 @@ def parse(text: str) -> list[DocumentBlock]:
 
 
 def parse_pages(pages: Sequence[Sequence[Line]]) -> list[DocumentBlock]:
-    return list(_blocks(_joined(pages)))
+    blocks: list[DocumentBlock] = []
+    for is_table, run in groupby(_joined(pages), lambda line: bool(line.cells)):
+        lines = list(run)
+        blocks += [table_block(_rows(lines))] if is_table else _blocks(lines)
+    return blocks
+
+
+def _rows(lines: Iterable[Line]) -> list[TableRow]:
+    rows: list[TableRow] = []
+    for line in lines:
+        is_rest = rows and not line.cells[0] and line.place != rows[-1].place
+        if is_rest and len(line.cells) == len(rows[-1].cells):
+            # The page ended in the middle of the row.
+            cells = [
+                " ".join(pair).strip() for pair in zip(rows[-1].cells, line.cells, strict=True)
+            ]
+            rows[-1] = rows[-1]._replace(cells=cells)
+        else:
+            rows.append(TableRow(line.cells, place=line.place))
+    return rows
 
 
 def _contents(lines: Sequence[Line]) -> set[int]:
@@ -70,7 +90,7 @@ def _joined(pages: Sequence[Sequence[Line]]) -> list[Line]:
         filled = [n for n, line in enumerate(kept) if line.text.strip()]
         if filled:
             is_going_on = kept[filled[0]].text.lstrip()[0].islower()
-            if lines and lines[-1].text.endswith(_ENDS) and not is_going_on:
+            if lines and lines[-1].text.endswith(_ENDS) and not (is_going_on or lines[-1].cells):
                 lines.append(Line("", None))
             lines += kept[filled[0] : filled[-1] + 1]
     return lines
@@ -83,7 +103,7 @@ def _margin(page: Sequence[Line]) -> dict[int, str]:
     for n in filled[:_MARGIN] + filled[-_MARGIN:]:
         text = " ".join(page[n].text.split())
         # Requirements that differ only in their numbers are no footers.
-        if not is_statement(text) and not re.match(r"\W?[A-Z]+[-_]?\d", text):
+        if not (page[n].cells or is_statement(text)) and not re.match(r"\W?[A-Z]+[-_]?\d", text):
             shapes[n] = _DIGITS.sub("0", text)
     return shapes
 
@@ -98,7 +118,7 @@ def _blocks(lines: Sequence[Line]) -> Iterator[DocumentBlock]:
         is_wrapped = bool(group) and not group[-1].text.endswith(_ENDS) and not line.is_prominent
         depth = _heading_depth(line, following, is_wrapped)
         is_gap = not text or _RULE.fullmatch(text) or index in contents
-        is_start = _BULLET.match(text) or _DOTTED_NUMBER.match(text)
+        is_start = BULLET.match(text) or _DOTTED_NUMBER.match(text)
         if group and (is_gap or depth or is_start or line.is_prominent != group[-1].is_prominent):
             yield _block(group, indents)
             group = []
@@ -138,7 +158,7 @@ def _block(group: Sequence[Line], indents: list[int]) -> DocumentBlock:
     text = "\n".join(line.text.strip() for line in group)
     block = DocumentBlock("paragraph", text, 0, first.number, group[-1].number, first.place)
     indent = len(first.text) - len(first.text.lstrip())
-    bullet = _BULLET.match(text)
+    bullet = BULLET.match(text)
     while indents and indents[-1] >= indent:
         indents.pop()
     if not bullet:

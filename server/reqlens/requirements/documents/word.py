@@ -9,6 +9,7 @@ import mammoth
 from reqlens.requirements.archives import check_office_parts, open_archive
 from reqlens.requirements.documents.blocks import DocumentBlock, with_places, with_typed_headings
 from reqlens.requirements.documents.html import parse_fragment
+from reqlens.requirements.documents.word_numbers import with_automatic_ids
 from reqlens.requirements.file import clean
 
 # The table of contents repeats every heading's id.
@@ -56,10 +57,14 @@ def _with_all_text_in_runs(archive: ZipFile) -> BytesIO | None:
     """None if it is so already."""
     name = next(filter(_BODY.fullmatch, archive.namelist()), None)
     body = archive.read(name) if name else b""
-    if b"<w:fldSimple" not in body and b"<m:oMath" not in body:
+    original = body
+    if "word/numbering.xml" in archive.namelist():
+        body = with_automatic_ids(body, archive)
+    if b"<w:fldSimple" in body or b"<m:oMath" in body:
+        for pattern, replacement in _REWRITES:
+            body = pattern.sub(replacement, body)
+    if body == original:
         return None
-    for pattern, replacement in _REWRITES:
-        body = pattern.sub(replacement, body)
     buffer = BytesIO()
     with ZipFile(buffer, "w") as copy:
         for member in dict.fromkeys(archive.namelist()):

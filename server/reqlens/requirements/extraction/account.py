@@ -3,20 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from reqlens.requirements.documents.blocks import DocumentBlock
-from reqlens.requirements.extraction.outline import sections_of
+from reqlens.requirements.extraction.definitions import is_contents_line
+from reqlens.requirements.extraction.outline import PREFACE, sections_of
+from reqlens.requirements.extraction.typed import TYPED_NUMBER, outlined
 from reqlens.requirements.file import Part, RequirementFile
 from reqlens.requirements.ids import Label
 from reqlens.requirements.model import Requirement
+from reqlens.requirements.patterns import lazy
 
-
-class FreeBlocks:
-    """The positions of the blocks that nothing has claimed yet."""
-
-    def __init__(self, claimed: Mapping[int, object]) -> None:
-        self._claimed = claimed
-
-    def __contains__(self, position: object) -> bool:
-        return position not in self._claimed
+_NO_TEXT = lazy(
+    r"(?:Fig(?:ur[ea])?|Abb(?:ildung)?|Table|Tab[e]?la|图|図)\.? ?\d[^\n]{0,120}"
+    r"|\W*+(?i:n/?a|none|tbd|todo|not applicable)?\W*"
+)
 
 
 class Account:
@@ -27,24 +25,52 @@ class Account:
         self.blocks = blocks
         # By position, the blocks that start with an id.
         self.labels = labels
-        self.sections = sections_of(blocks, labels)
+        # The same blocks, with typed titles and lists made real.
+        self.outline = outlined(blocks, labels)
+        # By position. The last, at -1, is the document itself.
+        self.sections = [*sections_of(self.outline, labels), PREFACE]
+        # The positions of the lines that only name or announce the requirements under them.
+        self.leads: set[int] = set()
         # Each with the position that it starts at.
         self.found: list[tuple[int, Requirement]] = []
         # By position, the id of each requirement that a block went into, or "", and the reason.
         self._fates: dict[int, list[tuple[str, str]]] = {}
-        self.free = FreeBlocks(self._fates)
+        # The positions of the blocks that nothing has claimed yet.
+        self.free = set(range(len(blocks)))
 
     @property
     def ids(self) -> set[str]:
         return {requirement.id for _, requirement in self.found}
 
+    def sections_with_requirements(self) -> set[int]:
+        """Their starts. A subsection's requirements count."""
+        sections = {self.sections[position] for position, _ in self.found}
+        return {start for each in sections for start in (*each.above, each.start)}
+
+    def content(self, only_free: bool = False) -> Iterator[tuple[int, DocumentBlock]]:
+        """The outline without remarks, figures' captions and lines that point to a section."""
+        headings = [block.text for block in self.outline if block.kind == "heading"]
+        numbers = {number[1] for text in headings if (number := TYPED_NUMBER.match(text))}
+        for position, block in enumerate(self.outline):
+            number = TYPED_NUMBER.match(text := block.text)
+            is_pointer = is_contents_line(text) or (number and number[1] in numbers)
+            is_empty = block.style in ("note", "link") or _NO_TEXT.fullmatch(text)
+            is_taken = only_free and position not in self.free
+            if block.kind == "heading" or not (is_pointer or is_empty or is_taken):
+                yield position, block
+
     def add(self, requirement: Requirement, positions: Sequence[int], reason: str) -> None:
         self.found.append((positions[0], requirement))
+        self.free.difference_update(positions)
         for position in positions:
             self._fates.setdefault(position, []).append((requirement.id, reason))
             reason = "it is part of its text"
 
+    def is_read(self, position: int) -> bool:
+        return any(name for name, _ in self._fates.get(position, ()))
+
     def leave_out(self, positions: Sequence[int], reason: str) -> None:
+        self.free.difference_update(positions)
         for position in positions:
             self._fates.setdefault(position, [("", reason)])
 
@@ -53,9 +79,12 @@ class Account:
         self._fates.update((position, [("", reason)]) for position in self._fates)
 
     def parts(self) -> Iterator[Part]:
+        self.leave_out(sorted(self.leads), "it leads up to the requirements under it")
         for position, block in enumerate(self.blocks):
-            purpose = self.sections[position].purpose
-            reason = "it is a heading" if block.kind == "heading" else f"it is {purpose.value}"
+            section = self.sections[position]
+            reason = "it is " + (
+                "a heading" if section.start == position else section.purpose.value
+            )
             fates = self._fates.get(position, [("", reason)])
             names = tuple(dict.fromkeys(name for name, _ in fates if name))
             if block.text:

@@ -8,7 +8,7 @@ from reqlens.requirements.documents.blocks import DocumentBlock
 from reqlens.requirements.extraction.drafts import Draft
 from reqlens.requirements.ids import IdFinder, Label, says_requirement, series_of
 from reqlens.requirements.patterns import lazy
-from reqlens.requirements.sentences import has_key_word, is_statement, sentence_spans
+from reqlens.requirements.sentences import is_demand, is_statement, sentence_spans, sentences_of
 
 _ENDS_CLAUSE = lazy(r"\s*(?:[.;。]|$)|[ \t]*\n[^a-z]")
 _CITING_WORD = lazy(r"\b(?:see|also|in|by|to|of|per|cf\.|and|or|with)\s*$", re.IGNORECASE)
@@ -24,8 +24,8 @@ def trailing_ids(blocks: Sequence[DocumentBlock], finder: IdFinder) -> set[str]:
     for block in blocks:
         if block.kind in ("paragraph", "item") and ("]" in block.text or ")" in block.text):
             for name, start, _ in _endings(block.text, finder):
-                is_demand = is_statement(block.text[max(start - 600, 0) : start])
-                by_series.setdefault(series_of(name), {}).setdefault(name, is_demand)
+                says_must = is_statement(block.text[max(start - 600, 0) : start])
+                by_series.setdefault(series_of(name), {}).setdefault(name, says_must)
     if by_series:
         for series in _series_that_lead(blocks, finder):
             by_series.pop(series, None)
@@ -94,13 +94,13 @@ def _statement(parts: list[tuple[int, DocumentBlock]]) -> list[tuple[int, Docume
     """The last sentence and the demands just before it, or the list that a demand leads up to."""
     position, last = parts[-1]
     spans = list(sentence_spans(last.text))
-    demands = [_is_demand(last.text[start:end]) for start, end in spans]
+    demands = [is_demand(last.text[start:end]) for start, end in spans]
     if not any(demands):
         for back in range(len(parts) - 2, -1, -1):
-            if _is_demand(parts[back][1].text):
+            if is_demand(parts[back][1].text):
                 return [*_statement(parts[: back + 1]), *parts[back + 1 :]]
         return parts[-1:]
-    first = max(n for n, is_demand in enumerate(demands) if is_demand)
+    first = max(n for n, demand in enumerate(demands) if demand)
     while first and demands[first - 1]:
         first -= 1
     return [(position, last.part(spans[first][0], len(last.text)))]
@@ -115,12 +115,8 @@ def _with_subject(
         return parts
     above = reversed(blocks[max(position - _REACH, 0) : position])
     lead = next((b.text for b in above if not b.depth and not b.text.startswith(_VERBS)), "")
-    opening = lead[[*sentence_spans(lead)][-1][0] :].rstrip(":")
+    opening = sentences_of(lead)[-1].rstrip(":")
     return [(position, first._replace(text=f"{opening} {first.text}")), *parts[1:]]
-
-
-def _is_demand(text: str) -> bool:
-    return is_statement(text) or has_key_word(text)
 
 
 def _draft(name: str, parts: Sequence[tuple[int, DocumentBlock]], position: int) -> Draft:

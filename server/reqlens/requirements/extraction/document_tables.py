@@ -52,8 +52,11 @@ def read_document_table(
     has_ids = any(map(finder.is_id, names))
     if not has_ids:
         # Bare numbers are ids only under "ID": steps and revisions are numbered too.
+        are_numbered = file.settings.columns.id or any(
+            re.fullmatch(r"\S*\d\S*", name) for name in names
+        )
         says_id = layout.header.cell(columns.id).lower().endswith("id") or file.settings.columns.id
-        has_ids = bool(says_id and any(names) and file.expectation.is_high)
+        has_ids = bool(says_id and are_numbered and file.expectation.is_high)
         # Further down, "id" is the name of a field in a data dictionary.
         if not _may_head(layout.header, filled):
             return None

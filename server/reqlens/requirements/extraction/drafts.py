@@ -1,12 +1,14 @@
 """Gathers the blocks that belong to each labelled one, and makes a requirement of them."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from reqlens.requirements.documents.blocks import DocumentBlock, text_of
 from reqlens.requirements.extraction.fields import take_fields
-from reqlens.requirements.ids import Label, other_spellings, series_of
+from reqlens.requirements.extraction.outline import title_position
+from reqlens.requirements.ids import Label, other_spellings, series_of, slug
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.needs import is_test_type
 
@@ -93,3 +95,19 @@ def collect(
         elif drafts and index not in taken:
             drafts[-1].add(index, block)
     return found
+
+
+def by_headings(blocks: Sequence[DocumentBlock]) -> list[Draft]:
+    """Headings with text under them. One that recurs, such as "Rationale", is part of a text."""
+    headings = [index for index, block in enumerate(blocks) if block.kind == "heading"]
+    uses = Counter(slug(blocks[index].text) for index in headings)
+    if len(headings) > 1 and title_position(blocks) is not None:
+        del headings[0]
+    top = min((blocks[index].depth for index in headings), default=0)
+    starts = [i for i in headings if uses[slug(blocks[i].text)] == 1 or blocks[i].depth == top]
+    labels = {}
+    for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False):
+        title = blocks[start].text
+        if slug(title) and any(b.text and b.kind != "heading" for b in blocks[start + 1 : end]):
+            labels[start] = Label(slug(title), title)
+    return collect(blocks, labels, "its heading stands over text, and nothing else is a demand")

@@ -12,12 +12,11 @@ from reqlens.requirements.extraction.account import Account
 from reqlens.requirements.extraction.citations import find_cited, trailing_ids
 from reqlens.requirements.extraction.definitions import owners
 from reqlens.requirements.extraction.document_tables import ReadTable, read_document_table
-from reqlens.requirements.extraction.drafts import collect
+from reqlens.requirements.extraction.drafts import by_headings, collect
 from reqlens.requirements.extraction.labels import candidates, prepared
 from reqlens.requirements.extraction.layouts import Layout, find_layout
 from reqlens.requirements.extraction.leftovers import report_lookalikes
-from reqlens.requirements.extraction.statements import by_headings
-from reqlens.requirements.extraction.use_cases import with_titles
+from reqlens.requirements.extraction.typed import split_lines
 from reqlens.requirements.extraction.with_ids import read_with_ids
 from reqlens.requirements.extraction.without_ids import read_without_ids
 from reqlens.requirements.file import RequirementFile
@@ -37,8 +36,8 @@ def extract(
     trailing = trailing_ids(blocks, finder)
     layout = find_layout(file, prepared(blocks, finder, trailing), finder)
     labels = _labels(layout, finder)
-    if not labels and not is_one_item and not file.expectation.is_doubtful:
-        layout.blocks = with_titles(layout.blocks)
+    if not (labels or trailing or is_one_item or file.expectation.is_doubtful):
+        layout.blocks = [part for block in layout.blocks for part in split_lines(block)]
     account = Account(file, layout.blocks, labels)
     tables = _tables(account, finder)
     with file.holding_back_problems() as problems:
@@ -61,7 +60,7 @@ def extract(
             report_lookalikes(account, finder)
         if not is_one_item and (account.found or not file.may_only_cite):
             read_without_ids(
-                account, {n: t for n, t in tables.items() if not t.has_ids}, bool(layout.labels)
+                account, {n: t for n, t in tables.items() if not t.has_ids}, bool(layout.reason)
             )
     if file.parts is not None:
         file.parts.extend(account.parts())

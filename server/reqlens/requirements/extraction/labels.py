@@ -6,7 +6,14 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 
 from reqlens.requirements import vocabulary
 from reqlens.requirements.documents.blocks import DocumentBlock
-from reqlens.requirements.ids import IdFinder, Label, names_a_kind, says_requirement, series_of
+from reqlens.requirements.ids import (
+    IdFinder,
+    Label,
+    is_first,
+    names_a_kind,
+    says_requirement,
+    series_of,
+)
 from reqlens.requirements.patterns import lazy
 from reqlens.requirements.sentences import is_statement
 from reqlens.requirements.vocabulary import fold
@@ -16,6 +23,7 @@ _ID_NAME = lazy(
     rf"(?:(?:{vocabulary.REQUIREMENT}|{vocabulary.STORY}|{vocabulary.USE_CASE}|story|req|feature)"
     rf" ?)?{vocabulary.ID_NAME}"
 )
+_CRITERIA = lazy(vocabulary.CRITERIA)
 _COUNTED = lazy(rf"(?:.* )?{vocabulary.COUNTED}")
 # The rest of a row of a matrix, in a format without tables.
 _TICKS = lazy(r"\w(?:\s+\w)*")
@@ -47,7 +55,13 @@ def candidates(blocks: Sequence[DocumentBlock], finder: IdFinder) -> dict[int, L
             label = finder.leading(block.text) if block.kind in ("item", "paragraph") else None
         if label and _opens_definition(blocks, index, label):
             found[index] = label
-    return _believable(blocks, found, finder)
+    labels = _believable(blocks, found, finder)
+    # Stories without ids may each count their acceptance criteria from 1.
+    firsts = [n for n, label in labels.items() if n and is_first(label.id)]
+    are_criteria = len(firsts) > 1 and all(
+        _CRITERIA.match(fold(blocks[n - 1].text)) for n in firsts
+    )
+    return {} if are_criteria and len(set(map(series_key, labels.values()))) == 1 else labels
 
 
 def series_key(label: Label) -> str:

@@ -87,7 +87,7 @@ def _spec_kit(path: PurePath, blocks: Sequence[DocumentBlock]) -> Layout:
         found = replace(found, kind=kind or "Requirement", expects_code=not kind, status=status)
         return _in_feature(path, found)
 
-    return Layout(list(blocks), labels, finish=finish)
+    return Layout(list(blocks), labels, False, "it is a user story of spec-kit", finish)
 
 
 def _kiro(path: PurePath, blocks: Sequence[DocumentBlock], finder: IdFinder) -> Layout:

@@ -1,47 +1,89 @@
-"""Reports the lines that look like their neighbours with ids, and were not read."""
+"""Reports what was not read: lines like their neighbours with ids, and whole sections."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from reqlens.base.text import shorten
+from reqlens.base.text import count, shorten
+from reqlens.requirements.columns import is_prose
 from reqlens.requirements.documents.blocks import DocumentBlock
 from reqlens.requirements.extraction.account import Account
-from reqlens.requirements.extraction.outline import Purpose, purpose_of, title_position
-from reqlens.requirements.ids import IdFinder, Label, series_of, with_hyphens
+from reqlens.requirements.extraction.outline import Section
+from reqlens.requirements.ids import IdFinder, series_of, with_hyphens
 from reqlens.requirements.sentences import id_from_words
 
 # An id counts as a label among this many characters from the start of a line.
 _REACH = 60
 _MOST_SERIES = 50
+_TEXT = ("paragraph", "item", "table")
+# In characters. More is no longer the lead-in to the requirements beside it.
+_LONGEST_LEAD = 500
+# Such as who wrote it, and when.
+_SHORT_FIELD = re.compile(r"[^\n:：]{1,30}[:：].{0,60}")
+
+
+def report_sections(account: Account, is_template: bool) -> None:
+    """All text that is in no requirement, and not plainly front matter. One problem a stretch."""
+    read, loose = account.sections_with_requirements(), account.free - account.leads
+    if is_template:
+        # Its other sections are notes.
+        beside = {account.sections[position] for position, _ in account.found}
+        loose = {position for position in loose if account.sections[position] in beside}
+    for is_read, stretch in groupby(account.content(), lambda part: account.is_read(part[0])):
+        unread: dict[str, list[DocumentBlock]] = {}
+        for section, parts in groupby(() if is_read else stretch, lambda p: account.sections[p[0]]):
+            blocks = [block for n, block in parts if block.kind in _TEXT and n in loose]
+            if not section.purpose.is_aside and _may_specify(
+                blocks, section, section.start in read
+            ):
+                unread.setdefault(shorten(section.title or blocks[0].text, 50), []).extend(blocks)
+        if unread:
+            title, (first, *_) = next(iter(unread.items()))
+            more = f" and {count(len(unread) - 1, 'more section')}" * (len(unread) > 1)
+            message = f'text of "{title}"{more} is in no requirement; if it is one, give it an id'
+            # A baseline that accepts these paragraphs and items accepts no further one.
+            key = f"{id_from_words(first.text)} of {sum(map(len, unread.values()))}"
+            account.file.report_unread(first.line or first.place, "unread-section", message, key)
+
+
+def _may_specify(blocks: Sequence[DocumentBlock], section: Section, has_requirements: bool) -> bool:
+    """Unlike a cover, or a short lead-in to the requirements of its section."""
+    is_preface = section.start < 0 or section.is_title
+    if sum(len(block.text) for block in blocks) > _LONGEST_LEAD * (3 if is_preface else 1):
+        return True
+    items = [block.text for block in blocks if block.kind == "item"]
+    if is_preface:
+        return not all(map(_SHORT_FIELD.fullmatch, items))
+    cells = [cell for block in blocks for row in block.rows for cell in row.cells]
+    prose = [block.text for block in blocks if not (block.rows or has_requirements)]
+    return bool(items) or any(map(is_prose, cells + prose))
 
 
 def report_lookalikes(account: Account, finder: IdFinder) -> None:
     ids = account.ids
-    stems = {re.split(r"[-_. ]", series_of(name))[0] for name in ids} - {""}
+    stems = {re.split(r"[-_. ]", series_of(name))[0] for name in ids if name[0].isalpha()} - {""}
     choices = "|".join(map(re.escape, sorted(stems, key=lambda s: (-len(s), s))[:_MOST_SERIES]))
     # Also a prefix whose number is missing or mistyped.
     of_series = re.compile(
         rf"(?<![\w-])(?:{choices or '(?!)'})(?:[-_]+[\w?]*(?:[-_.]\w+)*|[ .]?\d\w*(?:[-.]\w+)*)"
     )
-    title = title_position(account.blocks)
-    neighbours = set(_neighbours(account.blocks, account.labels)) if ids else set()
     for position, block in enumerate(account.blocks):
-        is_free = position in account.free
+        section = account.sections[position]
         is_inner_heading = block.kind == "heading" and position not in account.labels
-        is_aside = position == title or account.sections[position].purpose.is_aside
-        if is_aside or not (is_free or is_inner_heading):
+        is_aside = section.purpose.is_aside or (section.is_title and section.start == position)
+        if is_aside or not (position in account.free or is_inner_heading):
             continue
-        names = [pair for pair in _ids_near_starts(block, of_series, finder) if pair[1] not in ids]
-        if not names and is_free and position in neighbours and not of_series.search(block.text):
-            names = [(block, "")]
-        for part, name in names:
-            fix = f'write "{name}:" at its start' if finder.is_id(name) else "give it an id"
-            quoted = shorten(part.text, 50)
-            message = f'"{quoted}" looks like the requirements around it, but is not read; {fix}'
-            key = name or id_from_words(part.text)
-            # An id that any file defines is only mentioned here.
-            account.file.report_unread(part.line or part.place, "unread-line", message, key, name)
-            account.leave_out([position], "it looks like its neighbours, but defines no id")
+        for part, name in _ids_near_starts(block, of_series, finder):
+            if name not in ids:
+                fix = f'write "{name}:" at its start' if finder.is_id(name) else "give it an id"
+                quoted = shorten(part.text, 50)
+                message = (
+                    f'"{quoted}" looks like the requirements around it, but is not read; {fix}'
+                )
+                # An id that any file defines is only mentioned here.
+                place = part.line or part.place
+                account.file.report_unread(place, "unread-line", message, name, name)
+                account.leave_out([position], "it looks like its neighbours, but defines no id")
 
 
 def _ids_near_starts(
@@ -70,46 +112,3 @@ def _lines_of(block: DocumentBlock) -> list[DocumentBlock]:
         block._replace(text=" | ".join(r.cells), line=r.line, place=r.place) for r in block.rows
     ]
     return rows or [block]
-
-
-def _neighbours(blocks: Sequence[DocumentBlock], labels: Mapping[int, Label]) -> Iterator[int]:
-    """The items without an id in a list of ids, and the headings between two that have one."""
-    for run in _siblings(blocks):
-        missing = [n for n, index in enumerate(run) if index not in labels]
-        if not missing or len(missing) * 2 > len(run):
-            continue
-        for n in missing:
-            index = run[n]
-            end = run[n + 1] if n + 1 < len(run) else index + 2
-            if any(inner in labels for inner in range(index, end)):
-                continue
-            if blocks[index].kind == "item":
-                yield index
-            elif 0 < n < len(run) - 1 and _are_alike(
-                labels.get(run[n - 1]), labels.get(run[n + 1])
-            ):
-                has_text = any(block.kind == "paragraph" for block in blocks[index + 1 : end])
-                if has_text and purpose_of(blocks[index].text) is Purpose.UNKNOWN:
-                    yield index
-
-
-def _are_alike(first: Label | None, second: Label | None) -> bool:
-    return bool(first and second and series_of(first.id) == series_of(second.id))
-
-
-def _siblings(blocks: Sequence[DocumentBlock]) -> list[list[int]]:
-    """The items of each list, and the headings that have the same heading above them."""
-    runs: list[list[int]] = []
-    open_runs: dict[str, dict[int, list[int]]] = {"heading": {}, "item": {}}
-    for index, block in enumerate(blocks):
-        kind = "heading" if block.kind == "heading" else "item"
-        if kind == "heading":
-            open_runs["item"].clear()
-        by_depth = open_runs[kind]
-        for depth in [depth for depth in by_depth if depth > block.depth]:
-            del by_depth[depth]
-        if block.kind == kind and block.declared is None:
-            if block.depth not in by_depth:
-                runs.append(by_depth.setdefault(block.depth, []))
-            by_depth[block.depth].append(index)
-    return runs

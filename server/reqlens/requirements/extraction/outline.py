@@ -1,7 +1,7 @@
 """What each section of a document is for, as its heading says."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Purpose(Enum):
 
     @property
     def is_aside(self) -> bool:
-        return self not in (Purpose.UNKNOWN, Purpose.REQUIREMENTS)
+        return self not in _SPECIFYING
 
 
 class Section(NamedTuple):
@@ -32,17 +32,31 @@ class Section(NamedTuple):
     start: int
     title: str
     purpose: Purpose
-    # Its heading, or one above it, has the very word "requirements" or "user stories".
-    is_explicit: bool = False
+    # What its own heading says, whatever those above it do.
+    own: Purpose
+    # The starts of the sections that it is in.
+    above: tuple[int, ...] = ()
+    is_title: bool = False
+
+    @property
+    def holds_the_functions(self) -> bool:
+        """Whether it is where a document lists what the system does, and not only some kind."""
+        title = _bare(self.title)
+        bare = _GENERAL.sub("", title).strip() if _EXPLICIT.search(title) else title
+        is_main = _REQUIREMENTS.fullmatch(bare) or _FUNCTIONAL.search(title)
+        return self.own is Purpose.REQUIREMENTS and bool(is_main)
 
 
-_NUMBER = lazy(r"^\W*(?:(?:\d+|[ivx]+(?=\.)|[a-z](?=\.))[.)、]*\s*)*")
+_SPECIFYING = {Purpose.UNKNOWN, Purpose.REQUIREMENTS}
+PREFACE = Section(-1, "", Purpose.UNKNOWN, Purpose.UNKNOWN)
+_NUMBER = lazy(r"^\W*(?:(?:\d+|[ivx]+(?=\.)|[a-z](?=\.)|[一二三四五六七八九十]+(?=、))\W*)*")
 _FIRST_PART = lazy(r".*?(?= (?:and|und|et|e|y|и|và|-|–|—) |[,&/(（:：和与及、]|$)")
-_BARE_TITLE = lazy(r"([\d.]*\s*[^\W\d]+(?:[ -][^\W\d]+){0,2})(?:(:)|\Z)")
 _FUNCTIONAL = lazy(vocabulary.FUNCTIONAL)
-_NOTES = lazy("notes?")
-_CHAPTER = lazy(r"\d+\.?\s")
-_EXPLICIT = lazy(f"{vocabulary.REQUIREMENT}|{vocabulary.STORY}")
+_THINGS = lazy(rf"{vocabulary.THINGS}\b")
+_QUALITIES = lazy(vocabulary.QUALITIES)
+_EXPLICIT = lazy(f"{vocabulary.REQUIREMENT}|{vocabulary.STORY}|constraints")
+_OPENING = lazy(vocabulary.OPENING)
+_GENERAL = lazy(vocabulary.GENERAL)
 _FILLER = lazy(rf"\b{vocabulary.FILLER}\b\.?")
 _ASIDES = {
     Purpose.REPEATS: lazy(vocabulary.REPEATS),
@@ -56,99 +70,95 @@ _REQUIREMENTS = lazy(
 # Longer than this, a heading is about something of its own.
 _LONGEST_TITLE = 80
 _MOST_STRAY_DEMANDS = 5
+# In characters.
+_LONGEST_ASIDE = 1000
+# In blocks.
+_LONGEST_COVER = 60
+# Titles that are only typed come below.
+DEEPEST_HEADING = 6
 
 
-def sections_of(blocks: Sequence[DocumentBlock], labelled: Container[int]) -> list[Section]:
-    """For each block, the innermost section that it is in. A caption opens one too."""
-    section = Section(-1, "", Purpose.UNKNOWN)
+def sections_of(blocks: Sequence[DocumentBlock], labelled: Collection[int]) -> list[Section]:
+    """For each block, the innermost section that it is in."""
+    headings = {n: _bare(block.text) for n, block in enumerate(blocks) if block.kind == "heading"}
+    said = {n: purpose_of(blocks[n].text) for n in headings if n not in labelled}
+    opening = next((n for n, text in headings.items() if _OPENING.fullmatch(text)), 0)
+    if opening <= _LONGEST_COVER:
+        cover = (n for n in said if n < opening and blocks[n].depth > DEEPEST_HEADING)
+        said |= dict.fromkeys(cover, Purpose.BACKGROUND)
+    sections = _sections(blocks, said, skips_previews=True)
+    said |= dict.fromkeys(_false_asides(blocks, sections), Purpose.UNKNOWN)
+    sections = _sections(blocks, said, skips_previews=True)
+    is_settled = labelled or names_its_functions(sections)
+    return sections if is_settled else _sections(blocks, said, skips_previews=False)
+
+
+def _sections(
+    blocks: Sequence[DocumentBlock], said: Mapping[int, Purpose], skips_previews: bool
+) -> list[Section]:
     # Each with the depth of its heading.
-    open_sections = [(0, section)]
+    open_sections = [(0, PREFACE)]
     title = title_position(blocks)
-    headings = (b.text for n, b in enumerate(blocks) if b.kind == "heading" and n not in labelled)
-    uses = Counter(map(_bare, headings))
+    uses = Counter(_bare(blocks[n].text) for n in said)
     sections = []
     for index, block in enumerate(blocks):
-        while block.kind == "heading" and open_sections[-1][0] >= block.depth:
-            open_sections.pop()
-        above = open_sections[-1][1]
-        if block.kind == "heading" and (index in labelled or index == title):
-            section = above._replace(start=index, title=block.text)
-        elif block.kind == "heading":
-            section = _subsection(above, index, block.text)
-            # One that recurs, such as "Rationale" or "Overview", is part of the section above it.
-            is_detail = purpose_of(block.text) in (Purpose.UNKNOWN, Purpose.BACKGROUND)
-            if is_detail and uses[_bare(block.text)] > 1 and above.start not in (-1, title):
-                section = above
-        elif caption := caption_of(block):
-            # A chapter's number says that it is no part of the section before it.
-            above = (
-                open_sections[0][1] if _CHAPTER.match(caption) and block.style != "bold" else above
-            )
-            is_in_topic = (
-                above.start not in (-1, title) and purpose_of(above.title) is Purpose.UNKNOWN
-            )
-            is_detail = is_in_topic and purpose_of(caption) in (Purpose.UNKNOWN, Purpose.BACKGROUND)
-            section = above if is_detail else _subsection(above, index, caption)
         if block.kind == "heading":
+            while open_sections[-1][0] >= block.depth:
+                open_sections.pop()
+            above, name = open_sections[-1][1], _bare(block.text)
+            own = Purpose.UNKNOWN if index == title else said.get(index, Purpose.UNKNOWN)
+            is_among = above.purpose is Purpose.REQUIREMENTS
+            is_in_topic = above.own is Purpose.UNKNOWN and above.start not in (-1, title)
+            # Among requirements, "Tasks" are a feature, and a feature's "Overview" is part of it.
+            is_feature = own.is_aside and is_among and _THINGS.match(name)
+            is_detail = own is Purpose.BACKGROUND and is_in_topic and (is_among or uses[name] > 1)
+            # "Functions" in an introduction only previews them, and a checklist only cites them.
+            is_preview = skips_previews and not _EXPLICIT.search(name)
+            if above.purpose is Purpose.OTHER_ITEMS and block.depth <= DEEPEST_HEADING:
+                is_preview = not _FUNCTIONAL.search(name)
+            is_preview &= above.purpose.is_aside and own is Purpose.REQUIREMENTS
+            own = Purpose.UNKNOWN if is_feature or is_detail or is_preview else own
+            purpose = above.purpose if own is Purpose.UNKNOWN else own
+            path = (*above.above, above.start)
+            section = Section(index, block.text, purpose, own, path, index == title)
             open_sections.append((block.depth, section))
-        sections.append(section)
-    return _with_demands_believed(blocks, sections)
+        sections.append(open_sections[-1][1])
+    return sections
 
 
-def _subsection(above: Section, start: int, title: str) -> Section:
-    own = purpose_of(title)
-    is_explicit = own is Purpose.REQUIREMENTS and _EXPLICIT.search(fold(title)) is not None
-    # "Functions" in an introduction only previews them.
-    is_preview = above.purpose.is_aside and own is Purpose.REQUIREMENTS and not is_explicit
-    if own is Purpose.UNKNOWN or is_preview:
-        return above._replace(start=start, title=title)
-    return Section(start, title, own, is_explicit)
+def _false_asides(blocks: Sequence[DocumentBlock], sections: Sequence[Section]) -> Iterator[int]:
+    """The headings that call front matter what is full of demands, or much of the document."""
+    sizes: Counter[int] = Counter()
+    demands: Counter[int] = Counter()
+    for block, section in zip(blocks, sections, strict=True):
+        if block.kind != "verbatim":
+            sizes.update(dict.fromkeys((*section.above, section.start), len(block.text)))
+            demands[section.start] += section.purpose.is_aside and is_statement(block.text[:200])
+    siblings: dict[tuple[int, ...], list[Section]] = {}
+    for each in dict.fromkeys(sections):
+        siblings.setdefault(each.above, []).append(each)
+    for run in siblings.values():
+        for n, each in enumerate(run):
+            # "Notes" or "Tasks" introduce nothing, and may be a feature like those around them.
+            around = {other.purpose for other in run[max(n - 1, 0) : n + 2 : 2]}
+            is_between = 0 < n < len(run) - 1 and around | {Purpose.REQUIREMENTS} == _SPECIFYING
+            is_vague = each.own.is_aside and _THINGS.match(_bare(each.title))
+            # Nothing says where the text under a typed title ends.
+            is_typed = blocks[each.start].depth > DEEPEST_HEADING
+            is_long = sizes[each.start] > max(_LONGEST_ASIDE, sizes[-1] * 0.4)
+            is_long &= each.own is Purpose.BACKGROUND or (is_typed and each.own.is_aside)
+            if is_long or (is_vague and (is_between or demands[each.start])):
+                yield each.start
+            elif each.purpose is Purpose.BACKGROUND and demands[each.start] > _MOST_STRAY_DEMANDS:
+                yield from (n for n in (*each.above[1:], each.start) if sections[n].own.is_aside)
 
 
-def _with_demands_believed(
-    blocks: Sequence[DocumentBlock], sections: list[Section]
-) -> list[Section]:
-    """An introduction that is full of demands is none, or the next heading was not recognised."""
-    demands = Counter(
-        section.start
-        for block, section in zip(blocks, sections, strict=True)
-        if section.purpose is Purpose.BACKGROUND
-        and block.kind != "verbatim"
-        and is_statement(block.text[:200])
-    )
-    # Notes and remarks introduce nothing, and are where a forgotten demand ends up.
-    for start in demands:
-        if _NOTES.fullmatch(_bare(sections[start].title)):
-            demands[start] += _MOST_STRAY_DEMANDS
-    return [
-        each._replace(purpose=Purpose.UNKNOWN)
-        if demands[each.start] > _MOST_STRAY_DEMANDS
-        else each
-        for each in sections
-    ]
-
-
-def caption_of(block: DocumentBlock) -> str:
-    """The title in a paragraph that serves as a heading: in bold, or in well-known words."""
-    # Word's automatic numbers make a title an item.
-    is_numbered = block.kind == "item" and block.style == "numbered" and block.line is None
-    if (block.kind != "paragraph" or block.depth) and not (is_numbered and block.depth == 1):
-        return ""
-    if block.style == "bold" and len(block.text) <= _LONGEST_TITLE:
-        return block.text
-    if not (match := _BARE_TITLE.match(block.text)) or purpose_of(match[1]) is Purpose.UNKNOWN:
-        return ""
-    # Before a colon, "Note" or "Users" only labels the rest of its line.
-    is_title = not match[2] or (" " in match[1] and _EXPLICIT.search(fold(match[1])))
-    return match[1] if is_title else ""
-
-
-def holds_the_functions(section: Section) -> bool:
-    """Whether it is where a document lists what the system does, and not only some kind of it."""
-    title = _bare(section.title)
-    is_main = _REQUIREMENTS.fullmatch(title) or _FUNCTIONAL.search(title)
-    is_own = purpose_of(section.title) is section.purpose is Purpose.REQUIREMENTS
-    return is_own and bool(is_main)
+def names_its_functions(sections: Sequence[Section]) -> bool:
+    """Whether a section says that it holds them. Else they may stand under any heading."""
+    chapters = [s for s in sections if s.above and not (s.is_title or s.purpose.is_aside)]
+    # What comes right after the introduction is the main part.
+    is_first = any(_EXPLICIT.search(_bare(each.title)) for each in chapters[:1])
+    return is_first or any(each.holds_the_functions for each in set(chapters))
 
 
 def title_position(blocks: Sequence[DocumentBlock]) -> int | None:
@@ -168,8 +178,10 @@ def purpose_of(title: str) -> Purpose:
     for purpose, pattern in _ASIDES.items():
         if any(map(pattern.fullmatch, names)):
             return purpose
-    return Purpose.REQUIREMENTS if _REQUIREMENTS.search(bare) else Purpose.UNKNOWN
+    is_quality = any(map(_QUALITIES.fullmatch, names))
+    return Purpose.REQUIREMENTS if is_quality or _REQUIREMENTS.search(bare) else Purpose.UNKNOWN
 
 
+@lru_cache(maxsize=1024)
 def _bare(title: str) -> str:
-    return _NUMBER.sub("", fold(title)).strip(" .:")
+    return _NUMBER.sub("", fold(title)).strip(" .:：")

@@ -2,10 +2,9 @@
 
 import gc
 import re
-from collections import OrderedDict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from hashlib import blake2b
+from functools import lru_cache
 from importlib import import_module
 
 from reqlens.requirements.discovery import is_named_by_id
@@ -26,10 +25,8 @@ _LIKE_AN_ID = lazy(
     r"\b([^\W\da-z]+[-_\u2011]\w*\d[\d.]*+)|\b(?:N?FR|RN?F|REQ|UC|US|BR|HU|SRS?) ?\d"
     r"|:id:|[UM]ID\*\*|(?:equirement|[Ss]tory|[Uu]se [Cc]ase) \d"
 )
+_INCLUDE = lazy(r"^include::([^\[\n]+)\[|^ *\.\. include:: +(\S+)", re.MULTILINE)
 _BINARY = ("word", "pdf")
-# A keystroke in one file reads all again, and the others are unchanged. Oldest first.
-_PARSED: OrderedDict[tuple[str, bytes], Sequence[DocumentBlock]] = OrderedDict()
-_MOST_PARSED = 64
 
 
 @contextmanager
@@ -47,6 +44,27 @@ def _without_collecting() -> Iterator[None]:
 @_without_collecting()
 def read(file: RequirementFile) -> list[Requirement]:
     form = DOCUMENTS[file.disk_path.suffix.lower()]
+    follows = form in ("asciidoc", "restructured") and not file.expectation.is_doubtful
+    included = list(_read_included(file)) if follows else []
+    return _read_own(file, form) + included
+
+
+def _read_included(file: RequirementFile) -> Iterator[Requirement]:
+    """Each is read as a file of its own, so that its requirements are found where they stand."""
+    folder = file.disk_path.parent
+    for match in _INCLUDE.finditer(file.text):
+        path = folder / (match[1] or match[2])
+        real = path.resolve()
+        is_near = any(real.is_relative_to(top.resolve()) for top in (file.reading.root, folder))
+        if path.suffix.lower() in DOCUMENTS and is_near and real.is_file():
+            yield from file.include(path, read, Expectation.POSSIBLE)
+        elif path.suffix.lower() in DOCUMENTS:
+            line = file.text.count("\n", 0, match.start()) + 1
+            message = f"the included {path.name} is not in the workspace; name it in reqlens.toml"
+            file.report_unread(line, "unread-line", message, path.name)
+
+
+def _read_own(file: RequirementFile, form: str) -> list[Requirement]:
     # These two tools have grammars of their own, which say what an item is.
     if form in ("markdown", "restructured") and _OPENFASTTRACE_ID.search(file.text):
         from reqlens.requirements.readers import openfasttrace
@@ -77,18 +95,15 @@ def read(file: RequirementFile) -> list[Requirement]:
 def parse(file: RequirementFile) -> Sequence[DocumentBlock]:
     form = DOCUMENTS[file.disk_path.suffix.lower()]
     source = file.data if form in _BINARY else file.text
-    data = source if isinstance(source, bytes) else source.encode(errors="replace")
-    key = form, blake2b(data).digest()
-    if (blocks := _PARSED.pop(key, None)) is None:
-        parser: Callable[[str | bytes], Sequence[DocumentBlock]]
-        parser = import_module(f"reqlens.requirements.documents.{form}").parse
-        blocks = parser(source)
     # Each keystroke gives a new text, which would only push the others out.
-    if file.path not in file.reading.buffers:
-        _PARSED[key] = blocks
-        if len(_PARSED) > _MOST_PARSED:
-            _PARSED.popitem(last=False)
-    return blocks
+    is_typed_in = file.path in file.reading.buffers
+    return _parse.__wrapped__(form, source) if is_typed_in else _parse(form, source)
+
+
+# A keystroke in one file reads all again, and the others are unchanged.
+@lru_cache(maxsize=64)
+def _parse(form: str, source: str | bytes) -> Sequence[DocumentBlock]:
+    return list(import_module(f"reqlens.requirements.documents.{form}").parse(source))
 
 
 def whole_file(file: RequirementFile, title: str, text: str) -> Requirement:

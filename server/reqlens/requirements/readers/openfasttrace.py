@@ -9,9 +9,10 @@ from typing import Literal
 from msgspec.structs import replace
 
 from reqlens.requirements.documents.markdown import inline_to_text, markdown_to_text
-from reqlens.requirements.file import RequirementFile
+from reqlens.requirements.file import RequirementFile, unread_statement
 from reqlens.requirements.limits import UNCLOSED_BLOCK
 from reqlens.requirements.model import Requirement
+from reqlens.requirements.sentences import is_binding
 
 _ID = re.compile(r"(?<![A-Za-z])([A-Za-z]+)~([^\W\d_][\w-]*(?:\.[\w-]+)*)~(\d{1,9})")
 # A sentence that goes on after an id only mentions it.
@@ -35,6 +36,8 @@ def read(file: RequirementFile) -> list[Requirement]:
     item: _Item | None = None
     heading = ""
     title_line = 0
+    # Outside the items: what has lost its id, or never had one.
+    strays: list[tuple[int, str]] = []
     for number, kind, line in _lines(file):
         if kind == "heading":
             item = None
@@ -57,6 +60,10 @@ def read(file: RequirementFile) -> list[Requirement]:
             item.add(number, line, is_code=kind == "code")
         elif line.strip():
             title_line = 0
+            if kind == "text" and (line.startswith("Covers:") or is_binding(line)):
+                strays.append((number, line if is_binding(line) else heading))
+    for number, text in strays if items else ():
+        file.report_all([unread_statement(file.path, number, text)])
     return [item.finish(file) for item in items]
 
 

@@ -1,0 +1,189 @@
+"""Cuts what has no ids into requirements, from the chapters down to the sentences."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from reqlens.requirements import vocabulary
+from reqlens.requirements.extraction import shapes
+from reqlens.requirements.extraction.account import Account
+from reqlens.requirements.extraction.document_tables import CARD, ReadTable
+from reqlens.requirements.extraction.drafts import Draft
+from reqlens.requirements.extraction.outline import Purpose, names_its_functions, purpose_of
+from reqlens.requirements.extraction.tree import Node, tree_of
+from reqlens.requirements.extraction.typed import TYPED_NUMBER
+from reqlens.requirements.ids import Label, slug
+from reqlens.requirements.model import Requirement
+from reqlens.requirements.patterns import lazy
+from reqlens.requirements.sentences import (
+    ends_in_verb,
+    id_from_words,
+    is_demand,
+    is_statement,
+    is_story,
+    sentence_spans,
+    sentences_of,
+)
+
+DEMAND = "it says shall or must, or is a user story"
+TITLED = "it is a user story or a use case, with its title"
+LISTED = "it is listed among requirements"
+DESCRIBED = "it describes one thing, among requirements"
+
+_NAMED_KIND = lazy(
+    rf"[\W\d]*(?:{vocabulary.USE_CASE}|{vocabulary.STORY}|{vocabulary.REQUIREMENT}|story) ?:."
+)
+_TICK_BOX = lazy(r"^\[[ xX]?\] +")
+
+
+class Unit(NamedTuple):
+    requirement: Requirement
+    positions: list[int]
+    reason: str
+
+
+class Cutter:
+    def __init__(
+        self, account: Account, tables: Mapping[int, ReadTable], is_expected: bool
+    ) -> None:
+        """With `is_expected`, a document with no section for its functions is all about them."""
+        self._account = account
+        self._tables = tables
+        self._is_all = is_expected and not names_its_functions(account.sections)
+        self._with_ids = account.sections_with_requirements()
+        self._root = tree_of(account.content(only_free=True))
+        self._forms = shapes.Forms(self._root)
+
+    def units(self) -> list[Unit]:
+        found = (each for each in self._in_section(self._root) if each.requirement.id)
+        return sorted(found, key=lambda each: each.positions[0])
+
+    def _in_section(self, node: Node) -> Iterator[Unit]:
+        section, subsections = self._account.sections[node.position], node.of_kind("heading")
+        is_top = node.position < 0 or (section.is_title and (node.block.depth == 1 or subsections))
+        is_preface = is_top and any(
+            self._account.blocks[s.position] is s.block for s in subsections
+        )
+        is_among = section.purpose is Purpose.REQUIREMENTS or (self._is_all and not is_preface)
+        has_title = not is_top and node.position in self._account.free
+        if not section.purpose.is_aside:
+            if has_title and (whole := self._as_one(node, is_among)):
+                yield whole
+                return
+            yield from self._in_body(node, has_title, is_among)
+        for child in subsections:
+            yield from self._in_section(child)
+
+    def _as_one(self, node: Node, is_among: bool) -> Unit | None:
+        """The section with all its subsections, if it is one requirement."""
+        text, forms = node.text, self._forms
+        if node.position in self._with_ids:
+            return None
+        if is_statement(text) and len(text.split()) > 3 and not ends_in_verb(text):
+            has_more = any(is_statement(each.text) for each in node.of_kind("heading"))
+            return None if has_more else self._unit(node, DEMAND)
+        if _NAMED_KIND.match(vocabulary.fold(text)):
+            return self._unit(node, TITLED, slug(text.partition(":")[2]))
+        if self._account.sections[node.position].holds_the_functions:
+            return None
+        if forms.is_one_story(node) or forms.is_form(node):
+            return self._unit(node, TITLED, slug(text))
+        is_described = is_among and forms.has_only_details(node)
+        return self._unit(node, DESCRIBED, slug(text)) if is_described else None
+
+    def _in_body(self, node: Node, has_title: bool, is_among: bool) -> list[Unit]:
+        body = node.of_kind("paragraph", "item", "table", "verbatim")
+        parts = (unit for each in body for unit in self._in_part(each, node))
+        found = list(self._in_list(node) if ends_in_verb(node.text) else parts)
+        demands = [each for each in found if each.reason in (DEMAND, TITLED)]
+        listed = [each for each in found if each.reason == LISTED]
+        if not is_among:
+            return demands + listed * (len(demands) > len(listed))
+        if not (demands or listed) and node.of_kind("heading") and shapes.are_leads(body):
+            self._account.leads.update(each.position for each in body)
+            return []
+        if not has_title:
+            # A few words around the list that a whole document is are none of it.
+            return found if len(found) > max(1, 1.5 * len(demands + listed)) else demands + listed
+        kinds = [self._account.outline[each.positions[0]].kind for each in demands]
+        is_listing = len(body) > 1 and self._account.sections[node.position].holds_the_functions
+        is_listing |= bool(listed) or kinds not in ([], ["paragraph"]) or shapes.are_entries(body)
+        if is_listing or not found:
+            return found
+        return [self._unit(node.holding(body), DEMAND if demands else DESCRIBED, slug(node.text))]
+
+    def _in_part(self, node: Node, section: Node) -> Iterator[Unit]:
+        """A table, an item, or a paragraph with the list or the table after it."""
+        if node.kind == "table":
+            yield from self._rows(node, section) or [self._unit(node, DESCRIBED)]
+        elif node.kind == "item":
+            yield from self._in_item(node)
+        elif node.kind == "paragraph":
+            rows = [unit for each in node.children for unit in self._rows(each, section)]
+            if not (rows or shapes.is_group(node)):
+                yield from self._in_paragraph(node)
+                return
+            if shapes.are_leads([node]):
+                self._account.leads.add(node.position)
+            else:
+                yield from self._in_paragraph(node.holding([]))
+            yield from (*rows, *self._in_list(node))
+
+    def _in_paragraph(self, node: Node) -> Iterator[Unit]:
+        """Each demand, with the sentences that explain it."""
+        text, opens = node.text, is_story if node.stories else is_demand
+        starts = [start for start, end in sentence_spans(text) if opens(text[start:end])]
+        reason = DEMAND if starts or node.stories else DESCRIBED
+        for start, end in zip([0, *starts[1:]], [*starts[1:], len(text)], strict=True):
+            below = node.children if end == len(text) else []
+            yield self._unit(Node(node.position, node.block.part(start, end), below), reason)
+
+    def _in_list(self, lead: Node) -> Iterator[Unit]:
+        opening = sentences_of(lead.text)[-1]
+        for item in lead.of_kind("item"):
+            if ends_in_verb(opening):
+                block = item.block._replace(text=f"{opening[:-1]} {item.text}")
+                reason = DEMAND if is_statement(opening) else LISTED
+                yield self._unit(Node(item.position, block, item.children), reason)
+            else:
+                yield from self._in_item(item)
+
+    def _in_item(self, node: Node) -> Iterator[Unit]:
+        text, items = node.text, node.of_kind("item")
+        has_demands = sum(is_statement(each.text) for each in items) * 2 > len(items)
+        is_lead = shapes.is_name(text) or ends_in_verb(text) or (has_demands and text[-1] == ":")
+        if node.children and self._forms.is_form(node):
+            yield self._unit(node, TITLED if shapes.is_name(text) else LISTED)
+        elif is_lead and items == node.children and shapes.is_group(node):
+            self._account.leads.add(node.position)
+            yield from self._in_list(node)
+        else:
+            # What has a number of its own is cited on its own.
+            numbered = dict.fromkeys(each for each in items if TYPED_NUMBER.match(each.text))
+            own = node.holding([each for each in node.children if each not in numbered])
+            is_demanded = any(is_demand(each.text) for each in (own, *own.below()))
+            yield self._unit(own, DEMAND if is_demanded else LISTED)
+            yield from (unit for each in numbered for unit in self._in_item(each))
+
+    def _rows(self, node: Node, section: Node) -> list[Unit]:
+        """Empty if it is no table of requirements, and only gives the details of one."""
+        table = self._tables.get(node.position)
+        if not table or not (table.is_sure or purpose_of(section.text) is Purpose.REQUIREMENTS):
+            return []
+        is_card = table.form == CARD
+        return [
+            Unit(
+                r,
+                [node.position],
+                DEMAND if is_card or is_statement(f"{r.title} {r.text}") else LISTED,
+            )
+            for r in table.requirements
+        ]
+
+    def _unit(self, node: Node, reason: str, name: str = "") -> Unit:
+        text = _TICK_BOX.sub("", node.text)
+        label = Label(name or id_from_words(text), text)
+        if not name and (number := TYPED_NUMBER.match(text)):
+            label = Label(number[1], text[number.end() :])
+        positions = [each.position for each in (node, *node.below())]
+        draft = Draft(node.block, label, reason, positions, body=[n.block for n in node.below()])
+        return Unit(draft.finish(self._account.file.path), positions, reason)

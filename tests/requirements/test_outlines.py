@@ -1,0 +1,161 @@
+"""Documents without ids: how they are cut up, and that no text goes missing in silence."""
+
+import random
+
+import pytest
+
+from reqlens.features.requirements import short_label
+from requirements.results import contents, fields, problems
+
+FIRST = "## REQ-1: Lockout\n\nFive wrong PINs lock it.\n\n"
+FUNCTIONS = "# Desk\n## Functional requirements\n"
+
+
+def ids(found):
+    return [row[0] for row in contents(found)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- Loans\n  - Lend a book\n  - Renew a loan", ["lend-a-book", "renew-a-loan"]),
+        ("- Member\n  - Name\n  - Address", ["member"]),
+        ("A loan has:\n- a due date\n- a fee", ["functional-requirements"]),
+        (
+            "Clerks are allowed to:\n- Lend\n- Renew",
+            ["clerks-are-allowed-to-lend", "clerks-are-allowed-to-renew"],
+        ),
+        (
+            "### Loans\nAll about loans.\n- Lend a book\n- Renew a loan",
+            ["lend-a-book", "renew-a-loan"],
+        ),
+        ("### Loans\nBooks are lent. That is free.\n\nThey come back.", ["loans"]),
+        ("### Pay\nMain flow:\n1. Scan the card\n2. Take the coins", ["pay"]),
+        (
+            "### Pay\nAt the desk.\n#### Acceptance criteria\n- Coins are taken\n- Cards too",
+            ["pay"],
+        ),
+        (
+            "### Tasks\n- Add a task\n### History\n- Show past loans",
+            ["add-a-task", "show-past-loans"],
+        ),
+        ("### Out of scope\n- Sell a book\n### Loans\n- Lend a book", ["lend-a-book"]),
+        ("3.1 It shall lend.\n3.1.1 It shall count.", ["3.1", "3.1.1"]),
+        ("**Loans**\n\n• Lend a book\n• Renew a loan", ["lend-a-book", "renew-a-loan"]),
+        ("- 책을 대출해야 한다.", ["책을-대출해야-한다"]),
+    ],
+)
+def test_a_part_is_one_requirement_or_a_group(read, text, expected):
+    assert ids(read({"a.md": FUNCTIONS + text})) == expected
+
+
+def test_typed_titles_and_numbers(read):
+    text = "Introduction\n\nWe lend.\n\nRequirements\n\n1. Lend a book\n2. Renew a loan"
+    assert ids(read({"srs.txt": text})) == ["lend-a-book", "renew-a-loan"]
+
+
+def test_the_same_words_in_another_section_are_another_requirement(read):
+    found = read({"a.md": "## Books\n- Show all of them\n## Loans\n- Show all of them"})
+    assert fields(found, "title") == ["", "Loans"]
+
+
+def test_criteria_that_each_story_counts_anew_are_no_ids(read):
+    story = (
+        "## {0}\nAs a clerk,\nI want to {0},\nSo it is done.\n\nAcceptance criteria:\n- AC1. Fast\n"
+    )
+    assert ids(read({"a.md": story.format("lend") + story.format("renew")})) == ["lend", "renew"]
+
+
+def test_an_introduction_that_is_most_of_the_document_is_none(read):
+    items = "".join(f"- Show the list of the loans of branch {n}\n" for n in range(40))
+    assert len(ids(read({"a.md": "# Desk\n## Overview\n" + items}))) == 40
+
+
+def test_sections_in_a_row_are_one_problem_that_notices_one_more_item(read):
+    text = (
+        FIRST
+        + "## Export\nLoans are sent as CSV.\n## Glossary\nLoan: a lent book.\n## Ports\n- Web\n"
+    )
+    found, more = read({"a.md": text}), read({"a.md": text + "- Mail"})
+    assert problems(found) == [("a.md", 6, "unread-section")]
+    assert '"Export" and 1 more section' in found.problems[0].message
+    assert found.problems[0].requirement != more.problems[0].requirement
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_an_item_is_read_or_a_problem_is_above_it(read, seed):
+    chance = random.Random(seed)
+    titles = "Requirements", "Loans", "Security", "Ports", "Features", "REQ-{}: Fees"
+    lines = []
+    for n in range(chance.randint(2, 6)):
+        lines.append("#" * chance.randint(2, 3) + " " + chance.choice(titles).format(n))
+        lines += chance.choice([[], ["It has these:"], ["It must do."]])
+        lines += [f"- Show the word w{n}x{k}" for k in range(chance.randint(1, 3))]
+    found = read({"a.md": "\n".join(lines)})
+    read_text = " ".join(fields(found, "text"))
+    starts = {each.line for each in found.requirements}
+    reported = {line for _, line, _ in problems(found)}
+    for number, line in enumerate(lines, 1):
+        if line.startswith("- ") and line[2:] not in read_text:
+            assert max((n for n in starts | reported if n <= number), default=0) in reported
+
+
+def test_spec_kits_checklist_and_guidelines_are_left_alone(read):
+    text = """
+        # Feature Specification: Login
+        ## Quick Guidelines
+        ### Section Requirements
+        - Mandatory sections must be completed
+        ## Requirements
+        - **FR-001**: It MUST lock.
+        - It counts the tries.
+        ## Review & Acceptance Checklist
+        ### Requirement Completeness
+        - [ ] Requirements are testable
+    """
+    path = "specs/001-login/spec.md"
+    assert problems(read({path: text}, named=[])) == [(path, 7, "unread-section")]
+
+
+def test_what_lacks_an_id_among_openfasttraces_items_is_reported(read):
+    design = "## A\n`dsn~a~1`\n## Notes\nIt must be small.\n## B\n`dsn-b~1`\n\nCovers:\n* dsn~a~1"
+    files = {"doc/spec/design.md": design, "doc/spec/more_requirements.md": "It shall lend."}
+    assert problems(read(files, named=[])) == [
+        ("doc/spec/design.md", 8, "unread-statement"),
+        ("doc/spec/more_requirements.md", 1, "unread-statement"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "include", "part"),
+    [
+        ("adoc", "include::{}[leveloffset=+1]\n", "== REQ-1: Lend\n"),
+        ("rst", ".. include:: {}\n", "REQ-1: Lend\n===========\n"),
+    ],
+)
+def test_included_files_are_read_once_and_only_inside_the_workspace(read, suffix, include, part):
+    main, own = f"docs/srs.{suffix}", f"docs/a/b/part.{suffix}"
+    names = f"a/b/part.{suffix}", f"../../outside.{suffix}", "Loan.java"
+    files = {main: "".join(map(include.format, names)), f"../outside.{suffix}": part}
+    files[own] = part + "\n" + include.format(f"../../srs.{suffix}")
+    found = read(files, named=[main])
+    assert fields(found, "id", "path") == [("REQ-1", own)]
+    assert problems(found) == [(main, 2, "unread-line")]
+
+
+def test_names_of_people_are_no_titles(read):
+    rows = "ID,Name,Description\nR-1,{},Show the fee\nR-2,{},Print a receipt\nR-3,{},Renew a loan"
+    people, titles = ("Ada Vries", "Tom Ray", "Li Wei"), ("Late Fee", "Paper Receipt", "More Time")
+    assert fields(read({"a.csv": rows.format(*people)}), "title") == ["", "", ""]
+    assert fields(read({"a.csv": rows.format(*titles)}), "title") == list(titles)
+
+
+def test_a_lens_shortens_a_long_id(read):
+    files = {
+        "specs/001-members-sign-in/spec.md": "- **FR-001**: It locks.",
+        "requirements.md": "The desk shall lend a book for fourteen days.",
+    }
+    assert list(map(short_label, read(files, named=[]).requirements)) == [
+        "The desk shall lend a book for fourteen days.",
+        "001-members…/FR-001: It locks.",
+    ]
