@@ -32,6 +32,21 @@ def test_annotations_and_comments_stay_and_logging_goes():
     ]
 
 
+def test_a_refusal_keeps_its_condition():
+    (method,) = statements("""
+        @ApiResponse(code = 400)
+        void pay(int sum) {
+            open();
+            if (sum > most) {
+                throw new OverdraftException();
+            }
+        }
+    """)
+    assert excerpts([method], [10], "Overdrafts are refused.") == [
+        "… if (sum > most) { throw new OverdraftException(); }"
+    ]
+
+
 def test_siblings_keep_what_tells_them_apart():
     shared = ["Account account = accounts.load(id);", "account.audit(clock.now(), user);"]
     siblings = [[*shared, f"account.{verb}(amount);", "flush();"] for verb in ("debit", "credit")]

@@ -140,6 +140,9 @@ def test_every_place_that_is_shown_leads_back(agent, bank):
     read = agent.call("read_code", places=[place for place, _ in shown])["places"]
     assert [(each["place"], each["path"]) for each in read] == shown
     assert len(set(shown)) == 9
+    assert len(agent.call("read_code", places=["Bank#lock"])["places"]) == 3
+    made = agent.call("propose_link", requirement="REQ-1", place=f"{JAVA}:5", reason="Five.")
+    assert made["proposed"] == "bank.Bank#lock(int)"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")

@@ -6,6 +6,8 @@ from mcp.server.mcpserver import Context
 from pydantic import Field
 
 from reqlens.base.text import shorten
+from reqlens.code.ends import CodeEnd
+from reqlens.features.agents.naming import PlaceNames
 from reqlens.features.decisions.proposals import RequirementVerdict, Wish, propose
 from reqlens.mcp.results import Id, Place, Result
 from reqlens.mcp.session import Session
@@ -60,5 +62,8 @@ class ProposingTools:
         client = context.session.client_params
         agent = shorten(client.client_info.name, 60) if client else ""
         # With no name, git's user would be taken for the author.
-        (made,) = propose(self._session.with_requirements().sources, agent or "an agent", [wish])
-        return Proposed(proposed=made.end.short_name if made.end else made.proposes)
+        sources = self._session.with_requirements().sources
+        (made,) = propose(sources, agent or "an agent", [wish])
+        if isinstance(made.end, CodeEnd):
+            return Proposed(proposed=PlaceNames(sources.codebase)(made.end))
+        return Proposed(proposed=made.child or made.proposes)

@@ -15,7 +15,7 @@ from reqlens.features import search
 from reqlens.features.agents.behind import links_behind
 from reqlens.features.agents.candidates import Candidate, candidates, neighbours_of, ranked_methods
 from reqlens.features.agents.naming import PlaceNames
-from reqlens.features.decisions.places import find_code_end, relative_path
+from reqlens.features.decisions.places import AmbiguousPlaceError, find_code_end, relative_path
 from reqlens.features.decisions.what_changed import text_of
 from reqlens.features.editor.overview import RequirementState, overview
 from reqlens.features.links import rejected_links
@@ -36,8 +36,9 @@ from reqlens.mcp.results import (
 from reqlens.mcp.session import Session
 from reqlens.requirements.model import Requirement
 
-_CANDIDATES = 20
-_MOST_MEMBERS = 80
+_CANDIDATES, _BY_QUERY, _WHEN_WEAK = 20, 10, 5
+_MOST_MEMBERS, _MOST_OVERLOADS = 80, 4
+_WEAK = "No candidate is strong. If none fits, give a `query`, translated into the code's language."
 
 
 class RequirementRow(BaseModel):
@@ -197,7 +198,8 @@ class ReadingTools:
         limit: Limit = 10,
     ) -> Links:
         """Search the Java code by meaning and by keywords, best first. It needs no requirements.
-        Words that the code would use work best."""
+        Words that the code would use work best. It shows no code: read_code does, and so does
+        list_candidates with a `query`."""
         if not query.strip():
             raise InputError("`query` is empty; give a requirement's id or a few words")
         snapshot = self._session.ranked()
@@ -217,7 +219,8 @@ class ReadingTools:
     ) -> Candidates:
         """Start here to trace a requirement. Gives its text and the methods most likely to
         implement it, grouped by type, each with the statements that bear on it (`…` marks a cut)
-        and its callers. A method's place is `type#name`. The rank comes from words alone and its
+        and its callers, which are guessed by name. A method's place is
+        `type#name`. The rank comes from words alone and its
         first is often wrong, so judge: which method does the work, and which only passes it on?
         Which of two siblings handles this very case? Is it the layer that the requirement speaks
         of? Where a helper does one step, the better link is mostly its caller, where the whole
@@ -229,7 +232,7 @@ class ReadingTools:
         ranked = ranked_methods(snapshot, found, offset + (limit or _CANDIDATES) + 1, query)
         is_weak = not search.matched_well(ranked)
         is_first = not offset and not query
-        usual = _CANDIDATES // 2 if query or (is_weak and is_first) else _CANDIDATES
+        usual = _BY_QUERY if query else _WHEN_WEAK if is_weak and is_first else _CANDIDATES
         page, fields = paged(ranked, offset, limit or usual)
         names = PlaceNames(sources.codebase)
         types: dict[CodeEnd, TypeWithMethods] = {}
@@ -243,7 +246,7 @@ class ReadingTools:
         return Candidates(
             title=found.title if is_first else "",
             text=cut(found.text) if is_first else "",
-            remark=f"{search.NO_GOOD_MATCH} Try a `query`." if is_weak and is_first else "",
+            remark=_WEAK if is_weak and is_first else "",
             confirmed=_listed([names(link.end) for link in confirmed], 10),
             rejected=_listed([link.end.short_name for link in rejected], 10),
             types=[*types.values()],
@@ -254,15 +257,14 @@ class ReadingTools:
         self, places: Annotated[list[Place], Field(min_length=1, max_length=10)]
     ) -> Codes:
         """Read whole methods or fields, with their callers and callees. A type gives the list of
-        its members. Calls are resolved by name, so some may be missing."""
+        its members. Calls are resolved by name, so some may be wrong or missing."""
         snapshot = self._session.ranked()
         sources, names = snapshot.sources, PlaceNames(snapshot.sources.codebase)
 
-        def read(place: str) -> Code:
-            end = find_code_end(sources, place)
+        def read(end: CodeEnd) -> Code:
             # Other files can hold secrets, which a client may have been told not to read.
             if end.path not in sources.codebase.files:
-                raise InputError(f"{place} is neither Java nor linked; read it as a file")
+                raise InputError(f"{end.path} is neither Java nor linked; read it as a file")
             file, near = sources.codebase.files[end.path], neighbours_of(snapshot, end)
             declaration = file.named(end.name)
             members = []
@@ -282,10 +284,10 @@ class ReadingTools:
                 overridden_by=_listed(map(names, near.overriders), 8),
             )
 
-        found = []
+        found: list[Code] = []
         for place in places:
             try:
-                found.append(read(place))
+                found += map(read, _meant_by(place, sources))
             except InputError as error:
                 if len(places) == 1:
                     raise
@@ -324,6 +326,16 @@ class ReadingTools:
             for each in page
         ]
         return UntracedPage(untraced=rows, **fields)
+
+
+def _meant_by(place: str, sources: Sources) -> list[CodeEnd]:
+    """Reading a few overloads is cheaper than asking which one."""
+    try:
+        return [find_code_end(sources, place)]
+    except AmbiguousPlaceError as error:
+        if len(error.ends) > _MOST_OVERLOADS:
+            raise
+        return error.ends
 
 
 def _title(requirement: Requirement) -> str:

@@ -10,8 +10,10 @@ _LONGEST_ANNOTATION, _LONGEST_STATEMENT = 90, 200
 _STRING_OR_COMMENTS = re.compile(r'"(?:[^"\\\n]|\\.)*"|(?P<comments>//.*(?:\n\s*//.*)*)')
 _HEAD = re.compile(r"\)[^(){]*\{|^\w+\s*\{")
 _STATEMENT_END = re.compile(r"(?:(?<=[;{}])|(?<=\*/))\s*\n")
+_GUARD = re.compile(r"if\b.*\n(?:throw|return)\b.*\n\}")
 _SAYS_NOTHING = re.compile(
-    r"@Override|@SuppressWarnings|\w*(?i:log(?:ger)?)\.(?:trace|debug|fine\w*|info)\("
+    r"@(?:Override|SuppressWarnings|Tag|Parameter|Api(?!Operation))"
+    r"|\w*(?i:log(?:ger)?)\.(?:trace|debug|fine\w*|info)\("
 )
 
 
@@ -25,7 +27,17 @@ def statements_of(method: Declaration, lines: Sequence[str]) -> list[str]:
         text = _STRING_OR_COMMENTS.sub(_closed, text[method.name_at.column :])
         body = _HEAD.split(text, maxsplit=1)[-1].rpartition("}")[0]
         found += [_flat(each, _LONGEST_STATEMENT) for each in _STATEMENT_END.split(body)]
-    return [each for each in found if each and not _SAYS_NOTHING.match(each)]
+    return _with_guards_whole([each for each in found if each and not _SAYS_NOTHING.match(each)])
+
+
+def _with_guards_whole(lines: list[str]) -> list[str]:
+    """A `throw` or an early `return` means little without its condition."""
+    joined: list[str] = []
+    for line in lines:
+        joined.append(line)
+        if _GUARD.fullmatch("\n".join(joined[-3:])):
+            joined[-3:] = [" ".join(joined[-3:])]
+    return joined
 
 
 def _closed(match: re.Match[str]) -> str:

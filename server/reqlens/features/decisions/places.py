@@ -24,6 +24,12 @@ _PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?")
 _MOST_NAMED = 4
 
 
+class AmbiguousPlaceError(InputError):
+    def __init__(self, message: str, ends: Collection[CodeEnd]) -> None:
+        super().__init__(message)
+        self.ends = sorted(ends, key=lambda each: (each.path, each.name))
+
+
 def find_end(sources: Sources, place: str, decided: Collection[End] = ()) -> End:
     """Code as `find_code_end` finds it, or else a lower requirement by its id or its line."""
     try:
@@ -166,5 +172,5 @@ def _only(place: str, ends: set[CodeEnd]) -> CodeEnd:
     if len(ends) > 1:
         names = sorted({each.name for each in ends})
         choices = " or ".join(names[:_MOST_NAMED]) if len(names) > 1 else "PATH:LINE"
-        raise InputError(f"{place} is ambiguous: write {choices}")
+        raise AmbiguousPlaceError(f"{place} is ambiguous: write {choices}", ends)
     return ends.pop()
