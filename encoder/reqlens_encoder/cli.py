@@ -12,6 +12,7 @@ _VERBS = {
     "train": ("commands.train", "Train a new encoder on mined pairs."),
     "fine-tune": ("commands.fine_tune", "Adapt a model to one project, if that makes it better."),
     "export": ("commands.export", "Convert a Hugging Face sentence encoder for reqlens."),
+    "glossary": ("commands.glossary", "Distil a glossary from other languages to English."),
     "train-rct": ("commands.train_rct", "Train one of the four networks of the RCT paper."),
     "evaluate": ("commands.evaluate", "Score reqlens, an encoder or a baseline on gold links."),
     "fit-ranker": ("ranker.command", "Fit the ranker's weights to projects with known links."),

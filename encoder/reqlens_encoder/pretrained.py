@@ -18,6 +18,7 @@ from reqlens_encoder.training.loop import fast_precision
 
 MOST_TOKENS = 256
 
+_TOKENS_PER_BATCH = 4096
 _KNOWN_STAGES = ("Transformer", "Pooling", "Normalize")
 
 
@@ -53,7 +54,8 @@ class Pretrained(nn.Module):
     @torch.no_grad()
     def embed(self, texts: Sequence[str]) -> Tensor:
         rows = [encoding.ids for encoding in self.tokenizer.encode_batch(texts)]
-        groups = length_groups([len(row) for row in rows], 32)
+        longest = max(map(len, rows))
+        groups = length_groups([len(row) for row in rows], _TOKENS_PER_BATCH // longest + 1)
         results = []
         device = self.model.device
         with fast_precision(device):
@@ -64,11 +66,15 @@ class Pretrained(nn.Module):
         return in_first_order(results, groups)
 
 
-def _pools_first_token(name: str) -> bool:
-    """What the files of sentence-transformers say. A model without them is pooled by its mean."""
+def refuse_further_stages(name: str) -> None:
+    """`Pretrained` stops after pooling. That will do for a teacher, but not for an export."""
     for stage in json.loads(_optional_file(name, "modules.json") or "[]"):
         if not stage["type"].endswith(_KNOWN_STAGES):
-            raise ValueError(f"its stage {stage['type']} is not supported")
+            raise InputError(f"cannot load {name}: its stage {stage['type']} is not supported")
+
+
+def _pools_first_token(name: str) -> bool:
+    """What the files of sentence-transformers say. A model without them is pooled by its mean."""
     pooling = json.loads(_optional_file(name, "1_Pooling/config.json") or "{}")
     modes = {key for key, value in pooling.items() if key.startswith("pooling_") and value is True}
     modes = {mode.split("_")[2] for mode in modes} or {pooling.get("pooling_mode", "mean")}

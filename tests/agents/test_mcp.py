@@ -133,7 +133,7 @@ def test_every_place_that_is_shown_leads_back(agent, bank):
     bank.write("other/Bank.java", BANK.replace("package bank", "package other"))
     bank.write("copy/Bank.java", BANK.replace("package bank", "package other"))
     shown = []
-    for each in agent.call("list_candidates", requirement="REQ-1")["types"]:
+    for each in agent.call("list_candidates", requirement="REQ-1", limit=9)["types"]:
         shown += [
             (m.get("place") or f"{each['type']}#{m['name']}", each["path"]) for m in each["methods"]
         ]

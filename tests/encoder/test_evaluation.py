@@ -84,7 +84,7 @@ def test_java_that_cannot_be_read_is_left_out(evaluate, tmp_path):
 
 def test_an_ablation_drops_a_group_from_every_formula():
     dropped = ["fields.name", "method.fields.name", "rivals.type.fields.name"]
-    signals = [*dropped, "method.phrases.matched", "method.subfields.name"]
+    signals = [*dropped, "method.first.keywords", "method.subfields.name"]
     assert [name for name in signals if is_in_groups(name, ["fields."])] == dropped
 
 

@@ -78,7 +78,7 @@ def test_the_hover_card(shared):
     assert card.startswith("**REQ-11: Loan renewal**")
     assert f"({shared.uri(REQUIREMENTS)}#L{line + 1})" in card
     assert "A loan can be renewed twice, unless another member is waiting for the book." in card
-    assert "renew" in card.partition("% confidence: ")[2]
+    assert "renew" in card.partition("likely: ")[2]
 
 
 @pytest.mark.parametrize("query", ["REQ-11", " req-11 ", "renew a loan unless someone is waiting"])

@@ -17,16 +17,21 @@ def row_of(rows, requirement, code):
 
 
 def test_a_confirmation_lifts_the_method_that_calls_it(library, command, trace):
-    before = row_of(trace(library, "--top", "40"), "REQ-10", "LoanService#checkOut")
-    assert (
-        command(
-            "confirm", "REQ-10", at(library, LOANS, "void enforceLimit"), "--root", library
-        ).status
-        == 0
-    )
-    after = row_of(trace(library), "REQ-10", "LoanService#checkOut")
-    assert after["score"] > before["score"]
-    assert "calls enforceLimit, which is linked to REQ-10" in after["reasons"]
+    def rank():
+        rows = [row for row in trace(library, "--top", "60") if row["requirement"] == "REQ-13"]
+        return [row["code"] for row in rows if row["status"] != "confirmed"].index(
+            "LoanService#renew"
+        )
+
+    before = rank()
+    assert command("confirm", "REQ-13", "HoldQueue#hasWaiting", "--root", library).status == 0
+    assert rank() < before - 1
+
+
+def test_a_suggestion_names_the_confirmed_code_next_to_it(library, command, trace):
+    assert command("confirm", "REQ-10", "LoanService#enforceLimit", "--root", library).status == 0
+    caller = row_of(trace(library), "REQ-10", "LoanService#checkOut")
+    assert "calls enforceLimit, which is linked to REQ-10" in caller["reasons"]
 
 
 @pytest.mark.parametrize(("verb", "is_higher"), [("confirm", True), ("reject", False)])
@@ -61,10 +66,7 @@ def change_the_draw(library, message, more=()):
 def test_a_commit_that_names_a_requirement_suggests_what_it_changed(library, trace, message):
     name = change_the_draw(library, message)
     rows = [row for row in trace(library) if row["path"] == RAFFLE]
-    assert {(r["requirement"], r["code"]) for r in rows} == {
-        ("REQ-20", "Raffle"),
-        ("REQ-20", "Raffle#drawWinners"),
-    }
+    assert [(r["requirement"], r["code"]) for r in rows] == [("REQ-20", "Raffle#drawWinners")]
     assert {row["reasons"][0] for row in rows} == {f"changed in {name}, which names REQ-20"}
     assert {row["status"] for row in rows} == {"suggested"}
 

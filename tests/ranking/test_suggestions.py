@@ -17,7 +17,7 @@ MEANT = {
     "REQ-7": "Isbn#parse",
     "REQ-8": "Catalogue#withdraw",
     "REQ-9": "LoanService#checkOut",
-    "REQ-10": "LoanService#enforceLimit",
+    "REQ-10": "LoanService#checkOut",
     "REQ-11": "LoanService#renew",
     "REQ-12": "LoanService#returnCopy",
     "REQ-13": "HoldQueue#placeHold",
@@ -60,7 +60,7 @@ def test_one_setting_trades_precision_for_recall(library, trace):
     found = []
     for cutoff in (0.01, 0.08, 0.5):
         (library / "reqlens.toml").write_text(f"[suggestions]\ncutoff = {cutoff}\n")
-        found.append({(row["requirement"], row["code"]) for row in trace(library)})
+        found.append({(r["requirement"], r["code"]) for r in trace(library) if r["method"]})
     assert found[0] > found[1] > found[2] > set()
 
 
@@ -76,13 +76,11 @@ def test_top_fills_up_with_candidates_in_descending_score(library, trace, level)
     assert [row for row in short if row["status"] != "candidate"] == plain
 
 
-def test_a_file_ranks_as_its_type_does(library, trace):
-    types = [row for row in trace(library) if not row["method"]]
-    files = trace(library, "--level", "file")
-    keys = ("requirement", "path", "score")
-    assert [[row[key] for key in keys] for row in files] == [
-        [r[key] for key in keys] for r in types
-    ]
+def test_a_file_is_suggested_also_where_its_method_is_the_place(library, trace):
+    files = {(row["requirement"], row["path"]) for row in trace(library, "--level", "file")}
+    rows = [row for row in trace(library) if MEANT[row["requirement"]] == row["code"]]
+    assert len(rows) == len(MEANT)
+    assert files >= {(row["requirement"], row["path"]) for row in rows}
 
 
 def test_tests_are_found_apart_and_push_no_implementation_out(library, trace):

@@ -283,7 +283,7 @@ def test_a_warm_command_reads_no_unchanged_file_but_notices_any_change(
     monkeypatch.setattr("reqlens.engine.java_files._LONGEST_TICK_NS", 0)
     search()
     with monkeypatch.context() as patch:
-        patch.delattr("reqlens.engine.java_files.JavaFiles._content")
+        patch.delattr("reqlens.engine.java_files._content")
         search()
     # Neither the size nor the time of the last change differs.
     status = (library / LOANS).stat()

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from reqlens_encoder.export.folders import write_model
-from reqlens_encoder.pretrained import Pretrained
+from reqlens_encoder.pretrained import Pretrained, refuse_further_stages
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,4 +15,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     network = Pretrained(arguments.model)
+    refuse_further_stages(arguments.model)
     write_model(network, network.tokenizer, arguments.out, in_int8=not arguments.float)

@@ -23,7 +23,6 @@ _ABLATIONS = {
     "nothing": (),
     "the encoder": ("first.meaning", "whole."),
     "fields": ("fields.",),
-    "phrases": ("phrases.",),
     "neighbours": ("graph.",),
     "traits": ("traits.",),
     "rivals": ("rivals.",),

@@ -12,7 +12,7 @@ from reqlens_encoder.ranker.learning import SignalTable, learn_order, learn_prob
 
 # A loose fit learns the habits of the teams whose links it sees.
 MATCH_L2 = 0.6
-CALIBRATION_L2 = {"standing.": 0.002, "rivals.": 1.5, "graph.": 3.0}
+CALIBRATION_L2 = {"standing.": 0.002, "rivals.": 0.1}
 ANSWER_L2 = {"": 0.01}
 
 _TEST_WEIGHT = 0.2

@@ -130,7 +130,7 @@ def _candidates(gold: GoldSet, withheld: Set[str]) -> Candidates:
     queries = build_queries(list(kept.values()), corpus, refresh.models.embedder.prose)
     claims = Claims.of(corpus, match(corpus, list(kept), queries, refresh.models.weights), (), ())
     words = ForeignWords(corpus, queries, (each.whole for each in kept.values()))
-    return Candidates(corpus, claims, words)
+    return Candidates(corpus, claims, words, refresh.sources.settings.suggestions.cutoff)
 
 
 def _trial(

@@ -45,6 +45,8 @@ class Catalogue:
     names: list[str] = field(default_factory=list)
     facts: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, _FACTS))
     paths: list[str] = field(default_factory=list)
+    # By path, as in `CodeFile`. Only files that have some, or had.
+    ruled_fields: Mapping[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -54,6 +56,9 @@ class Catalogue:
 
     def end_at(self, number: int) -> CodeEnd:
         return code_end(self.path_at(number), self.names[number])
+
+    def simple_name(self, number: int) -> str:
+        return self.end_at(number).short_name.rpartition("#")[2].partition("(")[0]
 
     def number_of(self, end: CodeEnd) -> int | None:
         numbers = self.numbers.get(end.path, ())
@@ -89,7 +94,14 @@ class Catalogue:
         facts = np.zeros(len(names), _FACTS)
         # As plain bytes they are copied ten times faster.
         facts.view(np.uint8)[: self.facts.nbytes] = self.facts.view(np.uint8)
-        updated = Catalogue(overlaid(self.numbers, numbers), names, facts, paths)
+        ruled = {
+            path: file.ruled_fields
+            for path, file in files.items()
+            if file.ruled_fields or path in self.ruled_fields
+        }
+        updated = Catalogue(
+            overlaid(self.numbers, numbers), names, facts, paths, overlaid(self.ruled_fields, ruled)
+        )
         gone = self.numbers_in(files)
         facts["is_live"][gone] = facts["is_significant"][gone] = False
         facts[updated.numbers_in(files)] = np.frombuffer(b"".join(rows), _FACTS)

@@ -117,6 +117,8 @@ class CodeFile(Struct, frozen=True, array_like=True, gc=False):
     declarations: tuple[Declaration, ...] = ()
     # A list of `Element` as MessagePack. Fields are many, and few are ever looked at.
     packed_fields: bytes = b""
+    # The full names of those that an annotation sets a rule for, joined by spaces.
+    ruled_fields: str = ""
     markers: tuple[Marker, ...] = ()
     is_test: bool = False
     imports_test_framework: bool = False

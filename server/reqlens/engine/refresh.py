@@ -52,10 +52,7 @@ class Refresh:
     def ready(self) -> Snapshot:
         children = suggested_children(self.memo, self.sources, self.models)
         find = searcher(self.corpus, self.models)
-        relations = self.corpus.relations
-        return Snapshot(
-            self.sources, "ready", self.suggestions, relations, self.ranking, find, children
-        )
+        return Snapshot(self.sources, "ready", self.suggestions, self.ranking, find, children)
 
     @cached_property
     def files(self) -> dict[str, CodeFile]:

@@ -22,13 +22,16 @@ class Snapshot:
     sources: Sources
     stage: Stage = "opening"
     suggestions: Suggestions = field(default_factory=Suggestions)
-    # These two belong to `sources.codebase` only when the stage is `ready`.
-    relations: "Relations | None" = None
+    # It belongs to `sources.codebase` only when the stage is `ready`.
     ranking: "Ranking | None" = None
     # The methods that best fit a text, at most so many.
     search: Callable[[str, int], list[Suggestion]] | None = None
     # From requirements to lower-level ones. `suggestions` has only those to code.
     children: Suggestions = field(default_factory=Suggestions)
+
+    @property
+    def relations(self) -> "Relations | None":
+        return self.ranking.corpus.relations if self.ranking else None
 
     @property
     def method_count(self) -> int:

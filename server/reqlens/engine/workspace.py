@@ -138,8 +138,7 @@ class Workspace:
     def _snapshot_of(self, ranked: Ranked, sources: Sources, stage: Stage) -> Snapshot:
         ranking = ranked.ranking
         search = searcher(ranking.corpus, ranked.models)
-        relations, children = ranking.corpus.relations, self.snapshot.children
-        return Snapshot(sources, stage, ranked.suggestions, relations, ranking, search, children)
+        return Snapshot(sources, stage, ranked.suggestions, ranking, search, self.snapshot.children)
 
     def _publish(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot

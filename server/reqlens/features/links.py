@@ -1,6 +1,6 @@
 """The one record for a link, whoever believes it, and the links of code and of requirements."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -15,7 +15,7 @@ from reqlens.links.changes import Change
 from reqlens.links.ends import End, RequirementEnd, as_code, name_of
 from reqlens.links.model import ConfirmedLink
 from reqlens.links.records import Proposal
-from reqlens.ranking.suggestions import Suggestion
+from reqlens.ranking.suggestions import LIKELY, Suggestion
 
 # A candidate lies below the cut-off. It is listed only where more rows were asked for.
 Status = Literal["confirmed", "suspect", "broken", "proposed", "suggested", "candidate", "rejected"]
@@ -81,6 +81,11 @@ class Link(Struct, frozen=True, gc=False):
         return "verifies" if self.verifies else "implements"
 
     @property
+    def certainty(self) -> Literal["likely", "possible"]:
+        """Of a suggestion or a candidate."""
+        return "likely" if self.status == "suggested" and self.score >= LIKELY else "possible"
+
+    @property
     def is_evidence(self) -> bool:
         return self.status in ("confirmed", "suspect")
 
@@ -102,7 +107,8 @@ class Link(Struct, frozen=True, gc=False):
             return "; ".join(filter(None, (f"rejected {self.origin}", self.note)))
         if self.status in ("confirmed", "proposed", "candidate"):
             return reasons
-        return ": ".join(filter(None, (self.status, reasons)))
+        state = self.certainty if self.status == "suggested" else self.status
+        return ": ".join(filter(None, (state, reasons)))
 
     @property
     def changes(self) -> tuple[Change, ...]:
@@ -139,17 +145,19 @@ class Link(Struct, frozen=True, gc=False):
 def links_of_code(snapshot: Snapshot, end: CodeEnd) -> list[Link]:
     """Suspect ones first, then the confirmed, the proposed, and suggestions by score."""
     sources = snapshot.sources
-    links = _joined(
-        sources, sources.evidence.by_end.get(end, ()), snapshot.suggestions.by_end.get(end, ())
-    )
+    suggestions = _due(sources, snapshot.suggestions.by_end.get(end, ()))
+    links = _joined(sources, sources.evidence.by_end.get(end, ()), suggestions)
     return with_proposals(sources, links, sources.proposals_by_end.get(end, ()))
 
 
-def links_of_requirement(snapshot: Snapshot, requirement: str) -> list[Link]:
-    """Those to code, in the same order."""
+def links_of_requirement(
+    snapshot: Snapshot, requirement: str, with_tests: bool = False
+) -> list[Link]:
+    """Those to code, in the same order. `with_tests` does not wait for an implementation."""
     sources = snapshot.sources
     confirmed = sources.evidence.by_requirement.get(requirement, ())
-    links = _joined(sources, confirmed, snapshot.suggestions.by_requirement.get(requirement, ()))
+    suggestions = snapshot.suggestions.by_requirement.get(requirement, ())
+    links = _joined(sources, confirmed, suggestions if with_tests else _due(sources, suggestions))
     proposals = (each for each in sources.proposals.get(requirement, ()) if each.path)
     return with_proposals(sources, links, proposals)
 
@@ -236,6 +244,14 @@ def pair_name(requirement: str, end: End) -> str:
     if isinstance(end, RequirementEnd):
         return f"{requirement} as the parent of {end.id}"
     return f"{requirement or 'the exemption'} on {end.short_name}"
+
+
+def _due(sources: Sources, suggestions: Iterable[Suggestion]) -> Iterator[Suggestion]:
+    """A test is suggested once its requirement has confirmed code."""
+    for each in suggestions:
+        is_test = sources.codebase.is_test(as_code(each.end).path)
+        if not is_test or sources.evidence.by_requirement.get(each.requirement):
+            yield each
 
 
 def _joined(

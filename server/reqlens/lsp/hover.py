@@ -102,4 +102,4 @@ def _verdict(link: Link) -> str:
         return f"⚠ **Suspect**: {reasons}"
     if link.status == "proposed":
         return f"**Proposed**{as_test}{reasons.removeprefix('proposed')}"
-    return f"**Suggested**{as_test}, {link.score:.0%} confidence: {reasons}"
+    return f"**Suggested**{as_test}, {link.certainty}: {reasons}"

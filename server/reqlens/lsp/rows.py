@@ -43,6 +43,7 @@ class LinkRow(Struct, gc=False):
     label: str
     requirement: str
     status: Status
+    certainty: str | None
     test: bool
     reasons: tuple[str, ...]
     detail: str
@@ -98,6 +99,7 @@ class Rows:
             link.label,
             link.requirement,
             link.status,
+            link.certainty if link.status in ("suggested", "candidate") else None,
             link.is_in_tests,
             link.reasons,
             link.detail,

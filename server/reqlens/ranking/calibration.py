@@ -8,9 +8,8 @@ import numpy as np
 from scipy.special import expit
 
 from reqlens.base.cancellation import checkpoint
-from reqlens.ranking.arrays import Floats, best_columns, blocks, pick
+from reqlens.ranking.arrays import Floats, best_columns, pick
 from reqlens.ranking.corpus import GRANULARITIES, POOLS, Corpus, Granularity, Pool
-from reqlens.ranking.neighbours import RELATIONS, around
 from reqlens.ranking.queries import Queries
 from reqlens.ranking.shortlists import KEPT_SIGNALS, Shortlists
 from reqlens.ranking.signals import Signals
@@ -20,11 +19,7 @@ from reqlens.ranking.weights import Weights
 _SMALLEST = {"method": 100, "type": 12}
 # The share of code that is no candidate.
 _NO_SHARE = 1e-4
-_EVIDENCE = (
-    "first.keywords", "first.meaning", "first.keywords_z", "first.meaning_z",
-    "fields.name_has_like", "fields.name_headline_covered", "fields.all_whole_cosine",
-    "fields.all_whole_covered", "phrases.matched",
-)  # fmt: skip
+_EVIDENCE = ("first.keywords", "first.meaning", "fields.name_has_like", "fields.all_whole_covered")
 _EVIDENCE_COLUMNS = [KEPT_SIGNALS.index(name) for name in _EVIDENCE]
 
 
@@ -70,15 +65,15 @@ class Calibrator:
 
     def answer_signals(self) -> Signals:
         """One value a query. All but the `rivals` are absolute, so that they can say "no match"."""
-        signals = dict(self._absolute)
-        signals["query.codebase_size"] = np.full(
-            len(self.queries), self._size(Pool("method", False))
-        )
+        signals = {f"query.{name}": values for name, values in self.queries.traits.items()}
+        size = self._size(Pool("method", False))
+        signals["query.codebase_size"] = np.full(len(self.queries), size)
+        for each in GRANULARITIES:
+            signals.update((f"{each}.{name}", values) for name, values in self._evidence(each))
         if self.rivals:
-            medians = self.medians
             signals["rivals.typical"] = self._compared["more_typical"]
             for name, values in self._compared.items():
-                signals[f"rivals.{name}"] = values - medians[name]
+                signals[f"rivals.{name}"] = values - self.medians[name]
         return signals
 
     @cached_property
@@ -91,37 +86,29 @@ class Calibrator:
     def _compared(self) -> Signals:
         # Another product's requirement is unlike the rest.
         typicality = self.queries.whole @ self.queries.statistics.centres[0]
-        return self._absolute | {"more_typical": typicality}
+        return self.queries.traits | {"more_typical": typicality}
 
-    @cached_property
-    def _absolute(self) -> Signals:
-        signals = {f"query.{name}": values for name, values in self.queries.traits.items()}
-        for each in GRANULARITIES:
-            names = [f"{each}.{name}" for name in (*_EVIDENCE, "whole.best", "whole.usual")]
-            signals.update(zip(names, self._evidence(each), strict=True))
-        return signals
-
-    def _evidence(self, granularity: Granularity) -> list[Floats]:
-        """What the best three candidates have going for them."""
+    def _evidence(self, granularity: Granularity) -> Iterator[tuple[str, Floats]]:
+        """What the best three candidates have going for them. In a small project one has it all."""
         corpus, shortlists, whole = self.corpus, self.shortlists, self.queries.whole
         spans = shortlists.spans
-        span = spans.get(Pool(granularity, False)) or spans.get(Pool(granularity, True))
-        if span is None:
-            return list(np.zeros((len(_EVIDENCE) + 2, len(whole)), np.float32))
+        # Where this granularity has no code, the other speaks for it.
+        pools = (Pool(granularity, False), Pool(granularity, True), *spans)
+        span = next(spans[pool] for pool in pools if pool in spans)
         best = best_columns(shortlists.logits[:, span], 3) + span.start
-        evidence = pick(shortlists.signals, best)[..., _EVIDENCE_COLUMNS].mean(
-            axis=1, dtype=np.float32
-        )
+        evidence = pick(shortlists.signals, best)[..., _EVIDENCE_COLUMNS].astype(np.float32)
+        for index, name in enumerate(_EVIDENCE):
+            yield name, evidence[..., index].mean(axis=1)
+            yield f"top.{name}", evidence[:, 0, index]
+        yield "top.share", pick(shortlists.shares, best)[:, 0]
         # The first stage leaves out what the queries share, though that tells if they belong here.
         documents, rows = corpus.documents(pick(shortlists.members, best))
         lengths = documents.vectors.inverse_lengths[rows]
         cosines = np.einsum("qd,qmd,qm->q", whole, documents.vectors.rows[rows], lengths)
         to_best = cosines / np.maximum((lengths > 0).sum(axis=1, dtype=np.float32), 1)
         to_usual = whole @ corpus.usual_vectors[GRANULARITIES.index(granularity)]
-        nearness = (
-            np.array([to_best, to_usual]) - corpus.similarity_floor
-        ) / corpus.similarity_scale
-        return [*evidence.T, *nearness]
+        yield "whole.best", (to_best - corpus.similarity_floor) / corpus.similarity_scale
+        yield "whole.usual", (to_usual - corpus.similarity_floor) / corpus.similarity_scale
 
     def _standing(self, pool: Pool) -> Iterator[tuple[str, Floats]]:
         span = self.shortlists.spans[pool]
@@ -134,21 +121,6 @@ class Calibrator:
         yield "standing.is_test", np.array(np.float32(pool.is_test))
         for name in ("length", "has_title"):
             yield f"standing.query_{name}", self.queries.traits[name][:, None]
-        totals = np.log(self._neighbours_shares(span) + _NO_SHARE)
-        for index, relation in enumerate(RELATIONS):
-            yield f"graph.{relation}_share", totals[..., index]
-
-    def _neighbours_shares(self, span: slice) -> Floats:
-        """Queries x candidates x relations."""
-        totals = []
-        for rows in blocks(len(self.queries), len(self.corpus)):
-            checkpoint()
-            members = self.shortlists.members[rows]
-            shares = np.zeros((len(members), len(self.corpus)), np.float32)
-            np.put_along_axis(shares, members, self.shortlists.shares[rows], axis=1)
-            entries = around(self.corpus.neighbours, members[:, span])
-            totals.append(entries.reduce(np.add, entries.look_up(shares)))
-        return np.concatenate(totals)
 
     def _against(self, rivals: Rivals, pool: Pool) -> Iterator[tuple[str, Floats]]:
         """Code that suits another requirement better, or suits them all, is a weaker match."""

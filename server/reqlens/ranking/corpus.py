@@ -143,6 +143,12 @@ class Corpus:
         row = int(self.rows[number])
         return (self.base, row) if row < len(self.base) else (self.patch, row - len(self.base))
 
+    def entry_point_of(self, number: int) -> int:
+        """The method that alone uses this one, or itself."""
+        documents, row = self.row_of(number)
+        in_file = self.catalogue.numbers[self.catalogue.path_at(number)]
+        return in_file[int(documents.measures["entry_point"][row])]
+
     def versions(self, paths: Iterable[str]) -> dict[int, int]:
         """By number, for the declarations of these files. An edit of one changes its version."""
         numbers = self.catalogue.numbers_in(paths).tolist()
@@ -193,7 +199,7 @@ class Corpus:
         # A type comes before its members.
         top_rows = np.maximum.accumulate(np.where(tops == numbers, np.arange(len(tops)), -1))
         counted = count_terms(terms, vocabulary, is_method, np.where(tops < 0, -1, top_rows))
-        new = Documents.of(terms, *counted, is_method, self.statistics)
+        new = Documents.of(terms, counted, is_method, self.statistics)
         new = replace(new, vectors=embed(new.measures["text_key"]))
         rows = np.append(self.rows, np.zeros(len(catalogue) - len(self), np.int32))
         # A declaration that is gone needs some row, though its scores are never used.

@@ -12,9 +12,6 @@ from reqlens.ranking.arrays import Flags, Ints, Sparse, stacked
 from reqlens.ranking.file_terms import FIELDS, FileTerms
 from reqlens.ranking.vocabulary import Vocabulary
 
-# The width of a matrix of phrases, which are pairs of neighbouring terms.
-PHRASES = 2**31 - 1
-
 # An entry of a matrix of terms is the term's weighted count times 4, plus these bits.
 IN_NAME, IN_OWNER = 1, 2
 _COUNT_SHIFT = 2
@@ -31,17 +28,11 @@ def count_of(entries: Packed) -> Packed:
     return counts
 
 
-def phrase_columns(first: Ints, second: Ints, width: int) -> Ints:
-    """Order is ignored: `lockAccount` matches "account is locked". -1 where there is no pair."""
-    low, high = np.minimum(first, second).astype(np.int64), np.maximum(first, second)
-    return np.where((low < 0) | (low == high), -1, (low * width + high) % PHRASES)
-
-
 def count_terms(
     files: Sequence[FileTerms], vocabulary: Vocabulary, is_method: Flags, tops: Ints
-) -> tuple[Sparse, Sparse]:
-    """Declarations x terms, and x phrases. `tops` has the row of each one's top-level type."""
-    terms, phrases = [], []
+) -> Sparse:
+    """Declarations x terms. `tops` has the row of each one's top-level type."""
+    terms = []
     column_of: dict[str, int] = {}
     first = 0
     for start in range(0, len(files) or 1, _FILES_PER_CHUNK):
@@ -49,9 +40,8 @@ def count_terms(
         chunk = _Chunk(files[start : start + _FILES_PER_CHUNK], vocabulary, column_of)
         rows = slice(first, first + chunk.height)
         terms.append(chunk.terms(is_method[rows], tops[rows] - first))
-        phrases.append(chunk.phrases(is_method[rows], tops[rows] - first))
         first = rows.stop
-    return stacked(terms), stacked(phrases)
+    return stacked(terms)
 
 
 class _Chunk:
@@ -74,8 +64,8 @@ class _Chunk:
         self._width = vocabulary.width
         self._columns = columns[indices + np.repeat(first_words, sizes)]
         # A run is one field of one declaration.
-        self._runs = np.repeat(np.arange(len(lengths)), lengths)
-        self._rows, self._fields = np.divmod(self._runs, len(FIELDS))
+        runs = np.repeat(np.arange(len(lengths)), lengths)
+        self._rows, self._fields = np.divmod(runs, len(FIELDS))
 
     def terms(self, is_method: Flags, tops: Ints) -> Sparse:
         """A word counts for the method that it stands in, and for the top-level type."""
@@ -88,13 +78,6 @@ class _Chunk:
         for_type = counts | (in_name & (type_rows == self._rows)) * IN_NAME | in_name * IN_OWNER
         rows, values = np.append(method_rows, type_rows), np.append(for_method, for_type)
         return _merged(rows, np.tile(self._columns, 2), values, (self.height, self._width))
-
-    def phrases(self, is_method: Flags, tops: Ints) -> Sparse:
-        joined = np.flatnonzero(self._runs[:-1] == self._runs[1:])
-        pairs = phrase_columns(self._columns[joined], self._columns[joined + 1], self._width)
-        rows = self._rows[joined]
-        rows = np.where(is_method[rows] | (tops[rows] == rows), rows, -1)
-        return _merged(rows, pairs, np.ones_like(pairs), (self.height, PHRASES)).astype(bool)
 
 
 def _merged(rows: Ints, columns: Ints, values: Ints, shape: tuple[int, int]) -> Sparse:
@@ -109,4 +92,4 @@ def _merged(rows: Ints, columns: Ints, values: Ints, shape: tuple[int, int]) -> 
     entries = (totals << _COUNT_SHIFT | bits).astype(np.uint16)
     places = places[firsts]
     starts = np.searchsorted(places >> 31, np.arange(shape[0] + 1)).astype(np.int32)
-    return csr_array((entries, (places & PHRASES).astype(np.int32), starts), shape)
+    return csr_array((entries, (places & (2**31 - 1)).astype(np.int32), starts), shape)

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from reqlens.base.cancellation import checkpoint
 from reqlens.ranking.arrays import Flags, Floats, Ints, Sparse, stacked, with_data
-from reqlens.ranking.counting import IN_NAME, IN_OWNER, count_of
+from reqlens.ranking.counting import IN_NAME, count_of
 from reqlens.ranking.file_terms import TRAITS, FileTerms
 from reqlens.ranking.vectors import Vectors
 
@@ -28,13 +28,11 @@ _MEASURES = np.dtype(
         # As in `FileTerms`.
         ("text_key", np.int64),
         ("version", np.uint32),
+        ("entry_point", np.uint32),
         # What BM25 adds to a term's count before it divides by that.
         ("damping", np.float32),
-        # The summed rarity of the terms in its name and in its owner's, plus 1.
+        # The summed rarity of the terms in its name, plus 1.
         ("name_size", np.float32),
-        ("owner_size", np.float32),
-        # The length of its TF-IDF vector, plus 1.
-        ("length", np.float32),
         ("traits", np.float16, len(TRAITS)),
     ],
     align=True,
@@ -72,7 +70,6 @@ class TermStatistics:
 class Documents:
     # As `counting` makes them.
     terms: Sparse
-    phrases: Sparse
     measures: NDArray[np.void]
     # Terms x rows: BM25's term frequencies, in steps of `_KEYWORD_STEP`.
     postings: Sparse
@@ -84,13 +81,14 @@ class Documents:
         cls,
         files: Sequence[FileTerms],
         terms: Sparse,
-        phrases: Sparse,
         is_method: Flags,
         statistics: TermStatistics,
     ) -> "Documents":
         measures = np.zeros(terms.shape[0], _MEASURES)
         measures["text_key"] = np.frombuffer(b"".join(each.text_keys for each in files), np.int64)
         measures["version"] = np.frombuffer(b"".join(each.versions for each in files), np.uint32)
+        entry_points = b"".join(each.entry_points for each in files)
+        measures["entry_point"] = np.frombuffer(entry_points, np.uint32)
         traits = np.frombuffer(b"".join(each.traits for each in files), np.float32)
         measures["traits"] = traits.reshape(-1, len(TRAITS))
         lengths = np.diff(terms.indptr)
@@ -105,11 +103,8 @@ class Documents:
             checkpoint()
             block, part = terms[start : start + _ROWS_PER_BLOCK], measures[start:][:_ROWS_PER_BLOCK]
             part["name_size"] = with_data(block, block.data & IN_NAME > 0) @ rarity + 1
-            part["owner_size"] = with_data(block, block.data & IN_OWNER > 0) @ rarity + 1
-            squares = np.log1p(count_of(block.data), dtype=np.float32) ** 2
-            part["length"] = np.sqrt(with_data(block, squares) @ rarity**2) + 1
         unembedded = Vectors.of(np.zeros((len(measures), 0), np.int8))
-        return cls(terms, phrases, measures, _postings(terms, measures["damping"]), unembedded)
+        return cls(terms, measures, _postings(terms, measures["damping"]), unembedded)
 
     def __len__(self) -> int:
         return len(self.measures)
@@ -137,14 +132,13 @@ def gathered(*parts: tuple[Documents, Ints]) -> Documents:
     """The given rows of each, one after the other."""
     parts = tuple(part for part in parts if len(part[1])) or parts[:1]
     terms = stacked([each.terms[rows] for each, rows in parts])
-    phrases = stacked([each.phrases[rows] for each, rows in parts])
     measures = np.concatenate([each.measures.take(rows) for each, rows in parts], dtype=_MEASURES)
     taken = [each.vectors.take(rows) for each, rows in parts]
     vectors = Vectors(
         np.concatenate([each.rows for each in taken]),
         np.concatenate([each.inverse_lengths for each in taken]),
     )
-    return Documents(terms, phrases, measures, _postings(terms, measures["damping"]), vectors)
+    return Documents(terms, measures, _postings(terms, measures["damping"]), vectors)
 
 
 def damping(relative_lengths: Floats, penalty: float) -> Floats:

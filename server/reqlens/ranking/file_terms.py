@@ -7,6 +7,7 @@ from math import log1p
 
 from msgspec import Struct, msgpack
 
+from reqlens.code.helpers import entry_points
 from reqlens.code.model import CodeFile, Declaration
 from reqlens.embedding.text import code_text_key
 from reqlens.ranking.terms import matchable_words
@@ -15,9 +16,8 @@ from reqlens.ranking.terms import matchable_words
 FIELDS = ("name", "owner", "doc", "body", "strings")
 # What a declaration is like, whatever is asked of it.
 TRAITS = (
-    "size", "has_doc", "is_public", "is_private", "is_generated",
-    "has_logic", "has_body", "is_constructor", "is_override", "is_static", "is_getter",
-    "is_interface", "is_enum", "has_supertype", "is_exception",
+    "size", "is_private", "is_generated", "has_logic", "is_constructor", "is_override",
+    "is_static", "is_getter", "is_exception",
 )  # fmt: skip
 
 _MOST_WORDS = 2**16 - 1
@@ -38,6 +38,8 @@ class FileTerms(Struct, frozen=True, array_like=True, gc=False):
     text_keys: bytes
     # Unsigned 32-bit integers, which tell the declarations that an edit changed.
     versions: bytes
+    # Unsigned 32-bit integers, as `entry_points` gives them.
+    entry_points: bytes
 
 
 def is_ranked(declaration: Declaration) -> bool:
@@ -60,6 +62,7 @@ def terms_of(file: CodeFile) -> FileTerms:
         traits=array("f", chain.from_iterable(map(_traits, declarations))).tobytes(),
         text_keys=array("q", text_keys).tobytes(),
         versions=array("I", map(_version, declarations)).tobytes(),
+        entry_points=array("I", entry_points(declarations)).tobytes(),
     )
 
 
@@ -75,19 +78,13 @@ def _field_texts(each: Declaration) -> tuple[str, ...]:
 def _traits(each: Declaration) -> tuple[float, ...]:
     return (
         log1p(each.token_count),
-        bool(each.doc),
-        each.visibility == "public",
         each.visibility == "private",
         each.is_generated,
         each.has_logic,
-        each.has_body,
         each.kind == "constructor",
         each.is_override,
         each.is_static,
         each.name.startswith(("get", "set", "is")),
-        each.kind in ("interface", "annotation"),
-        each.kind == "enum",
-        bool(each.supertypes),
         each.name.endswith(("Exception", "Error")),
     )
 

@@ -3,7 +3,7 @@
 Its row `number * len(RELATIONS) + relation` lists a declaration's neighbours of that kind.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -48,9 +48,10 @@ def updated_neighbours(neighbours: Sparse, old: Relations, new: Relations, numbe
     return csr_array((np.ones(len(columns), np.bool_), columns, starts), (len(starts) - 1, size))
 
 
-def around(neighbours: Sparse, members: Ints) -> Entries:
+def around(neighbours: Sparse, members: Ints, relations: Sequence[str] = RELATIONS) -> Entries:
     """Queries x candidates x relations."""
-    return Entries(neighbours, members[..., None] * len(RELATIONS) + np.arange(len(RELATIONS)))
+    offsets = np.array([RELATIONS.index(each) for each in relations])
+    return Entries(neighbours, members[..., None] * len(RELATIONS) + offsets)
 
 
 def related(neighbours: Sparse, number: int, relation: str) -> Ints:

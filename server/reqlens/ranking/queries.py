@@ -15,7 +15,7 @@ from reqlens.embedding.batches import quantised
 from reqlens.embedding.text import prose_text
 from reqlens.ranking.arrays import Embed, Floats, Ints, Sparse, from_rows
 from reqlens.ranking.corpus import Corpus
-from reqlens.ranking.counting import phrase_columns
+from reqlens.ranking.glossary import in_words_of_code
 from reqlens.ranking.terms import matchable_words, stems
 from reqlens.ranking.thesaurus import Likeness
 from reqlens.ranking.vectors import Vectors, centre_of, normalised
@@ -79,9 +79,6 @@ class Query:
     weights: Floats
     # Its terms that the code lacks.
     unknown_terms: list[str]
-    # In ascending order. Each weighs as much as its two terms together.
-    phrases: Ints
-    phrase_weights: Floats
     # The encoder's unit vector of its text, and what is sought in code: mostly that text and
     # somewhat its headline, less what all the questions share.
     whole: Floats
@@ -136,6 +133,7 @@ def build_queries(
 ) -> Queries:
     """Without statistics, those of these questions are measured."""
     texts = [text for each in questions for text in (each.whole, each.headline)]
+    texts = [in_words_of_code(text, corpus.vocabulary) for text in texts]
     words_by_text = [matchable_words(text) for text in texts]
     words = sorted(set[str]().union(*words_by_text))
     vectors = embed([*map(prose_text, texts), *words])
@@ -188,13 +186,6 @@ class _Weigher:
             0.55 * weights[WHOLE] + 0.2 * weights[HEADLINE] + 0.25 * weights[KEYWORDS]
         )
         weights[HAS:] = np.minimum(counts[HAS:], 1) * distinction
-        sequence = np.array([column_of[word] for word in words], np.int64)
-        pairs = phrase_columns(sequence[:-1], sequence[1:], vocabulary.width)
-        phrases, at = np.unique(pairs, return_index=True)
-        at = at[phrases >= 0]
-        phrase_weights = worth[np.searchsorted(columns, [sequence[at], sequence[at + 1]])].sum(
-            axis=0
-        )
         unknown = {word for word, column in column_of.items() if column < 0}
         traits = (
             log1p(len(words) + len(headline)),
@@ -207,8 +198,6 @@ class _Weigher:
             columns=columns,
             weights=weights,
             unknown_terms=sorted({self.term_of[word] for word in unknown}),
-            phrases=phrases[phrases >= 0].astype(np.int32),
-            phrase_weights=phrase_weights,
             whole=whole,
             meaning=meaning,
             traits=traits,

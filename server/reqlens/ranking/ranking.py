@@ -1,13 +1,14 @@
 """Each requirement's best code: the matches, improved by the team's decisions and its commits."""
 
-from collections.abc import Callable, Container, Iterator, Mapping, Set
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
 
 from reqlens.base.cancellation import checkpoint
-from reqlens.code.ends import CodeEnd
+from reqlens.code.ends import CodeEnd, FieldEnd
 from reqlens.history.mentions import CommitHint
 from reqlens.links.ends import End, RequirementEnd, as_code
 from reqlens.links.model import Evidence
@@ -17,6 +18,7 @@ from reqlens.ranking.decided import Decided, Pair
 from reqlens.ranking.edits import TELLING_SHARE
 from reqlens.ranking.feedback import Habits, Scored, fit_habits, improved
 from reqlens.ranking.matches import Matches
+from reqlens.ranking.places import LEAST_PART, Spot, best_spots
 from reqlens.ranking.queries import Question
 from reqlens.ranking.reasons import MatchReasons, neighbour_reason
 from reqlens.ranking.suggestions import Suggestion, Suggestions, cutoff_for
@@ -95,6 +97,27 @@ class Ranking:
         evidence = self.team.evidence
         undecided = (each for each in in_order() if not evidence.has_decided(requirement, each.end))
         return list(islice(undecided, most))
+
+    def types(self, requirement: str) -> list[Suggestion]:
+        """All that pass the cut-off, as files do, also where a method is the better place."""
+        assert self.matches
+        least = cutoff_for("type", self.team.cutoff)
+        scores = _scores(
+            self.corpus, self.team, requirement, self.results.scored[requirement], least
+        )
+        catalogue = self.corpus.catalogue
+        spots = (
+            Spot(catalogue.end_at(number), score, number)
+            for number, score in scores.items()
+            if not catalogue.facts["is_method"][number]
+        )
+        row = self.matches.row_of[requirement]
+        return list(_explained(self._decided, self.team, row, spots, {}))
+
+    @cached_property
+    def _decided(self) -> Decided:
+        assert self.matches
+        return Decided(self.corpus, self.matches, self.team.confirmed, self.team.rejected)
 
     def scores_of(self, end: CodeEnd) -> dict[str, float]:
         """By requirement, for those that have this code among their candidates."""
@@ -180,9 +203,17 @@ def _results(
         requirement = matches.ids[row]
         results.questions[requirement] = matches.queries.each[row].question
         results.scored[requirement] = scored
-        results.suggestions[requirement] = list(
-            _suggestions(decided, team, row, scored, known(requirement))
+        spots = best_spots(
+            decided.corpus,
+            matches.queries.each[row],
+            _scores(decided.corpus, team, requirement, scored, LEAST_PART),
+            team.cutoff,
+            team.hints.get(requirement, {}),
+            decided.confirmed_for(row),
+            partial(team.evidence.has_decided, requirement),
         )
+        found = _explained(decided, team, row, spots, known(requirement))
+        results.suggestions[requirement] = list(found)
     return results
 
 
@@ -204,35 +235,32 @@ def _scores(
     return {number: score for number, score in scores.items() if score >= least}
 
 
-def _suggestions(
-    decided: Decided, team: Team, row: int, scored: Scored, known: Mapping[End, Suggestion]
+def _explained(
+    decided: Decided, team: Team, row: int, spots: Iterable[Spot], known: Mapping[End, Suggestion]
 ) -> Iterator[Suggestion]:
     corpus, matches = decided.corpus, decided.matches
-    requirement = matches.ids[row]
-    scores = _scores(corpus, team, requirement, scored, cutoff_for("method", team.cutoff))
-    shortlists = matches.shortlists
+    requirement, shortlists = matches.ids[row], matches.shortlists
     matching = MatchReasons(
         corpus, matches.queries.each[row], shortlists.members[row], shortlists.signals[row]
     )
     linked = decided.confirmed_for(row)
-    for number, score in scores.items():
-        end = corpus.catalogue.end_at(number)
-        suggestion = Suggestion(requirement, end, score)
-        if not suggestion.passes(team.cutoff):
-            continue
+    for end, score, number in spots:
         if old := known.get(end):
             is_unmoved = abs(score - old.score) < _LEAST_MOVE
             yield old if is_unmoved else Suggestion(requirement, end, score, old.reasons)
             continue
-        if team.evidence.has_decided(requirement, end):
-            continue
+        matched = corpus.catalogue.end_at(number)
         reasons = list(matching.of(number))
-        if hint := team.hints.get(requirement, {}).get(end):
+        if hint := team.hints.get(requirement, {}).get(matched):
             reasons.insert(0, f"changed in {hint.commit[:7]}, which names {requirement}")
         if linked and (reason := neighbour_reason(corpus, number, requirement, linked)):
             reasons.append(reason)
-        if similar := _similar_with_link(decided, team, row, end):
+        if similar := _similar_with_link(decided, team, row, matched):
             reasons.append(f"linked to {similar}, which is similar")
+        if isinstance(end, FieldEnd):
+            reasons.insert(0, "its annotation sets a rule")
+        elif matched != end:
+            reasons.insert(0, f"through its helper {corpus.catalogue.simple_name(number)}")
         yield Suggestion(requirement, end, score, tuple(reasons) or ("the code around it matches",))
 
 

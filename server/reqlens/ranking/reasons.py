@@ -58,7 +58,6 @@ def neighbour_reason(corpus: Corpus, number: int, requirement: str, linked: Set[
     is_method = corpus.catalogue.facts["is_method"][number]
     for relation, phrase in (_OF_METHODS if is_method else _OF_TYPES).items():
         if found := linked & set(related(corpus.neighbours, number, relation).tolist()):
-            short_name = corpus.catalogue.end_at(min(found)).short_name
-            name = short_name.rpartition("#")[2].partition("(")[0]
+            name = corpus.catalogue.simple_name(min(found))
             return f"{phrase} {name}, which is linked to {requirement}"
     return None

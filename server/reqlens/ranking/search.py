@@ -7,6 +7,7 @@ import numpy as np
 from reqlens.ranking.arrays import Embed, best_columns, from_rows
 from reqlens.ranking.calibration import Calibrator
 from reqlens.ranking.corpus import Corpus, Pool
+from reqlens.ranking.glossary import in_words_of_code
 from reqlens.ranking.queries import Question, build_queries
 from reqlens.ranking.reasons import MatchReasons
 from reqlens.ranking.shortlists import retrieve, shortlist, widths_of
@@ -21,7 +22,7 @@ _METHODS, _TYPES = Pool("method", False), Pool("type", False)
 def search(
     corpus: Corpus, weights: Weights, embed: Embed, text: str, most: int
 ) -> list[Suggestion]:
-    # A method's probability also rests on its type's share.
+    # The best types also tell whether anything answers the text.
     widths = widths_of(corpus, (_METHODS, _TYPES))
     if not widths[0]:
         return []
@@ -43,7 +44,8 @@ def search(
 
 def search_keywords(index: TermIndex, text: str, most: int) -> list[Suggestion]:
     """While the code has no vectors yet. The score is how much of the text is found."""
-    columns = np.unique(index.vocabulary.columns(matchable_words(text)))
+    words = matchable_words(in_words_of_code(text, index.vocabulary))
+    columns = np.unique(index.vocabulary.columns(words))
     columns = columns[columns >= 0]
     rarity = index.statistics.rarity[columns]
     query = from_rows([columns], [rarity / (rarity.sum() + 1e-9)], index.vocabulary.width)

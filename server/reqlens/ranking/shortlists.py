@@ -19,10 +19,9 @@ from reqlens.ranking.weights import Formula
 # What calibration and feedback still need of the signals.
 KEPT_SIGNALS = (
     "first.keywords", "first.keywords_z", "first.meaning", "first.meaning_z",
-    "fields.name_has_like", "fields.name_headline_covered", "fields.owner_has_like",
-    "fields.all_whole_cosine", "fields.all_whole_covered", "phrases.matched",
+    "fields.name_has_like", "fields.all_whole_covered",
     "graph.family_best", "graph.callers_best", "graph.callees_best",
-    "graph.callers_count", "graph.callees_count", "traits.size", "traits.is_public",
+    "graph.callers_count", "graph.callees_count", "traits.size", "traits.is_private",
 )  # fmt: skip
 # The logit of a declaration that is gone.
 GONE = -60.0

@@ -9,15 +9,24 @@ import numpy as np
 
 from reqlens.ranking.arrays import Entries, Floats, Ints, pick
 from reqlens.ranking.corpus import Corpus
-from reqlens.ranking.counting import IN_NAME, IN_OWNER, count_of
-from reqlens.ranking.documents import Documents
+from reqlens.ranking.counting import IN_NAME
 from reqlens.ranking.file_terms import TRAITS
-from reqlens.ranking.neighbours import RELATIONS, around
-from reqlens.ranking.queries import HAS_LIKE, HEADLINE, WHOLE, Queries
+from reqlens.ranking.neighbours import around
+from reqlens.ranking.queries import HAS_LIKE, WHOLE, Queries
 from reqlens.ranking.retrieval import MEASURES, Scores
 
 Signals = dict[str, Floats]
 _Named = Iterator[tuple[str, Floats]]
+
+_TELLING_TRAITS = (
+    "size",
+    "is_private",
+    "is_generated",
+    "has_logic",
+    "is_constructor",
+    "is_exception",
+)
+_TELLING_RELATIONS = ("callees", "callers", "tests", "family")
 
 
 def signals_of(corpus: Corpus, queries: Queries, scores: Scores, members: Ints) -> Signals:
@@ -28,11 +37,9 @@ def signals_of(corpus: Corpus, queries: Queries, scores: Scores, members: Ints) 
     signals.update(
         _fields(queries, Entries(documents.terms, rows), measures, corpus.statistics.rarity)
     )
-    signals.update(_phrases(queries, documents, rows))
     signals.update(_neighbours(corpus, scores, members))
-    signals["traits.is_test"] = facts["is_test"].astype(np.float32)
-    traits = np.moveaxis(measures["traits"].astype(np.float32), -1, 0)
-    signals.update((f"traits.{name}", values) for name, values in zip(TRAITS, traits, strict=True))
+    for name in _TELLING_TRAITS:
+        signals[f"traits.{name}"] = measures["traits"][..., TRAITS.index(name)].astype(np.float32)
     return signals
 
 
@@ -57,46 +64,17 @@ def _fields(queries: Queries, entries: Entries, measures: np.ndarray, rarities: 
             for query, columns in zip(queries.each, entries.by_query(), strict=True)
         ]
     )
-    rarity = rarities[entries.columns]
-    in_name, in_owner = entries.values & IN_NAME > 0, entries.values & IN_OWNER > 0
-    frequency = np.log1p(count_of(entries.values), dtype=np.float32)
-    parts = [
-        rarity * weights[HAS_LIKE] * in_name,
-        rarity * weights[HAS_LIKE] * in_owner,
-        # A query's vectors have length 1, so the squares of their weights are shares of it.
-        weights[HEADLINE] ** 2 * in_name,
-        weights[WHOLE] ** 2,
-        rarity * frequency * weights[WHOLE],
-    ]
-    name, owner, headline, whole, product = entries.reduce(np.add, np.array(parts))
+    in_name = rarities[entries.columns] * weights[HAS_LIKE] * (entries.values & IN_NAME > 0)
+    # A query's vectors have length 1, so the squares of their weights are shares of it.
+    name, whole = entries.reduce(np.add, np.array([in_name, weights[WHOLE] ** 2]))
     yield "fields.name_has_like", name / measures["name_size"]
-    yield "fields.owner_has_like", owner / measures["owner_size"]
-    yield "fields.name_headline_covered", headline
     yield "fields.all_whole_covered", whole
-    yield "fields.all_whole_cosine", product / measures["length"]
-
-
-def _phrases(queries: Queries, documents: Documents, rows: Ints) -> _Named:
-    entries = Entries(documents.phrases, rows)
-    weights = []
-    for query, phrases in zip(queries.each, entries.by_query(), strict=True):
-        # A place past the query's last phrase matches none.
-        places = np.searchsorted(query.phrases, phrases)
-        is_shared = np.append(query.phrases, -1)[places] == phrases
-        weights.append(np.append(query.phrase_weights, np.float32(0))[places] * is_shared)
-    matched = entries.reduce(np.add, np.concatenate(weights))
-    yield "phrases.matched", np.log1p(matched)
-    yield "phrases.share", np.sqrt(matched / (entries.sizes + 3), dtype=np.float32)
 
 
 def _neighbours(corpus: Corpus, scores: Scores, members: Ints) -> _Named:
-    entries = around(corpus.neighbours, members)
-    fused, sizes = entries.look_up(scores.fused, scores.columns), entries.sizes.astype(np.float32)
-    tables = {
-        "best": entries.reduce(np.maximum, fused),
-        "mean": entries.reduce(np.add, fused) / np.maximum(sizes, 1),
-        "count": np.log1p(sizes),
-    }
-    for index, relation in enumerate(RELATIONS):
-        for name, table in tables.items():
-            yield f"graph.{relation}_{name}", table[..., index]
+    entries = around(corpus.neighbours, members, _TELLING_RELATIONS)
+    best = entries.reduce(np.maximum, entries.look_up(scores.fused, scores.columns))
+    counts = np.log1p(entries.sizes, dtype=np.float32)
+    for index, relation in enumerate(_TELLING_RELATIONS):
+        yield f"graph.{relation}_best", best[..., index]
+        yield f"graph.{relation}_count", counts[..., index]

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from reqlens.code.ends import MethodEnd
+from reqlens.code.ends import TypeEnd
 from reqlens.links.ends import End, RequirementEnd, sort_key
 
 # Right links are far rarer among methods than among types or requirements, and so is confidence.
-_ODDS_NEEDED = {"method": 1, "type": 2.5, "requirement": 4.2}
-_KINDS: dict[type, str] = {MethodEnd: "method", RequirementEnd: "requirement"}
+_ODDS_NEEDED = {"method": 1, "type": 2.5, "requirement": 3.5}
+_KINDS: dict[type, str] = {TypeEnd: "type", RequirementEnd: "requirement"}
+# From here on a place is right more often than wrong, though developers would tag fewer.
+LIKELY = 0.25
 
 
 class Suggestion(Struct, frozen=True, array_like=True, gc=False):
@@ -22,7 +24,7 @@ class Suggestion(Struct, frozen=True, array_like=True, gc=False):
     reasons: tuple[str, ...] = ()
 
     def passes(self, cutoff: float) -> bool:
-        return self.score >= cutoff_for(_KINDS.get(type(self.end), "type"), cutoff)
+        return self.score >= cutoff_for(_KINDS.get(type(self.end), "method"), cutoff)
 
 
 def cutoff_for(kind: str, cutoff: float) -> float:

@@ -31,9 +31,9 @@ class TermIndex:
             words.update(file.words.split())
         vocabulary = Vocabulary.of(words)
         is_method, tops = catalogue.facts["is_method"], catalogue.facts["top"]
-        terms, phrases = count_terms(files, vocabulary, is_method, tops)
+        terms = count_terms(files, vocabulary, is_method, tops)
         statistics = TermStatistics.of(terms, is_method, tops == np.arange(len(tops)))
-        documents = Documents.of(files, terms, phrases, is_method, statistics)
+        documents = Documents.of(files, terms, is_method, statistics)
         return cls(catalogue, vocabulary, statistics, documents)
 
     @property

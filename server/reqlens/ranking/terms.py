@@ -22,7 +22,7 @@ _STOP_TEXT = """
     get set java javax org com lang util impl null true false void int param http https www
 """
 _STOP_WORDS = frozenset(_STOP_TEXT.split())
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]")
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]")
 _stemmers = threading.local()
 
 
@@ -48,6 +48,6 @@ def _matchable_in_chunk(chunk: str) -> tuple[str, ...]:
 
 def _pieces(word: str) -> list[str]:
     """Scripts that put no spaces between words are matched by pairs of characters."""
-    if _UNSPACED.match(word):
+    if UNSPACED.match(word):
         return [word[start : start + 2] for start in range(len(word) - 1)]
     return [word]

@@ -32,6 +32,12 @@ _GENERATED_HEADER = re.compile(
     re.IGNORECASE,
 )
 _GENERATED_ANNOTATION = re.compile(rb"@(?:[\w.]+\.)?Generated\b")
+# Those of Bean Validation and of JPA.
+_RULE_ANNOTATION = re.compile(
+    rb"@(?:[\w.]+\.)?(?:Not(?:Null|Blank|Empty)|Size|Length|(?:Decimal)?M(?:in|ax)|Range|Pattern"
+    rb"|Email|Digits|(?:Past|Future|Positive|Negative|Assert|Valid[A-Z]|Unique)\w*|OrderBy"
+    rb"|Column\s*\([^)]*\bunique\s*=\s*true)\b"
+)
 _VISIBILITIES: dict[bytes, Visibility] = {
     b"public": "public", b"protected": "protected", b"private": "private"
 }  # fmt: skip
@@ -57,6 +63,7 @@ def parse_java(text: str, own_marker: str = "") -> CodeFile:
         package=package,
         declarations=tuple(reversed(declarations)),
         packed_fields=msgspec.msgpack.encode(fields) if fields else b"",
+        ruled_fields=" ".join(reader.ruled_fields),
         markers=tuple(markers),
         imports_test_framework=bool(TEST_IMPORT.search(b"\n" + head)),
         is_damaged=root.has_error,
@@ -95,6 +102,7 @@ class _Reader:
         self._is_ascii = source.isascii()
         # By start byte: each declaration's tokens as they count in the enclosing type.
         self._tokens: dict[int, list[bytes]] = {}
+        self.ruled_fields: list[str] = []
 
     def describe(self, entry: Entry) -> Declaration:
         node, name_node = entry.node, entry.name_node
@@ -147,6 +155,8 @@ class _Reader:
             value = self._unmarked[name_node.end_byte : declarator.end_byte]
             tokens = lexer.tokenize(head) + lexer.tokenize(value)
             name = text_of(name_node)
+            if _RULE_ANNOTATION.search(head):
+                self.ruled_fields.append(f"{entry.full_name}#{name}")
             yield Element(
                 name=name,
                 full_name=f"{entry.full_name}#{name}",

@@ -52,6 +52,8 @@ def _in_code(snapshot: Snapshot, path: str) -> Iterator[Lens]:
     yield from _of_broken_links(sources, path)
     for element in elements_in(sources, path):
         links = links_of_code(snapshot, code_end(path, element.full_name))
+        # A lens should be right more often than wrong. The hover has the weaker guesses.
+        links = [e for e in links if e.status != "suggested" or e.certainty == "likely"]
         for link in links[:_MOST_NAMED]:
             lens = Lens(element.start, _title(link, sources), (link.requirement,))
             has_changes = link.status == "suspect" and not link.is_unwatched

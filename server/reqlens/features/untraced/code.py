@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from msgspec import Struct
 
+from reqlens.base.settings import SuggestionSettings
 from reqlens.code.catalogue import Catalogue
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd, code_end
@@ -102,9 +103,10 @@ def untraced(snapshot: Snapshot) -> Untraced:
     is_unconfirmed, is_significant = unconfirmed_flags(sources, corpus.relations)
     texts = (f"{each.title}\n{each.text}" for each in sources.requirements.requirements)
     words = ForeignWords(corpus, matches.queries, texts)
-    candidates = Candidates(
-        corpus, Claims.of(corpus, matches, team.confirmed, team.rejected), words
-    )
+    claims = Claims.of(corpus, matches, team.confirmed, team.rejected)
+    # A higher cut-off hides suggestions, but makes their code no less served.
+    cutoff = min(team.cutoff, SuggestionSettings().cutoff)
+    candidates = Candidates(corpus, claims, words, cutoff)
     significant = int(is_significant.sum())
     if not candidates.can_be_judged:
         return Untraced(significant, cannot_tell=bool(is_unconfirmed.any()))

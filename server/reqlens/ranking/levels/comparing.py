@@ -15,7 +15,6 @@ from reqlens.ranking.arrays import (
     unit_rows,
     with_data,
 )
-from reqlens.ranking.counting import phrase_columns
 from reqlens.ranking.documents import damping
 from reqlens.ranking.levels.enhanced_cosine import EnhancedCosine, word_similarities
 from reqlens.ranking.queries import Question
@@ -44,9 +43,9 @@ class Comparison:
         )
         self._terms = terms
         self._enhanced = EnhancedCosine(terms[self._split :], similarities)
-        pairs = [phrase_columns(each[:-1], each[1:], len(vocabulary.terms)) for each in sequences]
+        pairs = [_phrases(each, len(vocabulary.terms)) for each in sequences]
         distinct = np.unique(np.concatenate([np.zeros(0, np.int64), *pairs]))
-        numbered = [np.searchsorted(distinct, each[each >= 0]) for each in pairs]
+        numbered = [np.searchsorted(distinct, each) for each in pairs]
         phrases = _tf_idf(_counts_by_row(numbered, len(distinct)))
         present = _saturated(term_counts)
         title_terms = _tf_idf(title_counts)
@@ -82,6 +81,12 @@ class Comparison:
             one.keys() & other.keys(), key=lambda term: (-one[term] * other[term], term)
         )
         return [self._words[term] for term in shared]
+
+
+def _phrases(terms: Ints, width: int) -> Ints:
+    """A number for each two different neighbours, in any order: "account is locked" has one."""
+    low, high = np.minimum(terms[:-1], terms[1:]), np.maximum(terms[:-1], terms[1:])
+    return np.asarray((low.astype(np.int64) * width + high)[low != high])
 
 
 def _counts_by_row(rows: Sequence[Ints], width: int) -> Sparse:

@@ -93,7 +93,6 @@ def pair_up(comparison: Comparison) -> Pairs:
         measures = comparison.measures(slice(start, start + step))
         fused = (_fused(measures) - centre) * (_SHARPNESS / spread)
         kept = {
-            "phrases": measures["phrases"],
             "meaning": measures["meaning"],
             "fused": fused,
             "row_share": fused - logsumexp(fused, axis=1, keepdims=True),
@@ -111,7 +110,9 @@ def pair_up(comparison: Comparison) -> Pairs:
         "fan_out": np.log(np.array([width / height], np.float32)).clip(-1, 2),
     }
     # Specifications are written topic by topic, so neighbours tend to have neighbours as parents.
-    shares = as_matrix(columns, np.exp((signals["row_share"] + signals["column_share"]) / 2), width)
+    # The share in its row is no signal itself: it would hold down a parent with many children.
+    both_shares = np.exp((signals.pop("row_share") + signals["column_share"]) / 2)
+    shares = as_matrix(columns, both_shares, width)
     nearby = (
         _neighbours(height, (0.5, 0.3, 0.2))
         @ shares

@@ -22,8 +22,6 @@ from reqlens.ranking.untraced.plumbing import SUPPORTING_ROLES
 
 # Code with a likelier link than this is taken to serve a requirement.
 SERVED = 0.4
-# From here on a link is suggested, and a diagnostic would contradict the lens.
-_IN_DOUBT = 0.08
 _MOST_TOKENS_OF_A_GETTER = 40
 # With fewer requirements answered, they may just be in other words than the code.
 _LEAST_ANSWERED_SHARE = 0.5
@@ -42,6 +40,8 @@ class Candidates:
     corpus: Corpus
     claims: Claims
     words: ForeignWords
+    # From here on a link is suggested, and a diagnostic would contradict it.
+    cutoff: float
 
     @property
     def can_be_judged(self) -> bool:
@@ -51,7 +51,7 @@ class Candidates:
         """Entry points that nothing serves, with a word in their name that no requirement has."""
         checkpoint()
         numbers = self._types() if granularity == "type" else self._methods()
-        numbers = numbers[self.claims.in_type[numbers] < _IN_DOUBT]
+        numbers = numbers[self.claims.in_type[numbers] < self.cutoff]
         numbers = numbers[self.words.shares(numbers) >= _LEAST_FOREIGN_SHARE]
         types = (self.corpus.catalogue.names[each].partition("#")[0] for each in numbers.tolist())
         return numbers[[not name.endswith(SUPPORTING_ROLES) for name in types]]
@@ -75,9 +75,11 @@ class Candidates:
         methods, tops = self._significant
         flagged_methods = np.bincount(tops[is_flagged[methods]], minlength=len(catalogue))
         is_flagged |= (
-            (flagged_methods == self._sizes) & (self._sizes > 0) & (self.claims.in_type < _IN_DOUBT)
+            (flagged_methods == self._sizes)
+            & (self._sizes > 0)
+            & (self.claims.in_type < self.cutoff)
         )
-        uses = uses.where(self.claims.in_type[uses.targets] < _IN_DOUBT)
+        uses = uses.where(self.claims.in_type[uses.targets] < self.cutoff)
         while True:
             checkpoint()
             uses = uses.where(~is_flagged[uses.targets])

@@ -1,0 +1,1 @@
+"""Distils a multilingual model into the glossary from other languages to English."""
