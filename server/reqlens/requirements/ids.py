@@ -35,6 +35,7 @@ _NAMES_OF_OTHER_THINGS = lazy(
     r"|(?:SHA|AES|RSA|DO|DIN|NIST|FIPS|ISO|IEC|IEEE|RFC|JSR|JEP|CVE|CWE|HTTP|ISO-IEC)"
     r"[- ]?[1-9]\d\d[-.\d]*[A-C]?"
     r"|(?:JAVA|JDK|STEP|PHASE|PART|HTML|WCAG|TLS|HTTP|UML|PAGE)[- ]?[1-9]\d?(?:\.\d)?|V\d[.\d]*"
+    r"|([A-Z]+)\d+-\1\d+"
 )
 _REQUIREMENT_PREFIX = lazy(
     r"(?<![A-Z])(?:REQ|RQ|R|N?FR|RN?F|SRS?|SWR|SYS|UC|US|HU|CU|BR|RN|DSN|[HL]LR)(?![A-Z])"
@@ -115,7 +116,10 @@ class IdFinder:
         ):
             return None
         if (match := self._match(self._leading, text)) and (label := self._label(match)):
-            return label
+            # "[P0] REQ-1" has its priority first.
+            is_tag = "]" in match["gap"] and not self.is_certain(label.id)
+            inner = self._match(self._leading, label.rest) if is_tag else None
+            return (inner and self.is_certain(inner["id"]) and self._label(inner)) or label
         if not self.is_custom and not _DIGIT.search(text, 0, 50):
             return None
         if (match := self._match(_compiled(self._after_words), text)) and (

@@ -23,6 +23,7 @@ _NO_DEMAND = lazy(
     r"\b(?:you|reader|requirement)s? (?:\w+ )?(?:must|shall|should|will)\b"
     r"|^(?:This|The following) (?:document|section|chapter|table|list|diagram)\b"
     r"|^(?:Este documento|Questo documento|Ce document|Dieses Dokument|Этот документ|本文档|本書)"
+    r"|^(?:Dieser \w*bschnitt|Die folgenden? (?:Tabelle|Bilder)|Est[ae] (?:seção|sección))"
     r"|[\"“'](?:must|shall)(?: not)?[\"”']|\bmust\W+(?:have\W+)?should\b|\?\s*$",
     re.IGNORECASE,
 )
@@ -43,7 +44,7 @@ def is_story(text: str) -> bool:
 
 
 def count_stories(text: str) -> int:
-    return len(_STORY.findall(text)) if is_story(text) else 0
+    return len(_STORY.findall(text)) if is_story(text) and not ends_in_verb(text) else 0
 
 
 def is_duty(text: str) -> bool:
@@ -74,11 +75,12 @@ def is_demand(text: str) -> bool:
 
 def ends_in_verb(text: str) -> bool:
     """Whether each item under it completes it, as with "The system shall:"."""
-    text = sentences_of(text)[-1] if text.endswith(":") else ""
-    verb = _DUTY.search(text) or _WISH.search(text)
-    if verb is None or text[: verb.start()].endswith(("that ", "which ")):
+    last = sentences_of(text)[-1] if text[-1:] not in "!?。" else ""
+    verb = _STORY.search(last) or _DUTY.search(last) or _WISH.search(last)
+    if verb is None or last[: verb.start()].endswith(("that ", "which ")) or "following" in last:
         return False
-    return len(text[verb.end() :].split()) <= 3 and "following" not in text
+    rest = last[verb.end() :]
+    return not rest or (len(rest.split()) <= 3 and rest.endswith((":", "...", "…")))
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -131,7 +131,8 @@ OTHER_ITEMS = _folded("""
     próximos pas[s]?os, risiken, annahmen, offene (?:fragen|punkte), testfälle,
     akzeptanztest(?:s|fälle), abgrenzungskriterien, riscos, riesgos, premissas, supuestos,
     casos de (?:teste|prueba), fora d[eo] escopo, fuera de(?:l)? alcance, risques, hypothèses,
-    риски, допущения, 风险, 假设, 测试用例, リスク, 前提条件, スコープ外, 対象外
+    риски, допущения, \\w*风险, \\w*假设, \\w*测试(?:用例)?, 里程碑, 마일스톤,
+    リスク, 前提条件, スコープ外, 対象外
 """)
 # Words that add nothing to such a heading.
 FILLER = _folded("""

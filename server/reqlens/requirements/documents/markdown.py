@@ -25,7 +25,7 @@ _INLINE_MARKUP = re.compile(r"[*`\[<&\\~]|(?<!\w)_")
 # The commonest markup by far, which needs no parser where it is the only one.
 _SIMPLE_BOLD = re.compile(r"(?<![^\s(])\*\*(\w(?:[\w .-]*\w)?(?:\*\*(?!\*)|:\*\*(?!\S)))")
 _ALL_BOLD = re.compile(r"\*\*[^*\n]+\*\*:?")
-_ALL_LINK = re.compile(r"\**\[[^\[\]]*\]\([^()]*\)\**")
+_ALL_LINK = re.compile(r"\**!?\[[^\[\]]*\]\([^()]*\)\**")
 _DIRECTIVE = re.compile(r"\{([\w-]+)\} *(.*)")
 _OPTION = re.compile(r"^:([\w-]+): *(.*)", re.MULTILINE)
 _STRUCK_TAG = re.compile(r"</?(?:s|strike|del)>")

@@ -54,7 +54,8 @@ _FIRST_PART = lazy(r".*?(?= (?:and|und|et|e|y|и|và|-|–|—) |[,&/(（:：和
 _FUNCTIONAL = lazy(vocabulary.FUNCTIONAL)
 _THINGS = lazy(rf"{vocabulary.THINGS}\b")
 _QUALITIES = lazy(vocabulary.QUALITIES)
-_EXPLICIT = lazy(f"{vocabulary.REQUIREMENT}|{vocabulary.STORY}|constraints")
+_EXPLICIT = lazy(f"{vocabulary.REQUIREMENT}|{vocabulary.STORY}|{vocabulary.USE_CASE}|constraints")
+_DEMANDS = lazy(vocabulary.REQUIREMENT)
 _OPENING = lazy(vocabulary.OPENING)
 _GENERAL = lazy(vocabulary.GENERAL)
 _FILLER = lazy(rf"\b{vocabulary.FILLER}\b\.?")
@@ -117,6 +118,9 @@ def _sections(
             if above.purpose is Purpose.OTHER_ITEMS and block.depth <= DEEPEST_HEADING:
                 is_preview = not _FUNCTIONAL.search(name)
             is_preview &= above.purpose.is_aside and own is Purpose.REQUIREMENTS
+            # The word "functions" or "security" in a part of another chapter says little.
+            is_weak = own is Purpose.REQUIREMENTS and is_in_topic and not _EXPLICIT.search(name)
+            is_preview |= is_weak and above.purpose is Purpose.UNKNOWN
             own = Purpose.UNKNOWN if is_feature or is_detail or is_preview else own
             purpose = above.purpose if own is Purpose.UNKNOWN else own
             path = (*above.above, above.start)
@@ -157,7 +161,7 @@ def names_its_functions(sections: Sequence[Section]) -> bool:
     """Whether a section says that it holds them. Else they may stand under any heading."""
     chapters = [s for s in sections if s.above and not (s.is_title or s.purpose.is_aside)]
     # What comes right after the introduction is the main part.
-    is_first = any(_EXPLICIT.search(_bare(each.title)) for each in chapters[:1])
+    is_first = any(_DEMANDS.search(_bare(each.title)) for each in chapters[:1])
     return is_first or any(each.holds_the_functions for each in set(chapters))
 
 

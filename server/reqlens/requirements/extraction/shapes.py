@@ -36,7 +36,8 @@ class Forms:
     def __init__(self, root: Node) -> None:
         self._uses = Counter(name for node in (root, *root.below()) for name in set(_fields(node)))
 
-    def is_form(self, node: Node) -> bool:
+    def is_form(self, node: Node, is_among: bool) -> bool:
+        """Outside the requirements, only a use case or a thing with acceptance criteria is."""
         names, below = _fields(node), list(node.below())
         shared = [name for name in names if self._uses[name] > 2 or is_known_field(name)]
         known = Counter(_name(each) for each in below if is_known_field(each.text))
@@ -49,7 +50,7 @@ class Forms:
         are_titles = node.of_kind("heading") == node.children and not known
         return (
             len(set(filter(is_use_case_field, names))) + has_steps > 1
-            or (len(set(shared)) > max(1, len(node.children) / 2) and not are_titles)
+            or (len(set(shared)) > max(1, len(node.children) / 2) and is_among and not are_titles)
             or (len(names) > len(node.children) / 3 and any(map(_CRITERIA.fullmatch, names)))
         )
 

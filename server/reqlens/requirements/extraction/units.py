@@ -85,7 +85,7 @@ class Cutter:
             return self._unit(node, TITLED, slug(text.partition(":")[2]))
         if self._account.sections[node.position].holds_the_functions:
             return None
-        if forms.is_one_story(node) or forms.is_form(node):
+        if forms.is_one_story(node) or forms.is_form(node, is_among):
             return self._unit(node, TITLED, slug(text))
         is_described = is_among and forms.has_only_details(node)
         return self._unit(node, DESCRIBED, slug(text)) if is_described else None
@@ -141,7 +141,7 @@ class Cutter:
         opening = sentences_of(lead.text)[-1]
         for item in lead.of_kind("item"):
             if ends_in_verb(opening):
-                block = item.block._replace(text=f"{opening[:-1]} {item.text}")
+                block = item.block._replace(text=f"{opening.rstrip(':.…')} {item.text}")
                 reason = DEMAND if is_statement(opening) else LISTED
                 yield self._unit(Node(item.position, block, item.children), reason)
             else:
@@ -151,8 +151,8 @@ class Cutter:
         text, items = node.text, node.of_kind("item")
         has_demands = sum(is_statement(each.text) for each in items) * 2 > len(items)
         is_lead = shapes.is_name(text) or ends_in_verb(text) or (has_demands and text[-1] == ":")
-        if node.children and self._forms.is_form(node):
-            yield self._unit(node, TITLED if shapes.is_name(text) else LISTED)
+        if node.children and self._forms.is_form(node, is_among=True):
+            yield self._unit(node, TITLED if self._forms.is_form(node, is_among=False) else LISTED)
         elif is_lead and items == node.children and shapes.is_group(node):
             self._account.leads.add(node.position)
             yield from self._in_list(node)
