@@ -81,10 +81,14 @@ OPENING = _folded("""
     (?:table of )?contents, introduction, abstract, inhaltsverzeichnis, einleitung, sumário,
     índice, introdução, introducción, содержание, введение, mục lục, 目录, 引言, 目次, 목차
 """)
-# What leads up to steps.
+# What leads up to the steps of one thing, and to its attributes.
 FLOW = _folded(
     "flow, steps, process, scenario, ablauf, flu[xj]o, pas[s]?os, 流程, 步骤, 흐름, フロー"
 )
+ATTRIBUTES = _folded("""
+    fields, attributes, columns, parameters, properties, felder, campos, atributos, champs, поля,
+    字段, 表单, 項目, 필드
+""")
 # Headings over what only repeats requirements.
 REPEATS = _folded("""
     (?:table of )?contents?, toc, index, (?:revision|version|change) (?:history|log), revisions,

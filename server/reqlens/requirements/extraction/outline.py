@@ -159,7 +159,10 @@ def _false_asides(blocks: Sequence[DocumentBlock], sections: Sequence[Section]) 
 
 def names_its_functions(sections: Sequence[Section]) -> bool:
     """Whether a section says that it holds them. Else they may stand under any heading."""
+    with_text = {each for position, each in enumerate(sections) if position != each.start}
+    filled = {start for each in with_text for start in (*each.above, each.start)}
     chapters = [s for s in sections if s.above and not (s.is_title or s.purpose.is_aside)]
+    chapters = [each for each in chapters if each.start in filled]
     # What comes right after the introduction is the main part.
     is_first = any(_DEMANDS.search(_bare(each.title)) for each in chapters[:1])
     return is_first or any(each.holds_the_functions for each in set(chapters))

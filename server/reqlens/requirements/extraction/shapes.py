@@ -22,6 +22,7 @@ _FIELD = lazy(r"[\W\d]{0,9}([^\W\d][\w /()-]{0,30})(?:[:：]|$)")
 _CRITERIA = lazy(vocabulary.CRITERIA)
 _REQUIREMENTS = lazy(rf"(?:\w+ )?{vocabulary.REQUIREMENT}")
 _FLOW = lazy(vocabulary.FLOW)
+_ATTRIBUTES = lazy(rf"{vocabulary.ATTRIBUTES}(?![a-z])")
 _COLONS = (":", "：")
 # In characters. More is no longer just the lead-in to a list.
 _LONGEST_LEAD = 300
@@ -75,14 +76,18 @@ def is_name(text: str) -> bool:
     return word_count(text) <= _MOST_NAME_WORDS and not is_sentence
 
 
+def lists_parts(lead: Node) -> bool:
+    """Whether it says that the items under it are the steps or the attributes of one thing."""
+    is_numbered = any(each.block.style == "numbered" for each in lead.children)
+    words = vocabulary.fold(sentences_of(lead.text)[-1])
+    is_named = _ATTRIBUTES.search(words) or (is_numbered and _FLOW.search(words))
+    return bool(is_named) and not any(each.stories for each in lead.children)
+
+
 def is_group(lead: Node) -> bool:
     """Whether the items under it stand on their own, unlike its attributes or its steps."""
     text, items = lead.text, lead.of_kind("item")
-    if (
-        not items
-        or lead.stories
-        or (items[0].block.style == "numbered" and _FLOW.search(text.lower()))
-    ):
+    if not items or lead.stories or lists_parts(lead):
         return False
     if ends_in_verb(text) or any(each.stories or TYPED_NUMBER.match(each.text) for each in items):
         return True

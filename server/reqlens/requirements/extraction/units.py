@@ -87,8 +87,9 @@ class Cutter:
             return None
         if forms.is_one_story(node) or forms.is_form(node, is_among):
             return self._unit(node, TITLED, slug(text))
-        is_described = is_among and forms.has_only_details(node)
-        return self._unit(node, DESCRIBED, slug(text)) if is_described else None
+        is_leaf = bool(node.children) and not node.of_kind("heading")
+        is_one = forms.has_only_details(node) or (is_leaf and shapes.lists_parts(node))
+        return self._unit(node, DESCRIBED, slug(text)) if is_among and is_one else None
 
     def _in_body(self, node: Node, has_title: bool, is_among: bool) -> list[Unit]:
         body = node.of_kind("paragraph", "item", "table", "verbatim")
