@@ -80,8 +80,13 @@ def lists_parts(lead: Node) -> bool:
     """Whether it says that the items under it are the steps or the attributes of one thing."""
     is_numbered = any(each.block.style == "numbered" for each in lead.children)
     words = vocabulary.fold(sentences_of(lead.text)[-1])
-    is_named = _ATTRIBUTES.search(words) or (is_numbered and _FLOW.search(words))
-    return bool(is_named) and not any(each.stories for each in lead.children)
+    are_brief = all(
+        len(each.text) <= _LONGEST_LEAD / 3 and not each.stories for each in lead.children
+    )
+    are_attributes = are_brief and (is_name(words) or words.endswith(_COLONS))
+    return bool(
+        (are_attributes and _ATTRIBUTES.search(words)) or (is_numbered and _FLOW.search(words))
+    )
 
 
 def is_group(lead: Node) -> bool:
