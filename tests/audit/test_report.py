@@ -2,6 +2,7 @@ import csv
 import json
 import re
 
+import pypdfium2
 import pytest
 
 from support.client import Client
@@ -9,9 +10,9 @@ from support.client import Client
 TESTS = """\
 class BankTest {
     // @req REQ-1
-    void locks() {}
+    @Test void locks() {}
     // @req REQ-2
-    void fines() {}
+    @Test void fines() {}
 }
 """
 RESULTS = """<testsuite name="BankTest">
@@ -93,8 +94,13 @@ def test_suspect_links_exemptions_and_unconfirmed_code(linked, show):
     [suspect] = go(page, "Suspect links")
     assert suspect[3].startswith("the code changed")
     assert go(page, "Exemptions")[0][2].startswith("Arithmetic by Ada on 2")
-    assert [row[:2] for row in go(page, "Unconfirmed")] == [["toy", "1 of 1"], ["bank", "0 of 2"]]
-    page.click("summary")
+    assert [row[:2] for row in go(page, "Unconfirmed")] == [["bank", "1 of 2"], ["toy", "1 of 1"]]
+    assert page.locator("figure").last.locator("button").all_inner_texts() == [
+        "1 confirmed",
+        "1 suspect",
+        "1 unconfirmed",
+    ]
+    page.click("summary:text('toy')")
     page.get_by_text("Game#roll(int)").wait_for()
 
 
@@ -120,7 +126,7 @@ def test_suggestions_are_set_apart(project, library, show, tmp_path):
     page = show(project, "--csv", "matrix.csv")
     assert page.locator("figure strong").first.inner_text() == "0%"
     assert "Suggested" not in page.inner_text("table")
-    assert "Suggested" in go(page, "Suggestions")[0][2]
+    assert go(page, "Suggestions")[0][2] in ("Suggested likely", "Suggested possible")
     with (tmp_path / "matrix.csv").open(encoding="utf-8-sig") as stream:
         assert {row["path"] for row in csv.DictReader(stream)} == {""}
 
@@ -162,7 +168,7 @@ def test_2000_requirements_and_50000_methods_are_drawn_a_page_at_a_time(project,
 def test_the_report_does_not_pass_what_check_cannot_judge(project, show):
     project.write("requirements.csv", "id,title,status\nR-1,Later,draft\n")
     page = show(project, "--no-suggestions")
-    assert "fails" in page.inner_text("#notices")
+    assert "gives no verdict: no Java files" in page.inner_text("#notices")
     assert go(page, "Findings") == [["Not checked", "no Java files in project"]]
 
 
@@ -204,3 +210,103 @@ def test_levels_have_a_tab_with_their_gaps(project, show, tmp_path):
     assert go(page, "Suspect links")[0][:2] == ["BR-1 Safety", "SR-1 Lock as its child"]
     assert go(page, "Rejections")[0][:2] == ["BR-2 <b>Income", "SR-2 Fines as its child"]
     assert ",SR-1,refines,suspect," in (tmp_path / "matrix.csv").read_text()
+
+
+LONG = "refusesEveryWithdrawalFromAnAccountThatWasLockedAfterFiveWrongPins"
+
+
+@pytest.fixture
+def crowded(project, show):
+    """More tests than a cell shows, with long names. One fails, and one failure has no test."""
+    project.write("requirements.csv", "id,title,text\nSW-1,Pay,Cash.\nSW-10,Lock,Five wrong PINs.")
+    tests = "".join(f"// @req SW-10\n@Test void {LONG}{n}() {{}}\n" for n in range(7))
+    project.write("src/test/java/T.java", f"class T {{\n{tests}}}")
+    cases = [("T", f"{LONG}{n}", "<failure/>" * (n == 6)) for n in range(7)]
+    cases.append(("gone.Old", "strays", "<error message='No database'/>"))
+    xml = "".join(f'<testcase classname="{c}" name="{n}">{body}</testcase>' for c, n, body in cases)
+    project.write("TEST-T.xml", f"<testsuite>{xml}</testsuite>")
+    return show(project, "--no-suggestions", "--junit", project.root)
+
+
+def printed(page):
+    """The text that lies on the sheets, without white space."""
+    sheets = pypdfium2.PdfDocument(page.pdf(format="A4"))
+    return "".join("".join(each.get_textpage().get_text_bounded().split()) for each in sheets)
+
+
+def test_paper_has_everything_and_names_a_filter(crowded):
+    text = printed(crowded)
+    for wanted in ("SW-10Lock", "FivewrongPINs.", "Cash.", "Nodatabase", "Findings"):
+        assert wanted in text
+    assert all(f"{LONG}{n}" in text.partition("Fromeachlinked")[0] for n in range(7))
+    assert "Filtered" not in text
+    crowded.select_option("#filter", "Failed")
+    crowded.fill("#search", "pins")
+    assert "FilteredbyFailed,search“pins”:1of2rows" in printed(crowded)
+
+
+def test_failures_are_never_out_of_sight(crowded):
+    assert rows(crowded)[1][5].startswith(f"Failed T#{LONG}6")
+    assert "2 test failures, of which 1 matched no test" in crowded.inner_text("#notices")
+    stray = ["strays gone.Old", "Matches no single test here", "No database"]
+    assert go(crowded, "Test failures")[0] == stray
+
+
+@pytest.mark.parametrize("width", [360, 900])
+def test_nothing_is_cut_on_a_small_screen(crowded, width):
+    crowded.set_viewport_size({"width": width, "height": 700})
+    overflowing = """() => [...document.querySelectorAll("html, main *")]
+        .filter((each) => each.clientWidth && each.scrollWidth > each.clientWidth + 1).length"""
+    for tab in crowded.locator("nav a").all_inner_texts():
+        go(crowded, tab.rstrip("0123456789"))
+        assert crowded.evaluate(overflowing) == 0, tab
+
+
+def test_the_address_and_the_focus_follow_the_reader(crowded):
+    page = crowded
+    page.locator("#search").press_sequentially("lock")
+    page.locator("summary", has_text="SW-10").press("Enter")
+    assert page.url.endswith("#tab=requirements&search=lock&open=SW-10")
+    page.reload()
+    page.get_by_text("Five wrong PINs.").wait_for()
+    page.locator("tbody a").first.press("Enter")
+    page.locator("table.code :focus").wait_for()
+    page.go_back()
+    page.locator("table.requirements summary:focus", has_text="SW-10").wait_for()
+    page.go_back()
+    page.locator("details.item:not([open])").wait_for()
+    page.go_back()
+    page.locator("summary", has_text="Pay").wait_for()
+    assert page.input_value("#search") == ""
+    page.locator("nav a", has_text="Findings").press("Enter")
+    page.locator("nav a[aria-current]:focus", has_text="Findings").wait_for()
+
+
+def test_revisions_missing_parents_and_who_recorded_a_marker(project, show):
+    item = "### Lock\n`dsn~lock~2`\n\nLock it.\n\nCovers:\n* req~gone~1\n\nNeeds: impl\n"
+    project.write("docs/requirements.md", item)
+    project.write("A.java", "class A {\n// [impl->dsn~lock~2]\nint m() { return 1; } }")
+    project.watch()
+    project.edit("A.java", "return 1", "return 2")
+    page = show(project, "--no-suggestions")
+    page.fill("#search", "`dsn~lock~2`")
+    assert "Its parent req~gone is not among the requirements" in rows(page)[0][0]
+    assert re.search(r"marker in the code; recorded by Ada on 2\d", go(page, "Suspect")[0][3])
+
+
+def test_a_dispute_shows_both_sides(bank, show, tmp_path):
+    bank.commit()
+    bank.git("switch", "--create", "other")
+    bank.do("reject", "REQ-1", "Bank#lock", "--by", "Bob", "--reason", "Only a count")
+    bank.commit()
+    bank.git("switch", "main")
+    bank.do("confirm", "REQ-1", "Bank#lock", "--by", "Ada")
+    bank.commit()
+    bank.git("merge", "other")
+    page = show(bank, "--no-suggestions", "--csv", "matrix.csv")
+    assert rows(page)[0][3].startswith("Disputed Bank#lock")
+    [row] = go(page, "Suspect links")
+    assert row[:3] == ["REQ-1 Lockout", "Bank#lock(int) src/Bank.java", "Disputed"]
+    assert re.search(r"rejected by Bob on [\d-]+: Only a count", row[3])
+    assert "confirmed by Ada on" in row[3]
+    assert ",disputed," in (tmp_path / "matrix.csv").read_text()

@@ -8,8 +8,9 @@ from reqlens.base.text import count
 from reqlens.cli.output import say, warn
 from reqlens.cli.workspace import insist_on_requirements, read_ranked, read_sources, report_problems
 from reqlens.engine.snapshot import Snapshot
-from reqlens.features.audit.junit import Results, read_cases, result_files
+from reqlens.features.audit.junit import read_suites, result_files
 from reqlens.features.audit.report import gather_report, input_paths
+from reqlens.features.audit.results import Results
 from reqlens.report.files import save
 from reqlens.report.matrix import render_matrix
 from reqlens.report.page import render_page
@@ -40,12 +41,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    cases = list(read_cases(arguments.junit or ()))
+    suites = list(read_suites(arguments.junit or ()))
     snapshot = _unranked(arguments) if arguments.no_suggestions else read_ranked(arguments)
     sources = snapshot.sources
-    results = Results(cases, sources.codebase) if arguments.junit else None
+    results = Results(suites, sources) if arguments.junit else None
     if results and results.unmatched:
-        warn(f"{results.unmatched:,} of {count(len(cases), 'test result')} name no method here")
+        warn(f"{results.unmatched:,} of {count(results.total, 'test result')} match no test here")
     taken = {(sources.root / path).resolve() for path in input_paths(sources)}
     taken.update(file.resolve() for file in result_files(arguments.junit or ()))
     outputs = {"--output": (arguments.output, render_page), "--csv": (arguments.csv, render_matrix)}

@@ -33,10 +33,10 @@ class Unconfirmed(Struct, frozen=True):
     significant: Mapping[str, int]
 
 
-def unconfirmed(sources: Sources) -> Unconfirmed:
+def unconfirmed(sources: Sources, with_suspect: bool = True) -> Unconfirmed:
     files = sources.codebase.files
     relations = relate(files)
-    is_unconfirmed, is_significant = unconfirmed_flags(sources, relations)
+    is_unconfirmed, is_significant = unconfirmed_flags(sources, relations, with_suspect)
     methods = []
     significant = Counter[str]()
     for path, numbers in relations.catalogue.numbers.items():
@@ -46,15 +46,22 @@ def unconfirmed(sources: Sources) -> Unconfirmed:
     return Unconfirmed(methods, +significant)
 
 
-def unconfirmed_flags(sources: Sources, relations: Relations) -> tuple[Flags, Flags]:
+def unconfirmed_flags(
+    sources: Sources, relations: Relations, with_suspect: bool = True
+) -> tuple[Flags, Flags]:
     """By number: whether it is unconfirmed, and whether it is significant and not exempt."""
     catalogue, evidence = relations.catalogue, sources.evidence
-    is_exempt = _with_members(evidence.exempt, catalogue)
+    linked: Collection[End] = evidence.by_end
+    exempt: Collection[End] = evidence.exempt
+    if not with_suspect:
+        linked = {each.end for each in evidence.links if each.state == "confirmed"}
+        exempt = {each.end for each in evidence.exemptions if each.state == "confirmed"}
+    is_exempt = _with_members(exempt, catalogue)
     is_exempt[catalogue.numbers_in(_exempt_paths(sources))] = True
     is_significant = catalogue.facts["is_significant"] & ~is_exempt
-    if not evidence.by_end:
+    if not linked:
         return is_significant, is_significant
-    is_traced = spread(_with_members(evidence.by_end, catalogue), relations)
+    is_traced = spread(_with_members(linked, catalogue), relations)
     return is_significant & ~is_traced, is_significant
 
 

@@ -9,9 +9,9 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -60,6 +60,8 @@ class Ledger:
     reviews: Sequence[Decision] = ()
     # The latest on each link or requirement, unless a person has answered it.
     proposals: Sequence[Proposal] = ()
+    # By the id of each that is disputed: all that stand against each other.
+    rivals: Mapping[str, Sequence[Decision]] = field(default_factory=dict)
 
 
 def is_ledger_path(path: str) -> bool:
@@ -184,6 +186,7 @@ def _file_at(path: str) -> Store[Record | None]:
 def _ledger_of(records: Sequence[Record], problems: Sequence[Finding]) -> Ledger:
     decisions = []
     disputed = []
+    rivals = {}
     withdrawn = []
     withdrawals = []
     for history in sorted(histories_of(records), key=lambda each: each.standing[-1].key):
@@ -191,6 +194,7 @@ def _ledger_of(records: Sequence[Record], problems: Sequence[Finding]) -> Ledger
         # No verdict rests on a review, so there the later word will do.
         if history.is_disputed and not latest.step:
             disputed.append(latest)
+            rivals[latest.id] = history.standing
         elif latest.verdict != "withdrawn":
             decisions.append(latest)
         elif not latest.replaces:
@@ -210,6 +214,7 @@ def _ledger_of(records: Sequence[Record], problems: Sequence[Finding]) -> Ledger
         assessments=[each for each in decisions if each.verdict in VERDICTS],
         reviews=[each for each in decisions if each.verdict == "reviewed"],
         proposals=[each for each in proposals.values() if each.id not in answered],
+        rivals=rivals,
     )
 
 

@@ -13,6 +13,8 @@ const STATES = {
   passed: ["Passed", "good"],
   failed: ["Failed", "bad"],
   "not-run": ["Not run", "doubt"],
+  unclear: ["Unclear", "doubt"],
+  disputed: ["Disputed", "bad"],
   confirmed: ["Confirmed", "good"],
   suspect: ["Suspect", "doubt"],
   broken: ["Broken", "bad"],
@@ -32,9 +34,14 @@ function element(tag, properties, ...children) {
   return node;
 }
 
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+// Our own sentences mark commands with backticks.
+const sentence = (text) =>
+  text.split("`").map((piece, at) => (at % 2 ? element("code", {}, piece) : piece));
+const part = (id) => document.getElementById(id);
 const line = (...children) => element("div", {}, children);
 const small = (...children) => element("small", {}, children);
-const joined = (parts) => parts.map((part, index) => [index ? ", " : "", part]);
+const joined = (parts) => parts.map((each, index) => [index ? ", " : "", each]);
 
 function badge(state) {
   return state
@@ -45,12 +52,15 @@ function badge(state) {
 /** `content` is called when it is first opened, so that closed rows cost nothing. */
 function expandable(summary, content, open = false) {
   const details = element("details", { open }, element("summary", {}, summary));
-  details.addEventListener("toggle", () => details.append(line(content())), { once: true });
+  const fill = () => details.append(line(content()));
+  if (open) fill();
+  else details.addEventListener("toggle", fill, { once: true });
   return details;
 }
 
 function address(tab, options = {}) {
-  return `#${new URLSearchParams({ tab, ...options })}`;
+  const given = Object.entries({ tab, ...options }).filter(([, value]) => value);
+  return `#${new URLSearchParams(given)}`;
 }
 
 function requirementLink(id) {
@@ -66,11 +76,11 @@ const placeOf = ([path, at]) => (at ? `${path}:${at}` : path);
 
 /** A long name may break after its type and between its parameters. */
 function codeName(name, title = "") {
-  const parts = name.split(/(?=[#(])|(?<=,)/).map((part) => [part, element("wbr")]);
-  return element("code", { title }, parts);
+  const pieces = name.split(/(?=[#(])|(?<=,)/).map((piece) => [piece, element("wbr")]);
+  return element("code", { title }, pieces);
 }
 
-const placeCell = (place) => small(place.split(/(?<=\/)/).map((part) => [part, element("wbr")]));
+const placeCell = (place) => small(place.split(/(?<=\/)/).map((each) => [each, element("wbr")]));
 const codeCell = (code) => [codeName(shortName(code), code[2]), placeCell(placeOf(code))];
 
 /** Each part is a count and a tone. */

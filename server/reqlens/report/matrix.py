@@ -6,8 +6,7 @@ from io import StringIO
 
 from reqlens.base.text import spreadsheet_text
 from reqlens.features.audit.report import Report, RequirementProgress
-from reqlens.features.links import Link
-from reqlens.report.rows import row_of
+from reqlens.report.rows import Row, disputed_row, row_of
 
 _REQUIREMENT = ("requirement", "title", "implemented", "tested", "passing")
 _LINK = ("path", "line", "name", "kind", "status", "watched", "result", "origin", "note")
@@ -16,9 +15,11 @@ _WORDS = ("verdict", "verdict_status", "reason", "assessed", "reviewed", "text")
 
 def render_matrix(report: Report) -> str:
     """Evidence only. A spreadsheet has no way to set suggestions apart."""
-    links: dict[str, list[Link]] = defaultdict(list)
+    links: dict[str, list[list[object]]] = defaultdict(list)
     for link in (*report.links, *report.refinements):
-        links[link.requirement].append(link)
+        links[link.requirement].append(_cells(row_of(link, report), link.kind))
+    for dispute in report.disputes:
+        links[dispute.requirement].append(_cells(disputed_row(dispute), ""))
     heads: dict[str, list[object]] = {}
     for each in report.requirements:
         name = each.requirement.id
@@ -31,7 +32,7 @@ def render_matrix(report: Report) -> str:
     writer = csv.writer(stream)
     writer.writerow([*_REQUIREMENT, *_LINK, *_WORDS])
     for name, head in heads.items():
-        for cells in [_cells(link, report) for link in links[name]] or [[None] * len(_LINK)]:
+        for cells in links[name] or [[None] * len(_LINK)]:
             row = [*head, *cells, *tails.get(name, [""] * len(_WORDS))]
             writer.writerow(spreadsheet_text(c) if isinstance(c, str) else c for c in row)
     return stream.getvalue()
@@ -44,7 +45,6 @@ def _words(progress: RequirementProgress) -> list[str]:
     return [*verdict, progress.reviewed, progress.requirement.text]
 
 
-def _cells(link: Link, report: Report) -> list[object]:
-    row = row_of(link, report)
+def _cells(row: Row, kind: str) -> list[object]:
     watched = "no" if row.unwatched else "yes"
-    return [*row.code, link.kind, row.status, watched, row.outcome, row.origin, row.note]
+    return [*row.code, kind, row.status, watched, row.outcome, row.origin, row.note]

@@ -14,7 +14,7 @@ from reqlens.report.rows import page_data
 def render_page(report: Report) -> str:
     """Users' text is there only as JSON, which the script puts into text nodes."""
     style = _asset("report.css")
-    script = "".join(map(_asset, ["elements.js", "tables.js", "report.js"]))
+    script = "".join(map(_asset, ["elements.js", "tables.js", "head.js", "report.js"]))
     data = json.dumps(page_data(report), ensure_ascii=False, separators=(",", ":"))
     return Template(_asset("report.html")).substitute(
         project=html.escape(report.project),

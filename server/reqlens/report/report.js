@@ -1,160 +1,171 @@
-// Draws the page. The address holds the tab and its filter, so that Back and bookmarks work.
+// Draws the tables. The address holds all that is chosen, so that Back and bookmarks work.
 
 const PAGE_ROWS = 100;
-const part = (id) => document.getElementById(id);
-// Our own sentences mark commands with backticks.
-const sentence = (text) =>
-  text.split("`").map((piece, at) => (at % 2 ? element("code", {}, piece) : piece));
 const searchable = new WeakMap();
-let tab, found, shown, query;
+const ids = new Set(data.requirements.map((item) => item.id.toLowerCase()));
+let found, shown;
 
-function drawHead() {
-  const commit = data.commit ? `Commit ${data.commit}` : "No git commit";
-  part("provenance").textContent = `${commit} · ${data.made} · reqlens ${data.version}`;
-  const failed = data.findings.filter(([status]) => status !== "accepted").length;
-  const accepted = data.findings.length - failed;
-  const findings = (count, rest) =>
-    element(
-      "a",
-      { href: address("findings") },
-      `${number(count)} finding${count === 1 ? "" : "s"}${rest}`,
-    );
-  const verdict = failed
-    ? [sentence("`reqlens check` fails, with "), findings(failed, "")]
-    : [
-        sentence("`reqlens check` passes"),
-        accepted && [", with ", findings(accepted, " in the baseline")],
-      ];
-  part("notices").append(
-    element("p", { className: failed ? "bad" : "good" }, verdict, "."),
-    ...data.notices.map((text) => element("p", { className: "doubt" }, sentence(text), ".")),
+/** With an `id`, only that requirement: a search for REQ-1 would find REQ-10 too. */
+function chosen() {
+  const { tab, filter, search, id, open } = Object.fromEntries(
+    new URLSearchParams(location.hash.slice(1)),
   );
+  const known = Object.hasOwn(TABS, tab) ? tab : "requirements";
+  const filters = TABS[known].filters ?? {};
+  return { tab: known, filter: Object.hasOwn(filters, filter) ? filter : "", search, id, open };
 }
 
-function drawCharts() {
-  const share = (tone, label, filter, tab = "requirements") => [
-    TABS[tab].rows.filter(TABS[tab].filters[filter]).length,
-    tone,
-    label,
-    address(tab, { filter }),
-  ];
-  const unconfirmed = TABS.unconfirmed.count;
-  const significant = packages.reduce((sum, pack) => sum + pack.significant, 0);
-  const charts = [
-    chart("Implemented", "requirements", [
-      share("good", "implemented", "Implemented"),
-      share("doubt", "suspect", "Implementation suspect"),
-      share("doubt", "partly met", "Partly met"),
-      share("bad", "violated", "Violated"),
-      share("bad", "not implemented", "Not implemented"),
-    ], [
-      share("none", "not applicable", "Not applicable"),
-      share("none", "provided elsewhere", "Provided elsewhere"),
-    ]),
-    chart("Tested", "requirements", [
-      share("good", "tested", "Tested"),
-      share("doubt", "suspect", "Test suspect"),
-      share("bad", "not tested", "Not tested"),
-    ]),
-    data.has_results &&
-      chart("Passing", "requirements with tests", [
-        share("good", "passed", "Passed"),
-        share("doubt", "not run", "Not run"),
-        share("bad", "failed", "Failed"),
-      ]),
-    inLevels.some((item) => item.level) &&
-      chart("Linked between levels", "requirements", [
-        share("good", "with no gap", "No gap", "levels"),
-        share("doubt", "with a gap", "With a gap", "levels"),
-      ]),
-    chart("Code accounted for", "methods with logic", [
-      [
-        significant - unconfirmed,
-        "good",
-        "confirmed",
-        address("unconfirmed", { filter: "With confirmed methods" }),
-      ],
-      [
-        unconfirmed,
-        "none",
-        "unconfirmed",
-        address("unconfirmed", { filter: "With unconfirmed methods" }),
-      ],
-    ]),
-  ];
-  part("charts").append(...charts.filter(Boolean));
+/** An id may be pasted with its revision, or in the backticks that it is written in. */
+function wordsOf(search = "") {
+  return search.toLowerCase().split(/\s+/).filter(Boolean).map((word) => {
+    const id = word.replaceAll("`", "").replace(/~\d+$/, "");
+    return ids.has(id) && !ids.has(word) ? id : word;
+  });
 }
 
-function openTab() {
-  const wanted = new URLSearchParams(location.hash.slice(1));
-  const name = Object.hasOwn(TABS, wanted.get("tab")) ? wanted.get("tab") : "requirements";
-  tab = TABS[name];
-  part("tabs").replaceChildren(
-    ...Object.entries(TABS).map(([key, each]) => {
-      const properties = {
-        href: address(key),
-        className: each.tone ?? "",
-        ariaCurrent: key === name ? "page" : null,
-      };
-      return element(
-        "a",
-        properties,
-        each.label,
-        element("b", {}, number(each.count ?? each.rows.length)),
-      );
-    }),
-  );
+function rowsOf(tab, { filter, search, id }) {
+  const words = wordsOf(search);
+  if (words.length && !searchable.has(tab)) searchable.set(tab, tab.rows.map(tab.words));
+  const fits = (row, at) => (id ? row.id === id : matches(searchable.get(tab)?.[at], words));
+  return tab.rows.filter((row, at) => (!filter || tab.filters[filter](row)) && fits(row, at));
+}
+
+function tableParts(tab) {
+  const headings = tab.columns.map(({ heading }) => element("th", { scope: "col" }, heading));
+  return [element("thead", {}, element("tr", {}, headings)), element("tbody")];
+}
+
+/** `view.whole` is for paper, where nothing can be opened. */
+function addRows(table, tab, rows, view) {
+  const query = { ...view, words: wordsOf(view.search) };
+  for (const row of rows) {
+    const cells = tab.columns.map(({ heading, cell, className }) => {
+      const node = element("td", { className }, cell(row, query));
+      node.dataset.heading = heading;
+      return node;
+    });
+    table.tBodies[0].append(element("tr", { tabIndex: -1 }, cells));
+  }
+}
+
+function drawTabs() {
+  for (const [key, tab] of Object.entries(TABS)) {
+    const count = element("b", {}, number(tab.count ?? tab.rows.length));
+    const properties = { href: address(key), className: tab.tone ?? "" };
+    part("tabs").append(element("a", properties, tab.label, count));
+  }
+}
+
+function followAddress() {
+  const view = chosen();
+  const tab = TABS[view.tab];
+  const hadFocus = part("table").contains(document.activeElement);
+  for (const link of part("tabs").children) {
+    link.ariaCurrent = link.hash === address(view.tab) ? "page" : null;
+  }
   part("about").replaceChildren(...sentence(tab.about));
-  const options = ["All", ...Object.keys(tab.filters ?? {})];
-  part("filter").replaceChildren(...options.map((label) => element("option", {}, label)));
-  part("filter").value = options.includes(wanted.get("filter")) ? wanted.get("filter") : "All";
+  const options = Object.keys(tab.filters ?? {}).map((label) => new Option(label));
+  part("filter").replaceChildren(new Option("All", ""), ...options);
+  part("filter").value = view.filter;
   part("filter").hidden = !tab.filters;
-  part("search").value = wanted.get("id") ?? wanted.get("search") ?? "";
-  part("table").className = name;
-  find(wanted.get("id"));
+  part("search").value = view.id ?? view.search ?? "";
+  drawTable();
+  // The row that was left, else the open one. Focus that was in the old table must not be lost.
+  const at = history.state?.left ?? found.findIndex((row) => view.open && row.id === view.open);
+  if (at >= shown) showMore(at - shown + PAGE_ROWS);
+  if (at >= 0 || hadFocus) focusRow(Math.max(at, 0));
 }
 
-/** With an id, only that requirement: a search for REQ-1 would find REQ-10 too. */
-function find(id = null) {
-  query = { id, words: part("search").value.toLowerCase().split(/\s+/).filter(Boolean) };
-  if (query.words.length && !searchable.has(tab)) searchable.set(tab, tab.rows.map(tab.words));
-  const passes = tab.filters?.[part("filter").value] ?? (() => true);
-  const fits = (row, at) => (id ? row.id === id : matches(searchable.get(tab)?.[at], query.words));
-  found = tab.rows.filter((row, at) => passes(row) && fits(row, at));
+function focusRow(at) {
+  const row = part("table").tBodies[0].rows[at];
+  (row?.querySelector("summary, a") ?? row ?? part("search")).focus();
+}
+
+function drawTable() {
+  const view = chosen();
+  found = rowsOf(TABS[view.tab], view);
   shown = 0;
-  const headings = tab.columns
-    .filter(Boolean)
-    .map(({ heading }) => element("th", { scope: "col" }, heading));
-  part("table").replaceChildren(
-    element("thead", {}, element("tr", {}, headings)),
-    element("tbody"),
-  );
+  part("table").className = view.tab;
+  part("table").replaceChildren(...tableParts(TABS[view.tab]));
   showMore(PAGE_ROWS);
 }
 
 function showMore(most) {
-  const columns = tab.columns.filter(Boolean);
-  const body = part("table").tBodies[0];
-  for (const row of found.slice(shown, shown + most)) {
-    const cells = columns.map(({ cell, className }) =>
-      element("td", { className }, cell(row, query)),
-    );
-    body.append(element("tr", {}, cells));
-  }
-  shown = body.rows.length;
-  const total = `${number(found.length)} ${tab.noun ?? "row"}${found.length === 1 ? "" : "s"}`;
+  const view = chosen();
+  const tab = TABS[view.tab];
+  addRows(part("table"), tab, found.slice(shown, shown + most), view);
+  shown = part("table").tBodies[0].rows.length;
   const none = tab.rows.length ? "Nothing matches" : "None";
+  const total = counted(found.length, tab.noun ?? "row");
   part("count").textContent = found.length ? `${number(shown)} of ${total}` : none;
   part("table").parentElement.hidden = !found.length;
   part("more").hidden = shown === found.length;
 }
 
+function choose(changes, how = "pushState") {
+  const view = { ...chosen(), ...changes };
+  history[how](null, "", address(view.tab, view));
+}
+
+function onSearch() {
+  // One search is one step back, however many keys it took.
+  const how = history.state?.isTyped ? "replaceState" : "pushState";
+  choose({ search: part("search").value, id: "", open: "" }, how);
+  history.replaceState({ isTyped: true }, "");
+  drawTable();
+}
+
+function onTableClick({ target }) {
+  const row = target.closest("tbody tr");
+  const details = target.closest("summary")?.parentElement;
+  if (target.closest("a")) history.replaceState({ left: row.sectionRowIndex }, "");
+  else if (details?.classList.contains("item")) {
+    const { id } = found[row.sectionRowIndex];
+    if (!details.open) choose({ open: id });
+    else if (chosen().open === id) choose({ open: "" });
+  }
+}
+
+function onMore(most) {
+  const first = shown;
+  showMore(most);
+  focusRow(first);
+}
+
+/** Every table in full. Only the one on the screen keeps its filter, and says so. */
+function drawPaper() {
+  const sections = Object.entries(TABS).map(([key, tab]) => {
+    const view = { ...(chosen().tab === key && chosen()), whole: true };
+    const rows = rowsOf(tab, view);
+    const limits = [view.filter, view.id ?? (view.search && `search “${view.search}”`)];
+    const filter = limits.filter(Boolean).join(", ");
+    const share = `${number(rows.length)} of ${counted(tab.rows.length, tab.noun ?? "row")}`;
+    const table = element("table", { className: key }, tableParts(tab));
+    addRows(table, tab, rows, view);
+    return element(
+      "section",
+      {},
+      element("h2", {}, tab.label),
+      small(sentence(tab.about)),
+      filter && element("p", { className: "filtered" }, `Filtered by ${filter}: ${share}.`),
+      rows.length ? table : line("None."),
+    );
+  });
+  part("paper").replaceChildren(...sections);
+}
+
 drawHead();
 drawCharts();
-openTab();
-addEventListener("hashchange", openTab);
-addEventListener("beforeprint", () => showMore(Infinity));
-part("search").addEventListener("input", () => find());
-part("filter").addEventListener("change", () => find());
-part("next").addEventListener("click", () => showMore(PAGE_ROWS));
-part("all").addEventListener("click", () => showMore(Infinity));
+drawTabs();
+followAddress();
+addEventListener("hashchange", followAddress);
+addEventListener("beforeprint", drawPaper);
+addEventListener("afterprint", () => part("paper").replaceChildren());
+part("search").addEventListener("input", onSearch);
+part("filter").addEventListener("change", () => {
+  choose({ filter: part("filter").value });
+  drawTable();
+});
+part("table").addEventListener("click", onTableClick);
+part("next").addEventListener("click", () => onMore(PAGE_ROWS));
+part("all").addEventListener("click", () => onMore(Infinity));

@@ -6,8 +6,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from reqlens.features.audit.junit import CaseOutcome
-from reqlens.features.audit.report import Report, RequirementProgress
+from reqlens.features.audit.junit import Outcome
+from reqlens.features.audit.report import Dispute, Report, RequirementProgress
+from reqlens.features.audit.results import Failure
 from reqlens.features.links import Link
 
 
@@ -27,8 +28,9 @@ class Row(Struct, omit_defaults=True):
     # Its note, or why it is suspect, exempt, rejected or suggested.
     note: str = ""
     unwatched: bool = False
-    outcome: CaseOutcome | None = None
-    score: float | None = None
+    outcome: Outcome | None = None
+    # Of a suggestion: "likely" or "possible".
+    certainty: str = ""
 
 
 def page_data(report: Report) -> object:
@@ -43,7 +45,9 @@ def page_data(report: Report) -> object:
         "rejections": rows(report.rejections),
         "suggestions": None if report.suggestions is None else rows(report.suggestions),
     }
-    data["has_results"] = data.pop("results") is not None
+    data["disputes"] = [*map(disputed_row, report.disputes)]
+    results = data.pop("results")
+    data["failures"] = results and [_failure(each) for each in results.failures]
     return msgspec.to_builtins(data)
 
 
@@ -54,7 +58,6 @@ def row_of(link: Link, report: Report) -> Row:
         # The place of a broken link is a guess at where its code went.
         line = link.place.line if link.subject == link.end else None
         code = Code(link.code.path, line, link.code.name)
-    is_suggested = link.status == "suggested"
     notes = link.reasons if link.status in ("proposed", "suggested") else (link.note, link.trouble)
     return Row(
         link.requirement,
@@ -65,8 +68,21 @@ def row_of(link: Link, report: Report) -> Row:
         note="; ".join(filter(None, notes)),
         unwatched=link.is_unwatched,
         outcome=report.outcome_of(link),
-        score=link.score if is_suggested else None,
+        certainty=link.certainty if link.status == "suggested" else "",
     )
+
+
+def disputed_row(dispute: Dispute) -> Row:
+    path, name = dispute.place
+    return Row(
+        dispute.requirement, Code(path, None, name), "disputed", note="\n".join(dispute.sides)
+    )
+
+
+def _failure(failure: Failure) -> dict[str, object]:
+    case, test = failure
+    code = test and Code(test.path, None, test.name)
+    return {"name": case.name, "suite": case.class_name, "message": case.message, "code": code}
 
 
 def _requirement(progress: RequirementProgress) -> dict[str, object]:
@@ -85,4 +101,5 @@ def _requirement(progress: RequirementProgress) -> dict[str, object]:
         "text": requirement.text,
         "place": f"{fields.pop('path')}:{requirement.line or ' ' + requirement.place}",
         "status": requirement.status,
+        "revision": requirement.revision,
     }

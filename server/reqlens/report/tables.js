@@ -4,17 +4,36 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const MOST_LINKS_SHOWN = 4;
 
 const titles = new Map(data.requirements.map((item) => [item.id, item.title]));
-const linksOf = groupBy(data.links, (link) => link.requirement);
+const linksOf = groupBy(
+  [...data.links, ...data.disputes.filter((row) => row.code[0])],
+  (link) => link.requirement,
+);
 const childrenOf = groupBy(data.refinements, (link) => link.requirement);
 const parentsOf = groupBy(data.refinements, (link) => link.code[2]);
 const inLevels = data.requirements.filter(
-  (item) => item.level || childrenOf.has(item.id) || parentsOf.has(item.id),
+  (item) =>
+    item.level || item.unknown_parents.length || childrenOf.has(item.id) || parentsOf.has(item.id),
 );
-const methodsOf = (pack) =>
-  Object.entries(pack.unconfirmed).flatMap(([path, methods]) =>
-    methods.map(([at, name]) => ({ name, place: `${path}:${at}` })),
+const methodsOf = (pack, state) =>
+  Object.entries(pack[state]).flatMap(([path, methods]) =>
+    methods.map(([at, name]) => ({ name, state, place: `${path}:${at}` })),
   );
-const packages = data.packages.map((pack) => ({ ...pack, methods: methodsOf(pack) }));
+const packages = data.packages.map((pack) => {
+  const [suspect, unconfirmed] = ["suspect", "unconfirmed"].map((state) => methodsOf(pack, state));
+  const methods = [...suspect, ...unconfirmed];
+  const confirmed = pack.significant - methods.length;
+  const counts = { confirmed, suspect: suspect.length, unconfirmed: unconfirmed.length };
+  return { ...pack, methods, counts };
+});
+const suspectVerdicts = data.requirements
+  .filter((item) => item.verdict?.trouble)
+  .map(({ id, verdict: { name, origin, trouble } }) => ({
+    requirement: id,
+    code: ["", null, ""],
+    status: "suspect",
+    origin,
+    note: `${STATES[name][0]}; ${trouble}`,
+  }));
 
 const rowWords = (row) =>
   [
@@ -25,7 +44,7 @@ const rowWords = (row) =>
     row.origin,
     row.note,
   ].join(" ");
-const originOf = (row) => `${row.origin}${row.unwatched ? "; not watched" : ""}`;
+const originOf = (row) => `${row.origin ?? ""}${row.unwatched ? "; not watched" : ""}`;
 const noteOf = (link) => link.note && small(link.note);
 const stateOf = ({ verdict, implemented }) =>
   verdict ? (verdict.trouble ? "suspect" : verdict.name) : implemented;
@@ -33,16 +52,26 @@ const start = (text) => text.replace(/^(.{80,100}?)\s.*/s, "$1 …").slice(0, 10
 const named = (id) => (titles.has(id) ? [requirementLink(id), " ", titles.get(id)] : id);
 const requirementCell = (row) => named(row.requirement) || "(an exemption)";
 const isChild = (row) => !row.code[0];
-const otherSideCell = (row) =>
-  isChild(row) ? [named(row.code[2]), small("as its child")] : codeCell(row.code);
+function otherSideCell(row) {
+  if (!isChild(row)) return codeCell(row.code);
+  return row.code[2] ? [named(row.code[2]), small("as its child")] : "The verdict on it";
+}
+const unknownParents = (item) =>
+  item.unknown_parents.map((id) =>
+    element("small", { className: "bad" }, `Its parent ${id} is not among the requirements`),
+  );
 const flags = (link) => [
   link.status !== "confirmed" && [" ", badge(link.status), " "],
   link.outcome && [" ", badge(link.outcome), " "],
 ];
 
-function shortened(rows, show) {
+/** What is wrong comes first, so that it is not what gets folded away. */
+function shortened(links, show, { whole }) {
+  const weight = ({ outcome = "passed", status }) =>
+    outcome === "failed" ? 2 : +(outcome !== "passed" || status !== "confirmed");
+  const rows = links.toSorted((one, other) => weight(other) - weight(one));
   const rest = rows.slice(MOST_LINKS_SHOWN);
-  if (rest.length < 2) return rows.map(show);
+  if (whole || rest.length < 2) return rows.map(show);
   const more = expandable(`${number(rest.length)} more`, () => rest.map(show));
   return [rows.slice(0, MOST_LINKS_SHOWN).map(show), more];
 }
@@ -51,7 +80,7 @@ function verdictLine({ name, reason, origin, trouble }) {
   return line(reason, small(`${STATES[name][0]}, ${origin}`, trouble && `; since then ${trouble}`));
 }
 
-function evidenceCell(item, verifies) {
+function evidenceCell(item, verifies, view) {
   const links = (linksOf.get(item.id) ?? []).filter((link) => !!link.verifies === verifies);
   const show = (link) => {
     const name = shortName(link.code).split("(")[0];
@@ -64,39 +93,44 @@ function evidenceCell(item, verifies) {
   return [
     !verifies && item.verdict && verdictLine(item.verdict),
     !verifies && !item.verdict && !links.length && item.reviewed && small(`None found ${item.reviewed}`),
-    shortened(links, show),
+    shortened(links, show, view),
     throughChildren && small("Refined by ", joined(item.children.map(requirementLink))),
   ];
 }
 
-function itemCell(item, { id }) {
-  const heading = [element("b", {}, item.id), " ", item.title || start(item.text)];
+function itemCell(item, { id, open, whole }) {
+  const heading = [element("b", {}, item.id), " ", item.title || (!whole && start(item.text))];
   const body = () => [
-    element("p", { className: "prose" }, item.text),
+    item.text && element("p", { className: "prose" }, item.text),
     item.parents.length > 0 && small("Refines ", joined(item.parents.map(requirementLink))),
-    small(item.place, item.status && ` (${item.status})`),
+    small(item.place, item.revision !== null && `, revision ${item.revision}`, item.status && ` (${item.status})`),
     item.reviewed && small(`Reviewed ${item.reviewed}`),
   ];
   const unmet = item.unmet_needs.join(", ");
+  const details = expandable(heading, body, whole || [id, open].includes(item.id));
+  details.className = "item";
   return [
-    expandable(heading, body, id === item.id),
+    details,
+    unknownParents(item),
     unmet && small(`Still needs ${unmet}`),
     item.gaps.map((gap) => small(STATES[gap][0])),
   ];
 }
 
 /** `side` gives the id at a link's other end. */
-function relativesCell(item, links, side, gap) {
+function relativesCell(item, links, side, gap, view) {
   const show = (link) =>
     element("div", { className: "link", title: originOf(link) }, flags(link), named(side(link)));
-  return [item.gaps.includes(gap) && badge(gap), shortened(links.get(item.id) ?? [], show)];
+  return [item.gaps.includes(gap) && badge(gap), shortened(links.get(item.id) ?? [], show, view)];
 }
 
-function packageCell(pack, { words }) {
+function packageCell(pack, { words, whole }) {
   const fits = (method) => matches(`${pack.name} ${method.name} ${method.place}`, words);
-  const show = (method) => line(codeName(method.name), placeCell(method.place));
+  const show = ({ name, state, place }) =>
+    line(codeName(name), state === "suspect" && [" ", badge(state)], placeCell(place));
   const name = pack.name || "(no package)";
-  return pack.methods.length ? expandable(name, () => pack.methods.filter(fits).map(show)) : name;
+  if (!pack.methods.length) return name;
+  return expandable(name, () => pack.methods.filter(fits).map(show), whole);
 }
 
 function matches(text, words) {
@@ -119,7 +153,10 @@ const TABS = {
     about: "From each requirement to its code. Only links that a person confirmed count.",
     rows: data.requirements,
     words: (item) =>
-      [item.id, item.title, item.text, item.verdict?.reason, (linksOf.get(item.id) ?? []).map(rowWords)].join(" "),
+      [
+        [item.id, item.title, item.text, item.unknown_parents, item.verdict?.reason],
+        (linksOf.get(item.id) ?? []).map(rowWords),
+      ].join(" "),
     filters: {
       Implemented: inState("covered"),
       "Implementation suspect": inState("suspect"),
@@ -132,19 +169,20 @@ const TABS = {
       Tested: is("tested", "covered"),
       "Test suspect": is("tested", "suspect"),
       "Not tested": is("tested", "missing"),
-      ...(data.has_results && {
+      ...(data.failures && {
         Passed: is("passing", "passed"),
         Failed: is("passing", "failed"),
         "Not run": is("passing", "not-run"),
+        Unclear: is("passing", "unclear"),
       }),
     },
     columns: [
       wide("Requirement", itemCell),
       narrow("Implemented", (item) => badge(stateOf(item))),
       narrow("Tested", (item) => badge(item.tested)),
-      data.has_results && narrow("Passing", (item) => badge(item.passing)),
-      wide("Code", (item) => evidenceCell(item, false)),
-      wide("Tests", (item) => evidenceCell(item, true)),
+      ...(data.failures ? [narrow("Passing", (item) => badge(item.passing))] : []),
+      wide("Code", (item, view) => evidenceCell(item, false, view)),
+      wide("Tests", (item, view) => evidenceCell(item, true, view)),
     ],
   },
   ...(inLevels.length && {
@@ -162,11 +200,12 @@ const TABS = {
       columns: [
         wide("Requirement", (item) => [named(item.id), item.level && small(item.level)]),
         narrow("Implemented", (item) => badge(stateOf(item))),
-        wide("Parents", (item) =>
-          relativesCell(item, parentsOf, (link) => link.requirement, "unasked"),
-        ),
-        wide("Children", (item) =>
-          relativesCell(item, childrenOf, (link) => link.code[2], "unrefined"),
+        wide("Parents", (item, view) => [
+          relativesCell(item, parentsOf, (link) => link.requirement, "unasked", view),
+          unknownParents(item),
+        ]),
+        wide("Children", (item, view) =>
+          relativesCell(item, childrenOf, (link) => link.code[2], "unrefined", view),
         ),
       ],
     },
@@ -181,33 +220,53 @@ const TABS = {
     filters: {
       "Production code": (links) => links.some((link) => !link.verifies),
       Tests: (links) => links.some((link) => link.verifies),
-      Imported: (links) => links.some((link) => link.origin.startsWith("imported")),
+      Imported: (links) => links.some((link) => link.origin?.startsWith("imported")),
       "Not watched": (links) => links.some((link) => link.unwatched),
     },
     columns: [
       wide("Code", ([link]) => codeCell(link.code)),
       narrow("Role", ([link]) => (link.verifies ? "verifies" : "implements")),
-      wide("Requirements", (links) =>
-        shortened(links, (link) => line(requirementCell(link), flags(link), noteOf(link), small(originOf(link)))),
-      ),
+      wide("Requirements", (links, view) => {
+        const show = (link) =>
+          line(requirementCell(link), flags(link), noteOf(link), small(originOf(link)));
+        return shortened(links, show, view);
+      }),
     ],
   },
   suspect: {
     label: "Suspect links",
     about:
-      "Confirmed once, but one side has changed or gone since. `reqlens review` walks through them.",
-    rows: [...data.links, ...data.refinements, ...data.exemptions].filter(
-      (row) => row.status !== "confirmed",
-    ),
+      "Decided once, but since changed, gone or disputed. `reqlens review` walks through them.",
+    rows: [data.disputes, data.links, data.refinements, data.exemptions, suspectVerdicts]
+      .flat()
+      .filter((row) => row.status !== "confirmed"),
     words: rowWords,
-    filters: { Suspect: is("status", "suspect"), Broken: is("status", "broken") },
+    filters: {
+      Suspect: is("status", "suspect"),
+      Broken: is("status", "broken"),
+      Disputed: is("status", "disputed"),
+    },
     columns: [
       REQUIREMENT,
       OTHER_SIDE,
       STATUS,
-      wide("Why", (row) => [row.note, small(`Confirmed ${row.origin}`)]),
+      wide("Why", (row) => [row.note, row.origin && small(`Made ${row.origin}`)]),
     ],
   },
+  ...(data.failures && {
+    failures: {
+      label: "Test failures",
+      about: "Every failure in the test results, whether or not a requirement is linked to it.",
+      rows: data.failures.toSorted((one, other) => !!one.code - !!other.code),
+      words: (row) => [row.suite, row.name, row.message, row.code].join(" "),
+      filters: { Unmatched: (row) => !row.code },
+      columns: [
+        wide("Result", (row) => [row.name || "(outside any test)", small(row.suite)]),
+        wide("Test", (row) => (row.code ? codeCell(row.code) : "Matches no single test here")),
+        wide("Message", (row) => row.message),
+      ],
+    },
+  }),
   unconfirmed: {
     label: "Unconfirmed code",
     about:
@@ -218,8 +277,9 @@ const TABS = {
     words: (pack) =>
       [pack.name, pack.methods.map(({ name, place }) => `${name} ${place}`)].join(" "),
     filters: {
-      "With unconfirmed methods": (pack) => pack.methods.length > 0,
-      "With confirmed methods": (pack) => pack.methods.length < pack.significant,
+      "With unconfirmed methods": (pack) => pack.counts.unconfirmed > 0,
+      "With suspect methods": (pack) => pack.counts.suspect > 0,
+      "With confirmed methods": (pack) => pack.counts.confirmed > 0,
     },
     columns: [
       wide("Package", packageCell),
@@ -227,10 +287,11 @@ const TABS = {
         "Unconfirmed",
         (pack) => `${number(pack.methods.length)} of ${number(pack.significant)}`,
       ),
-      narrow("Share confirmed", ({ methods, significant }) =>
+      narrow("Share confirmed", ({ counts }) =>
         bar([
-          [significant - methods.length, "good"],
-          [methods.length, "none"],
+          [counts.confirmed, "good"],
+          [counts.suspect, "doubt"],
+          [counts.unconfirmed, "none"],
         ]),
       ),
     ],
@@ -274,7 +335,7 @@ const TABS = {
         OTHER_SIDE,
         narrow("Status", (row) => [
           badge(row.status),
-          row.score && small(`${Math.round(100 * row.score)}% likely`),
+          row.certainty && small(row.certainty),
         ]),
         wide("Why", (row) => row.note),
       ],

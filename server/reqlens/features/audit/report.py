@@ -5,14 +5,17 @@ from datetime import UTC, datetime
 from importlib import metadata
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from reqlens.base.settings import SETTINGS_FILE
+from reqlens.base.problems import InputError
+from reqlens.base.settings import SETTINGS_FILE, CheckSettings
 from reqlens.code.loader import is_java
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.baseline import BASELINE, is_accepted
-from reqlens.features.audit.gate import obstacles, unwatched_notices
-from reqlens.features.audit.junit import CaseOutcome, Results, worst
+from reqlens.features.audit.gate import check, obstacles, unwatched_notices
+from reqlens.features.audit.junit import Outcome
+from reqlens.features.audit.results import Results, worst
 from reqlens.features.audit.rules import as_line, breaches
 from reqlens.features.coverage import Cover, Coverage, LevelGap, level_gaps
 from reqlens.features.decisions.review import all_suggested
@@ -20,8 +23,10 @@ from reqlens.features.links import Link, from_confirmed, rejected_links
 from reqlens.features.unconfirmed import unconfirmed
 from reqlens.history.earlier import Earlier
 from reqlens.history.git import GitError, Repository, UntrustedRepositoryError
+from reqlens.links.ends import End
 from reqlens.links.ledger import LEDGER, is_ledger_path, ledger_paths
-from reqlens.links.model import Assessment
+from reqlens.links.model import Assessment, ConfirmedLink
+from reqlens.links.records import VERDICTS, Decision
 from reqlens.requirements.model import Requirement
 
 
@@ -32,6 +37,8 @@ class RequirementProgress(Struct, frozen=True):
     # With no folder of this machine in it.
     path: str
     parents: list[str]
+    # Those that it names, and that are not among the requirements.
+    unknown_parents: list[str]
     children: list[str]
     # "" if it is on none.
     level: str
@@ -40,7 +47,7 @@ class RequirementProgress(Struct, frozen=True):
     implemented: Cover
     tested: Cover
     # None without results or without tests.
-    passing: CaseOutcome | None
+    passing: Outcome | None
     assessment: Assessment | None
     # Who finished its review, and when. "" if nobody has since it last changed.
     reviewed: str
@@ -51,6 +58,18 @@ class Package(Struct):
     significant: int
     # By file, so that a path is written once: the line and the name of each method.
     unconfirmed: dict[str, list[tuple[int, str]]]
+    # Likewise, those that only suspect links or exemptions account for.
+    suspect: dict[str, list[tuple[int, str]]]
+
+
+class Dispute(Struct, frozen=True):
+    """A link or a verdict on which two merged branches disagree."""
+
+    requirement: str
+    # The other side's path and name. A child has no path, and a verdict neither.
+    place: tuple[str, str]
+    # What each branch decided, who did and when.
+    sides: list[str]
 
 
 class Report(Struct, frozen=True):
@@ -67,12 +86,13 @@ class Report(Struct, frozen=True):
     refinements: list[Link]
     exemptions: list[Link]
     rejections: list[Link]
+    disputes: list[Dispute]
     # None if they were not asked for.
     suggestions: list[Link] | None
     packages: list[Package]
     results: Results | None
 
-    def outcome_of(self, link: Link) -> CaseOutcome | None:
+    def outcome_of(self, link: Link) -> Outcome | None:
         """None for any link but a confirmed or suspect test."""
         if self.results and link.requirement and link.verifies and link.is_evidence:
             return self.results.outcome(link.end)
@@ -95,10 +115,11 @@ def gather_report(snapshot: Snapshot, results: Results | None = None) -> Report:
             _progress(each, sources, coverage, results)
             for each in sources.requirements.requirements
         ],
-        links=[from_confirmed(sources, each) for each in evidence.links],
-        refinements=[from_confirmed(sources, each) for each in evidence.refinements],
-        exemptions=[from_confirmed(sources, each) for each in evidence.exemptions],
+        links=[_signed(sources, each) for each in evidence.links],
+        refinements=[_signed(sources, each) for each in evidence.refinements],
+        exemptions=[_signed(sources, each) for each in evidence.exemptions],
         rejections=rejected_links(sources),
+        disputes=[_dispute(each, sources) for each in evidence.disputed],
         suggestions=[*all_suggested(snapshot)] if snapshot.stage in ("edited", "ready") else None,
         packages=_packages(sources),
         results=results,
@@ -111,10 +132,28 @@ def input_paths(sources: Sources) -> list[str]:
     return [*sources.requirements.files, *sources.codebase.files, *stored]
 
 
+def _signed(sources: Sources, link: ConfirmedLink[End]) -> Link:
+    """A marker has no author, but its fingerprints do."""
+    shown, decision = from_confirmed(sources, link), link.decision
+    if not decision or decision.origin in shown.origin:
+        return shown
+    deed = "confirmed" if decision.vouched else "recorded"
+    return replace(shown, origin=f"{shown.origin}; {deed} {decision.origin}")
+
+
+def _dispute(latest: Decision, sources: Sources) -> Dispute:
+    def side(decision: Decision) -> str:
+        stance = next((w for v, w in VERDICTS.items() if v == decision.verdict), decision.stance)
+        return ": ".join(filter(None, [f"{stance} {decision.origin}", decision.reason]))
+
+    sides = [*map(side, sources.ledger.rivals[latest.id])]
+    return Dispute(latest.requirement, (latest.path, latest.name or latest.child), sides)
+
+
 def _progress(
     requirement: Requirement, sources: Sources, coverage: Coverage, results: Results | None
 ) -> RequirementProgress:
-    name = requirement.id
+    name, known = requirement.id, sources.requirements
     tested = coverage.cover(name, "test")
     passing = None
     if results:
@@ -126,8 +165,13 @@ def _progress(
         requirement,
         path=sources.portable(requirement.path),
         parents=coverage.parents(name),
+        unknown_parents=[
+            each
+            for each in requirement.parents
+            if each not in known.by_id and each not in known.filtered_out
+        ],
         children=coverage.children(name),
-        level=sources.requirements.levels.of.get(name, ""),
+        level=known.levels.of.get(name, ""),
         gaps=level_gaps(requirement, sources),
         unmet_needs=coverage.unmet_needs(name),
         implemented=coverage.cover(name, "implementation"),
@@ -140,8 +184,7 @@ def _progress(
 
 
 def _findings(sources: Sources, coverage: Coverage) -> Iterator[tuple[str, str]]:
-    entries, problems = BASELINE.read(sources.root)
-    baseline = set(entries)
+    baseline = set(BASELINE.read(sources.root)[0])
     outside = [path for path in sources.requirements.files if sources.portable(path) != path]
 
     def portable(text: str) -> str:
@@ -150,19 +193,24 @@ def _findings(sources: Sources, coverage: Coverage) -> Iterator[tuple[str, str]]
             text = text.replace(path, sources.portable(path))
         return text
 
-    for obstacle in (*obstacles(sources), *map(str, problems)):
-        yield "unchecked", portable(obstacle)
+    try:
+        check(sources, CheckSettings())
+    except InputError as error:
+        for obstacle in dict.fromkeys([*obstacles(sources), str(error)]):
+            yield "unchecked", portable(obstacle)
     for finding in breaches(sources, sources.settings.check, coverage):
         yield "accepted" if is_accepted(finding, baseline) else "failed", portable(as_line(finding))
 
 
 def _packages(sources: Sources) -> list[Package]:
-    found = unconfirmed(sources)
-    packages = {name: Package(name, total, {}) for name, total in found.significant.items()}
+    found = unconfirmed(sources, with_suspect=False)
+    has_suspect = any(link.state == "suspect" for link in sources.evidence.everything)
+    unlinked = {each.end for each in (unconfirmed(sources) if has_suspect else found).methods}
+    packages = {name: Package(name, total, {}, {}) for name, total in found.significant.items()}
     for method in found.methods:
-        package = packages[sources.codebase.files[method.path].package]
-        entry = (method.declaration.name_at.line, method.end.short_name)
-        package.unconfirmed.setdefault(method.path, []).append(entry)
+        package, end = packages[sources.codebase.files[method.path].package], method.end
+        listed = package.unconfirmed if end in unlinked else package.suspect
+        listed.setdefault(method.path, []).append((method.declaration.name_at.line, end.short_name))
     return [packages[name] for name in sorted(packages)]
 
 
