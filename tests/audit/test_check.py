@@ -1,8 +1,10 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+import yaml
 
 TEST = "src/test/java/BankTest.java"
 
@@ -49,8 +51,44 @@ def test_sarif_keeps_text_as_text(project):
     assert result["message"]["text"] == r"R-1 (\[a\](b) {{0}}) has no confirmed implementation"
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20reqs.jsonl", "uriBaseId": "ROOT"},
-        "region": {"startLine": 1},
+        "region": {"startLine": 1, "endLine": 1, "startColumn": 1, "endColumn": 49},
     }
+
+
+def test_sarif_has_what_github_requires(project):
+    project.write("docs/requirements.md", "## R-1: Lock\n")
+    project.write("app/A.java", "class A {\n  /* 🔒 */ // @req R-9\n  void m() {} }")
+    project.commit()
+    top, project.root = project.root, project.root / "app"
+    log = json.loads(project.run("check", "--format=sarif", "--requirements", top / "docs").out)
+    [run] = log["runs"]
+    assert log["$schema"].endswith("/sarif-schema-2.1.0.json")
+    for rule in run["tool"]["driver"]["rules"]:
+        assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
+    places = [each["locations"][0]["physicalLocation"] for each in run["results"]]
+    assert [(each["artifactLocation"]["uri"], *each["region"].values()) for each in places] == [
+        ("app/A.java", 2, 2, 19, 22),
+        ("docs/requirements.md", 1, 1, 1, 13),
+    ]
+
+
+@pytest.mark.parametrize("forgotten", ["src/Bank.java", ".reqlens/ledger", "requirements.md"])
+def test_the_hook_judges_what_is_committed(linked, forgotten):
+    [hook] = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    assert not any(stage.startswith("post-") for stage in hook["stages"])
+    arguments = hook["entry"].split()[1:]
+    linked.commit()
+    linked.write("Scratch.java", "class Scratch {}")
+    linked.do(*arguments)
+    linked.git("rm", "-r", "--cached", forgotten)
+    assert f"git does not track: {forgotten}" in linked.refuses(*arguments)
+
+
+def test_the_hook_reads_the_index_that_git_gives_it(linked, tmp_path, monkeypatch):
+    linked.commit()
+    monkeypatch.setenv("GIT_INDEX_FILE", str(tmp_path / "index"))
+    linked.git("add", "src", ".reqlens")
+    assert "not track: requirements.md" in linked.refuses("check", "--require-tracked")
 
 
 def test_text_cannot_steer_the_terminal_or_forge_a_line(project):

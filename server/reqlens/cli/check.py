@@ -12,6 +12,7 @@ from reqlens.cli.workspace import insist_on_requirements, read_sources
 from reqlens.features.audit.baseline import BASELINE
 from reqlens.features.audit.gate import check, obstacles, warnings
 from reqlens.features.audit.rules import as_line
+from reqlens.features.audit.untracked import insist_on_tracked
 
 _KEYS = ("rule", "requirement", "need", "name", "path", "line", "message")
 _TABLE: Columns = {
@@ -37,6 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="also fail on requirements that nothing refines, or that nothing asked for",
     )
+    parser.add_argument(
+        "--require-tracked",
+        action="store_true",
+        help="give no verdict that rests on a file which git does not track; for a commit hook",
+    )
     baseline = parser.add_mutually_exclusive_group()
     baseline.add_argument(
         "--write-baseline",
@@ -58,6 +64,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     sources = read_sources(arguments)
     insist_on_requirements(sources)
+    if arguments.require_tracked:
+        insist_on_tracked(sources)
     for warning in (*warnings(sources), *obstacles(sources)[:-1]):
         warn(warning)
     rules = CheckSettings(

@@ -44,8 +44,9 @@ class Repository:
     Paths are relative to the root. Use it in a `with` block, from one thread at a time.
     """
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, index: Path | None = None) -> None:
         self.root = root
+        self._index = {"GIT_INDEX_FILE": str(index)} if index else {}
         self._submodules: dict[str, Repository] = {}
         self._blob_reader: subprocess.Popen[bytes] | None = None
         # The root as a path in the repository: "" or ending in `/`.
@@ -144,7 +145,7 @@ class Repository:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=stderr,
-                env=inherited | _ENVIRONMENT,
+                env=inherited | _ENVIRONMENT | self._index,
             )
         except OSError as error:
             raise GitError(f"git is needed and cannot be run: {error.strerror}") from error

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reqlens.base.problems import InputError
-from reqlens.base.settings import SETTINGS_FILE, CheckSettings
+from reqlens.base.settings import CheckSettings
 from reqlens.code.loader import is_java
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
@@ -17,6 +17,7 @@ from reqlens.features.audit.gate import check, obstacles, unwatched_notices
 from reqlens.features.audit.junit import Outcome
 from reqlens.features.audit.results import Results, worst
 from reqlens.features.audit.rules import as_line, breaches
+from reqlens.features.audit.untracked import stored_paths
 from reqlens.features.coverage import Cover, Coverage, LevelGap, level_gaps
 from reqlens.features.decisions.review import all_suggested
 from reqlens.features.links import Link, from_confirmed, rejected_links
@@ -24,7 +25,7 @@ from reqlens.features.unconfirmed import unconfirmed
 from reqlens.history.earlier import Earlier
 from reqlens.history.git import GitError, Repository, UntrustedRepositoryError
 from reqlens.links.ends import End
-from reqlens.links.ledger import LEDGER, is_ledger_path, ledger_paths
+from reqlens.links.ledger import is_ledger_path
 from reqlens.links.model import Assessment, ConfirmedLink
 from reqlens.links.records import VERDICTS, Decision
 from reqlens.requirements.model import Requirement
@@ -128,8 +129,7 @@ def gather_report(snapshot: Snapshot, results: Results | None = None) -> Report:
 
 def input_paths(sources: Sources) -> list[str]:
     """The files that a report is made from, and so must not replace."""
-    stored = [SETTINGS_FILE, BASELINE.path, LEDGER.path, *ledger_paths(sources.root)]
-    return [*sources.requirements.files, *sources.codebase.files, *stored]
+    return [*sources.requirements.files, *sources.codebase.files, *stored_paths(sources.root)]
 
 
 def _signed(sources: Sources, link: ConfirmedLink[End]) -> Link:
