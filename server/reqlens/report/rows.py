@@ -37,7 +37,7 @@ def page_data(report: Report) -> object:
     def rows(links: list[Link]) -> list[Row]:
         return [row_of(link, report) for link in links]
 
-    data = asdict(report) | {
+    data: dict[str, object] = asdict(report) | {
         "requirements": [_requirement(each) for each in report.requirements],
         "links": rows(report.links),
         "refinements": rows(report.refinements),
@@ -46,7 +46,8 @@ def page_data(report: Report) -> object:
         "suggestions": None if report.suggestions is None else rows(report.suggestions),
     }
     data["disputes"] = [*map(disputed_row, report.disputes)]
-    results = data.pop("results")
+    del data["results"]
+    results = report.results
     data["failures"] = results and [_failure(each) for each in results.failures]
     return msgspec.to_builtins(data)
 

@@ -250,7 +250,10 @@ const TABS = {
       REQUIREMENT,
       OTHER_SIDE,
       STATUS,
-      wide("Why", (row) => [row.note, row.origin && small(`Made ${row.origin}`)]),
+      wide("Why", (row) => [
+        row.note,
+        row.origin && small(`${row.code.some(Boolean) ? "Confirmed" : "Assessed"} ${row.origin}`),
+      ]),
     ],
   },
   ...(data.failures && {
