@@ -16,6 +16,12 @@ await build({
   target: "node20",
   external: ["vscode"],
 });
+await build({
+  entryPoints: ["page/review.ts", "page/review.css"],
+  outdir: "dist",
+  bundle: true,
+  minify: true,
+});
 
 rmSync("wheel", { recursive: true, force: true });
 run(python, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", "wheel", repository);

@@ -25,6 +25,10 @@ return {
   -- jdtls counts columns in UTF-16, and Neovim warns when one buffer's clients differ.
   capabilities = { general = { positionEncodings = { "utf-16" } } },
   handlers = {
+    ["window/showMessage"] = function(_, params)
+      local level = ({ vim.log.levels.ERROR, vim.log.levels.WARN })[params.type]
+      server.tell(params.message:gsub("^reqlens: ", ""), level)
+    end,
     ["reqlens/status"] = function(_, status, context)
       local client = vim.lsp.get_client_by_id(context.client_id)
       if not client then
@@ -43,6 +47,9 @@ return {
     ["reqlens.undo"] = replaced_by(decisions.decide, "undo"),
     ["reqlens.link"] = replaced_by(decisions.link),
     ["reqlens.exempt"] = replaced_by(decisions.exempt),
+    ["reqlens.assess"] = replaced_by(decisions.assess),
+    ["reqlens.showChanges"] = replaced_by(require("reqlens.changes").open),
+    ["reqlens.showReview"] = replaced_by(require("reqlens.review").start),
     ["reqlens.showCode"] = replaced_by(function(client, chosen)
       find.code(client, chosen.requirements[1])
     end),

@@ -1,8 +1,6 @@
 /** The commands that act on one workspace folder. */
 
-import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
-import { join, relative, sep } from "node:path";
+import { readFile } from "node:fs/promises";
 import {
   ConfigurationTarget,
   ProgressLocation,
@@ -13,6 +11,8 @@ import {
   window,
   workspace,
 } from "vscode";
+import { plain } from "./labels";
+import { offer } from "./messages";
 import type { Server } from "./server";
 
 // VS Code gives `code` its theme's colours, and swallows clicks on links within the page.
@@ -46,7 +46,7 @@ export async function openReport(server: Server): Promise<void> {
   reportPanel.webview.html = html.replace("<head>", () => `<head>${AS_IN_A_BROWSER}`);
 }
 
-export async function chooseRequirements(): Promise<void> {
+export async function chooseRequirements(server: Server): Promise<void> {
   const folder = await pickFolder();
   if (!folder) return;
   const files = await window.showOpenDialog({
@@ -55,16 +55,33 @@ export async function chooseRequirements(): Promise<void> {
     canSelectMany: true,
   });
   if (!files?.length) return;
-  const root = folder.uri.fsPath;
-  const paths = files.map((file) => relative(root, file.fsPath).replaceAll(sep, "/"));
-  const settings = workspace.getConfiguration("reqlens", folder);
-  const shared = join(root, "reqlens.toml");
-  // The command line reads only reqlens.toml, so that is the better place. But we edit no TOML.
-  if (existsSync(shared) || settings.get("requirements", []).length) {
-    await settings.update("requirements", paths, ConfigurationTarget.WorkspaceFolder);
-  } else {
-    await writeFile(shared, `requirements = ${JSON.stringify(paths)}\n`, { flag: "wx" });
+  const chosen = { root: folder.uri.toString(), uris: files.map(String) };
+  let result = await server.run("chooseRequirements", chosen);
+  if (result?.columns.length) {
+    const columns = await askColumns(result.columns);
+    result = columns && (await server.run("chooseRequirements", { ...chosen, columns }));
   }
+  if (!result) return;
+  // The editor's setting would win over reqlens.toml.
+  const settings = workspace.getConfiguration("reqlens", folder);
+  if (settings.get("requirements", []).length) {
+    await settings.update("requirements", [], ConfigurationTarget.WorkspaceFolder);
+  }
+  offer(result.summary);
+}
+
+async function askColumns(names: string[]): Promise<Record<string, string> | undefined> {
+  const columns: Record<string, string> = {};
+  for (const part of ["text", "id", "title"]) {
+    const free = names.filter((name) => !Object.values(columns).includes(name));
+    const items = free.map((name) => ({ label: plain(name), name }));
+    if (part !== "text") items.push({ label: "None of them", name: "" });
+    const title = `Which column holds each requirement's ${part}?`;
+    const item = free.length ? await window.showQuickPick(items, { title }) : items[0];
+    if (!item) return undefined;
+    columns[part] = item.name;
+  }
+  return columns;
 }
 
 async function pickFolder(): Promise<WorkspaceFolder | undefined> {

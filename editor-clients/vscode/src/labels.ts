@@ -1,27 +1,38 @@
 /** How requirements and links read in lists. What users wrote stays plain text. */
 
-import { type QuickPickItem, ThemeColor, ThemeIcon } from "vscode";
-import type { Link, LinkStatus, Named, RequirementState } from "./protocol";
+import { type QuickPickItem, ThemeColor, ThemeIcon, Uri, workspace } from "vscode";
+import type { Folder, Link, LinkStatus, Named, RequirementState } from "./protocol";
 
 const ICONS: Record<LinkStatus | RequirementState, [icon: string, colour: string]> = {
   confirmed: ["pass-filled", "testing.iconPassed"],
   suspect: ["warning", "list.warningForeground"],
   broken: ["error", "list.errorForeground"],
+  proposed: ["hubot", "charts.purple"],
   suggested: ["lightbulb", "charts.blue"],
   candidate: ["dash", "disabledForeground"],
   rejected: ["close", "disabledForeground"],
   missing: ["circle-large-outline", "list.errorForeground"],
   refined: ["type-hierarchy-sub", "disabledForeground"],
   "not-needed": ["circle-slash", "disabledForeground"],
+  "not-applicable": ["circle-slash", "testing.iconPassed"],
+  elsewhere: ["link-external", "testing.iconPassed"],
+  partial: ["color-mode", "list.warningForeground"],
+  violated: ["flame", "list.errorForeground"],
 };
 
 export const STATE_NAMES: Record<RequirementState, string> = {
   confirmed: "confirmed",
   suspect: "suspect",
+  broken: "broken",
+  violated: "violated",
+  partial: "partial",
+  proposed: "proposed",
   suggested: "suggested",
   missing: "no code",
   refined: "waiting for children",
   "not-needed": "no code needed",
+  "not-applicable": "not applicable",
+  elsewhere: "provided elsewhere",
 };
 
 export function iconOf(state: LinkStatus | RequirementState): ThemeIcon {
@@ -41,25 +52,23 @@ export function nameOf({ id, title }: Named): string {
   return plain(title && title !== id ? `${id}: ${title}` : id);
 }
 
-/** Without parameters, which would push the verdict out of sight. */
-export function codeNameOf(link: Link): string {
-  return plain(link.method ? link.label.replace(/\(.*/, "") : link.label);
+/** Parameters would push the verdict out of sight, so only overloads show theirs. */
+export function codeNameOf(link: Link, among: Link[]): string {
+  const bare = ({ method, label }: Link) => (method ? label.replace(/\(.*/, "") : label);
+  const isOverload = among.some((each) => each.label !== link.label && bare(each) === bare(link));
+  return plain(isOverload ? link.label : bare(link));
 }
 
 export function requirementItem(requirement: Named): QuickPickItem {
   return { label: nameOf(requirement), description: plain(requirement.text) };
 }
 
-/** Such as "suspect", or "91%" for what only the ranker believes. */
-export function verdictOf(link: Link): string {
-  const isGuess = link.status === "suggested" || link.status === "candidate";
-  const verdict = isGuess ? `${Math.round(link.score * 100)}%` : link.status;
-  return link.test ? `${verdict}, test` : verdict;
+/** Which folder, where there are several. */
+export function folderOf({ root }: Folder): string {
+  const isOneOfSeveral = root && (workspace.workspaceFolders?.length ?? 0) > 1;
+  return isOneOfSeveral ? plain(workspace.getWorkspaceFolder(Uri.parse(root))?.name ?? "") : "";
 }
 
-export function explain(link: Link): string {
-  const reasons = link.reasons.join("; ");
-  // A confirmation explains itself: "confirmed by …".
-  const parts = reasons.startsWith(link.status) ? [reasons] : [verdictOf(link), reasons];
+export function joined(...parts: string[]): string {
   return plain(parts.filter(Boolean).join(" · "));
 }

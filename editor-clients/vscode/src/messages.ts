@@ -4,7 +4,7 @@ import { commands, window } from "vscode";
 import { plain } from "./labels";
 
 const REMEDIES = {
-  Install: ["reqlens.ui.install"],
+  Install: ["reqlens.ui.installIfMissing"],
   "Open Settings": ["workbench.action.openSettings", "reqlens.server"],
   Restart: ["reqlens.ui.restart"],
   "Show Log": ["reqlens.ui.showLog"],

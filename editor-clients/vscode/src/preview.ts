@@ -1,6 +1,14 @@
-/** Shows code behind a picker, and afterwards puts the editors back as they were. */
+/** Shows code while the focus stays in a picker or a panel. */
 
-import { Range, TabInputText, TextEditorRevealType, ThemeColor, Uri, window } from "vscode";
+import {
+  Range,
+  TabInputText,
+  TextEditorRevealType,
+  ThemeColor,
+  Uri,
+  type ViewColumn,
+  window,
+} from "vscode";
 import type { Link } from "./protocol";
 
 /** Before the name. Selected, it would be overwritten by the next key, or searched for. */
@@ -19,29 +27,40 @@ export class Preview {
     backgroundColor: new ThemeColor("editor.wordHighlightStrongBackground"),
   });
   private turn: Promise<void> = Promise.resolve();
-  private wanted?: Link;
+  private wanted?: () => Promise<void>;
 
-  /** Editors open one at a time. Links that were passed over meanwhile are skipped. */
-  show(link: Link | undefined): void {
-    this.wanted = link;
-    this.turn = this.turn.then(async () => {
-      // The code of a broken link may be gone.
-      if (link === this.wanted) await this.reveal(link).catch(() => {});
+  show(link: Link | undefined, column?: ViewColumn): void {
+    this.open(async () => {
+      if (link) await this.reveal(link, column);
     });
   }
 
-  /** Jumps to the link or, without one, goes back. */
-  async finish(link?: Link): Promise<void> {
+  /** Editors open one at a time. Those that were passed over meanwhile are skipped. */
+  open(opening: () => Promise<void>): void {
+    this.wanted = opening;
+    this.turn = this.turn.then(async () => {
+      if (opening !== this.wanted) return;
+      for (const editor of window.visibleTextEditors) editor.setDecorations(this.highlight, []);
+      // The code of a broken link may be gone.
+      await opening().catch(() => {});
+    });
+  }
+
+  async dispose(): Promise<void> {
     this.show(undefined);
     await this.turn;
     this.highlight.dispose();
-    if (link) {
-      await window.showTextDocument(Uri.parse(link.uri), { selection: cursorAt(link) });
-    } else if (this.origin && this.shown.size) {
+  }
+
+  /** Puts the editors back as they were, and jumps from there, so that Go Back returns at once. */
+  async finish(link?: Link): Promise<void> {
+    await this.dispose();
+    if (this.origin && this.shown.size) {
       const options = { viewColumn: this.origin.viewColumn, selection: this.selection };
       const editor = await window.showTextDocument(this.origin.document.uri, options);
       if (this.visible) editor.revealRange(this.visible, TextEditorRevealType.InCenter);
     }
+    if (link) await window.showTextDocument(Uri.parse(link.uri), { selection: cursorAt(link) });
     if (link) this.shown.delete(Uri.parse(link.uri).toString());
     const ours = textTabs().filter(({ uri }) => this.shown.has(uri) && !this.wereOpen.has(uri));
     await window.tabGroups.close(
@@ -50,14 +69,13 @@ export class Preview {
     );
   }
 
-  private async reveal(link: Link | undefined): Promise<void> {
-    for (const editor of window.visibleTextEditors) editor.setDecorations(this.highlight, []);
-    if (!link) return;
+  private async reveal(link: Link, viewColumn?: ViewColumn): Promise<void> {
     const uri = Uri.parse(link.uri);
     this.shown.add(uri.toString());
-    const editor = await window.showTextDocument(uri, { preview: true, preserveFocus: true });
+    const options = { preview: true, preserveFocus: true, viewColumn };
+    const editor = await window.showTextDocument(uri, options);
     editor.setDecorations(this.highlight, [cursorAt(link)]);
-    editor.revealRange(cursorAt(link), TextEditorRevealType.InCenter);
+    editor.revealRange(cursorAt(link), TextEditorRevealType.AtTop);
   }
 }
 

@@ -1,7 +1,7 @@
-/** Find Code for Requirement: one picker for requirements and for the code that matches. */
+/** Pickers that search for code as the user types, and show it behind them. */
 
 import { type QuickPickItem, QuickPickItemKind, window } from "vscode";
-import { codeNameOf, explain, iconOf, nameOf, requirementItem } from "./labels";
+import { codeNameOf, folderOf, iconOf, joined, nameOf, plain } from "./labels";
 import { Preview } from "./preview";
 import type { Link, Requirement } from "./protocol";
 import type { Server } from "./server";
@@ -15,31 +15,67 @@ interface Item extends QuickPickItem {
   link?: Link;
 }
 
+/** `root` is the folder of the requirement that was picked from the list, if one was. */
+type Search = (text: string, root?: string) => Promise<{ title: string; items: Item[] }>;
+
 export async function findCode(server: Server, query: string, root?: string): Promise<void> {
-  const requirements = (await server.run("listRequirements", { root, linksOf: [] })) ?? [];
   const preview = new Preview();
+  let listing: Promise<Requirement[] | undefined> | undefined;
+  const search: Search = async (text, folder = root) => {
+    listing ??= server.run("listRequirements", { root, linksOf: [] });
+    const requirements = (await listing) ?? [];
+    const [meant, ...namesakes] = requirements.filter(
+      (each) => each.id.toLowerCase() === text.toLowerCase() && each.root === (folder ?? each.root),
+    );
+    if (meant && namesakes.length) {
+      return { title: "In which folder?", items: [meant, ...namesakes].map(requirementItem) };
+    }
+    const links = text ? await server.run("findCode", { query: text, root: folder }) : [];
+    const caveat = server.status?.state === "searchable" ? " (keywords only while indexing)" : "";
+    const title = (meant ? `Code for ${nameOf(meant)}` : TITLE) + caveat;
+    return { title, items: itemsFor(text, links ?? [], meant ? [] : requirements) };
+  };
+  const placeholder = "Pick a requirement, or describe what the code does";
+  await preview.finish(await pick({ title: TITLE, placeholder, value: query }, search, preview));
+}
+
+/** For a link whose code is gone. */
+export async function pickPlace(server: Server, broken: Link): Promise<Link | undefined> {
+  const { requirement, root } = broken;
+  const preview = new Preview();
+  const title = plain(`Move the link to ${requirement}`);
+  const step = broken.test ? "tests" : "code";
+  const search: Search = async (text) => {
+    const query = text || broken.label;
+    const files = (await server.run("reviewSearch", { root, requirement, step, query })) ?? [];
+    return { title, items: linkItems(files.flatMap((file) => file.places)) };
+  };
+  const placeholder = "Type words, Type#method or path:line";
+  return pick({ title, placeholder, value: "" }, search, preview).finally(() => preview.finish());
+}
+
+/** It opens before the server is asked, or the query would be typed into the code. */
+function pick(
+  look: { title: string; placeholder: string; value: string },
+  find: Search,
+  preview: Preview,
+): Promise<Link | undefined> {
   const picker = window.createQuickPick<Item>();
   // Left to itself the picker would put labels that resemble the query above the best match.
-  Object.assign(picker, { sortByLabel: false, title: TITLE, value: query });
-  picker.placeholder = "Pick a requirement, or describe what the code does";
+  Object.assign(picker, look, { sortByLabel: false });
   let timer: NodeJS.Timeout | undefined;
   let searching: Promise<void> | undefined;
   let searches = 0;
 
-  async function search(folder = root): Promise<void> {
-    const text = picker.value.trim();
+  async function search(folder?: string): Promise<void> {
     const number = ++searches;
     picker.busy = true;
-    const links = text ? await server.run("findCode", { query: text, root: folder }) : [];
+    const { title, items } = await find(picker.value.trim(), folder);
     if (number !== searches) return;
-    const meant = requirements.find(
-      (each) => each.id.toLowerCase() === text.toLowerCase() && each.root === (folder ?? each.root),
-    );
-    const items = itemsFor(text, links ?? [], meant ? [] : requirements);
-    const caveat = server.status?.state === "searchable" ? " (keywords only while indexing)" : "";
-    picker.title = (meant ? `Code for ${nameOf(meant)}` : TITLE) + caveat;
-    picker.items = items;
-    const best = items.find((item) => item.link && item.link.status !== "candidate");
+    const shown = items.length ? items : [{ label: "No requirement or code matches" }];
+    picker.title = title;
+    picker.items = shown.map((item) => ({ ...item, alwaysShow: true }));
+    const best = picker.items.find((item) => item.link && item.link.status !== "candidate");
     if (best) picker.activeItems = [best];
     preview.show(best?.link);
     picker.busy = false;
@@ -51,7 +87,7 @@ export async function findCode(server: Server, query: string, root?: string): Pr
       timer = undefined;
       searching = search(folder).catch(reject);
     }
-    let expected = query;
+    let expected = look.value;
     picker.onDidChangeValue((value) => {
       // Setting the value also ends up here.
       if (value === expected) return;
@@ -75,12 +111,11 @@ export async function findCode(server: Server, query: string, root?: string): Pr
     picker.show();
     searchNow();
   });
-  const link = await chosen.finally(() => {
+  return chosen.finally(() => {
     clearTimeout(timer);
     searches++;
     picker.dispose();
   });
-  await preview.finish(link);
 }
 
 function itemsFor(text: string, links: Link[], requirements: Requirement[]): Item[] {
@@ -90,21 +125,29 @@ function itemsFor(text: string, links: Link[], requirements: Requirement[]): Ite
   const named = requirements
     .filter((each) => words.every((word) => nameOf(each).toLowerCase().includes(word)))
     .slice(0, good.length ? MOST_REQUIREMENTS_BESIDE_CODE : undefined)
-    .map((each) => ({ ...requirementItem(each), iconPath: iconOf(each.state), requirement: each }));
-  const items = [
+    .map(requirementItem);
+  return [
     ...section("requirements", named),
-    ...section("code", good.map(linkItem)),
-    ...section(good.length ? "less likely" : "nothing matched well", weak.map(linkItem)),
+    ...section("code", linkItems(good, links)),
+    ...section(good.length ? "less likely" : "nothing matched well", linkItems(weak, links)),
   ];
-  const shown = items.length ? items : [{ label: text ? "No code found" : "No requirements" }];
-  return shown.map((item) => ({ ...item, alwaysShow: true }));
 }
 
 function section(label: string, items: Item[]): Item[] {
   return items.length ? [{ label, kind: QuickPickItemKind.Separator }, ...items] : [];
 }
 
-function linkItem(link: Link): Item {
-  const label = codeNameOf(link);
-  return { label, description: explain(link), iconPath: iconOf(link.status), link };
+function requirementItem(requirement: Requirement): Item {
+  const description = joined(folderOf(requirement), requirement.text);
+  const iconPath = iconOf(requirement.state);
+  return { label: nameOf(requirement), description, iconPath, requirement };
+}
+
+function linkItems(links: Link[], among = links): Item[] {
+  return links.map((link) => ({
+    label: codeNameOf(link, among),
+    description: joined(folderOf(link), link.detail),
+    iconPath: iconOf(link.status),
+    link,
+  }));
 }

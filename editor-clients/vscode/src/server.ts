@@ -24,6 +24,8 @@ export class ServerGone extends Error {}
 export class Server {
   phase: Phase = "working";
   status?: Status;
+  /** The `reqlens` that was started last. */
+  program?: string;
   /** Stand-ins for the commands of lenses and code actions, by the server's name for them. */
   replacements: Record<string, (argument: never) => unknown> = {};
   private readonly changed = new EventEmitter<void>();
@@ -82,6 +84,7 @@ export class Server {
   private async start(): Promise<void> {
     if (!workspace.isTrusted) return this.enter("untrusted");
     const command = this.locate();
+    this.program = command;
     if (!command) return this.enter("missing");
     this.enter("working");
     this.log.info(`Starting ${command}`);

@@ -10,6 +10,7 @@ const TROUBLES = {
   missing: ["$(warning) reqlens", "The reqlens server was not found"],
   stopped: ["$(error) reqlens", "The reqlens server has stopped"],
 } as const;
+const NEEDING_NO_CODE = ["not-needed", "not-applicable", "elsewhere"] as const;
 
 export function showStatus(server: Server): Disposable {
   const item = window.createStatusBarItem("reqlens.status", StatusBarAlignment.Right);
@@ -35,9 +36,15 @@ export function showStatus(server: Server): Disposable {
 /** Suggestions are no evidence, so they are never added to the confirmed. */
 function coverage({ requirements, states }: Status): string {
   if (!requirements) return "No requirements";
-  const needingCode = requirements - (states["not-needed"] ?? 0);
+  const needingCode = NEEDING_NO_CODE.reduce(
+    (all, each) => all - (states[each] ?? 0),
+    requirements,
+  );
   const confirmed = `${states.confirmed ?? 0}/${needingCode} confirmed`;
-  return [confirmed, ...counts(states, ["suspect", "suggested"])].join(", ");
+  return [
+    confirmed,
+    ...counts(states, ["suspect", "broken", "violated", "proposed", "suggested"]),
+  ].join(", ");
 }
 
 function details({ requirements, states, untraced, significant }: Status): string {

@@ -9,7 +9,7 @@ import {
   Uri,
   workspace,
 } from "vscode";
-import { codeNameOf, explain, iconOf, nameOf, STATE_NAMES, verdictOf } from "./labels";
+import { codeNameOf, iconOf, nameOf, STATE_NAMES } from "./labels";
 import { cursorAt } from "./preview";
 import type { Link, Requirement } from "./protocol";
 import type { Server } from "./server";
@@ -65,7 +65,7 @@ export class RequirementsTree implements TreeDataProvider<Node> {
   /** Tooltips are strings, which VS Code never reads as Markdown. */
   getTreeItem(node: Node): TreeItem {
     if ("requirements" in node) return folderItem(node);
-    return "links" in node ? this.requirementItem(node) : linkItem(node);
+    return "links" in node ? this.requirementItem(node) : this.linkItem(node);
   }
 
   private async linksOf({ id, root, links, linkCount }: Requirement): Promise<Link[]> {
@@ -97,23 +97,28 @@ export class RequirementsTree implements TreeDataProvider<Node> {
       contextValue: "requirement",
     };
   }
+
+  private linkItem(link: Link): TreeItem {
+    const { root, requirement } = link;
+    const owner = this.requirements.find((each) => each.id === requirement && each.root === root);
+    const place = [Uri.parse(link.uri), { selection: cursorAt(link) }];
+    const hasChanged = link.status === "suspect" || link.status === "broken";
+    return {
+      id: JSON.stringify([root, requirement, link.path, link.name, link.status === "broken"]),
+      label: codeNameOf(link, owner?.links ?? []),
+      description: link.detail,
+      tooltip: `${link.name}\n${link.path}\n\n${link.detail}`,
+      iconPath: iconOf(link.status),
+      contextValue: link.status,
+      command: hasChanged
+        ? { title: "Show What Changed", command: "reqlens.ui.showChanges", arguments: [link] }
+        : { title: "Open", command: "vscode.open", arguments: place },
+    };
+  }
 }
 
 function folderItem({ root }: FolderNode): TreeItem {
   const name = workspace.getWorkspaceFolder(Uri.parse(root))?.name ?? root;
   const item = new TreeItem(name, TreeItemCollapsibleState.Expanded);
   return { ...item, id: root, iconPath: new ThemeIcon("root-folder") };
-}
-
-function linkItem(link: Link): TreeItem {
-  const where = [Uri.parse(link.uri), { selection: cursorAt(link) }];
-  return {
-    id: JSON.stringify([link.root, link.requirement, link.path, link.name]),
-    label: codeNameOf(link),
-    description: verdictOf(link),
-    tooltip: `${link.name}\n${link.path}\n\n${explain(link)}`,
-    iconPath: iconOf(link.status),
-    contextValue: link.status,
-    command: { title: "Open", command: "vscode.open", arguments: where },
-  };
 }

@@ -1,4 +1,5 @@
 --- `:Reqlens`
+local decisions = require("reqlens.decisions")
 local find = require("reqlens.find")
 local server = require("reqlens.server")
 
@@ -16,7 +17,14 @@ end
 local VERBS = {
   find = find.code,
   untraced = find.untraced,
-  review = require("reqlens.review").start,
+  review = function(client, id)
+    require("reqlens.review").start(client, { requirement = id ~= "" and id or nil })
+  end,
+  assess = function(client, id)
+    id = id ~= "" and id or find.choose_requirement(client, "Assess:")
+    return id and decisions.assess(client, { requirement = id })
+  end,
+  accept = decisions.accept_proposals,
   report = open_report,
   rebuild = function(client)
     server.run(client, "rebuild")
@@ -57,7 +65,7 @@ function M.complete(typed, line)
   local words, choices = vim.split(line:match("Req%a*%s+(.*)") or "", "%s+"), {}
   if #words == 1 then
     choices = verbs()
-  elseif #words == 2 and words[1] == "find" then
+  elseif #words == 2 and vim.list_contains({ "find", "review", "assess" }, words[1]) then
     local succeeded, client = pcall(server.client)
     local listed = succeeded and server.run_now(client, "listRequirements", { linksOf = {} })
     for _, each in ipairs(listed or {}) do

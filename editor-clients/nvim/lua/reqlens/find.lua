@@ -12,7 +12,7 @@ local function fill_quickfix(client, title, rows, describe)
     -- One at a time, since a whole list would come back sorted by file.
     local item = vim.lsp.util.locations_to_items({ row }, client.offset_encoding)[1]
     -- A name in the place of the path, which in Java would fill the window.
-    item.module = row.label and row.label:gsub("%(.*", "") or vim.fs.basename(item.filename)
+    item.module = row.label and labels.code(row, rows) or vim.fs.basename(item.filename)
     item.text, item.end_lnum, item.end_col = describe(row), nil, nil
     width = math.min(math.max(width, #item.module), MOST_PADDING)
     return item
@@ -23,6 +23,12 @@ local function fill_quickfix(client, title, rows, describe)
   vim.fn.setqflist({}, " ", { title = labels.plain(title, 70), items = items })
   vim.cmd("botright copen " .. math.min(#items, 10))
   vim.opt_local.wrap = false
+end
+
+function M.places_in(files)
+  return vim.iter(files):fold({}, function(places, file)
+    return vim.list_extend(places, file.places)
+  end)
 end
 
 --- Returns the id of the one that the user picks.
@@ -37,22 +43,26 @@ function M.pick_requirement(requirements, prompt)
   return chosen and chosen.id
 end
 
+function M.choose_requirement(client, prompt)
+  local requirements = server.run(client, "listRequirements", { linksOf = {} })
+  if #requirements == 0 then
+    return server.tell("no requirements found. See :help reqlens-settings")
+  end
+  return M.pick_requirement(requirements, prompt)
+end
+
 --- Takes an id or any text. With neither, it asks for a requirement.
 function M.code(client, query)
-  if query == "" then
-    local requirements = server.run(client, "listRequirements", { linksOf = {} })
-    if #requirements == 0 then
-      return server.tell("no requirements found. See :help reqlens-settings")
-    end
-    query = M.pick_requirement(requirements, "Find code for:")
-  end
+  query = query ~= "" and query or M.choose_requirement(client, "Find code for:")
   local links = query and server.run(client, "findCode", { query = query, limit = 10 })
   if not links then
     return
   elseif #links == 0 then
-    return server.tell("no code found")
+    return server.tell("no requirement or code matches")
   end
-  fill_quickfix(client, "Code for " .. query, links, labels.verdict)
+  fill_quickfix(client, "Code for " .. query, links, function(link)
+    return labels.plain(link.detail)
+  end)
   if links[1].status == "candidate" then
     server.tell("nothing matched well; these are the nearest")
   else

@@ -51,6 +51,11 @@ function M.check()
   if #clients == 0 then
     vim.health.info("None is open. The server starts with the first Java file")
   end
+
+  if next(server.long_messages) then
+    vim.health.start("Messages that were cut short")
+    vim.tbl_map(vim.health.info, vim.tbl_keys(server.long_messages))
+  end
 end
 
 return M

@@ -1,15 +1,27 @@
 --- Finds the client to talk to, and turns callbacks into plain calls.
+local labels = require("reqlens.labels")
 local project = require("reqlens.project")
 
 local M = {}
 
 local START_TIMEOUT_MS = 30000
+local SEE_ALL = " :checkhealth reqlens"
 
 --- The last `reqlens/status` of each client, by its id.
 M.statuses = {}
 
+--- The messages that were too long to show whole, for `:checkhealth`.
+M.long_messages = {}
+
+--- One line, since Neovim stops for Enter after more.
 function M.tell(message, level)
-  vim.notify("reqlens: " .. message, level or vim.log.levels.INFO)
+  local line, room = labels.plain("reqlens: " .. message), vim.v.echospace - 1
+  if vim.fn.strdisplaywidth(line) > room then
+    M.long_messages[message] = true
+    line = labels.plain(line, math.max(room - #SEE_ALL, 20)) .. SEE_ALL
+  end
+  vim.cmd.redraw()
+  vim.notify(line, level or vim.log.levels.INFO)
 end
 
 local function resume(thread, ...)

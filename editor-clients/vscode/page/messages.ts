@@ -1,0 +1,23 @@
+/** What the review page and the extension tell each other. */
+
+import type { Answer, PlacesInFile, Progress, Screen } from "../src/protocol";
+
+/** These are only shown in the editor. */
+export type Glance = { action: "preview" | "open"; key?: string };
+
+/** The page waits until each of these is answered with an `Update`. */
+export type Request =
+  | { action: "start" | "skip" | "undo" | "more" | "accept" | "goTo" | "report" }
+  | { action: "search"; query: string }
+  | { action: "move"; key: string }
+  | { action: "done"; answer: Answer; thenTests: boolean };
+
+export interface Update {
+  /** Absent when no requirement waits. */
+  screen?: Screen;
+  progress?: Progress;
+  /** What searches have found. */
+  found: PlacesInFile[];
+  /** What the last request did. */
+  message: string;
+}
