@@ -40,6 +40,12 @@ class Neovim:
     def press(self, keys):
         self._send("--remote-send", keys)
 
+    def press_in_review(self, key, typed="", sees=""):
+        """`typed` answers the question that the key asks."""
+        self.lua("rawset(_G, 'typed', _A[1]) and true", typed)
+        self.press(key)
+        self.sees(sees)
+
     def open(self, name, at):
         """In the only window, with the cursor on the text `at`."""
         self.command("silent cclose | silent only")

@@ -13,7 +13,10 @@ import msgspec
 import psutil
 import pytest
 
+from reqlens.features.decisions.proposals import Wish, propose
 from reqlens.links.ledger import read_ledger
+from support.repositories import commit
+from support.workspace import Workspace
 
 REPOSITORY = Path(__file__).parent.parent.parent
 CLIENTS = REPOSITORY / "editor-clients"
@@ -45,10 +48,29 @@ class Project:
         (self.root / "requirements.csv").write_text(table)
         self.replace("Mailer.java", "public interface", "// @req BAD-1\npublic interface")
 
+    def confirm(self, requirement, place):
+        """And commits, so that there is a version to compare with."""
+        Workspace(self.root).confirm(requirement, place)
+        commit(self.root, "Confirm", {})
+
+    def propose(self, requirement, place, reason):
+        wish = Wish(requirement, "confirmed", reason, place)
+        propose(Workspace(self.root).sources(), "Robo", [wish])
+
+    def break_link(self, requirement, name):
+        """Links a new class, and deletes it."""
+        (file := self.root / f"{name}.java").write_text(
+            f"class {name} {{ void lost() {{ f(); }} }}"
+        )
+        self.confirm(requirement, f"{name}#lost")
+        file.unlink()
+
+    def decisions(self):
+        """Those that stand."""
+        return {msgspec.json.encode(each).decode() for each in read_ledger(self.root).decisions}
+
     def has_decision(self, *words):
-        """Among those that stand."""
-        lines = [msgspec.json.encode(each).decode() for each in read_ledger(self.root).decisions]
-        return any(all(word in line for word in words) for line in lines)
+        return any(all(word in line for word in words) for line in self.decisions())
 
 
 def needs(*programs):
@@ -89,6 +111,15 @@ def running(command, log, **options):
             with suppress(psutil.NoSuchProcess):
                 each.send_signal(signal.SIGKILL)
         process.wait()
+
+
+@contextmanager
+def paused(process):
+    process.suspend()
+    try:
+        yield
+    finally:
+        process.resume()
 
 
 def server_under(process):

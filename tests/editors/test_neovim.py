@@ -133,26 +133,104 @@ def test_an_exemption_takes_a_reason_of_ones_own(nvim):
     wait_for(lambda: nvim.project.has_decision("isLocked", "Only a query"))
 
 
-def test_review_takes_one_key_for_each_link(nvim):
+def test_review_ticks_searches_and_undoes(nvim):
     nvim.open("Raffle.java", "class Raffle")
-    nvim.command("Reqlens review")
-    nvim.sees("Review 1 of")
-    position = 1
-    while "→ HoldQueue#placeHold" not in nvim.screen():
-        position += 1
-        nvim.press("s")
-        nvim.sees(f"Review {position} of")
+    before = nvim.project.decisions()
+    nvim.command("Reqlens review REQ-13")
     nvim.sees("Holds queue in order of arrival")
-    nvim.sees(" placeHold(")
-    for key, verdict in (("n", '"rejected"'), ("y", '"confirmed"')):
-        nvim.press(key)
-        nvim.sees(f"Review {position + 1} of")
-        assert nvim.project.has_decision("REQ-13", "placeHold", verdict)
-        nvim.press("u")
-        nvim.sees(f"Review {position} of")
-        assert not nvim.project.has_decision("placeHold", verdict)
+    nvim.sees("boolean hasWaiting(")
+    nvim.press_in_review("1", sees="1 [x] HoldQueue#placeHold")
+    nvim.press_in_review("/", typed="Loan#isOpen", sees="1 [ ] Loan#isOpen")
+    nvim.press_in_review("1", sees="1 [x] Loan#isOpen")
+    nvim.press_in_review("n", typed="100% %{sure}", sees="Note: 100% %{sure}")
+    nvim.press("<CR><CR>")
+    nvim.sees_no("Holds queue in order of arrival")
+    for place in ("placeHold", "isOpen"):
+        assert nvim.project.has_decision("REQ-13", place, "{sure}")
+    nvim.press_in_review("u", sees="Holds queue in order of arrival")
+    assert nvim.project.decisions() == before
     nvim.press("q")
-    nvim.sees_no("Review ")
+    nvim.sees_no("Holds queue in order of arrival")
+
+
+def test_review_takes_tests_and_a_verdict(nvim):
+    nvim.open("Raffle.java", "class Raffle")
+    nvim.command("Reqlens review REQ-7")
+    nvim.sees("An ISBN with a wrong")
+    nvim.press_in_review("1", sees="1 [x]")
+    nvim.press_in_review("t", sees="1 [ ] IsbnTest")
+    nvim.command("Reqlens review REQ-16")
+    nvim.sees("A member pays all")
+    nvim.press_in_review("v", typed="At the desk")
+    nvim.choose("Not applicable")
+    wait_for(lambda: nvim.project.has_decision("REQ-16", "not-applicable", "At the desk"))
+    nvim.open("requirements.md", "### REQ-5")
+    nvim.act("Assess")
+    nvim.choose("Partial")
+    nvim.sees("partial: At the desk")
+
+
+def test_a_suspect_link_opens_as_a_diff(nvim):
+    nvim.project.confirm("REQ-18", "ReminderJob#sendReminders")
+    nvim.project.replace("ReminderJob.java", "plusDays(3)", "plusDays(4)")
+    nvim.open("ReminderJob.java", "sendReminders")
+    nvim.sees("⚠ REQ-18")
+    nvim.act("Show what changed")
+    nvim.sees("plusDays(3)")
+    nvim.sees("plusDays(4)")
+    assert nvim.lua("vim.wo.diff")
+    nvim.press("q")
+    nvim.is_at("public void sendReminders")
+    nvim.command("Reqlens review REQ-18")
+    nvim.sees("--- confirmed")
+    nvim.press_in_review("1", sees="1 [x]")
+    nvim.press("<CR>")
+    nvim.sees_no("Three days before")
+    nvim.open("ReminderJob.java", "sendReminders")
+    nvim.sees("✓ REQ-18")
+
+
+def test_a_broken_link_is_moved_or_dropped(nvim):
+    for name in ("Lost", "Missed"):
+        nvim.project.break_link("REQ-12", name)
+    nvim.open("requirements.md", "### REQ-12")
+    nvim.sees("2 broken")
+    nvim.lua("vim.lsp.codelens.run()")
+    nvim.sees("r move")
+    nvim.press_in_review("r", typed="LoanService#returnCopy")
+    nvim.choose("LoanService#returnCopy")
+    nvim.sees("[✓] LoanService#returnCopy")
+    nvim.press_in_review("x", sees="[-]")
+    nvim.press("<CR>")
+    wait_for(lambda: not nvim.project.has_decision("#lost"))
+    assert nvim.project.has_decision("REQ-12", "returnCopy")
+
+
+def test_proposals_are_accepted_together(nvim):
+    nvim.project.propose("REQ-9", "LoanService#checkOut", "It lends")
+    nvim.project.propose("REQ-10", "LoanService#enforceLimit", "It counts")
+    nvim.open("LoanService.java", "checkOut(")
+    nvim.sees("REQ-10: Loan limit (proposed)")
+    nvim.command("Reqlens accept")
+    nvim.choose("Accept")
+    nvim.sees("✓ REQ-9")
+    nvim.sees("✓ REQ-10")
+
+
+def test_a_project_without_requirements_does_not_stop_for_enter(nvim, tmp_path):
+    """In a second Neovim on a terminal, since a headless one never stops."""
+    (tmp_path / "Main.java").write_text("class Main {}")
+    enable = "+lua vim.opt.rtp:append(vim.env.PLUGIN) vim.lsp.enable('reqlens')"
+    command = [nvim.lua("vim.v.progpath"), "--clean", enable, "+edit Main.java"]
+    nvim.command("silent only | 80vnew")
+    job = nvim.lua("vim.fn.jobstart(_A[1], { term = true, cwd = _A[2] })", command, str(tmp_path))
+    try:
+        nvim.sees("No requirements found")
+        nvim.sees(":checkhealth reqlens")
+        assert "Press ENTER" not in nvim.screen()
+    finally:
+        nvim.lua("vim.fn.jobstop(_A[1]) and vim.fn.jobwait({ _A[1] })", job)
+        nvim.command("bwipeout!")
 
 
 def test_the_report_opens(nvim):

@@ -5,7 +5,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from editors.setting import HOSTILE_TEXT, Project, environment, server_under, wait_for
+from editors.setting import (
+    HOSTILE_TEXT,
+    HOSTILE_TITLE,
+    Project,
+    environment,
+    paused,
+    server_under,
+    wait_for,
+)
 from editors.vscode import NEEDS_VSCODE, ONE_TRY, insist, start_vscode, write_json
 
 pytestmark = NEEDS_VSCODE
@@ -29,8 +37,9 @@ def window(project, tmp_path_factory):
         tmp_path_factory.getbasetemp(), variables, "--disable-workspace-trust"
     ) as code:
         code.visit(workspace=workspace)
-        code.show_requirements()
+        # With no file open, and before the view is.
         expect(code.status_bar).to_contain_text("1/21 confirmed")
+        code.show_requirements()
         yield code
 
 
@@ -41,6 +50,8 @@ def code(window, request, tmp_path):
     if request.session.testsfailed > failures:
         window.page.screenshot(path=tmp_path / "failure.png")
     window.press("Escape")
+    if (tab := window.page.get_by_role("tab", name="Review")).count():
+        tab.click(button="middle")
 
 
 def test_a_lens_opens_its_requirement_whose_lens_finds_the_code(code, project):
@@ -72,12 +83,24 @@ def test_untraced_code_is_in_the_problems_panel_until_a_setting_says_no(code, pr
     expect(raffle.locator(".codicon-error")).to_be_visible()
     write_json(settings, {})
     expect(raffle.locator(".codicon-warning")).to_be_visible()
+    (project.root / "reqlens.toml").write_text('[untraced]\nseverty = "hint"\n')
+    expect(code.message("did you mean `severity`?")).to_be_visible()
+    (project.root / "reqlens.toml").write_text("")
+    code.press("Escape")
     code.press("Control+j")
 
 
 def test_search_previews_as_you_type_and_jumps_on_enter(code, project):
-    code.open("Raffle.java")
-    code.run(FIND)
+    code.go_to(project.file("Raffle.java"), "drawWinners")
+    with paused(server_under(code.process)):
+        code.run(FIND)
+        expect(code.picker).to_contain_text("Find Code for Requirement")
+        expect(code.picker_input).to_have_value("")
+        code.type("REQ-7")
+    expect(code.active_tab).to_contain_text("Isbn.java")
+    code.picker_input.fill("REQ-99")
+    expect(code.choices).to_have_text(["No requirement or code matches"])
+    code.picker_input.fill("")
     expect(code.choices.filter(has_text="REQ-2: Account lockout")).to_be_visible()
     code.type("renew a loan unless someone is waiting")
     expect(code.picker_input).to_have_value("renew a loan unless someone is waiting")
@@ -85,6 +108,8 @@ def test_search_previews_as_you_type_and_jumps_on_enter(code, project):
     expect(code.active_tab).to_contain_text("LoanService.java")
     code.press("Enter")
     code.is_at(project.file("LoanService.java"), "renew(")
+    code.page.get_by_role("button", name="Go Back").click()
+    code.is_at(project.file("Raffle.java"), "drawWinners")
 
 
 def test_search_by_requirement_goes_back_on_escape(code, project):
@@ -113,7 +138,10 @@ def test_search_starts_from_the_selection(code, project):
 def test_lenses_follow_an_edit_and_a_file_on_disk(code, project):
     code.go_to(project.file("Statistics.java"), "mostBorrowed")
     code.press("Control+Shift+Enter")
-    code.page.keyboard.insert_text("// @req REQ-8")
+    code.type("// @req ")
+    expect(code.editor.locator(".suggest-widget")).to_contain_text("REQ-1")
+    code.type("REQ-8")
+    code.press("Escape")
     expect(code.lens("✓ REQ-8: Withdrawing damaged")).to_be_visible()
     project.replace("requirements.md", "Withdrawing damaged copies", "Changed on disk")
     expect(code.lens("✓ REQ-8: Changed on disk")).to_be_visible()
@@ -163,30 +191,118 @@ def test_the_view_confirms_undoes_and_rejects(code, project):
     link.click()
     expect(code.active_tab).to_contain_text("FineCalculator.java")
     code.press_row_button(link, "Confirm Link", until=link.filter(has_text="confirmed"))
-    code.press_row_button(link, "Undo Confirmation", until=link.filter(has_text="%"))
-    code.press_row_button(link, "Reject Link", until=link.filter(has_text="rejected"))
+    code.press_row_button(link, "Undo Decision", until=link.filter(has_text="matches"))
+    before = project.decisions()
+
+    def double_click():
+        link.hover()
+        link.get_by_role("button", name="Reject Link").dblclick(delay=120, timeout=ONE_TRY)
+        expect(link).to_contain_text("rejected", timeout=ONE_TRY)
+
+    insist(double_click)
+    expect(code.status_bar).to_contain_text("Rejected REQ-15 on FineCalculator#overdueFine")
     assert project.has_decision("REQ-15", "overdueFine", "rejected")
+    assert len(project.decisions() - before) == 1
 
 
-def test_review_decides_by_key_and_by_button(code, project):
-    code.open("Raffle.java")
-    code.run("reqlens: Review Links")
-    expect(code.picker).to_contain_text("to go")
-    first_type = re.match(r"\w+", code.active_choice.locator(".label-name").first.inner_text())[0]
-    expect(code.active_tab).to_contain_text(f"{first_type}.java")
-    code.type("HoldQueue#placeHold")
-    expect(code.active_choice).to_contain_text("Holds queue in order of arrival")
-    expect(code.active_tab).to_contain_text("HoldQueue.java")
+def test_the_view_tells_overloads_apart_and_takes_a_note_a_verdict_and_a_parent(code, project):
+    overload = "public byte[] hash(char[] pin) { return hash(pin, salt(pin)); }\n"
+    project.replace("PinHasher.java", "public byte[]", overload + "public byte[]")
+    code.row("REQ-3: PIN").click()
+    expect(code.row("PinHasher#hash(char[])")).to_be_visible()
+    code.choose_in_menu(code.row("PinHasher#hash(char[], byte[])"), "Confirm with a Note")
+    code.answer("Confirm REQ-3", "Seen by security")
+    expect(code.row("Seen by security")).to_contain_text("confirmed")
+
+    code.choose_in_menu(code.row("REQ-5: Right"), "Assess")
+    code.choices.filter(has_text=re.compile("partial", re.I)).click()
+    code.answer("Assess REQ-5:", "Backups keep it")
+    expect(code.row("REQ-5: Right")).to_contain_text("Backups keep it")
+
+    code.choose_in_menu(code.row("REQ-4: Membership"), "Link to a Parent")
+    code.choices.filter(has_text="REQ-1: Member").click()
+    wait_for(lambda: project.has_decision('"REQ-1"', '"child":"REQ-4"'))
+
+
+def test_review_ticks_searches_and_undoes_by_key(code, project):
+    code.review("REQ-13: Reservations")
+    page, before = code.webview.locator("body"), project.decisions()
+    expect(page).to_contain_text("Holds queue in order of arrival.")
+    expect(page.locator("article").first).to_contain_text("holds.addLast(")
+    expect(code.active_tab.first).to_contain_text("HoldQueue.java")
+    code.press_in_review("1", "/", *"Loan#isOpen", "Enter")
+    expect(code.active_tab.first).to_contain_text("Loan.java")
+    code.press_in_review("1", "n", *"Both", "Enter")
+    with paused(server_under(code.process)):
+        code.press("Enter")
+        code.press("Enter")
+    expect(page.get_by_role("heading", name="REQ-13")).to_have_count(0)
+    for place in ("placeHold", "isOpen"):
+        assert project.has_decision("REQ-13", place, "Both")
+    assert all("REQ-13" in each for each in project.decisions() - before)
+    expect(code.page.locator(".tab.dirty")).to_have_count(0)
+    code.press_in_review("u")
+    expect(page.get_by_role("heading", name="REQ-13")).to_be_visible()
+    assert project.decisions() == before
+
+
+def test_review_takes_tests_a_verdict_and_only_one_of_two_clicks(code, project):
+    code.review("REQ-7: ISBN")
+    code.press_in_review("1", "t")
+    expect(code.webview.locator("main")).to_contain_text("IsbnTest")
+    before = project.decisions()
+    code.webview.get_by_role("checkbox").first.check()
+    code.webview.get_by_role("button", name="Done: confirm 1").dblclick(delay=120)
+    wait_for(lambda: project.has_decision("REQ-7", "IsbnTest"))
+    code.press_in_review("g")
+    code.choices.filter(has_text="REQ-16").click()
+    expect(code.webview.get_by_role("heading", name="REQ-16")).to_be_visible()
+    assert all("REQ-7" in each for each in project.decisions() - before)
+    code.press_in_review("v", "1", *"At the desk", "Enter")
+    expect(code.row("REQ-16")).to_contain_text("At the desk")
+
+
+def test_a_suspect_link_opens_as_a_diff(code, project):
+    project.confirm("REQ-14", "HoldQueue#expireUncollected")
+    project.replace("HoldQueue.java", "PICKUP_DAYS = 7", "PICKUP_DAYS = 9")
+    code.open("HoldQueue.java")
+    code.lens("⚠ REQ-14").click()
+    old, new = (code.diff.locator(f".editor.{side}") for side in ("original", "modified"))
+    expect(old).to_contain_text(re.compile(r"PICKUP_DAYS\s=\s7"))
+    expect(new).to_contain_text(re.compile(r"PICKUP_DAYS\s=\s9"))
+    project.replace("requirements.md", "seven days", "nine days")
+    code.review("REQ-14")
+    expect(old).to_contain_text("seven")
+    expect(new).to_contain_text("nine")
+    code.press_in_review("1", "Enter")
+    expect(code.row("REQ-14")).not_to_contain_text("suspect")
+
+
+def test_a_broken_link_is_moved_or_dropped(code, project):
+    for name in ("Moved", "Dropped"):
+        project.break_link("REQ-12", name)
+    expect(code.status_bar).to_contain_text("1 broken")
+    code.go_to(project.file("requirements.md"), "### REQ-12")
+    expect(code.lens("2 broken")).to_be_visible()
+    code.row("REQ-12").click()
+    code.press_row_button(code.row("Moved#lost"), "Move Link", until=code.picker)
+    code.type("LoanService#returnCopy")
+    expect(code.active_choice).to_contain_text("returnCopy")
     code.press("Enter")
-    expect(code.active_choice).to_contain_text(re.compile("^Confirm"))
-    code.press("Enter")
-    expect(code.picker).to_contain_text("to go")
-    assert project.has_decision("REQ-13", "placeHold", "confirmed")
-    code.picker_input.fill("ReminderJob#sendReminders")
-    expect(code.active_choice).to_contain_text("REQ-18")
-    code.active_choice.get_by_role("button", name="Reject").click()
-    expect(code.picker_input).to_have_value("")
-    assert project.has_decision("REQ-18", "sendReminders", "rejected")
+    expect(code.row("LoanService#returnCopy")).to_contain_text("confirmed")
+    mended = code.status_bar.filter(has_not_text="broken")
+    code.press_row_button(code.row("Dropped#lost"), "Drop Link", until=mended)
+    assert not project.has_decision("#lost")
+
+
+def test_proposals_are_accepted_together(code, project):
+    project.propose("REQ-9", "LoanService#checkOut", "It lends")
+    project.propose("REQ-10", "LoanService#enforceLimit", "It counts")
+    expect(code.status_bar).to_contain_text("2 proposed")
+    code.run("reqlens: Accept All Proposals")
+    code.page.locator(".monaco-dialog-box").get_by_role("button", name="Accept").click()
+    wait_for(lambda: project.has_decision("REQ-9", "checkOut"))
+    expect(code.row("REQ-10")).to_contain_text("1 implementation")
 
 
 def test_requirement_text_stays_text(code):
@@ -207,11 +323,15 @@ def test_requirement_text_stays_text(code):
     expect(
         code.page.locator(".quick-input-widget .codicon-bug, .sidebar .codicon-bug")
     ).to_have_count(0)
+    code.press("Escape")
+    code.review("BAD-1")
+    expect(code.webview.locator("header")).to_contain_text(HOSTILE_TITLE + HOSTILE_TEXT)
+    expect(code.webview.locator("img, header a, header strong")).to_have_count(0)
 
 
 def test_the_report_opens_in_a_tab(code):
     code.run("reqlens: Open Report")
-    report = code.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+    report = code.webview
     expect(report.locator("body")).to_contain_text("Loan renewal", use_inner_text=True)
     report.get_by_role("link", name="Unconfirmed code").first.click()
     expect(report.locator("body")).to_contain_text("games", use_inner_text=True)
@@ -222,7 +342,8 @@ def test_the_report_opens_in_a_tab(code):
 def test_a_second_folder_has_requirements_and_levels_of_its_own(code, project):
     other = project.root.parent / "other"
     other.mkdir()
-    table = "id,title,text,parent\nUP-1,Elsewhere,,\nLOW-1,A child (of it),,UP-1\n"
+    table = "id,title,text,parent\nUP-1,Elsewhere,,\nLOW-1,A child (of it),,UP-1\nREQ-2,Sum,,\n"
+    (other / "Adder.java").write_text("class Adder { int sum(int a, int b) { return a + b; } }")
     (other / "requirements.csv").write_text(table)
     workspace = other.parent / "all.code-workspace"
     write_json(workspace, {"folders": [{"path": project.root.name}, {"path": "other"}]})
@@ -230,6 +351,17 @@ def test_a_second_folder_has_requirements_and_levels_of_its_own(code, project):
     code.row("UP-1: Elsewhere").click()
     child = code.sidebar.locator("[aria-level='3']", has_text="LOW-1: A child (of it)")
     expect(child).to_contain_text("confirmed")
+    code.run(FIND)
+    expect(code.picker).to_contain_text("Find Code for Requirement")
+    code.picker_input.fill("REQ-2")
+    expect(code.choices).to_have_text(
+        [re.compile("lockout.*town library"), re.compile("Sum.*other")]
+    )
+    code.choices.last.click()
+    expect(code.picker).to_contain_text("Code for REQ-2: Sum")
+    expect(code.picker).to_contain_text("Adder#sum")
+    expect(code.picker).not_to_contain_text("LoginGuard")
+    code.press("Escape")
     write_json(workspace, {"folders": [{"path": project.root.name}]})
     expect(code.row("REQ-11")).to_have_attribute("aria-level", "1")
 

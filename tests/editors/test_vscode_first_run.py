@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from editors.setting import Project, environment
+from editors.setting import Project, environment, server_under, wait_for
 from editors.vscode import NEEDS_VSCODE, start_vscode
 
 pytestmark = NEEDS_VSCODE
@@ -17,6 +17,8 @@ def test_from_nothing_to_the_first_lens(tmp_path, tmp_path_factory):
     project = Project(tmp_path / "library")
     (project.root / "inbox").mkdir()
     project.file("requirements.md").rename(project.root / "inbox/wishes.md")
+    (project.root / "inbox/notes.md").write_text("Nothing here")
+    (project.root / "inbox/odd.csv").write_text("Zeile,Was\nlock,Lockout\nfine,Fines\n")
     variables = _without_reqlens(environment(tmp_path / "home"), tmp_path / "libraries")
     with start_vscode(tmp_path_factory.getbasetemp(), variables) as code:
         code.set_machine_settings({"reqlens.server.python": str(tmp_path / "no-python")})
@@ -36,13 +38,33 @@ def test_from_nothing_to_the_first_lens(tmp_path, tmp_path_factory):
         code.set_machine_settings({"reqlens.server.python": sys.executable})
         code.sidebar.get_by_role("button", name="Install Server").click()
         code.sidebar.get_by_role("button", name="Choose Requirements File").click()
-        code.choices.filter(has_text="inbox").click()
-        code.choices.filter(has_text="wishes.md").click()
+        _pick(code, "inbox", "notes.md")
+        expect(code.message("notes.md: no requirements")).to_be_visible()
+        code.run("reqlens: Choose Requirements File")
+        _pick(code, "inbox", "odd.csv", "Was", "Zeile")
+        expect(code.row("lock")).to_be_visible()
+        code.run("reqlens: Choose Requirements File")
+        _pick(code, "inbox", "wishes.md")
         expect(code.row("REQ-11: Loan renewal")).to_be_visible()
-        assert project.file("reqlens.toml").read_text() == 'requirements = ["inbox/wishes.md"]\n'
+        assert (
+            project.file("reqlens.toml").read_text().strip() == 'requirements = ["inbox/wishes.md"]'
+        )
 
+        # Neither an offer that was taken meanwhile nor a cancelled installation costs the server.
+        (installed,) = code.home.rglob("bin/reqlens")
+        first = server_under(code.process).pid
+        code.run("reqlens: Install Server")
+        code.message("Installing the").get_by_role("button", name="Cancel").click()
+        code.message("server was not found").get_by_role("button", name="Install").click()
+        wait_for(lambda: (server := server_under(code.process)) and server.pid != first)
         code.open("LoanService.java")
         expect(code.lens("REQ-11: Loan renewal")).to_be_visible()
+        assert list(code.home.rglob("bin/reqlens")) == [installed]
+
+
+def _pick(code, *labels):
+    for label in labels:
+        code.choices.filter(has_text=label).click()
 
 
 def _without_reqlens(variables, libraries):

@@ -98,6 +98,8 @@ class VSCode:
         self.status_bar = page.locator(".part.statusbar")
         self.active_tab = page.locator(".tab.active")
         self.editor = page.locator(".editor-instance")
+        self.diff = page.locator(".monaco-diff-editor")
+        self.webview = page.frame_locator("iframe.webview").frame_locator("#active-frame")
 
     def visit(self, **query):
         self.page.goto(f"{self._address}/?{urlencode(query)}")
@@ -147,6 +149,30 @@ class VSCode:
             expect(until).to_be_visible(timeout=ONE_TRY)
 
         insist(attempt)
+
+    def choose_in_menu(self, row, title):
+        def attempt():
+            row.click(button="right", timeout=ONE_TRY)
+            item = self.page.get_by_role("menuitem", name=title)
+            item.hover(timeout=ONE_TRY)
+
+        insist(attempt)
+        self.press("Enter")
+
+    def answer(self, title, text):
+        expect(self.picker).to_contain_text(title)
+        self.type(text)
+        self.press("Enter")
+
+    def review(self, requirement):
+        heading = self.webview.get_by_role("heading", name=requirement)
+        self.press_row_button(self.row(requirement), "Review", until=heading)
+
+    def press_in_review(self, *keys):
+        """Each once the panel takes keys."""
+        for key in keys:
+            expect(self.webview.locator("body")).to_have_attribute("aria-busy", "false")
+            self.press(key)
 
     def message(self, text):
         """In the notification centre, since VS Code drops toasts that follow each other fast."""

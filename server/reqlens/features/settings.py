@@ -64,6 +64,10 @@ def choose_requirements(root: Path, files: Sequence[Path], columns: Mapping[str,
             named.update(columns)
             for part in [part for part, name in named.items() if not name or name in stale]:
                 del named[part]
+            if not named:
+                del document["reading"]["columns"]
+            if not document["reading"]:
+                del document["reading"]
     number = count(len(found.requirements), "requirement")
     return Choice(f"Read {number}. The first is {label(found.requirements[0], 60)}")
 
