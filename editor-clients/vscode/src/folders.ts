@@ -77,7 +77,8 @@ async function askColumns(names: string[]): Promise<Record<string, string> | und
     const items = free.map((name) => ({ label: plain(name), name }));
     if (part !== "text") items.push({ label: "None of them", name: "" });
     const title = `Which column holds each requirement's ${part}?`;
-    const item = free.length ? await window.showQuickPick(items, { title }) : items[0];
+    const options = { title, ignoreFocusOut: true };
+    const item = free.length ? await window.showQuickPick(items, options) : items[0];
     if (!item) return undefined;
     columns[part] = item.name;
   }
