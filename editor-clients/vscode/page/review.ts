@@ -3,6 +3,7 @@
 import type { Place, PlacesInFile, Screen, Verdict } from "../src/protocol";
 import { type Action, button, element, fill } from "./elements";
 import type { Glance, Request, Update } from "./messages";
+import { drawPlaces, type Mark } from "./places";
 
 declare function acquireVsCodeApi(): { postMessage(message: Glance | Request): void };
 
@@ -18,7 +19,7 @@ document.body.append(header, list, element("footer", {}, status, controls));
 
 let shown: Update = { found: [], message: "Reading the workspace…" };
 let waitingFor: Request | undefined;
-let marks = new Map<string, "ticked" | "dropped">();
+let marks = new Map<string, Mark>();
 let note = "";
 /** The key of the place that the editor shows. */
 let current: string | undefined;
@@ -55,6 +56,7 @@ addEventListener("keydown", (event) => {
   else if (!event.repeat) action?.run();
 });
 
+addEventListener("resize", draw);
 send({ action: "start" });
 
 function send(request: Request): void {
@@ -91,7 +93,7 @@ function currentPlace(): Place | undefined {
   return places().find(isCurrent);
 }
 
-function marked(how: "ticked" | "dropped"): string[] {
+function marked(how: Mark): string[] {
   return places().flatMap(({ key }) => (marks.get(key) === how ? key : []));
 }
 
@@ -101,7 +103,7 @@ function select(place: Place | undefined): void {
   draw();
 }
 
-function toggle(place: Place, how: "ticked" | "dropped"): void {
+function toggle(place: Place, how: Mark): void {
   if (marks.get(place.key) === how) marks.delete(place.key);
   else if (how === "ticked" ? place.canTick : place.canDrop) marks.set(place.key, how);
   select(place);
@@ -226,58 +228,14 @@ function draw(): void {
     ...(screen?.notices ?? []).map((notice) => element("p", { className: "notice" }, notice)),
     screen?.step === "tests" && element("h2", {}, "Which tests verify it?"),
   );
-  const all = places();
-  fill(
-    list,
-    screen && !all.length && element("p", {}, "No place is offered. Search, or give a verdict."),
-    ...files().map(({ path, places }) =>
-      element(
-        "section",
-        {},
-        element("h3", { title: path }, path.replace(/.*\//, ""), element("small", {}, path)),
-        ...places.map((place) => drawPlace(place, all.indexOf(place) + 1)),
-      ),
-    ),
-  );
   fill(status, [message, note && `Note: ${note}`].filter(Boolean).join(" "));
   const actions = question ?? screenActions();
   fill(controls, ...(Array.isArray(actions) ? actions.map(button) : [actions]));
+  const tick = (place: Place) => toggle(place, "ticked");
+  drawPlaces(list, files(), { marks, current, actions: placeActions(), select, tick });
+  if (screen && !places().length) list.append("No place is offered. Search, or give a verdict.");
   const row = list.querySelector<HTMLElement>("[aria-current=true]");
   row?.scrollIntoView({ block: "nearest" });
   // The focus must not be taken from an editor that the user went to meanwhile.
   if (document.hasFocus()) (controls.querySelector("input") ?? row ?? list).focus();
-}
-
-function drawPlace(place: Place, number: number): HTMLElement {
-  const mark = marks.get(place.key);
-  const checked = mark ? mark === "ticked" : place.ticked;
-  const box = element("input", { type: "checkbox", checked, disabled: !place.canTick });
-  box.ariaLabel = `${place.tickLabel} ${place.label}`;
-  box.onclick = (event) => {
-    event.stopPropagation();
-    toggle(place, "ticked");
-  };
-  const intent = mark && (mark === "ticked" ? place.tickLabel : place.dropLabel);
-  return element(
-    "article",
-    {
-      className: `${place.status} ${mark ?? ""}`,
-      tabIndex: -1,
-      ariaCurrent: `${isCurrent(place)}`,
-      ariaLabel: `${place.label}, ${intent ?? place.detail}`,
-      // A drag selects text to copy, which drawing anew would undo.
-      onclick: () => getSelection()?.isCollapsed && select(place),
-    },
-    element(
-      "div",
-      { className: "name" },
-      element("kbd", {}, number < 10 ? `${number}` : " "),
-      box,
-      element("strong", { title: place.name }, place.label),
-      intent && element("em", {}, intent),
-      ...(isCurrent(place) ? placeActions(place).map(button) : []),
-    ),
-    element("div", { className: "detail" }, place.detail),
-    place.code && element("pre", {}, place.code),
-  );
 }

@@ -11,6 +11,8 @@ import {
 } from "vscode";
 import type { Link } from "./protocol";
 
+const LINES_IN_SIGHT = 20;
+
 /** Before the name. Selected, it would be overwritten by the next key, or searched for. */
 export function cursorAt({ range: { start } }: Link): Range {
   return new Range(start.line, start.character, start.line, start.character);
@@ -29,9 +31,10 @@ export class Preview {
   private turn: Promise<void> = Promise.resolve();
   private wanted?: () => Promise<void>;
 
-  show(link: Link | undefined, column?: ViewColumn): void {
+  /** `line` is the one to see in a long method. */
+  show(link: Link | undefined, column?: ViewColumn, line?: number): void {
     this.open(async () => {
-      if (link) await this.reveal(link, column);
+      if (link) await this.reveal(link, column, line);
     });
   }
 
@@ -69,13 +72,17 @@ export class Preview {
     );
   }
 
-  private async reveal(link: Link, viewColumn?: ViewColumn): Promise<void> {
+  private async reveal(link: Link, viewColumn?: ViewColumn, line?: number): Promise<void> {
     const uri = Uri.parse(link.uri);
     this.shown.add(uri.toString());
     const options = { preview: true, preserveFocus: true, viewColumn };
     const editor = await window.showTextDocument(uri, options);
-    editor.setDecorations(this.highlight, [cursorAt(link)]);
-    editor.revealRange(cursorAt(link), TextEditorRevealType.AtTop);
+    const name = cursorAt(link);
+    const telling = line === undefined ? name : new Range(line, 0, line, 0);
+    const isFar = telling.start.line - name.start.line > LINES_IN_SIGHT;
+    editor.setDecorations(this.highlight, [name, telling]);
+    if (isFar) editor.revealRange(telling, TextEditorRevealType.InCenter);
+    else editor.revealRange(name, TextEditorRevealType.AtTop);
   }
 }
 

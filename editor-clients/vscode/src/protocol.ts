@@ -39,6 +39,7 @@ export interface Link extends Subject {
   status: LinkStatus;
   score: number;
   detail: string;
+  verbs: string[];
   test: boolean;
 }
 
@@ -81,6 +82,9 @@ export interface Verdict {
 export interface Place extends Link {
   key: string;
   code: string;
+  /** The number of the first line of `code`, and of the one most like the requirement. */
+  line: number;
+  tellingLine: number;
   ticked: boolean;
   canTick: boolean;
   canDrop: boolean;

@@ -142,7 +142,9 @@ class Sitting {
   }
 
   private async load(wanted: Commands["reviewScreen"][0], found: Update["found"] = []) {
-    const screen = await this.server.run("reviewScreen", wanted);
+    let screen = await this.server.run("reviewScreen", wanted);
+    // Another folder's requirements may wait.
+    screen ??= await this.server.run("reviewScreen", {});
     const progress = screen ?? (await this.server.run("reviewQueue", {}));
     Object.assign(this.shown, { screen, progress, found });
   }
@@ -160,7 +162,7 @@ class Sitting {
       const options = { viewColumn, preserveFocus: true };
       this.preview.open(() => showChanges(this.server, subject, options));
     } else {
-      this.preview.show(place, viewColumn);
+      this.preview.show(place, viewColumn, place && place.tellingLine - 1);
     }
   }
 

@@ -9,7 +9,7 @@ import {
   Uri,
   workspace,
 } from "vscode";
-import { codeNameOf, iconOf, nameOf, STATE_NAMES } from "./labels";
+import { codeNameOf, iconOf, joined, nameOf, STATE_NAMES } from "./labels";
 import { cursorAt } from "./preview";
 import type { Link, Requirement } from "./protocol";
 import type { Server } from "./server";
@@ -86,11 +86,12 @@ export class RequirementsTree implements TreeDataProvider<Node> {
     const isPending = requirement.state === "missing" && !this.isRanked;
     const state = isPending ? "indexing" : STATE_NAMES[requirement.state];
     const standing = requirement.summary || state;
+    const untitledText = requirement.title ? "" : requirement.text;
     const hasLongId = requirement.id.length > LONGEST_LEADING_ID && requirement.title;
     return {
       id: JSON.stringify([requirement.root, requirement.id]),
       label: hasLongId ? requirement.title : nameOf(requirement),
-      description: hasLongId ? requirement.id : standing,
+      description: hasLongId ? requirement.id : joined(standing, untitledText),
       tooltip: [nameOf(requirement), requirement.text, standing].filter(Boolean).join("\n\n"),
       iconPath: iconOf(isPending ? "candidate" : requirement.state),
       collapsibleState: requirement.linkCount ? Collapsed : None,
@@ -109,7 +110,7 @@ export class RequirementsTree implements TreeDataProvider<Node> {
       description: link.detail,
       tooltip: `${link.name}\n${link.path}\n\n${link.detail}`,
       iconPath: iconOf(link.status),
-      contextValue: link.status,
+      contextValue: [link.status, ...link.verbs].join(" "),
       command: hasChanged
         ? { title: "Show What Changed", command: "reqlens.ui.showChanges", arguments: [link] }
         : { title: "Open", command: "vscode.open", arguments: place },

@@ -37,7 +37,8 @@ class Wire(LanguageServerProtocol):
     def _send_data(self, data: Any) -> None:  # noqa: ANN401
         """pygls would copy each value of a long list in Python before it wrote any."""
         rows = getattr(data, "result", None)
-        if self.writer and rows and isinstance(rows, list) and isinstance(rows[0], msgspec.Struct):
+        first = rows[0] if rows and isinstance(rows, list) else rows
+        if self.writer and isinstance(first, msgspec.Struct):
             body = _as_json({"jsonrpc": self.VERSION, "id": data.id, "result": rows})
             self.writer.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
         else:

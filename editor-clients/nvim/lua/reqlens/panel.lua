@@ -73,8 +73,9 @@ function Panel:draw(review)
     local name, detail = name_line(place, number, review.marks[place.key])
     add(name .. detail, place.hasChanges and "WarningMsg" or "Comment", place, #name)
     self.line_of[place.key] = #lines
-    local code = vim.list_slice(vim.split(place.code, "\n"), 1, self.is_wide and CODE_LINES or 0)
-    for _, line in ipairs(code) do
+    local first = math.max(place.tellingLine - place.line, 1)
+    local code = vim.list_slice(vim.split(place.code, "\n"), first, first + CODE_LINES - 1)
+    for _, line in ipairs(self.is_wide and code or {}) do
       local fitting = vim.fn.strcharpart(line, 0, vim.fn.winwidth(self.window) - 8)
       add("      " .. fitting, "Comment", place)
     end
