@@ -29,6 +29,6 @@ export function button({ key, label, run }: Action): HTMLButtonElement {
     if (event.detail < 2) run();
   };
   const className = key === "Enter" ? "main" : "";
-  const properties = { onclick, className, ariaKeyShortcuts: key, ariaLabel: label };
-  return element("button", properties, element("kbd", {}, key), label);
+  const properties = { onclick, className, ariaKeyShortcuts: key, ariaLabel: label, title: label };
+  return element("button", properties, element("kbd", {}, key), element("span", {}, label));
 }

@@ -32,6 +32,7 @@ export function drawPlaces(list: HTMLElement, files: PlacesInFile[], look: Look)
     fill(list, ...sections);
     if (list.scrollHeight <= list.clientHeight) break;
   }
+  list.classList.toggle("long", list.scrollHeight > list.clientHeight);
   list.scrollTop = scrolled;
 }
 
