@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 import psutil
 import pytest
+from msgspec.structs import replace
 
 from reqlens.features.decisions.proposals import Wish, propose
 from reqlens.links.ledger import read_ledger
@@ -57,17 +58,20 @@ class Project:
         wish = Wish(requirement, "confirmed", reason, place)
         propose(Workspace(self.root).sources(), "Robo", [wish])
 
-    def break_link(self, requirement, name):
-        """Links a new class, and deletes it."""
-        (file := self.root / f"{name}.java").write_text(
-            f"class {name} {{ void lost() {{ f(); }} }}"
-        )
-        self.confirm(requirement, f"{name}#lost")
-        file.unlink()
+    def break_links(self, requirement, *names):
+        """Links a new class of each name, and then deletes them."""
+        for name in names:
+            (self.root / f"{name}.java").write_text(f"class {name} {{ void lost() {{}} }}")
+        for name in names:
+            Workspace(self.root).confirm(requirement, f"{name}#lost")
+        for name in names:
+            self.file(f"{name}.java").unlink()
 
     def decisions(self):
-        """Those that stand."""
-        return {msgspec.json.encode(each).decode() for each in read_ledger(self.root).decisions}
+        """Those that stand, with verdicts and finished reviews."""
+        ledger = read_ledger(self.root)
+        standing = [*ledger.decisions, *ledger.assessments, *ledger.reviews]
+        return {msgspec.json.encode(replace(each, dismissed=())).decode() for each in standing}
 
     def has_decision(self, *words):
         return any(all(word in line for word in words) for line in self.decisions())

@@ -137,20 +137,20 @@ def test_review_ticks_searches_and_undoes(nvim):
     nvim.open("Raffle.java", "class Raffle")
     before = nvim.project.decisions()
     nvim.command("Reqlens review REQ-13")
-    nvim.sees("Holds queue in order of arrival")
+    nvim.sees("A member can place a hold")
     nvim.sees("boolean hasWaiting(")
     nvim.press_in_review("1", sees="1 [x] HoldQueue#placeHold")
     nvim.press_in_review("/", typed="Loan#isOpen", sees="1 [ ] Loan#isOpen")
     nvim.press_in_review("1", sees="1 [x] Loan#isOpen")
     nvim.press_in_review("n", typed="100% %{sure}", sees="Note: 100% %{sure}")
     nvim.press("<CR><CR>")
-    nvim.sees_no("Holds queue in order of arrival")
+    nvim.sees_no("A member can place a hold")
     for place in ("placeHold", "isOpen"):
         assert nvim.project.has_decision("REQ-13", place, "{sure}")
-    nvim.press_in_review("u", sees="Holds queue in order of arrival")
+    nvim.press_in_review("u", sees="A member can place a hold")
     assert nvim.project.decisions() == before
     nvim.press("q")
-    nvim.sees_no("Holds queue in order of arrival")
+    nvim.sees_no("A member can place a hold")
 
 
 def test_review_takes_tests_and_a_verdict(nvim):
@@ -166,8 +166,8 @@ def test_review_takes_tests_and_a_verdict(nvim):
     wait_for(lambda: nvim.project.has_decision("REQ-16", "not-applicable", "At the desk"))
     nvim.open("requirements.md", "### REQ-5")
     nvim.act("Assess")
-    nvim.choose("Partial")
-    nvim.sees("partial: At the desk")
+    nvim.choose("Partly")
+    nvim.sees("partly met: At the desk")
 
 
 def test_a_suspect_link_opens_as_a_diff(nvim):
@@ -191,8 +191,7 @@ def test_a_suspect_link_opens_as_a_diff(nvim):
 
 
 def test_a_broken_link_is_moved_or_dropped(nvim):
-    for name in ("Lost", "Missed"):
-        nvim.project.break_link("REQ-12", name)
+    nvim.project.break_links("REQ-12", "Lost", "Missed")
     nvim.open("requirements.md", "### REQ-12")
     nvim.sees("2 broken")
     nvim.lua("vim.lsp.codelens.run()")

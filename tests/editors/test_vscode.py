@@ -215,7 +215,7 @@ def test_the_view_tells_overloads_apart_and_takes_a_note_a_verdict_and_a_parent(
     expect(code.row("Seen by security")).to_contain_text("confirmed")
 
     code.choose_in_menu(code.row("REQ-5: Right"), "Assess")
-    code.choices.filter(has_text=re.compile("partial", re.I)).click()
+    code.choices.filter(has_text="Partly met").click()
     code.answer("Assess REQ-5:", "Backups keep it")
     expect(code.row("REQ-5: Right")).to_contain_text("Backups keep it")
 
@@ -279,8 +279,7 @@ def test_a_suspect_link_opens_as_a_diff(code, project):
 
 
 def test_a_broken_link_is_moved_or_dropped(code, project):
-    for name in ("Moved", "Dropped"):
-        project.break_link("REQ-12", name)
+    project.break_links("REQ-12", "Moved", "Dropped")
     expect(code.status_bar).to_contain_text("1 broken")
     code.go_to(project.file("requirements.md"), "### REQ-12")
     expect(code.lens("2 broken")).to_be_visible()

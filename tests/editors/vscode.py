@@ -27,7 +27,7 @@ _QUIET = {
     "extensions.ignoreRecommendations": True,
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
-    "workbench.colorTheme": "Default Dark Modern",
+    "workbench.colorTheme": "Dark Modern",
     "chat.disableAIFeatures": True,
     "remote.autoForwardPorts": False,
     "git.enabled": False,

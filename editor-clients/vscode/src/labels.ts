@@ -25,7 +25,7 @@ export const STATE_NAMES: Record<RequirementState, string> = {
   suspect: "suspect",
   broken: "broken",
   violated: "violated",
-  partial: "partial",
+  partial: "partly met",
   proposed: "proposed",
   suggested: "suggested",
   missing: "no code",

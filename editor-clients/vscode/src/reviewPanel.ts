@@ -98,8 +98,8 @@ class Sitting {
     if (request.action === "skip") {
       await this.load({ root: screen.root, after: screen.requirement });
     } else if (request.action === "more") {
-      const most = screen.files.flatMap((file) => file.places).length + MORE_PLACES;
-      await this.load({ ...step, most }, this.shown.found);
+      const listed = Math.max(screen.files.flatMap((file) => file.places).length, MORE_PLACES);
+      await this.load({ ...step, most: listed + MORE_PLACES }, this.shown.found);
     } else if (request.action === "search") {
       const found = await this.server.run("reviewSearch", { ...step, query: request.query });
       this.shown.found = [...(found ?? []), ...this.shown.found];
@@ -143,7 +143,7 @@ class Sitting {
 
   private async load(wanted: Commands["reviewScreen"][0], found: Update["found"] = []) {
     let screen = await this.server.run("reviewScreen", wanted);
-    // Another folder's requirements may wait.
+    // The one that was wanted may be gone.
     screen ??= await this.server.run("reviewScreen", {});
     const progress = screen ?? (await this.server.run("reviewQueue", {}));
     Object.assign(this.shown, { screen, progress, found });

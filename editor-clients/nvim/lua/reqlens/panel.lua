@@ -39,17 +39,21 @@ function Panel:go_to(place)
   vim.api.nvim_win_set_cursor(self.window, { place and self.line_of[place.key] or 1, 0 })
 end
 
-local function name_line(place, number, mark)
+local function name_line(place, number, mark, width)
   local box = BOXES[mark] or (place.ticked and "[✓]" or "[ ]")
   local intent = ({ ticked = place.tickLabel, dropped = place.dropLabel })[mark]
   local more = (place.hasChanges and " · d diff" or "") .. (place.canMove and " · r move" or "")
   local name = ("%s %s %s"):format(number < 10 and number or " ", box, labels.plain(place.label))
-  return name, "  " .. labels.plain(intent or place.detail .. more)
+  -- The ranker's reasons may be cut short. What a person or an agent said may not.
+  local is_guess = place.status == "suggested" or place.status == "candidate"
+  local room = is_guess and math.max(width - vim.fn.strdisplaywidth(name) - 2, 12) or nil
+  return name, "  " .. labels.plain(intent or place.detail .. more, room)
 end
 
 --- `review` has the screen, its places, the marks, the note and the last message.
 function Panel:draw(review)
   local screen, lines, colours = review.screen, {}, {}
+  local width = vim.api.nvim_win_get_width(self.window)
   self.by_line, self.line_of = {}, {}
   local function add(text, colour, place, column)
     table.insert(lines, text)
@@ -70,13 +74,13 @@ function Panel:draw(review)
     if number == 1 or place.path ~= review.places[number - 1].path then
       add(labels.plain(vim.fs.basename(place.path)), "Directory", place)
     end
-    local name, detail = name_line(place, number, review.marks[place.key])
+    local name, detail = name_line(place, number, review.marks[place.key], width)
     add(name .. detail, place.hasChanges and "WarningMsg" or "Comment", place, #name)
     self.line_of[place.key] = #lines
     local first = math.max(place.tellingLine - place.line, 1)
     local code = vim.list_slice(vim.split(place.code, "\n"), first, first + CODE_LINES - 1)
     for _, line in ipairs(self.is_wide and code or {}) do
-      local fitting = vim.fn.strcharpart(line, 0, vim.fn.winwidth(self.window) - 8)
+      local fitting = vim.fn.strcharpart(line, 0, width - 8)
       add("      " .. fitting, "Comment", place)
     end
   end

@@ -155,7 +155,7 @@ function KEYS.n(review)
 end
 
 function KEYS.m(review)
-  review:load(review:about({ most = #review.places + MORE_PLACES }))
+  review:load(review:about({ most = math.max(#review.places, MORE_PLACES) + MORE_PLACES }))
 end
 
 function KEYS.a(review)
