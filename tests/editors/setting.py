@@ -126,10 +126,10 @@ def paused(process):
         process.resume()
 
 
-def server_under(process):
+def server_under(process, arguments=("serve",)):
     """The language server that this editor has started, if it runs."""
     for child in process.children(recursive=True):
         with suppress(psutil.Error):
-            if child.cmdline()[-1:] == ["serve"]:
+            if child.cmdline()[-len(arguments) :] == list(arguments):
                 return child
     return None

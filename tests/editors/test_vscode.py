@@ -50,7 +50,7 @@ def code(window, request, tmp_path):
     if request.session.testsfailed > failures:
         window.page.screenshot(path=tmp_path / "failure.png")
     window.press("Escape")
-    if (tab := window.page.get_by_role("tab", name="Review")).count():
+    if (tab := window.page.locator(".tab[aria-label^='Review']")).count():
         tab.click(button="middle")
 
 
@@ -99,7 +99,7 @@ def test_search_previews_as_you_type_and_jumps_on_enter(code, project):
         code.type("REQ-7")
     expect(code.active_tab).to_contain_text("Isbn.java")
     code.picker_input.fill("REQ-99")
-    expect(code.choices).to_have_text(["No requirement or code matches"])
+    expect(code.choices).to_have_text([re.compile("^No requirement or code matches")])
     code.picker_input.fill("")
     expect(code.choices.filter(has_text="REQ-2: Account lockout")).to_be_visible()
     code.type("renew a loan unless someone is waiting")
@@ -210,7 +210,7 @@ def test_the_view_tells_overloads_apart_and_takes_a_note_a_verdict_and_a_parent(
     project.replace("PinHasher.java", "public byte[]", overload + "public byte[]")
     code.row("REQ-3: PIN").click()
     expect(code.row("PinHasher#hash(char[])")).to_be_visible()
-    code.choose_in_menu(code.row("PinHasher#hash(char[], byte[])"), "Confirm with a Note")
+    code.choose_in_menu(code.row("PinHasher#hash(char[],byte[])"), "Confirm with a Note")
     code.answer("Confirm REQ-3", "Seen by security")
     expect(code.row("Seen by security")).to_contain_text("confirmed")
 
@@ -363,6 +363,18 @@ def test_a_second_folder_has_requirements_and_levels_of_its_own(code, project):
     code.press("Escape")
     write_json(workspace, {"folders": [{"path": project.root.name}]})
     expect(code.row("REQ-11")).to_have_attribute("aria-level", "1")
+
+
+def test_the_editors_agent_is_offered_the_server(code, project):
+    settings = project.root.parent / "all.code-workspace"
+    workspace = {"folders": [{"path": project.root.name}]}
+    write_json(settings, workspace | {"settings": {"chat.disableAIFeatures": False}})
+    code.run("MCP: List Servers")
+    code.choices.filter(has_text="reqlens").click()
+    code.choices.filter(has_text="Start Server").click()
+    wanted = ["mcp", "--root", str(project.root)]
+    wait_for(lambda: server_under(code.process, wanted))
+    write_json(settings, workspace)
 
 
 def test_a_crash_offers_a_restart(code):
