@@ -1,5 +1,6 @@
 /** Offers `reqlens mcp` to the editor's coding agent, one server for each folder. */
 
+import { resolve } from "node:path";
 import * as vscode from "vscode";
 import type { Server } from "./server";
 
@@ -22,12 +23,19 @@ export function offerToAgents(server: Server): vscode.Disposable {
       offered = program;
       const folders = vscode.workspace.workspaceFolders ?? [];
       return folders.flatMap(({ name, uri }) => {
+        const named = vscode.workspace.getConfiguration("reqlens", uri).get("requirements", []);
         const label = folders.length > 1 ? `reqlens ${name}` : "reqlens";
         const args = ["mcp", "--root", uri.fsPath];
+        args.push(...named.flatMap((path) => ["--requirements", resolve(uri.fsPath, path)]));
         return program ? new api.McpStdioServerDefinition(label, program, args) : [];
       });
     },
   });
-  const folders = vscode.workspace.onDidChangeWorkspaceFolders(() => changed.fire());
-  return vscode.Disposable.from(folders, provider ?? changed);
+  return vscode.Disposable.from(
+    provider ?? changed,
+    vscode.workspace.onDidChangeWorkspaceFolders(() => changed.fire()),
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => event.affectsConfiguration("reqlens.requirements") && changed.fire(),
+    ),
+  );
 }
