@@ -365,18 +365,6 @@ def test_a_second_folder_has_requirements_and_levels_of_its_own(code, project):
     expect(code.row("REQ-11")).to_have_attribute("aria-level", "1")
 
 
-def test_the_editors_agent_is_offered_the_server(code, project):
-    settings = project.root.parent / "all.code-workspace"
-    workspace = {"folders": [{"path": project.root.name}]}
-    write_json(settings, workspace | {"settings": {"chat.disableAIFeatures": False}})
-    code.run("MCP: List Servers")
-    code.choices.filter(has_text="reqlens").click()
-    code.choices.filter(has_text="Start Server").click()
-    wanted = ["mcp", "--root", str(project.root)]
-    wait_for(lambda: server_under(code.process, wanted))
-    write_json(settings, workspace)
-
-
 def test_a_crash_offers_a_restart(code):
     code.open("LoanService.java")
     server_under(code.process).kill()
@@ -394,3 +382,11 @@ def test_the_log_names_the_server(code):
     code.run("reqlens: Show Log")
     expect(code.page.locator(".part.panel")).to_contain_text(re.compile(r"Starting.*reqlens"))
     code.press("Control+j")
+
+
+def test_the_editors_agent_is_offered_the_server(code, project):
+    code.allow_agents()
+    code.run("MCP: List Servers")
+    code.choices.filter(has_text="reqlens").click()
+    code.choices.filter(has_text="Start Server").click()
+    wait_for(lambda: server_under(code.process, ["mcp", "--root", str(project.root)]))

@@ -107,6 +107,10 @@ class VSCode:
     def set_machine_settings(self, settings):
         write_json(self.home / "user" / "Machine" / "settings.json", settings)
 
+    def allow_agents(self):
+        settings = _QUIET | {"chat.disableAIFeatures": False}
+        write_json(self.home / "user" / "User" / "settings.json", settings)
+
     def show_requirements(self):
         self.page.locator(".activitybar .action-item").filter(
             has=self.page.locator("[aria-label^='Requirements']")

@@ -9,6 +9,7 @@ import pytest
 from support.client import WATCHING_CLIENT, Client
 from support.edits import random_edit
 from support.projects import LOANS, MAIN, RAFFLE, REQUIREMENTS, edit, write
+from support.workspace import Workspace
 
 ROOM = "// @req REQ-20\nclass Room {}"
 MARK = "✓ REQ-20: Study rooms"
@@ -19,6 +20,14 @@ def marked_files(client):
     """The files with code that is confirmed for REQ-20."""
     found = client.command("findCode", query="REQ-20")
     return sorted(each["path"] for each in found if each["status"] == "confirmed")
+
+
+def test_the_ledger_is_watched_though_the_client_says_that_it_watches(library):
+    Workspace(library).confirm("REQ-11", "LoanService#renew")
+    with Client(library, capabilities=WATCHING_CLIENT) as client:
+        client.ready()
+        Workspace(library).confirm("REQ-20", "Raffle")
+        client.eventually(lambda: marked_files(client) == [RAFFLE])
 
 
 @pytest.mark.parametrize("client_watches", [False, True])

@@ -255,9 +255,11 @@ class Host:
                 if is_folder(path):
                     deep.append(path)
                 shallow.append(path.parent)
+            # VS Code never sees into folders that were made inside each other at one go.
+            deep.append(root / FOLDER)
             if not self._client_watches:
                 # A watch on the whole root would also cover `.git` and `node_modules`.
-                inside = [root / name for name in (*workspace.reader.top_folders, FOLDER)]
+                inside = [root / name for name in workspace.reader.top_folders]
                 deep += inside if len(inside) <= _MOST_WATCHED_FOLDERS else [root]
                 shallow.append(root)
         return dict.fromkeys(shallow, False) | dict.fromkeys(deep, True)
