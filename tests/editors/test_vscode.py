@@ -382,11 +382,3 @@ def test_the_log_names_the_server(code):
     code.run("reqlens: Show Log")
     expect(code.page.locator(".part.panel")).to_contain_text(re.compile(r"Starting.*reqlens"))
     code.press("Control+j")
-
-
-def test_the_editors_agent_is_offered_the_server(code, project):
-    code.allow_agents()
-    code.run("MCP: List Servers")
-    code.choices.filter(has_text="reqlens").click()
-    code.choices.filter(has_text="Start Server").click()
-    wait_for(lambda: server_under(code.process, ["mcp", "--root", str(project.root)]))

@@ -22,6 +22,7 @@ def test_from_nothing_to_the_first_lens(tmp_path, tmp_path_factory):
     variables = _without_reqlens(environment(tmp_path / "home"), tmp_path / "libraries")
     with start_vscode(tmp_path_factory.getbasetemp(), variables) as code:
         code.set_machine_settings({"reqlens.server.python": str(tmp_path / "no-python")})
+        code.allow_agents()
         code.visit(folder=project.root)
         code.show_requirements()
         code.sidebar.get_by_role("button", name="Manage Workspace Trust").click()
@@ -60,6 +61,11 @@ def test_from_nothing_to_the_first_lens(tmp_path, tmp_path_factory):
         code.open("LoanService.java")
         expect(code.lens("REQ-11: Loan renewal")).to_be_visible()
         assert list(code.home.rglob("bin/reqlens")) == [installed]
+
+        code.run("MCP: List Servers")
+        _pick(code, "reqlens", "Start Server")
+        offered = [str(installed), "mcp", "--root", str(project.root)]
+        wait_for(lambda: server_under(code.process, offered))
 
 
 def _pick(code, *labels):

@@ -108,6 +108,7 @@ class VSCode:
         write_json(self.home / "user" / "Machine" / "settings.json", settings)
 
     def allow_agents(self):
+        """Before the first visit."""
         settings = _QUIET | {"chat.disableAIFeatures": False}
         write_json(self.home / "user" / "User" / "settings.json", settings)
 
