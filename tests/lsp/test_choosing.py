@@ -25,15 +25,17 @@ def test_a_file_that_gives_nothing_is_refused(root, name):
     assert (root / "reqlens.toml").read_text() == OWN
 
 
-def test_columns_are_asked_for_and_the_next_choice_forgets_them(root):
+@pytest.mark.parametrize("following", ["plain.csv", "plain.md"])
+def test_columns_are_asked_for_and_the_next_choice_forgets_them(root, following):
+    write(root, {"plain.md": "## A-1: Lockout"})
     settings = root / "reqlens.toml"
     assert choose_requirements(root, [root / "odd.csv"], {}).columns == ["Zeile", "Was", "Wer"]
     assert settings.read_text() == OWN
     choice = choose_requirements(root, [root / "odd.csv"], {"id": "Zeile", "text": "Was"})
     assert choice.summary == "Read 2 requirements. The first is lock: Lockout"
     assert settings.read_text().startswith(OWN.replace('"old.md"', '["odd.csv"]'))
-    assert choose_requirements(root, [root / "plain.csv"], {}).summary
-    assert "Zeile" not in settings.read_text()
+    assert choose_requirements(root, [root / following], {}).summary
+    assert settings.read_text().strip() == OWN.replace('"old.md"', f'["{following}"]').strip()
 
 
 def test_any_parent_can_be_linked_and_a_rejection_is_listed(tmp_path):

@@ -16,6 +16,7 @@ from reqlens.base.text import count, decode
 from reqlens.features.requirements import label
 from reqlens.requirements.columns import absent_names
 from reqlens.requirements.file import Reading
+from reqlens.requirements.formats import DOCUMENTS
 from reqlens.requirements.loading import read_all
 
 
@@ -55,8 +56,9 @@ def choose_requirements(root: Path, files: Sequence[Path], columns: Mapping[str,
             causes = (str(each) for each in found.problems if each.path == path)
             raise InputError(next(causes, f"{path}: no requirements") + ". Nothing was changed.")
     headers = [name for header in reading.headers.values() for name in header]
-    # Those were named for an earlier choice.
-    stale = list(absent_names(headers, settings.reading.columns)) if headers else []
+    # Those were named for an earlier choice. Formats such as ReqIF use them with no header.
+    is_known = headers or all(file.suffix.lower() in DOCUMENTS for file in files)
+    stale = list(absent_names(headers, settings.reading.columns)) if is_known else []
     with editing_settings(root) as document:
         document["requirements"] = [as_setting(file, root) for file in files]
         if columns or stale:
