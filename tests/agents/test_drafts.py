@@ -54,7 +54,7 @@ def test_a_web_application(project, command):
         "The system shall create an owner.",
         "Names are unique. No [exceptions](x).",
         "Reached by: POST /owners/new; GET /owners/new",
-        "Allowed for: hasRole('VET')",
+        "Allowed for: the role VET",
         'It can fail with: "name: already exists"; "<img> *… is bad"',
         "Its tests cover: with blank name",
     ]
@@ -92,6 +92,42 @@ def test_kinds_of_entry_point(project, command, java, expected):
     project.write("A.java", java)
     ((text, _),) = drafted(project, command).values()
     assert expected in text
+
+
+@pytest.mark.parametrize(
+    ("route", "name", "duty"),
+    [
+        ('@GetMapping("/cities")', "all", "list all cities"),
+        ('@GetMapping("/cities")', "readAllCities", "list all cities"),
+        ('@GetMapping("/cities")', "getCsv", "list the cities as CSV"),
+        ('@GetMapping("/cities")', "findAllByName", "find all cities by name"),
+        ('@GetMapping("/cities/{id}")', "one", "show a city"),
+        ('@GetMapping("/cities/merged")', "get", "show the merged city"),
+        ('@DeleteMapping("/cities/{id}")', "removeById", "remove a city"),
+        ('@PatchMapping("/cities/{id}/annex")', "annexCity", "annex a city"),
+        ('@PostMapping("/cities")', "signUpCity", "sign up the city"),
+        ("", "doGet", "answer requests for “city”"),
+        ('@Operation(summary = "Slow. Use sparingly") @GET', "getMap", "Slow. Use sparingly"),
+    ],
+)
+def test_wording(project, command, route, name, duty):
+    project.write("A.java", f"class CityJsonController {{ {route} void {name}() {{}} }}")
+    ((text, _),) = drafted(project, command).values()
+    assert f"{duty}." in [line.removeprefix("The system shall ") for line in text.split("\n")]
+
+
+def test_a_draft_keeps_its_code_when_its_owner_rewords_it(project, command):
+    project.write("src/main/java/OwnerController.java", OWNERS)
+    drafted(project, command)
+    outcome = command("check", "--root", project.root)
+    assert outcome.status == 2
+    assert "remove the status from each draft" in outcome.err
+    project.edit("requirements.md", "remove an owner", "forget whoever asks for it")
+    project.edit("requirements.md", "Status: draft", "")
+    accept = ("confirm", "--root", project.root, "--proposed")
+    assert "left 1 (REQ-2: it was reworded" in command(*accept).out
+    assert command(*accept, "REQ-2").out == "Accepted 1 proposal\n"
+    assert project.failures() == []
 
 
 @pytest.mark.parametrize(

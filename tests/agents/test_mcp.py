@@ -1,9 +1,15 @@
 import shutil
 import subprocess
 import sys
+import threading
 
 import pytest
 
+from reqlens.base.problems import InputError
+from reqlens.engine import workspace as engine
+from reqlens.mcp.auditing import AuditTools
+from reqlens.mcp.reading import ReadingTools
+from reqlens.mcp.session import Session
 from support.agent import agent_on
 from support.client import Client
 from support.workspace import BANK, REQUIREMENTS, Workspace
@@ -89,6 +95,7 @@ def test_a_proposal_is_no_evidence_and_expires(agent, bank):
     assert "The till does." in agent.call("read_requirement", requirement="REQ-2")["verdicts"][0]
     assert [each["rule"] for each in agent.call("check")["failures"]] == ["unimplemented"] * 2
     assert agent.call("list_requirements", state="proposed")["total"] == 1
+    assert agent.call("list_requirements")["requirements"][1]["proposed_verdict"] == "elsewhere"
     bank.edit(JAVA, ">= 5", ">= 6")
     assert agent.call("list_requirements", state="proposed")["total"] == 0
 
@@ -96,7 +103,8 @@ def test_a_proposal_is_no_evidence_and_expires(agent, bank):
 def test_no_proposal_clears_a_suspect_link(agent, linked):
     linked.commit()
     linked.edit(JAVA, "? 10", "? 20")
-    agent.call("propose_link", requirement="REQ-2", place="Bank#fine", reason="Still right.")
+    made = agent.call("propose_link", requirement="REQ-2", place="Bank#fine", reason="Still right.")
+    assert "stays suspect" in made["remark"]
     agent.call("propose_rejection", requirement="REQ-1", place="Bank#lock", reason="Wrong.")
     assert linked.failures() == ["suspect REQ-2"]
     assert agent.call("check")["passed"] is False
@@ -113,6 +121,29 @@ def test_the_requirements_behind_code(agent, linked):
 
     assert confirmed("Bank#rate") == ["REQ-2 Bank#fine(int) confirmed"]
     assert confirmed(JAVA) == ["REQ-1 Bank#lock(int) confirmed", "REQ-2 Bank#fine(int) confirmed"]
+
+
+def test_a_helper_shows_the_proposals_that_rely_on_it(agent, bank):
+    agent.call("propose_link", requirement="REQ-2", place="Bank#fine", reason="Ten a day.")
+    found = links(agent.call("requirements_of_code", place="Bank#rate"))
+    assert found[0] == "REQ-2 Bank#fine(int) proposed"
+
+
+def test_an_incomplete_index_is_no_answer(bank, monkeypatch):
+    may_go_on = threading.Event()
+    refresh = engine.Workspace.refresh
+    monkeypatch.setattr(engine.Workspace, "refresh", lambda it: may_go_on.wait() and refresh(it))
+    session = Session(bank.root, [])
+    tools = ReadingTools(session)
+    try:
+        with monkeypatch.context() as patch, pytest.raises(InputError, match="not complete yet"):
+            patch.setattr("reqlens.mcp.session._SECONDS_TO_WAIT", 0.3)
+            tools.find_code("lock")
+        assert AuditTools(session).check().total == 2
+    finally:
+        may_go_on.set()
+    assert tools.find_code("lock").links[0].place == "Bank#lock(int)"
+    session._host.remove_folder(bank.root)
 
 
 def test_each_answer_follows_the_last_write(agent, project):
@@ -160,6 +191,13 @@ def test_a_file_name_that_is_not_unicode(agent, project):
         ("find_code", {"query": "a", "limit": 0}, "greater than or equal to 1"),
         ("read_code", {"places": ["Bank.java"]}, "did you mean src/Bank.java"),
         ("read_code", {"places": ["Bank#lok"]}, "did you mean Bank#lock(int)"),
+        ("read_code", {"places": ["Bank.lock"]}, "did you mean Bank#lock(int)"),
+        ("read_code", {"places": ["lock"]}, "did you mean Bank#lock(int)"),
+        ("read_code", {"places": ["TheBank#fine()"]}, "did you mean Bank#fine(int)"),
+        ("read_code", {"places": ["Banks"]}, "did you mean Bank?"),
+        ("read_code", {}, "`places`: Field required. read_code takes places."),
+        ("list_requirements", {"status": "missing"}, "takes state, offset, limit"),
+        ("confirm", {}, "propose_link"),
         ("read_code", {"places": ["notes.txt"]}, "read it as a file"),
         ("read_code", {"places": ["../cache"]}, "lies outside"),
         ("what_changed", {"requirement": "REQ-1"}, "no suspect or broken link"),

@@ -32,6 +32,13 @@ def test_a_changed_rule_that_was_confirmed_again(repository):
     assert row in repository.do("impact", "--format=markdown").out
 
 
+def test_what_the_baseline_accepts_is_not_repeated(repository):
+    repository.write("docs/requirements.md", "## REQ-2: Again\n\nTwice.\n")
+    assert "REQ-2" in repository.do("impact").err
+    repository.run("check", "--write-baseline")
+    assert repository.do("impact").err == repository.do("watch").err == ""
+
+
 def test_each_other_way_past_the_gate(repository):
     repository.do("undo", "REQ-1", "Bank#lock", "--by", "Eve")
     repository.do("exempt", "Bank#lock", "--reason", "Old.", "--by", "Eve")

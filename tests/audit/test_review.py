@@ -110,8 +110,10 @@ def test_proposals_come_first_and_are_declined_or_accepted(bank, review):
     assert ("REQ-2", "code") not in bank.sources().evidence.reviews
     wishes = [Wish("REQ-2", "confirmed", "It does", "Bank#fine"), Wish("REQ-1", "elsewhere", "ATM")]
     propose(bank.sources(), "Robo", wishes)
+    assert re.search(r"proposed +Bank#fine ", bank.do("trace").out)
     assert "Accept 2 proposals" in review("Ayuq", "--no-suggestions")[1]
-    assert bank.do("confirm", "--proposed", "--by", "Ada").out == "Accepted 2 proposals\n"
+    said = bank.do("confirm", "--proposed", "--by", "Ada").out
+    assert said == "Accepted 2 proposals (provided elsewhere: REQ-1)\n"
     assert bank.failures() == []
     decision = bank.sources().evidence.links[0].decision
     assert (decision.by, decision.reason) == ("Ada", "It does (proposed by Robo)")

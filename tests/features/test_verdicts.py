@@ -136,6 +136,30 @@ def test_a_proposal_expires_when_either_side_changes(proposed, edit):
     assert list(proposed.sources().proposals) == ["REQ-2"]
 
 
+def test_a_proposal_expires_with_what_its_code_relies_on(bank):
+    propose(bank.sources(), "Robo", [Wish("REQ-2", "confirmed", "Ten a day", "Bank#fine")])
+    bank.edit(JAVA, ">= 5", "> 5")
+    assert list(bank.sources().proposals) == ["REQ-2"]
+    bank.edit(JAVA, "? 10", "? 99")
+    with pytest.raises(InputError, match="no proposal waits"):
+        accept_proposals(Snapshot(bank.sources()), None, {})
+
+
+def test_accepting_all_overturns_no_decision(linked):
+    assess(linked, "REQ-2", "violated")
+    linked.edit(JAVA, ">= 5", "> 5")
+    wishes = [
+        Wish("REQ-1", "rejected", "Wrong", "Bank#lock"),
+        Wish("REQ-2", "rejected", "Wrong", "Bank#fine"),
+        Wish("REQ-2", "not-applicable", "No fines"),
+    ]
+    propose(linked.sources(), "Robo", wishes)
+    stored = linked.stored()
+    assert "left 3" in accept_proposals(Snapshot(linked.sources()), None, {}).message
+    assert "is suspect" in accept_proposals(Snapshot(linked.sources()), ["REQ-1"], {}).message
+    assert linked.stored() == stored
+
+
 def test_an_answered_proposal_stays_answered(proposed):
     proposed.confirm("REQ-1", "Bank#lock")
     proposed.undo("REQ-1", "Bank#lock")
@@ -149,8 +173,8 @@ def test_a_proposal_clears_no_suspicion_and_overrules_nobody(linked):
     propose(linked.sources(), "Robo", [Wish("REQ-1", "confirmed", "Harmless", "Bank#lock")])
     propose(linked.sources(), "Robo", [Wish("REQ-2", "rejected", "Wrong", "Bank#fine")])
     assert linked.links() == ["REQ-1 Bank#lock(int) suspect code", "REQ-2 Bank#fine(int) confirmed"]
-    accepted = accept_proposals(Snapshot(linked.sources()), None, {})
-    assert accepted.message.startswith("Accepted 1 proposal, and left 1 (REQ-1: Bank#lock(int) is")
+    accepted = accept_proposals(Snapshot(linked.sources()), ["REQ-1", "REQ-2"], {})
+    assert accepted.message.startswith("Accepted 1 proposal (1 rejection), and left 1 (REQ-1: Bank")
     assert linked.links() == ["REQ-1 Bank#lock(int) suspect code"]
     with pytest.raises(InputError, match="was rejected by Ada"):
         propose(linked.sources(), "Robo", [Wish("REQ-1", "confirmed", "Yes", "Bank#rate")])

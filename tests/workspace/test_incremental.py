@@ -280,7 +280,7 @@ def test_a_warm_command_reads_no_unchanged_file_but_notices_any_change(
         reader.memo.save()
         return found[0].end.short_name
 
-    monkeypatch.setattr("reqlens.engine.java_files._LONGEST_TICK_NS", 0)
+    monkeypatch.setattr("reqlens.engine.signatures._LONGEST_TICK_NS", 0)
     search()
     with monkeypatch.context() as patch:
         patch.delattr("reqlens.engine.java_files._content")
@@ -291,6 +291,31 @@ def test_a_warm_command_reads_no_unchanged_file_but_notices_any_change(
     os.utime(library / LOANS, ns=(status.st_atime_ns, status.st_mtime_ns))
     assert (library / LOANS).stat().st_size == status.st_size
     assert search() == "LoanService#prolong(Loan)"
+
+
+@pytest.mark.parametrize("place", ["project/docs/requirements", "elsewhere"])
+def test_a_look_at_the_whole_disk_reads_only_requirements_that_changed(
+    tmp_path, monkeypatch, place
+):
+    def titles():
+        reader.touch("")
+        return [each.title for each in reader.read().requirements.requirements]
+
+    monkeypatch.setattr("reqlens.engine.signatures._LONGEST_TICK_NS", 0)
+    root, folder = tmp_path / "project", tmp_path / place
+    write(tmp_path, {f"{place}/deep/a.md": "## R-1: Lock\n", "project/src/A.java": "class A {}"})
+    reader = open_reader(root, [folder] if place == "elsewhere" else [], Cache(None), Workers())
+    assert titles() == ["Lock"]
+    runs = reader.memo.runs["requirements"]
+    write(root, {"src/A.java": "class A { int a; }", "src/B.java": "class B {}"})
+    assert titles() == ["Lock"]
+    assert reader.memo.runs["requirements"] == runs
+    write(folder, {"deep/a.md": "## R-1: Unlock\n"})
+    assert titles() == ["Unlock"]
+    write(folder, {"new/b.md": "## R-2: Fine\n"})
+    assert titles() == ["Unlock", "Fine"]
+    (folder / "deep/a.md").unlink()
+    assert titles() == ["Fine"]
 
 
 def test_the_gate_parses_only_what_links_and_markers_need(library, command):

@@ -182,7 +182,7 @@ def _code(text: str) -> str:
 def _prose(text: str) -> str:
     """Escapes do not stop a forge from linking `@name`, `#12` or an address, but code does."""
     return " ".join(
-        _code(word)
+        _code(word.rstrip(",;")) + word[len(word.rstrip(",;")) :]
         if re.search(r"[@#]|://|www\.", word)
         else re.sub(r"[\\`*_~\[\]<>|&$]", r"\\\g<0>", word)
         for word in text.split()

@@ -74,7 +74,8 @@ def _draft(arguments: argparse.Namespace) -> None:
         written = write_draft(reader, DRAFT_FILE)
     features = count(len({each.feature for each in written}), "feature")
     say(f"Wrote {DRAFT_FILE}: {count(len(written), 'draft requirement')} in {features}.")
-    say("They cover entry points only, and `reqlens review` has the code proposed for each.")
+    say("They cover entry points only. Reword each, and remove its status line to approve it.")
+    say("Then `reqlens review` has the code proposed for each.")
 
 
 def _write_settings(arguments: argparse.Namespace) -> None:

@@ -33,7 +33,8 @@ def place_cell(row: Row) -> str:
 
 
 def score_cell(row: Row) -> str:
-    return f"{row['score']:4.0%}"
+    # A proposal's score only puts it in its place, and is no probability.
+    return "" if row.get("status") == "proposed" else f"{row['score']:4.0%}"
 
 
 def reasons_cell(row: Row) -> str:

@@ -12,6 +12,7 @@ from reqlens.cli.output import warn
 from reqlens.engine.reader import SourceReader, open_reader
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
+from reqlens.features.audit.gate import unaccepted
 from reqlens.features.requirements import no_requirements
 from reqlens.runtime.cache import Cache, cache_folder
 from reqlens.runtime.workers import Workers
@@ -71,7 +72,7 @@ def insist_on_requirements(sources: Sources) -> None:
 
 def report_problems(sources: Sources) -> None:
     unknown_ids = sources.evidence.unknown_ids if sources.requirements.requirements else ()
-    for problem in (*sources.problems, *unknown_ids):
+    for problem in unaccepted((*sources.problems, *unknown_ids), sources):
         warn(problem)
     if not sources.codebase.java_paths:
         warn(f"no Java files under {sources.root}")

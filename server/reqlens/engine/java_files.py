@@ -2,7 +2,6 @@
 
 import os
 import stat
-import time
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -21,26 +20,22 @@ from reqlens.code.loader import MOST_FILE_BYTES, TOO_LARGE, load_code, surely_un
 from reqlens.code.model import CodeFile
 from reqlens.code.texts import Texts, digest_of_plain, digest_of_text
 from reqlens.engine.memo import BatchStep, Memo, Task
+from reqlens.engine.signatures import Signature, signature_of
 from reqlens.runtime.cache import key_for
 from reqlens.runtime.workers import batched
 
 # Which files are parsed at once. Any other is when it is first looked into, on the same thread.
 Eagerness = Literal["all", "changed", "marked"]
 
-# A file that is written again within one tick of the file system's clock keeps its times.
-_LONGEST_TICK_NS = 2 * 10**9
 _FILES_PER_LOOK_UP = 100
 _LEAST_TO_SKIM_IN_WORKERS = 6000
 _PARSES = msgspec.msgpack.Decoder(CodeFile)
-
-# A file's two times and its size.
-_Signature = tuple[int, int, int]
 
 
 class _Stamp(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """What is known of a saved file without reading it, for as long as it has this signature."""
 
-    signature: _Signature
+    signature: Signature
     key: bytes
     has_marker_or_flaw: bool
     extended: tuple[str, ...]
@@ -224,7 +219,7 @@ class JavaFiles:
         if self._eagerness == "marked":
             return True
         stamp = self._stamps.get(path)
-        if not stamp or stamp.signature != self._signature(path):
+        if not stamp or stamp.signature != signature_of(self._folder + path):
             self._stamps.pop(path, None)
             return True
         if path in self._on_disk:
@@ -260,10 +255,10 @@ class JavaFiles:
 
     def _tasks(
         self, paths: Iterable[str]
-    ) -> Iterator[Task[tuple[str, bytes, _Signature | None], tuple[str, bytes]]]:
+    ) -> Iterator[Task[tuple[str, bytes, Signature | None], tuple[str, bytes]]]:
         for path in paths:
             # In this order, a change in between is noticed the next time.
-            signature = self._signature(path)
+            signature = signature_of(self._folder + path)
             content = _content(self._folder + path)
             if isinstance(content, bytes):
                 key = key_for("java", self._reading, path, content)
@@ -271,7 +266,7 @@ class JavaFiles:
             else:
                 self._note(path, _Version(b"", content) if content else None)
 
-    def _take(self, item: tuple[str, bytes, _Signature | None], packed: bytes) -> None:
+    def _take(self, item: tuple[str, bytes, Signature | None], packed: bytes) -> None:
         path, key, signature = item
         file = _PARSES.decode(packed)
         if signature:
@@ -284,16 +279,6 @@ class JavaFiles:
         # A file's name need not be valid Unicode, which MessagePack insists on.
         kept = {p: s for p, s in self._stamps.items() if p in self._on_disk and p.isprintable()}
         self._memo.cache.put({self._stamps_key: msgspec.msgpack.encode(kept)})
-
-    def _signature(self, path: str) -> _Signature | None:
-        """None if it would not tell of every change."""
-        try:
-            status = os.stat(self._folder + path)  # noqa: PTH116 - Path takes twice as long
-        except OSError:
-            return None
-        if max(status.st_mtime_ns, status.st_ctime_ns) > time.time_ns() - _LONGEST_TICK_NS:
-            return None
-        return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
 def _skimmed(

@@ -17,6 +17,7 @@ from reqlens.engine.java_files import Eagerness, JavaFiles
 from reqlens.engine.left_out import find_left_out
 from reqlens.engine.memo import Memo
 from reqlens.engine.other_files import read_other_files
+from reqlens.engine.signatures import requirement_signatures
 from reqlens.engine.sources import Sources
 from reqlens.history.tracked import workspace_tree
 from reqlens.links.files import may_be_tagged, uses_openfasttrace
@@ -188,7 +189,9 @@ class SourceReader:
             for path, text in self.buffers.items():
                 if is_java(path):
                     java.set_buffer(path, text if listing.tree.includes(path) else None)
-        inputs = (listing, settings, touches["requirements"])
+        known = (self.root, self.requirement_paths, listing.paths, self._requirements.files)
+        on_disk = get("signatures", (listing, settings), partial(requirement_signatures, *known))
+        inputs = (on_disk, settings, touches["requirements"])
         self._requirements = self._tried(
             "requirements", inputs, self._read_requirements, RequirementSet()
         )

@@ -130,18 +130,24 @@ class Decisions:
         )
 
     def propose(
-        self, verdict: Proposable, requirement: str, end: End | None, reason: str
+        self,
+        verdict: Proposable,
+        requirement: str,
+        end: End | None,
+        reason: str,
+        drafted: bool = False,
     ) -> Proposal:
         if not reason.strip():
             raise InputError("a proposal needs a reason")
         if (end is None) != (verdict in VERDICTS):
             raise InputError("a link or a rejection needs a place, and a verdict takes none")
         code = ""
+        reach: Reach = ()
         if isinstance(end, RequirementEnd):
             self._refuse_if_upside_down(requirement, end.id)
             code = self._fingerprint(end.id)
         elif end:
-            code = self._code_fingerprint(end)
+            code, reach = self._code_fingerprint(end), self._reach_of(requirement, end)
         proposal = Proposal(
             id=new_id(),
             requirement=requirement,
@@ -152,6 +158,8 @@ class Decisions:
             at=self._now,
             text=self._fingerprint(requirement),
             code=code,
+            reach=reach,
+            drafted=drafted,
             advisory=True,
         )
         if settled := why_settled(proposal, self._evidence):

@@ -1,6 +1,7 @@
 """Which of the agents' proposals still wait for a person."""
 
 from reqlens.code.codebase import Codebase
+from reqlens.links.changes import Comparer
 from reqlens.links.ends import RequirementEnd
 from reqlens.links.ledger import Ledger, has_fingerprint
 from reqlens.links.model import Evidence
@@ -11,10 +12,11 @@ from reqlens.requirements.model import RequirementSet
 def open_proposals(
     codebase: Codebase, requirements: RequirementSet, ledger: Ledger, evidence: Evidence
 ) -> dict[str, list[Proposal]]:
-    """By requirement. One expires when either side changes."""
+    """By requirement. One expires when either side changes, or what its code relies on."""
+    comparer = Comparer(codebase)
     found: dict[str, list[Proposal]] = {}
     for each in ledger.proposals:
-        if _is_fresh(each, codebase, requirements) and not why_settled(each, evidence):
+        if not why_settled(each, evidence) and _is_fresh(each, codebase, requirements, comparer):
             found.setdefault(each.requirement, []).append(each)
     return found
 
@@ -36,14 +38,26 @@ def why_settled(proposal: Proposal, evidence: Evidence) -> str:
     return f"this link was rejected {rejection.origin}" if rejection else ""
 
 
-def _is_fresh(proposal: Proposal, codebase: Codebase, requirements: RequirementSet) -> bool:
-    def is_unchanged(name: str, fingerprint: str) -> bool:
-        requirement = requirements.by_id.get(name)
-        return requirement is not None and has_fingerprint(requirement, fingerprint)
+def has_same_wording(proposal: Proposal, requirements: RequirementSet) -> bool:
+    return _is_unchanged(proposal.requirement, proposal.text, requirements)
 
+
+def _is_fresh(
+    proposal: Proposal, codebase: Codebase, requirements: RequirementSet, comparer: Comparer
+) -> bool:
     end = proposal.end
-    if not is_unchanged(proposal.requirement, proposal.text):
+    outlives_rewording = proposal.drafted and proposal.requirement in requirements.by_id
+    if not (outlives_rewording or has_same_wording(proposal, requirements)):
         return False
+    if end is None:
+        return True
     if isinstance(end, RequirementEnd):
-        return is_unchanged(end.id, proposal.code)
-    return end is None or codebase.fingerprint_of(end) == proposal.code
+        return _is_unchanged(end.id, proposal.code, requirements)
+    if codebase.fingerprint_of(end) != proposal.code:
+        return False
+    return not (proposal.reach and comparer.changes(proposal.reach, end))
+
+
+def _is_unchanged(name: str, fingerprint: str, requirements: RequirementSet) -> bool:
+    requirement = requirements.by_id.get(name)
+    return requirement is not None and has_fingerprint(requirement, fingerprint)

@@ -140,6 +140,9 @@ class Proposal(Struct, frozen=True, kw_only=True, omit_defaults=True):
     at: str
     text: str
     code: str = ""
+    reach: Reach = ()
+    # The requirement was drafted from this code, which stays true when its owner rewords it.
+    drafted: bool = False
     advisory: bool
 
     def __post_init__(self) -> None:

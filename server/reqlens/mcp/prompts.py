@@ -14,7 +14,8 @@ def trace_requirements() -> str:
     return """\
 Trace this project's unlinked requirements with the reqlens tools.
 
-1. Call list_requirements for the states `suggested` and `missing`.
+1. Call list_requirements for the states `suggested` and `missing`. Skip those with a proposed
+   verdict.
 2. For each, call list_candidates. Use read_code only where the excerpts leave you in doubt, and
    a query in the code's own words where no candidate fits.
 3. Call propose_link for each method that you would defend to a reviewer, the best first. One to
@@ -52,8 +53,8 @@ def reword_draft() -> str:
    failures that the code really has. Use the users' words, and no class names. Invent nothing.
    Merge items that are one behaviour, and delete those that are only plumbing. Keep the ids that
    remain, and each `Status: draft`: only the owner removes that.
-3. A proposal expires when its requirement's text changes. So after the edit, call propose_link
-   again for the code of each item.
+3. The draft's own proposals outlive your edit. Afterwards, call propose_link for the code that
+   does the work, and for that of the items that you merged.
 
 End with the behaviour that looked unintended, which the owner should not approve unread."""
 

@@ -21,6 +21,7 @@ class Proposed(Result):
     notice: str = "It waits for a person."
     # The place as it was understood, or the verdict.
     proposed: str
+    remark: str = ""
 
 
 class ProposingTools:
@@ -36,7 +37,7 @@ class ProposingTools:
     ) -> Proposed:
         """Propose that code implements a requirement, or that a test verifies it. Any code will
         do, not only a candidate. Prefer a method to its type, and propose the best place first.
-        It expires when the requirement or the code changes."""
+        It expires when the requirement, the code or what that relies on changes, so edit first."""
         return self._propose(Wish(requirement, "confirmed", reason, place), context)
 
     def propose_rejection(
@@ -65,5 +66,7 @@ class ProposingTools:
         sources = self._session.with_requirements().sources
         (made,) = propose(sources, agent or "an agent", [wish])
         if isinstance(made.end, CodeEnd):
-            return Proposed(proposed=PlaceNames(sources.codebase)(made.end))
+            link = sources.evidence.link_between(made.requirement, made.end)
+            remark = f"Until then the link stays {link.state}." if link else ""
+            return Proposed(proposed=PlaceNames(sources.codebase)(made.end), remark=remark)
         return Proposed(proposed=made.child or made.proposes)

@@ -15,6 +15,7 @@ from reqlens.features import search
 from reqlens.features.agents.behind import links_behind
 from reqlens.features.agents.candidates import Candidate, candidates, neighbours_of, ranked_methods
 from reqlens.features.agents.naming import PlaceNames
+from reqlens.features.audit.gate import unaccepted
 from reqlens.features.decisions.places import AmbiguousPlaceError, find_code_end, relative_path
 from reqlens.features.decisions.what_changed import text_of
 from reqlens.features.editor.overview import RequirementState, overview
@@ -38,7 +39,7 @@ from reqlens.requirements.model import Requirement
 
 _CANDIDATES, _BY_QUERY, _WHEN_WEAK = 20, 10, 5
 _MOST_MEMBERS, _MOST_OVERLOADS = 80, 4
-_WEAK = "No candidate is strong. If none fits, give a `query`, translated into the code's language."
+_WEAK = "No candidate is strong. If none fits, give a `query` in the code's own words."
 
 
 class RequirementRow(BaseModel):
@@ -47,6 +48,7 @@ class RequirementRow(BaseModel):
     state: RequirementState
     status: str = ""
     links: str = ""
+    proposed_verdict: str = ""
 
 
 class Requirements(Page):
@@ -148,6 +150,9 @@ class ReadingTools:
         snapshot = self._session.with_requirements()
         standings = overview(snapshot).standings.values()
         page, fields = paged([e for e in standings if state in (None, e.state)], offset, limit)
+        verdicts = {
+            e.requirement: e.proposes for e in snapshot.sources.proposals_by_end.get(None, ())
+        }
         rows = [
             RequirementRow(
                 id=each.requirement.id,
@@ -155,11 +160,12 @@ class ReadingTools:
                 state=each.state,
                 status=each.requirement.status,
                 links=each.summary,
+                proposed_verdict=verdicts.get(each.requirement.id, ""),
             )
             for each in page
         ]
         states = Counter[str](each.state for each in standings)
-        problems = [str(each) for each in snapshot.sources.problems[:10]]
+        problems = [*map(str, unaccepted(snapshot.sources.problems, snapshot.sources)[:10])]
         return Requirements(states=states, requirements=rows, problems=problems, **fields)
 
     def read_requirement(
@@ -219,13 +225,12 @@ class ReadingTools:
     ) -> Candidates:
         """Start here to trace a requirement. Gives its text and the methods most likely to
         implement it, grouped by type, each with the statements that bear on it (`…` marks a cut)
-        and its callers, which are guessed by name. A method's place is
-        `type#name`. The rank comes from words alone and its
-        first is often wrong, so judge: which method does the work, and which only passes it on?
-        Which of two siblings handles this very case? Is it the layer that the requirement speaks
-        of? Where a helper does one step, the better link is mostly its caller, where the whole
-        behaviour begins. If none fits, as when the requirement is in another language than the
-        code, call again with a `query` in the code's own words."""
+        and its callers, which are guessed by name. A method's place is `type#name`. The rank comes
+        from words alone and its first is often wrong, so judge: which method does the work, and
+        which only passes it on? Which of two siblings handles this very case? Is it the layer that
+        the requirement speaks of? Where a helper does one step, the better link is mostly its
+        caller, where the whole behaviour begins. Other languages are put into English only word by
+        word. If none fits, call again with a `query` in the words that the code would use."""
         snapshot = self._session.with_requirements()
         sources = snapshot.sources
         found = requirement_named(requirement, sources.requirements)
@@ -280,7 +285,7 @@ class ReadingTools:
                 code="" if members else cut(re.sub(r"\n\s+", "\n", text_of(sources, end))),
                 members=_listed(members, _MOST_MEMBERS),
                 called_by=_listed(map(names, near.callers), 8),
-                calls=_listed(map(names, near.callees), 8),
+                calls=_listed((names(each).partition("(")[0] for each in near.callees), 12),
                 overridden_by=_listed(map(names, near.overriders), 8),
             )
 

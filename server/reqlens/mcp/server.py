@@ -9,11 +9,12 @@ from functools import wraps
 from importlib.metadata import version
 from inspect import getdoc
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from pydantic import ValidationError
 
 from reqlens.base.problems import InputError
 from reqlens.mcp import prompts
@@ -27,11 +28,31 @@ _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 
 
+class _Server(MCPServer):
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        """The SDK ignores a misspelt argument, and so would answer another question."""
+        takes = {each.name: each.input_schema["properties"] for each in await self.list_tools()}
+        if name not in takes:
+            raise ToolError(f"There is no tool {name}, only {', '.join(takes)}.")
+        usage = f"{name} takes {', '.join(takes[name])}."
+        if unknown := [each for each in arguments if each not in takes[name]]:
+            raise ToolError(f"There is no argument `{unknown[0]}`. {usage}")
+        try:
+            return await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            if not isinstance(error.__cause__, ValidationError) or type(error) is not ToolError:
+                raise
+            flaws = (f"`{each['loc'][0]}`: {each['msg']}." for each in error.__cause__.errors())
+            raise ToolError(" ".join([*flaws, usage])) from error
+
+
 def serve(root: Path, named: list[Path]) -> NoReturn:
     if not root.is_dir():
         raise InputError(f"{root}: no such folder")
     session, turn = Session(root, named), threading.Lock()
-    server = MCPServer(
+    server = _Server(
         "reqlens", instructions=prompts.INSTRUCTIONS, version=version("reqlens"), log_level=None
     )
     for tools, hints in (

@@ -1,7 +1,7 @@
 """The verdict of `check`: the rules' findings, less those that the baseline accepts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -18,7 +18,7 @@ from reqlens.features.audit.baseline import (
     may_be_accepted,
     read_baseline,
 )
-from reqlens.features.audit.rules import RULES, breaches, rules_that_are_off, some_of
+from reqlens.features.audit.rules import RULES, as_breach, breaches, rules_that_are_off, some_of
 from reqlens.features.coverage import Coverage, level_gaps
 from reqlens.links.records import VERDICTS
 
@@ -87,7 +87,10 @@ def obstacles(sources: Sources) -> list[str]:
     has_unknown_ids = any(each.severity == "error" for each in evidence.unknown_ids)
     has_links = evidence.links or has_unknown_ids or evidence.disputed
     if not has_links and not any(each.expects_code for each in sources.requirements.requirements):
-        return ["nothing to check: there is no link, and no requirement asks for code"]
+        return [
+            "nothing to check: there is no link, and no requirement asks for code; remove the "
+            "status from each draft that you approve, or link code with `reqlens review`"
+        ]
     return []
 
 
@@ -97,6 +100,12 @@ def warnings(sources: Sources) -> list[Finding]:
     return [
         each for each in (*problems, *sources.evidence.unknown_ids) if each.severity == "warning"
     ]
+
+
+def unaccepted(problems: Iterable[Finding], sources: Sources) -> list[Finding]:
+    """Less those that the baseline accepts. That it cannot be read is for `check` to say."""
+    baseline = set(BASELINE.read(sources.root)[0])
+    return [each for each in problems if not is_accepted(as_breach(each, sources), baseline)]
 
 
 def unwatched_notices(sources: Sources) -> list[str]:

@@ -58,17 +58,17 @@ def breaches(sources: Sources, rules: CheckSettings, coverage: Coverage) -> list
     if rules.require_watched:
         found += unwatched_findings(sources, "error")
     found += [each for each in evidence.unknown_ids if each.severity == "error"]
-    found += [
-        replace(each, severity="error", subject_path=sources.portable(each.path))
-        for each in sources.problems
-        if each.code in RULES
-    ]
+    found += [as_breach(each, sources) for each in sources.problems if each.code in RULES]
     found += flaws_of_items(sources.requirements)
     for requirement in sources.requirements.requirements:
         found += _of_requirement(requirement, sources, coverage, rules)
     if rules.require_confirmed_code:
         found += _of_unconfirmed_code(sources)
     return found
+
+
+def as_breach(problem: Finding, sources: Sources) -> Finding:
+    return replace(problem, severity="error", subject_path=sources.portable(problem.path))
 
 
 def rules_that_are_off(rules: CheckSettings) -> set[str]:

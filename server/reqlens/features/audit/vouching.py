@@ -41,7 +41,8 @@ def vouched_since(earlier: Earlier, before: Sources, after: Sources) -> list[Vou
         *_on_requirements(before, after),
         *_on_the_gate(earlier, after),
     ]
-    return sorted(acts, key=lambda act: get_args(Act).index(act.kind))
+    order = {name: number for number, name in enumerate(after.requirements.by_id)}
+    return sorted(acts, key=lambda e: (get_args(Act).index(e.kind), order.get(e.requirement, -1)))
 
 
 def _on_links(unvouched: Evidence, today: Evidence) -> Iterator[Vouched]:

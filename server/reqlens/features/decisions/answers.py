@@ -9,6 +9,7 @@ from reqlens.base.problems import InputError
 from reqlens.base.text import count
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
+from reqlens.features.audit.rules import some_of
 from reqlens.features.decisions.ledger import Written, deciding
 from reqlens.features.decisions.offers import offers
 from reqlens.features.decisions.review import judge, link_of
@@ -24,7 +25,8 @@ from reqlens.features.levels import links_to_children
 from reqlens.features.links import links_of_requirement
 from reqlens.links.decisions import Decisions
 from reqlens.links.ends import End, sort_key
-from reqlens.links.records import Proposal, Step
+from reqlens.links.proposals import has_same_wording
+from reqlens.links.records import VERDICTS, Proposal, Step
 
 # More than were shown, since a confirmation lifts others over the cut-off.
 _DISMISSED = 20
@@ -83,17 +85,42 @@ def accept_proposals(
         raise InputError("no proposal waits")
     for each in proposals:
         _insist_on_saved(snapshot, each.requirement, each.end, buffers)
-    refusals = []
+    accepted, refusals = [], []
     with deciding(sources, author) as decisions:
         for each in proposals:
             try:
+                if names is None:
+                    _insist_on_routine(sources, each)
                 _accept(sources, each, decisions)
+                accepted.append(each)
             except InputError as error:
                 refusals.append(f"{each.requirement}: {error}")
-    message = f"Accepted {count(len(proposals) - len(refusals), 'proposal')}"
+    message = f"Accepted {count(len(accepted), 'proposal')}{_other_than_links(accepted)}"
     if refusals:
         message += f", and left {len(refusals):,} ({refusals[0]})"
     return Written(sources.root, decisions.written, message, next(iter(by_name)))
+
+
+def _insist_on_routine(sources: Sources, proposal: Proposal) -> None:
+    """Whoever accepts all at once has seen none of them."""
+    name, end, evidence = proposal.requirement, proposal.end, sources.evidence
+    if not has_same_wording(proposal, sources.requirements):
+        raise InputError("it was reworded since it was drafted; review it, or name its id")
+    is_link_dropped = proposal.proposes == "rejected" and end and evidence.link_between(name, end)
+    if is_link_dropped or (not end and name in evidence.assessments):
+        raise InputError("it would overturn what a person decided; review it, or name its id")
+
+
+def _other_than_links(accepted: list[Proposal]) -> str:
+    """A verdict can pass a requirement that has no code, and so is named."""
+    others = [
+        f"{wording}: {some_of(names)}"
+        for verdict, wording in VERDICTS.items()
+        if (names := [each.requirement for each in accepted if each.proposes == verdict])
+    ]
+    if rejections := sum(each.proposes == "rejected" for each in accepted):
+        others.append(count(rejections, "rejection"))
+    return f" ({'; '.join(others)})" if others else ""
 
 
 def _accept(sources: Sources, proposal: Proposal, decisions: Decisions) -> None:
@@ -103,9 +130,9 @@ def _accept(sources: Sources, proposal: Proposal, decisions: Decisions) -> None:
         decisions.assess(name, verdict, reason)
     elif end:
         link = link_of(sources, name, end)
-        # What the code relies on may have changed again since the agent looked.
-        if link.status == "suspect" and verdict == "confirmed":
-            raise InputError(f"{link.label} is suspect; confirm it by itself")
+        if link.status == "suspect":
+            verb = "confirm" if verdict == "confirmed" else "reject"
+            raise InputError(f"{link.label} is suspect; {verb} it by itself")
         judge(link, "confirm" if verdict == "confirmed" else "reject", decisions, reason)
 
 

@@ -131,20 +131,30 @@ def _named(sources: Sources, name: str, decided: Collection[CodeEnd]) -> set[Cod
             if _is_named(each.full_name, name)
         }
     if not named:
-        hint = _nearest_member(sources, name)
+        hint = _nearest_name(sources, name)
         raise InputError(f"{name} is no file, type, method or field under {sources.root}{hint}")
     return named
 
 
-def _nearest_member(sources: Sources, name: str) -> str:
-    owner, _, member = name.partition("#")
-    members = [
-        each.full_name.partition("#")[2]
+def _nearest_name(sources: Sources, name: str) -> str:
+    """For a misspelling, a method without its type, or `Type.method`."""
+    owner, _, member = re.sub(r"(?:\.|::)(?=[a-z_]\w*$)", "#", name.partition("(")[0]).partition(
+        "#"
+    )
+    if not member and owner[:1].islower():
+        owner, member = "", owner
+    types = {each.name for _, each in sources.codebase if not each.is_method}
+    owner = owner.rpartition(".")[2]
+    owners = get_close_matches(owner, types, 1) if owner else types
+    if not member or not owners:
+        return f"; did you mean {next(iter(owners))}?" if owner and owners else ""
+    methods = {
+        each.name: f"{each.owner_name}#{each.full_name.partition('#')[2]}"
         for _, each in sources.codebase
-        if member and each.is_method and _is_named(each.owner, owner)
-    ]
-    alike = get_close_matches(member, members, 1, 0.4)
-    return f"; did you mean {owner}#{alike[0]}?" if alike else ""
+        if each.is_method and each.owner_name in owners
+    }
+    alike = get_close_matches(member, methods, 1, 0.4 if owner else 0.8)
+    return f"; did you mean {methods[alike[0]]}?" if alike else ""
 
 
 def _is_named(full_name: str, name: str) -> bool:

@@ -14,6 +14,7 @@ from reqlens.features.drafting.phrases import case_of, duty_of, subject_of, titl
 
 _MOST_LISTED = 15
 _OCCASIONS = {"schedule": "On a schedule", "event": "On an event", "command": "On a command"}
+_ROLES = re.compile(r"has(?:Any)?Role\([^()]*'\)|\{[\w\s,\"]*\"\s*\}")
 _HEAD = """\
 # Requirements
 
@@ -62,15 +63,16 @@ def _behaviours(entries: Iterable[Method]) -> list[list[Method]]:
     alike: dict[tuple[str, ...], list[Method]] = defaultdict(list)
     for each in entries:
         is_form = "form" in split_words(each.declaration.name)
-        verb = each.request.verb if each.request and not is_form else ""
-        alike[each.path, each.declaration.owner, verb, each.outward.summary, title_of(each)].append(
-            each
-        )
+        # Removing one by its id is another behaviour than removing many.
+        asked = each.request if not is_form else None
+        how = f"{asked.verb} {asked.path.endswith('}')}" if asked else ""
+        key = (each.path, each.declaration.owner, how, each.outward.summary, title_of(each))
+        alike[key].append(each)
     return [sorted(each, key=lambda m: -m.declaration.token_count) for each in alike.values()]
 
 
 def _title(methods: list[Method]) -> str:
-    summary = methods[0].outward.summary.rstrip(". ")
+    summary = methods[0].outward.summary.partition(". ")[0].rstrip(". ")
     return shorten(summary, 80) if summary else title_of(methods[0])
 
 
@@ -78,6 +80,9 @@ def _paragraphs(methods: list[Method]) -> Iterator[str]:
     first = methods[0]
     occasion = _OCCASIONS.get(str(first.outward.trigger))
     yield f"{f'{occasion}, the' if occasion else 'The'} system shall {duty_of(first)}."
+    summary = first.outward.summary.rstrip(". ")
+    if summary != _title(methods) and summary.partition(" ")[2] not in duty_of(first):
+        yield f"{summary}."
     docs = (each.declaration.doc for each in methods if each.outward.has_javadoc)
     if (doc := next(filter(None, docs), "")) and doc.casefold() != _title(methods).casefold():
         yield shorten(doc, 400)
@@ -86,7 +91,7 @@ def _paragraphs(methods: list[Method]) -> Iterator[str]:
     lists: dict[str, Iterable[str]] = {
         "Reached by": [str(each.request) for each in methods if each.request],
         "It holds for": map(subject_of, first.heirs),
-        "Allowed for": [first.outward.guard],
+        "Allowed for": _allowed(first.outward.guard),
         "It can fail with": refusals,
         "Its tests cover": cases,
     }
@@ -95,6 +100,13 @@ def _paragraphs(methods: list[Method]) -> Iterator[str]:
             more = len(distinct) - _MOST_LISTED
             listed = distinct[:_MOST_LISTED] + ([f"and {more} more"] if more > 0 else [])
             yield f"{label}: {'; '.join(listed)}"
+
+
+def _allowed(guard: str) -> list[str]:
+    """A plain list of roles needs no expression."""
+    if _ROLES.fullmatch(guard):
+        return [f"the role {each}" for each in re.findall(r"['\"](?:ROLE_)?(\w+)", guard)]
+    return [guard]
 
 
 def _capitalised(text: str) -> str:

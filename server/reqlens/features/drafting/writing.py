@@ -1,8 +1,10 @@
 """Saves a draft in the workspace, with each item's code proposed for it."""
 
 import os
+from functools import partial
 
 from reqlens.base.problems import InputError
+from reqlens.base.settings import SETTINGS_FILE
 from reqlens.engine.reader import SourceReader
 from reqlens.features.decisions.ledger import deciding, insist_on_ledger
 from reqlens.features.drafting.draft import Draft, as_markdown, drafts
@@ -17,7 +19,8 @@ def write_draft(reader: SourceReader, path: str) -> list[Draft]:
     if sources.requirements.requirements:
         raise InputError(
             f"there are requirements already, in {sources.requirements.requirements[0].path}; "
-            "`reqlens untraced` lists the code that they miss"
+            "`reqlens untraced` lists the code that they miss. If that file holds none, list it "
+            f"under `java.exclude` in {SETTINGS_FILE}"
         )
     if reader.requirement_paths and not any(map(file.is_relative_to, reader.requirement_paths)):
         raise InputError(f"{path} would not be read, since other requirement paths are named")
@@ -32,9 +35,9 @@ def write_draft(reader: SourceReader, path: str) -> list[Draft]:
         raise InputError(f"wrote {path}, but it is ignored or the settings leave out {unread[0]}")
     with deciding(sources, _AUTHOR) as decisions:
         for item in items:
+            propose = partial(decisions.propose, "confirmed", item.id, drafted=True)
             for method in item.methods:
-                decisions.propose("confirmed", item.id, method.end, "it was drafted from this")
+                propose(method.end, "it was drafted from this")
                 for test in method.tests:
-                    reason = f"it tests {method.declaration.name}"
-                    decisions.propose("confirmed", item.id, test.end, reason)
+                    propose(test.end, f"it tests {method.declaration.name}")
     return items
