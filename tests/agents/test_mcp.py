@@ -126,7 +126,7 @@ def test_the_requirements_behind_code(agent, linked):
 def test_a_helper_shows_the_proposals_that_rely_on_it(agent, bank):
     agent.call("propose_link", requirement="REQ-2", place="Bank#fine", reason="Ten a day.")
     found = links(agent.call("requirements_of_code", place="Bank#rate"))
-    assert found[0] == "REQ-2 Bank#fine(int) proposed"
+    assert [each for each in found if "REQ-2" in each] == ["REQ-2 Bank#fine(int) proposed"]
 
 
 def test_an_incomplete_index_is_no_answer(bank, monkeypatch):

@@ -147,7 +147,9 @@ class Decisions:
             self._refuse_if_upside_down(requirement, end.id)
             code = self._fingerprint(end.id)
         elif end:
-            code, reach = self._code_fingerprint(end), self._reach_of(requirement, end)
+            code = self._code_fingerprint(end)
+            # A draft rests on this text alone, and a reach for each item would weigh megabytes.
+            reach = () if drafted else self._reach_of(requirement, end)
         proposal = Proposal(
             id=new_id(),
             requirement=requirement,

@@ -302,7 +302,8 @@ class ReadingTools:
     def requirements_of_code(self, place: Place, offset: Offset = 0, limit: Limit = 30) -> Links:
         """Call this before you edit a file or a method. Lists the requirements that it serves,
         also through linked code that relies on it. An edit that changes what it does makes the
-        `confirmed` links suspect, and a person must then look at them again."""
+        `confirmed` links suspect, and a person must then look at them again. A link has a
+        `path` only if it is in another file."""
         snapshot = self._session.with_requirements()
         sources = snapshot.sources
         path = relative_path(sources, place)
@@ -310,6 +311,8 @@ class ReadingTools:
         page, fields = paged(links_behind(snapshot, end), offset, limit)
         names, by_id = PlaceNames(sources.codebase), sources.requirements.by_id
         rows = [link_row(e, names, e.requirement, _title(by_id[e.requirement])) for e in page]
+        for row in rows:
+            row.path = "" if row.path == end.path else row.path
         return Links(links=rows, **fields)
 
     def list_untraced(self, offset: Offset = 0, limit: Limit = 30) -> UntracedPage:

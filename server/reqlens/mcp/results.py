@@ -38,7 +38,7 @@ class LinkRow(BaseModel):
     title: str = ""
     # For a link between requirements, the child's id.
     place: str
-    path: str
+    path: str = ""
     line: int | None = None
     status: str
     kind: str = "implements"

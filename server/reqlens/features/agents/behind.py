@@ -42,4 +42,11 @@ def links_behind(snapshot: Snapshot, end: CodeEnd) -> list[Link]:
         and not sources.evidence.link_between(each.requirement, user)
         if takes_in(each.reach)
     ]
-    return sorted([*near, *relying], key=lambda link: (not link.is_evidence, -link.score))
+    found: list[Link] = []
+    named: set[str] = set()
+    for link in sorted([*near, *relying], key=lambda link: (not link.is_evidence, -link.score)):
+        # A further guess at a requirement that is listed tells nothing new.
+        if link.status != "suggested" or link.requirement not in named:
+            found.append(link)
+            named.add(link.requirement)
+    return found
