@@ -1,6 +1,6 @@
 import pytest
 
-from support.client import Client
+from support.client import LITERAL_ACTIONS, Client
 from support.projects import place_of, write
 
 # The form feed and U+2028 end a line for Python, but not for the protocol.
@@ -35,7 +35,8 @@ def test_columns_with_crlf_and_an_emoji_before_the_name(tmp_path, encoding):
     def hover(line, character):
         return client.at("textDocument/hover", "A.java", line, character)
 
-    with Client(tmp_path, capabilities={"general": {"positionEncodings": [encoding]}}) as client:
+    capabilities = {"general": {"positionEncodings": [encoding]}, **LITERAL_ACTIONS}
+    with Client(tmp_path, capabilities=capabilities) as client:
         assert client.capabilities["positionEncoding"] == encoding
         client.ready()
         ranges = {each["code"]: each["range"] for each in client.diagnostics["A.java"]}

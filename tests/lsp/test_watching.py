@@ -9,7 +9,6 @@ import pytest
 from support.client import WATCHING_CLIENT, Client
 from support.edits import random_edit
 from support.projects import LOANS, MAIN, RAFFLE, REQUIREMENTS, edit, write
-from support.workspace import Workspace
 
 ROOM = "// @req REQ-20\nclass Room {}"
 MARK = "✓ REQ-20: Study rooms"
@@ -22,18 +21,12 @@ def marked_files(client):
     return sorted(each["path"] for each in found if each["status"] == "confirmed")
 
 
-def test_the_ledger_is_watched_though_the_client_says_that_it_watches(library):
-    Workspace(library).confirm("REQ-11", "LoanService#renew")
-    with Client(library, capabilities=WATCHING_CLIENT) as client:
-        client.ready()
-        Workspace(library).confirm("REQ-20", "Raffle")
-        client.eventually(lambda: marked_files(client) == [RAFFLE])
+@pytest.mark.parametrize("client_reports", [False, True])
+def test_changes_on_disk(library, tmp_path, client_reports):
+    """Helix says that it watches, and reports nothing from outside."""
 
-
-@pytest.mark.parametrize("client_watches", [False, True])
-def test_changes_on_disk(library, tmp_path, client_watches):
     def after(kind, *paths, condition):
-        if client_watches:
+        if client_reports:
             changes = [{"uri": client.uri(path), "type": kind} for path in paths]
             client.notify("workspace/didChangeWatchedFiles", changes=changes)
         client.eventually(condition)
@@ -41,9 +34,9 @@ def test_changes_on_disk(library, tmp_path, client_watches):
     def marked(*paths):
         return lambda: marked_files(client) == list(paths)
 
-    with Client(library, capabilities=WATCHING_CLIENT if client_watches else {}) as client:
+    with Client(library, capabilities=WATCHING_CLIENT) as client:
         client.ready()
-        assert bool(client.sent("client/registerCapability")) == client_watches
+        assert client.sent("client/registerCapability")
 
         edit(library / RAFFLE, "public class", "// @req REQ-20\npublic class")
         after(CHANGED, RAFFLE, condition=marked(RAFFLE))
@@ -92,6 +85,21 @@ def test_changes_on_disk(library, tmp_path, client_watches):
         edit(tmp_path / "outside/list.md", "Halls", "Booths")
         client.eventually(lambda: "✓ REQ-20: Booths" in client.titles("src/Room.java"))
         assert client.messages == []
+
+
+@pytest.mark.parametrize("how", ["deleted", "moved with its parent"])
+def test_a_root_that_is_made_again_is_watched_again(tmp_path, how):
+    root = tmp_path / "work/project"
+    files = {"requirements.md": "## REQ-20: Study rooms", "src/Room.java": ROOM}
+    write(root, files)
+    with Client(root) as client:
+        client.ready()
+        shutil.rmtree(root) if how == "deleted" else root.parent.rename(tmp_path / "old")
+        client.eventually(lambda: client.statuses[-1]["requirements"] == 0)
+        write(root, files)
+        client.eventually(lambda: MARK in client.titles("src/Room.java"))
+        write(root, {"src/Hall.java": ROOM.replace("Room", "Hall")})
+        client.eventually(lambda: MARK in client.titles("src/Hall.java"))
 
 
 def test_named_requirements_are_watched_in_hidden_and_linked_folders(library, tmp_path):

@@ -13,7 +13,13 @@ from pygls.uris import to_fs_path
 
 TIMEOUT = 120
 
+LITERAL_ACTIONS = {
+    "textDocument": {
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}}
+    }
+}
 FULL_CLIENT = {
+    **LITERAL_ACTIONS,
     "window": {"workDoneProgress": True, "showDocument": {"support": True}},
     "workspace": {"codeLens": {"refreshSupport": True}, "workspaceFolders": True},
 }

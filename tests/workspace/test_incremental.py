@@ -339,7 +339,7 @@ def test_after_a_long_idle_the_links_are_those_of_a_fresh_start(library, monkeyp
     write(library, made_up_code(100))
     text = (library / LOANS).read_text().replace("loan.renewals++;", "payTheFine(loan);")
     snapshots = Queue()
-    host = Host(Mock(on_snapshot=snapshots.put), client_watches=True, named=[])
+    host = Host(Mock(on_snapshot=snapshots.put), watches_code=False, named=[])
 
     def next_ready():
         return next(

@@ -51,10 +51,10 @@ class Listener(Protocol):
 class Host:
     """Its public methods are for one other thread, and return at once."""
 
-    def __init__(self, listener: Listener, client_watches: bool, named: Sequence[Path]) -> None:
+    def __init__(self, listener: Listener, watches_code: bool, named: Sequence[Path]) -> None:
         """`named` are requirement files and folders that win over every folder's settings."""
         self._named = named
-        self._listener, self._client_watches = listener, client_watches
+        self._listener, self._watches_code = listener, watches_code
         self._cache, self._workers = Cache(cache_folder()), Workers(niceness=_NICENESS)
         self._watcher, self._trimmer = Watcher(listener.on_file_event), Trimmer()
         self._changes: SimpleQueue[Callable[[], None]] = SimpleQueue()
@@ -255,11 +255,9 @@ class Host:
                 if is_folder(path):
                     deep.append(path)
                 shallow.append(path.parent)
-            # VS Code never sees into folders that were made inside each other at one go.
-            deep.append(root / FOLDER)
-            if not self._client_watches:
+            if self._watches_code:
                 # A watch on the whole root would also cover `.git` and `node_modules`.
-                inside = [root / name for name in workspace.reader.top_folders]
+                inside = [root / name for name in (*workspace.reader.top_folders, FOLDER)]
                 deep += inside if len(inside) <= _MOST_WATCHED_FOLDERS else [root]
                 shallow.append(root)
         return dict.fromkeys(shallow, False) | dict.fromkeys(deep, True)

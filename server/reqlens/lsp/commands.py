@@ -19,7 +19,6 @@ from reqlens.features.places import place_of_requirement
 from reqlens.features.requirements import label
 from reqlens.features.search import DEFAULT_RESULTS, NO_GOOD_MATCH, find_in_folders, matched_well
 from reqlens.lsp.binary_previews import location_to_read
-from reqlens.lsp.convert import path_of
 from reqlens.lsp.hover import as_message
 from reqlens.lsp.rows import LinkRow, RequirementRow, ReviewRow, Rows, UntracedRow
 from reqlens.lsp.session import Session
@@ -118,9 +117,10 @@ async def rebuild(ls: Session, folder: Folder) -> None:
 
 
 async def choose_requirements(ls: Session, chosen: Files) -> settings.Choice:
-    root, files = path_of(chosen.root), [*filter(None, map(path_of, chosen.uris))]
+    root, files = ls.file_at(chosen.root), [*filter(None, map(ls.file_at, chosen.uris))]
     if root is None or root not in ls.views or not files:
         raise InputError("choose a file on disk, for one of the workspace's folders")
+    ls.protocol.ignore_cancel()
     choice = await asyncio.to_thread(settings.choose_requirements, root, files, chosen.columns)
     ls.touch(root / SETTINGS_FILE)
     return choice

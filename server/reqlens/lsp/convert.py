@@ -1,6 +1,7 @@
 """Converts between the protocol's URIs and columns and our own paths and positions."""
 
 import os
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +15,7 @@ from reqlens.base.text import Position
 
 def path_of(uri: str) -> Path | None:
     """None for anything but a file of this machine: a drive letter means nothing on Linux."""
+    uri = re.sub("(?i)^file://localhost/", "file:///", uri)
     try:
         file = Path(os.path.normpath(uris.to_fs_path(uri) or ""))
     except ValueError:

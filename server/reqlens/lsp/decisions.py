@@ -133,6 +133,7 @@ async def write(ls: Session, decision: Callable[[], Written]) -> str:
     """One at a time, so that each sees the one before and `undoLast` has their order."""
     async with ls.writing:
         await ls.caught_up()
+        ls.protocol.ignore_cancel()
         written = await asyncio.to_thread(decision)
         if written.path:
             ls.written.append(written)

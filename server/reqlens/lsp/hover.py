@@ -4,6 +4,8 @@ import re
 from itertools import islice
 from pathlib import Path
 
+from markdown_it import MarkdownIt
+
 from reqlens.base.text import count, shorten
 from reqlens.engine.snapshot import Snapshot
 from reqlens.features.editor.cursor import Hover
@@ -45,6 +47,16 @@ def requirement_card(root: Path, requirement: Requirement, verdict: str = "") ->
         place = as_text(f"{file_name}, {requirement.place}")
     heading = f"**{as_text(shorten(name, 160))}** · {place}"
     return "\n\n".join(filter(None, (heading, _paragraphs(requirement.text), verdict)))
+
+
+def without_markup(card: str) -> str:
+    parser = MarkdownIt()
+    # Else a link to a file would stay as it is written.
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]
+    blocks = (block.children for block in parser.parse(card) if block.children)
+    return "\n\n".join(
+        "".join("\n" if each.tag == "br" else each.content for each in block) for block in blocks
+    )
 
 
 def as_text(text: str) -> str:

@@ -22,7 +22,7 @@ def initialize(ls: Session, params: types.InitializeParams) -> None:
     encoding = ls.workspace.position_encoding or "utf-16"
     ls.columns = Columns(getattr(encoding, "value", encoding))
     ls.overrides[None] = _overrides(params.initialization_options)
-    ls.start(_client_watches(ls))
+    ls.start()
 
 
 def initialized(ls: Session, _: types.InitializedParams) -> None:
@@ -33,7 +33,8 @@ def initialized(ls: Session, _: types.InitializedParams) -> None:
         ls.add_folder(root)
     if not ls.views:
         ls.send_status()
-    if _client_watches(ls):
+    # As a second source only, since Helix reports nothing but its own writes.
+    if ls.can("workspace.did_change_watched_files.dynamic_registration"):
         watchers = [types.FileSystemWatcher(glob_pattern="**/*")]
         registration = types.Registration(
             id="reqlens-files",
@@ -59,7 +60,7 @@ def did_close(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
 
 def did_change_files(ls: Session, params: types.DidChangeWatchedFilesParams) -> None:
     for change in params.changes:
-        file = path_of(change.uri)
+        file = ls.file_at(change.uri)
         # A folder "changes" whenever a file in it does.
         if file and not (change.type == types.FileChangeType.Changed and is_folder(file)):
             ls.touch(file)
@@ -82,8 +83,8 @@ def did_change_settings(ls: Session, params: types.DidChangeConfigurationParams)
 
 
 async def _pull_settings(ls: Session) -> None:
-    workspace, roots = ls.client_capabilities.workspace, list(ls.views)
-    if not (workspace and workspace.configuration and roots):
+    roots = list(ls.views)
+    if not (roots and ls.can("workspace.configuration")):
         return
     items = [types.ConfigurationItem(scope_uri=uri_of(root), section=_SECTION) for root in roots]
     with suppress(JsonRpcException):
@@ -102,9 +103,3 @@ def _overrides(settings: object) -> dict[str, Any]:
         if key not in _CLIENT_SETTINGS and value not in (None, "", [], {}):
             found[key] = value
     return found
-
-
-def _client_watches(ls: Session) -> bool:
-    workspace = ls.client_capabilities.workspace
-    watching = workspace and workspace.did_change_watched_files
-    return bool(watching and watching.dynamic_registration)

@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from reqlens.base.problems import Finding
-from reqlens.lsp.convert import Columns, underlined, uri_of
+from reqlens.lsp.convert import Columns, underlined
 
 _SECONDS_FOR_AN_ANSWER = 2
 _SEVERITIES = {each.name.lower(): each for each in types.DiagnosticSeverity}
@@ -43,12 +43,17 @@ class LensRefresher:
 class DiagnosticsPublisher:
     """Every client takes pushed diagnostics, for closed files too, so none is asked to pull."""
 
-    def __init__(self, server: LanguageServer, owner: Callable[[Path], Path | None]) -> None:
+    def __init__(
+        self,
+        server: LanguageServer,
+        owner: Callable[[Path], Path | None],
+        uri_for: Callable[[Path], str],
+    ) -> None:
         """`owner` gives the folder that speaks for a file."""
         self._server = server
-        self._owner = owner
+        self._owner, self._uri_for = owner, uri_for
         self._found: dict[Path, _ByFile] = {}
-        self._sent: _ByFile = {}
+        self._sent: dict[str, list[Finding]] = {}
 
     def publish(self, root: Path, findings: Iterable[Finding], columns: Columns) -> None:
         """Replace what one folder found."""
@@ -57,23 +62,24 @@ class DiagnosticsPublisher:
             self._found[root].setdefault(root / finding.path, []).append(finding)
         # The client keeps one list for each file, however many folders read that file.
         current = {
-            file: found
+            self._uri_for(file): found
             for folder, by_file in self._found.items()
             for file, found in by_file.items()
             if len(self._found) == 1 or self._owner(file) in (folder, None)
         }
         sent, self._sent = self._sent, current
-        for file in sorted(sent.keys() | current.keys()):
-            if sent.get(file) != current.get(file):
-                diagnostics = [_as_diagnostic(each, columns) for each in current.get(file, ())]
+        # A file's URI can change its spelling, and the client may take both for the same.
+        for uri in [*sorted(sent.keys() - current.keys()), *sorted(current)]:
+            if sent.get(uri) != current.get(uri):
+                diagnostics = [_as_diagnostic(each, columns) for each in current.get(uri, ())]
                 self._server.text_document_publish_diagnostics(
-                    types.PublishDiagnosticsParams(uri=uri_of(file), diagnostics=diagnostics)
+                    types.PublishDiagnosticsParams(uri=uri, diagnostics=diagnostics)
                 )
 
     def resend(self, file: Path) -> None:
         """An edit moves or drops the client's underlines, even where ours stay the same."""
-        if file in self._sent:
-            self._sent[file] = []
+        if (uri := self._uri_for(file)) in self._sent:
+            self._sent[uri] = []
 
 
 def _as_diagnostic(finding: Finding, columns: Columns) -> types.Diagnostic:

@@ -13,7 +13,7 @@ from reqlens.features.requirements import cited_name, label
 from reqlens.lsp.binary_previews import location_to_read
 from reqlens.lsp.commands import find_everywhere
 from reqlens.lsp.convert import uri_of
-from reqlens.lsp.hover import as_message, hover_card
+from reqlens.lsp.hover import as_message, hover_card, without_markup
 from reqlens.lsp.session import Document, Session
 
 _MOST_SYMBOLS = 200
@@ -47,9 +47,12 @@ def hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
     found = hover_at(document.snapshot, document.path, _cursor(ls, document, params.position))
     if not found:
         return None
-    card = hover_card(document.snapshot, found)
+    kind, card = types.MarkupKind.Markdown, hover_card(document.snapshot, found)
+    formats = ls.can("text_document.hover.content_format") or ()
+    if next((each for each in formats if each in [*types.MarkupKind]), kind) != kind:
+        kind, card = types.MarkupKind.PlainText, without_markup(card)
     return types.Hover(
-        contents=types.MarkupContent(kind=types.MarkupKind.Markdown, value=card),
+        contents=types.MarkupContent(kind=kind, value=card),
         range=ls.columns.span(found.place.at or START, found.place.text),
     )
 

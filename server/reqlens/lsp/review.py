@@ -172,6 +172,7 @@ async def undo_last(ls: Session, _: Folder) -> Json:
     async with ls.writing:
         if not ls.written:
             raise InputError("Nothing to undo.")
+        ls.protocol.ignore_cancel()
         last = ls.written.pop()
         message = take_back(last)
         await ls.ledger_changed(last.root)

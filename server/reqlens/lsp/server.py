@@ -59,6 +59,7 @@ _COMMANDS: dict[str, Callable[[Session, Any], Awaitable[object]]] = {
     "listUnsaved": decisions.list_unsaved,
     "report": report.report,
     "chooseRequirements": commands.choose_requirements,
+    "applyEdit": actions.apply_edit,
     "rebuild": commands.rebuild,
     "confirm": decisions.confirm,
     "confirmAll": decisions.confirm_all,
@@ -110,6 +111,7 @@ def _with_checked_argument(
     _, shape, *_ = typing.get_type_hints(command).values()
 
     async def run(ls: Session, *arguments: object) -> object:
+        ls.protocol.stop_on_cancel()
         given = arguments[0] if arguments else None
         try:
             # Lua cannot tell an empty object from an empty list.

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +24,7 @@ from reqlens.engine.sources import Sources
 from reqlens.features.decisions.ledger import LEDGER_FOLDER, Written
 from reqlens.features.editor.view import View, view_of
 from reqlens.features.requirements import no_requirements
-from reqlens.lsp.convert import Columns, path_of, relative_path
+from reqlens.lsp.convert import Columns, path_of, relative_path, uri_of
 from reqlens.lsp.hover import as_message
 from reqlens.lsp.progress import ProgressBar
 from reqlens.lsp.publishing import DiagnosticsPublisher, LensRefresher
@@ -51,13 +53,15 @@ class Session(LanguageServer):
         self.columns = Columns("utf-16")
         self.views: dict[Path, View] = {}
         self.buffers: dict[Path, str] = {}
+        # Of the open files, as the client spells them.
+        self._uris: dict[Path, str] = {}
         # The editor's settings, for all folders and for single ones.
         self.overrides: dict[Path | None, Mapping[str, Any]] = {}
         # The decisions that can be taken back, and the requirements that a review has gone past.
         self.written: list[Written] = []
         self.writing = asyncio.Lock()
         self.passed: set[tuple[Path, str]] = set()
-        self._diagnostics = DiagnosticsPublisher(self, self._owner)
+        self._diagnostics = DiagnosticsPublisher(self, self._owner, self.uri_for)
         self._lenses = LensRefresher(self)
         self._progress = ProgressBar(self)
         self._read = self._settled = 0
@@ -67,9 +71,9 @@ class Session(LanguageServer):
         self._is_announced = False
         self._last_status: object = None
 
-    def start(self, client_watches: bool) -> None:
+    def start(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self.host = Host(self, client_watches, self.named)
+        self.host = Host(self, watches_code=True, named=self.named)
 
     def report_server_error(self, error: Exception, source: object) -> None:
         """pygls would show a pop-up for each, though the user can do nothing about them."""
@@ -78,8 +82,27 @@ class Session(LanguageServer):
 
     # What handlers ask.
 
+    def can(self, capability: str) -> Any:  # noqa: ANN401
+        """By its dotted path. None if the client does not state it."""
+        with suppress(AttributeError):
+            return attrgetter(capability)(self.client_capabilities)
+        return None
+
+    def file_at(self, uri: str) -> Path | None:
+        """As its folder spells it, where only one of the two was opened through a link."""
+        file = path_of(uri)
+        if file and not self._owner(file):
+            real = Path(os.path.realpath(file))
+            for root in self.views:
+                if real.is_relative_to(real_root := os.path.realpath(root)):
+                    return root / real.relative_to(real_root)
+        return file
+
+    def uri_for(self, file: Path) -> str:
+        return self._uris.get(file) or uri_of(file)
+
     def document(self, uri: str) -> Document | None:
-        if (file := path_of(uri)) and (root := self._owner(file)):
+        if (file := self.file_at(uri)) and (root := self._owner(file)):
             return Document(
                 self.views[root].snapshot, relative_path(file, root), self.buffers.get(file, "")
             )
@@ -94,7 +117,7 @@ class Session(LanguageServer):
 
     def snapshots(self, root_uri: str = "") -> list[Snapshot]:
         """Of the folder with this URI, or of all."""
-        wanted = path_of(root_uri)
+        wanted = self.file_at(root_uri)
         return [view.snapshot for root, view in self.views.items() if wanted in (None, root)]
 
     def overrides_for(self, root: Path) -> Mapping[str, Any]:
@@ -147,11 +170,13 @@ class Session(LanguageServer):
         self._changed()
 
     def set_buffer(self, uri: str, text: str | None) -> None:
-        if not (file := path_of(uri)):
+        if not (file := self.file_at(uri)):
             return
         if text is None:
             self.buffers.pop(file, None)
+            self._uris.pop(file, None)
         else:
+            self._uris[file] = uri
             text = self.buffers[file] = unify_line_ends(text).removeprefix("\ufeff")
         for root in self.views:
             if self._hand_over(root, file, text):

@@ -1,7 +1,9 @@
 """Where pygls's handling of messages falls short: every request gets its answer, quietly."""
 
+import asyncio
 import json
 import logging
+from enum import Enum, EnumType
 from json import JSONDecodeError
 from typing import Any
 
@@ -14,6 +16,37 @@ from pygls.protocol import LanguageServerProtocol
 class Wire(LanguageServerProtocol):
     # The protocol wants 1 from an `exit` that no `shutdown` came before.
     exit_status = 0
+
+    def __init__(self, *arguments: Any) -> None:  # noqa: ANN401
+        super().__init__(*arguments)
+        for kind in vars(types).values():
+            if isinstance(kind, EnumType):
+                self._converter.register_structure_hook(kind, _member_or_value)
+        self._commands: dict[int | str, asyncio.Task[Any]] = {}
+
+    def as_workspace_edit(self, data: object) -> types.WorkspaceEdit:
+        try:
+            return self._converter.structure(data, types.WorkspaceEdit)
+        except ExceptionGroup as error:
+            raise exceptions.JsonRpcInvalidParams("bad argument: no workspace edit") from error
+
+    def stop_on_cancel(self) -> None:
+        """For a command's task. pygls would answer "cancelled", and let the task run on."""
+        task, key = asyncio.current_task(), self.msg_id
+        if not task or key is None or key not in self._request_futures:
+            raise asyncio.CancelledError
+        self._commands[key] = task
+        task.add_done_callback(lambda _: self._commands.pop(key, None))
+
+    def ignore_cancel(self) -> None:
+        """Once a command begins to write, it ends and gives its true answer."""
+        if self.msg_id is not None:
+            self._request_futures.pop(self.msg_id, None)
+
+    def _handle_cancel_notification(self, msg_id: int | str) -> None:
+        if msg_id in self._request_futures and msg_id in self._commands:
+            self._commands[msg_id].cancel()
+        super()._handle_cancel_notification(msg_id)
 
     def structure_message(self, data: dict[str, Any]) -> dict[str, Any]:
         """pygls calls this for every object inside a message too, so the work is done below."""
@@ -52,6 +85,9 @@ class Wire(LanguageServerProtocol):
             raise exceptions.JsonRpcInvalidRequest("the server has shut down")
         if self._workspace is None and method not in (types.INITIALIZE, types.EXIT):
             raise exceptions.JsonRpcServerNotInitialized
+        is_known = method in (*self.fm.features, *self.fm.builtin_features, types.CANCEL_REQUEST)
+        if "method" in message and not is_known:
+            raise exceptions.JsonRpcMethodNotFound.of(str(method))
         return super().structure_message(message)
 
     def _refuse(self, message: dict[str, Any], error: exceptions.JsonRpcException) -> None:
@@ -60,6 +96,14 @@ class Wire(LanguageServerProtocol):
         elif "id" in message:
             # An answer that cannot be read must still end the wait for it.
             self._handle_response(message["id"], error=error.to_response_error())
+
+
+def _member_or_value(value: object, kind: type[Enum]) -> object:
+    """The protocol's lists of values grow, and one that is unknown must not fail a message."""
+    try:
+        return kind(value)
+    except ValueError:
+        return value
 
 
 def _as_json(message: object) -> bytes:

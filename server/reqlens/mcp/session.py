@@ -26,7 +26,7 @@ class Session:
         self._settled = 0
         self._progress = "starting"
         self._advanced = threading.Condition()
-        self._host = Host(self, client_watches=True, named=named)
+        self._host = Host(self, watches_code=False, named=named)
         self._host.add_folder(root)
 
     def ranked(self) -> Snapshot:
