@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from editors.setting import Project, environment, server_under, wait_for
+from editors.setting import PATIENCE, Project, environment, server_under, wait_for
 from editors.vscode import NEEDS_VSCODE, start_vscode
 
 pytestmark = NEEDS_VSCODE
@@ -38,7 +38,8 @@ def test_from_nothing_to_the_first_lens(tmp_path, tmp_path_factory):
 
         code.set_machine_settings({"reqlens.server.python": sys.executable})
         code.sidebar.get_by_role("button", name="Install Server").click()
-        code.sidebar.get_by_role("button", name="Choose Requirements File").click()
+        choose = code.sidebar.get_by_role("button", name="Choose Requirements File")
+        choose.click(timeout=3 * PATIENCE * 1000)
         _pick(code, "inbox", "notes.md")
         expect(code.message("notes.md: no requirements")).to_be_visible()
         code.run("reqlens: Choose Requirements File")

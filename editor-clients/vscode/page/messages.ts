@@ -5,9 +5,11 @@ import type { Answer, PlacesInFile, Progress, Screen } from "../src/protocol";
 /** These are only shown in the editor. */
 export type Glance = { action: "preview" | "open"; key?: string };
 
+export type Simple = "start" | "skip" | "undo" | "more" | "accept" | "goTo" | "report";
+
 /** The page waits until each of these is answered with an `Update`. */
 export type Request =
-  | { action: "start" | "skip" | "undo" | "more" | "accept" | "goTo" | "report" }
+  | { action: Simple }
   | { action: "search"; query: string }
   | { action: "move"; key: string }
   | { action: "done"; answer: Answer; thenTests: boolean };

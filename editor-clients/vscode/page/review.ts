@@ -2,7 +2,7 @@
 
 import type { Place, PlacesInFile, Screen, Verdict } from "../src/protocol";
 import { type Action, button, element, fill } from "./elements";
-import type { Glance, Request, Update } from "./messages";
+import type { Glance, Request, Simple, Update } from "./messages";
 import { drawPlaces, type Mark } from "./places";
 
 declare function acquireVsCodeApi(): { postMessage(message: Glance | Request): void };
@@ -34,6 +34,8 @@ addEventListener("message", ({ data }: MessageEvent<Update>) => {
   const isNew = was !== is || (waitingFor?.action === "search" && !data.message);
   if (was !== is) [marks, note] = [new Map(), ""];
   [shown, waitingFor, question] = [data, undefined, undefined];
+  const open = places().filter((place) => canMark(place, marks.get(place.key)));
+  for (const key of marks.keys()) if (!open.some((place) => place.key === key)) marks.delete(key);
   if (isNew) list.scrollTop = 0;
   const first = shown.screen?.hasChanges && was !== is ? undefined : places()[0];
   select(isNew ? first : (currentPlace() ?? first));
@@ -103,9 +105,13 @@ function select(place: Place | undefined): void {
   draw();
 }
 
+function canMark(place: Place, how?: Mark): boolean {
+  return how === "ticked" ? place.canTick : place.canDrop;
+}
+
 function toggle(place: Place, how: Mark): void {
   if (marks.get(place.key) === how) marks.delete(place.key);
-  else if (how === "ticked" ? place.canTick : place.canDrop) marks.set(place.key, how);
+  else if (canMark(place, how)) marks.set(place.key, how);
   select(place);
 }
 
@@ -139,23 +145,19 @@ function placeActions(place = currentPlace()): Action[] {
 
 function screenActions(): Action[] {
   const { screen } = shown;
-  const plain = (
-    key: string,
-    label: string,
-    action: "skip" | "undo" | "more" | "accept" | "goTo" | "report",
-  ) => ({
+  const sending = (key: string, label: string, action: Simple) => ({
     key,
     label,
     run: () => send({ action }),
   });
-  if (!screen) return [plain("u", "Undo", "undo"), plain("p", "Open Report", "report")];
+  if (!screen) return [sending("u", "Undo", "undo"), sending("p", "Open Report", "report")];
   const count = marked("ticked").length;
   const outcome = count ? `confirm ${count}` : "confirm none";
   const search = (query: string) => (query ? send({ action: "search", query }) : ask(undefined));
   return [
     { key: "Enter", label: `Done: ${outcome}`, run: () => done(false) },
     screen.step === "code" && { key: "t", label: "Done, then tests", run: () => done(true) },
-    screen.proposals > 0 && plain("a", `Accept ${screen.proposals} proposed`, "accept"),
+    screen.proposals > 0 && sending("a", `Accept ${screen.proposals} proposed`, "accept"),
     screen.hasChanges && { key: "d", label: "What changed", run: () => select(undefined) },
     {
       key: "/",
@@ -164,10 +166,10 @@ function screenActions(): Action[] {
     },
     screen.verdicts.length > 0 && { key: "v", label: "Verdict", run: () => askVerdict(screen) },
     { key: "n", label: "Note", run: askNote },
-    plain("m", "More", "more"),
-    plain("s", "Skip", "skip"),
-    plain("g", "Go to", "goTo"),
-    plain("u", "Undo", "undo"),
+    sending("m", "More", "more"),
+    sending("s", "Skip", "skip"),
+    sending("g", "Go to", "goTo"),
+    sending("u", "Undo", "undo"),
   ].filter((each) => each !== false);
 }
 
