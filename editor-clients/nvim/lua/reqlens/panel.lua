@@ -21,6 +21,9 @@ function M.open()
   local options = vim.wo[window][0]
   options.wrap, options.linebreak, options.number, options.relativenumber = true, true, false, false
   options.signcolumn, options.fillchars, options.cursorline = "no", "eob: ", true
+  -- The full list is below the places, and may be out of sight.
+  options.statusline =
+    "1-9 tick · Enter done · / search · v verdict · s skip · u undo · q quit%=%P"
   vim.bo[buffer].filetype = "reqlens-review"
   return setmetatable({ buffer = buffer, window = window, is_wide = is_wide, by_line = {} }, Panel)
 end
@@ -71,7 +74,7 @@ function Panel:draw(review)
     add("Which tests verify it?", "Question")
   end
   for number, place in ipairs(review.places) do
-    if number == 1 or place.path ~= review.places[number - 1].path then
+    if self.is_wide and (number == 1 or place.path ~= review.places[number - 1].path) then
       add(labels.plain(vim.fs.basename(place.path)), "Directory", place)
     end
     local name, detail = name_line(place, number, review.marks[place.key], width)
@@ -94,9 +97,10 @@ function Panel:draw(review)
   for _, each in ipairs(colours) do
     vim.hl.range(self.buffer, namespace, unpack(each))
   end
+  local message = review.message ~= "" and " · " .. review.message or ""
+  local note = review.note ~= "" and " · Note: " .. review.note or ""
+  local bar = ("%s%s%s"):format(review.progress, message, note)
   -- A bar would evaluate what a user's text has after a percent sign.
-  local note = review.note ~= "" and " Note: " .. review.note or ""
-  local bar = ("%s  %s%s"):format(review.progress, review.message, note)
   vim.wo[self.window][0].winbar = labels.plain(bar):gsub("%%", "%%%%") .. "%<"
   if not self.is_wide then
     local needed = vim.api.nvim_win_text_height(self.window, {}).all + 1
