@@ -91,6 +91,8 @@ def test_untraced_code_is_in_the_problems_panel_until_a_setting_says_no(code, pr
 
 
 def test_search_previews_as_you_type_and_jumps_on_enter(code, project):
+    # Else the preview would already look like the jump.
+    code.go_to(project.file("LoanService.java"), "checkOut(")
     code.go_to(project.file("Raffle.java"), "drawWinners")
     with paused(server_under(code.process)):
         code.run(FIND)
@@ -193,14 +195,9 @@ def test_the_view_confirms_undoes_and_rejects(code, project):
     code.press_row_button(link, "Confirm Link", until=link.filter(has_text="confirmed"))
     code.press_row_button(link, "Undo Decision", until=link.filter(has_text="matches"))
     before = project.decisions()
-
-    def double_click():
-        link.hover()
-        link.get_by_role("button", name="Reject Link").dblclick(delay=120, timeout=ONE_TRY)
-        expect(link).to_contain_text("rejected", timeout=ONE_TRY)
-
-    insist(double_click)
-    expect(code.status_bar).to_contain_text("Rejected REQ-15 on FineCalculator#overdueFine")
+    told = code.status_bar.get_by_text("Rejected REQ-15 on FineCalculator#overdueFine")
+    code.press_row_button(link, "Reject Link", until=told, clicks=2)
+    expect(link).to_contain_text("rejected")
     assert project.has_decision("REQ-15", "overdueFine", "rejected")
     assert len(project.decisions() - before) == 1
 
@@ -365,8 +362,8 @@ def test_a_second_folder_has_requirements_and_levels_of_its_own(code, project):
     expect(code.row("REQ-11")).to_have_attribute("aria-level", "1")
 
 
-def test_a_crash_offers_a_restart(code):
-    code.open("LoanService.java")
+def test_a_crash_offers_a_restart(code, project):
+    code.go_to(project.file("LoanService.java"), "renew(")
     server_under(code.process).kill()
     expect(code.sidebar).to_contain_text("has stopped")
     expect(code.lens("REQ-11")).to_have_count(0)

@@ -144,13 +144,13 @@ class VSCode:
     def row(self, text):
         return self.sidebar.locator(".monaco-list-row", has_text=text).first
 
-    def press_row_button(self, row, label, until):
+    def press_row_button(self, row, label, until, clicks=1):
         """Presses it until that locator shows."""
 
         def attempt():
             row.hover()
             if (button := row.get_by_role("button", name=label)).is_visible():
-                button.click(timeout=ONE_TRY)
+                button.click(timeout=ONE_TRY, click_count=clicks, delay=60)
             expect(until).to_be_visible(timeout=ONE_TRY)
 
         insist(attempt)
