@@ -22,6 +22,8 @@ from reqlens.requirements.vocabulary import fold
 CARD = "card"
 _USE_CASE_FIELD = lazy(rf"{vocabulary.USE_CASE_FIELD}(?:\(s\))?")
 _NAME_FIELD = lazy(rf".*(?:{vocabulary.TITLE_NAME}|{vocabulary.USE_CASE}).*")
+# A range or a list, as in a matrix.
+_SEVERAL_IDS = lazy(r"([A-Z]+-?)\d+ ?[-,] ?\1\d")
 _LONGEST_NAME = 40
 
 
@@ -49,6 +51,8 @@ def read_document_table(
         return None
     columns = layout.columns
     names = [row.cell(columns.id) for row in layout.body]
+    if sum(bool(_SEVERAL_IDS.match(with_hyphens(name))) for name in names) * 2 > len(names):
+        return None
     has_ids = any(map(finder.is_id, names))
     if not has_ids:
         # Bare numbers are ids only under "ID": steps and revisions are numbered too.
