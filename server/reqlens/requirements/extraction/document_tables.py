@@ -143,6 +143,6 @@ def _pairs(row: TableRow) -> list[tuple[str, str]]:
         name, colon, value = cells[0].partition(":")
         is_field = colon and len(name) <= _LONGEST_NAME
         return [(name.strip(), value.strip()) if is_field else (cells[0], "")]
-    if len(cells) == 4 and cells[0].endswith(":") and cells[2].endswith(":"):
-        return [(cells[0][:-1], cells[1]), (cells[2][:-1], cells[3])]
+    if len(cells) == 4 and (cells[2].endswith(":") or _NAME_FIELD.fullmatch(fold(cells[2]))):
+        return [(cells[0].rstrip(":"), cells[1]), (cells[2].rstrip(":"), cells[3])]
     return [(cells[0].rstrip(": "), " | ".join(cells[1:]))]

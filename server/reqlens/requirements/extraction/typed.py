@@ -79,7 +79,7 @@ def outlined(blocks: Sequence[DocumentBlock], labelled: Container[int]) -> list[
         elif block.kind != "heading" and block.depth:
             block = block._replace(depth=block.depth + len(shapes))
         elif found and _runs_on(found[-1], block, blocks[position + 1 : position + 2]):
-            block = block._replace(depth=found[-1].depth)
+            block = block._replace(depth=found[-1].depth or 1)
         else:
             shapes = []
         found.append(block)
@@ -87,9 +87,11 @@ def outlined(blocks: Sequence[DocumentBlock], labelled: Container[int]) -> list[
 
 
 def _runs_on(above: DocumentBlock, block: DocumentBlock, below: Sequence[DocumentBlock]) -> bool:
-    """Whether a paragraph belongs to the item above it. Word and PDF do not say so."""
-    if block.kind != "paragraph" or block.line or above.kind == "heading" or not above.depth:
+    """Whether a paragraph belongs to the block above it. Word and PDF do not say so."""
+    if block.kind != "paragraph" or block.line or above.kind not in ("item", "paragraph"):
         return False
+    if not above.depth:
+        return block.text[:1].islower()
     is_broken = above.text[-1:] not in ".!?。;" and not block.text[:1].isupper()
     is_between = block.text.endswith(".") and any(each.kind == "item" for each in below)
     return (is_broken or is_between) and not block.text.endswith((":", "："))
@@ -104,6 +106,7 @@ def _title_depth(blocks: Sequence[DocumentBlock], position: int, recurs: bool) -
     if not (is_line or is_numbered) or not _is_short(block.text) or position + 1 == len(blocks):
         return 0
     text, below = block.text, blocks[position + 1]
+    above = blocks[position - 1] if position else DocumentBlock("heading", "")
     purpose = purpose_of(text)
     if is_known_field(text) or recurs:
         return 0
@@ -112,16 +115,15 @@ def _title_depth(blocks: Sequence[DocumentBlock], position: int, recurs: bool) -
     )
     is_over_text = below.kind != "heading" and not below.depth and not BULLET.match(below.text)
     if is_numbered:
-        is_title = (is_known and block.depth == 1) or (
-            is_over_text and not below.text[:1].islower()
-        )
-        return (DEEPEST_HEADING + block.depth) * is_title
+        # The last item of a list is over text too.
+        is_last = (above.kind, above.depth) == (block.kind, block.depth)
+        is_over_text &= not (is_last or text[0].islower() or below.text[:1].islower())
+        return (DEEPEST_HEADING + block.depth) * (is_over_text or (is_known and block.depth == 1))
     if depth := depth_of_title(text):
         is_title = is_known or block.style == "bold" or (is_over_text and below.text[:1].isalpha())
         return (DEEPEST_HEADING + depth) * is_title
-    above = blocks[position - 1].text if position else ""
     # The value of a field can stand on a line of its own.
-    is_value = above.endswith(":") or is_known_field(above)
+    is_value = above.text.endswith(":") or is_known_field(above.text)
     is_over_fields = is_known_field(below.text) and not is_value and text[-1] != ":"
     is_over_more = below.kind in ("item", "table") or not _TITLE.fullmatch(below.text)
     is_name = is_over_more and word_count(text) < 5 and ":" not in text and len(text) < 30

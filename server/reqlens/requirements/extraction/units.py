@@ -22,6 +22,7 @@ from reqlens.requirements.sentences import (
     is_story,
     sentence_spans,
     sentences_of,
+    word_count,
 )
 
 DEMAND = "it says shall or must, or is a user story"
@@ -159,7 +160,8 @@ class Cutter:
             yield from self._in_list(node)
         else:
             # What has a number of its own is cited on its own.
-            numbered = dict.fromkeys(each for each in items if TYPED_NUMBER.match(each.text))
+            typed = (each for each in items if TYPED_NUMBER.match(each.text))
+            numbered = dict.fromkeys(each for each in typed if word_count(each.text) > 2)
             own = node.holding([each for each in node.children if each not in numbered])
             is_demanded = any(is_demand(each.text) for each in (own, *own.below()))
             yield self._unit(own, DEMAND if is_demanded else LISTED)

@@ -59,7 +59,7 @@ def _note_guess(account: Account, stated: Sequence[Unit]) -> None:
     file = account.file
     guesses = sum(each.reason in (LISTED, DESCRIBED) for each in stated)
     is_named = file.is_in_named_folder or file.expectation is Expectation.NAMED
-    if guesses > max(_FEW, len(stated) / 4) and not is_named:
+    if guesses >= max(_FEW, len(stated) / 10) and not is_named:
         message = (
             f"{guesses} of its list items and sections have no id, and are guessed to be "
             "requirements; check them with `requirements --explain`, then name it in reqlens.toml"
