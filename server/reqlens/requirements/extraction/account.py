@@ -7,7 +7,7 @@ from reqlens.requirements.extraction.definitions import is_contents_line
 from reqlens.requirements.extraction.outline import PREFACE, sections_of
 from reqlens.requirements.extraction.typed import TYPED_NUMBER, outlined
 from reqlens.requirements.file import Part, RequirementFile
-from reqlens.requirements.ids import Label
+from reqlens.requirements.ids import Label, slug
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.patterns import lazy
 
@@ -51,9 +51,13 @@ class Account:
         """The outline without remarks, figures' captions and lines that point to a section."""
         headings = [block.text for block in self.outline if block.kind == "heading"]
         numbers = {number[1] for text in headings if (number := TYPED_NUMBER.match(text))}
+        # A list of contents may have no page numbers.
+        titles = set(map(slug, headings))
+        first_text = next((n for n, b in enumerate(self.outline) if b.text.endswith(".")), 0)
         for position, block in enumerate(self.outline):
             number = TYPED_NUMBER.match(text := block.text)
             is_pointer = is_contents_line(text) or (number and number[1] in numbers)
+            is_pointer = is_pointer or (position < first_text and slug(text) in titles)
             is_empty = block.style in ("note", "link") or _NO_TEXT.fullmatch(text)
             is_taken = only_free and position not in self.free
             if block.kind == "heading" or not (is_pointer or is_empty or is_taken):

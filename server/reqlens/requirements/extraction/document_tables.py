@@ -104,8 +104,10 @@ def _read_card(
     found = ((n, side, finder.leading(fields[n][side], is_heading=True)) for n, side in places)
     position, side, label = next((each for each in found if each[2]), (-1, 0, None))
     is_use_case = sum(bool(_USE_CASE_FIELD.fullmatch(fold(name))) for name in names) > 1
-    if label and (is_use_case or columns.title or columns.text):
+    is_headed = (position, side) == (0, 0) and not fields[0][1] and len(rows[-1].cells) == 2
+    if label and (is_use_case or columns.title or columns.text or is_headed):
         name = with_hyphens(label.id)
+        title = "" if label.rest and title.startswith(label.id) else title
         title = title or label.rest or (fields[0][1] if side == 0 else "")
     elif is_use_case:
         named = (value for name, value in fields if _NAME_FIELD.fullmatch(fold(name)))

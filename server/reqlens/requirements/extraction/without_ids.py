@@ -26,6 +26,7 @@ _INSTALLING = lazy(
 )
 _FUNCTIONS = lazy(
     f"fun[ck][ct]?ional|fonctionn|{vocabulary.STORY}|{vocabulary.USE_CASE}|{vocabulary.FEATURES}"
+    rf"|\b{vocabulary.SPECIFICATION}\b"
 )
 # So many demands or list items can stand in any text.
 _FEW = 3
@@ -47,7 +48,8 @@ def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_templ
     elif count or file.expectation is Expectation.NAMED:
         _add(account, stated)
     elif cause := _why_something_else(account, stated):
-        raise NoRequirementsError(cause, is_harmless=True)
+        # Notes of that kind are seldom made in Word or printed to PDF.
+        raise NoRequirementsError(cause, is_harmless=any(block.line for block in account.blocks))
     elif is_expected or demands or any(each.reason == TITLED for each in stated):
         _add(account, stated)
     if account.found:
@@ -76,17 +78,18 @@ def _is_mostly_lists(blocks: Sequence[DocumentBlock]) -> bool:
 
 def _why_something_else(account: Account, stated: Sequence[Unit]) -> str:
     demands = [each for each in stated if each.reason == DEMAND]
-    blocks = account.blocks
-    titles = [block.text for block in blocks if block.kind == "heading"]
+    blocks, name = account.blocks, account.file.disk_path.stem
+    titles = [block.text for block in account.outline if block.kind == "heading"]
     # A product's needs say "must", and a specification's tend to say more.
     is_specified = any(
         not _INSTALLING.search(each.requirement.text) and is_binding(each.requirement.text)
         for each in demands
     )
-    if is_specified or len(demands) > 3 * _FEW or any(_FUNCTIONS.search(fold(t)) for t in titles):
+    names_functions = any(_FUNCTIONS.search(fold(title)) for title in (name, *titles))
+    if is_specified or names_functions or len(demands) > 3 * _FEW:
         return ""
-    own_titles = titles[:1] if title_position(blocks) is not None else []
-    if any(purpose_of(title).is_aside for title in (account.file.disk_path.stem, *own_titles)):
+    own_titles = [] if (top := title_position(blocks)) is None else [blocks[top].text]
+    if any(purpose_of(title).is_aside for title in (name, *own_titles)):
         return "it is an introduction, a glossary or the like"
     names = [
         each
