@@ -46,6 +46,7 @@ def split_lines(block: DocumentBlock) -> Iterator[DocumentBlock]:
     for above, line in pairwise(lines):
         offset += len(above) + 1
         is_marked = BULLET.match(line) or TYPED_NUMBER.match(line) or is_known_field(line)
+        is_marked = is_marked or (line.endswith(":") and above.endswith(".") and _is_short(line))
         is_under_title = not start and purpose_of(above) is not Purpose.UNKNOWN and _is_short(above)
         if are_apart or is_marked or (is_under_title and not line[:1].islower()):
             yield block.part(start, offset)

@@ -30,6 +30,8 @@ _FUNCTIONS = lazy(
 )
 # So many demands or list items can stand in any text.
 _FEW = 3
+# In characters. More is probably several requirements.
+_LONGEST = 1000
 
 
 def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_template: bool) -> None:
@@ -59,11 +61,12 @@ def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_templ
 def _note_guess(account: Account, stated: Sequence[Unit]) -> None:
     """Whoever names the file has looked at it. Discovery has to say when it is not sure."""
     file = account.file
-    guesses = sum(each.reason in (LISTED, DESCRIBED) for each in stated)
+    guesses = [len(each.requirement.text) for each in stated if each.reason in (LISTED, DESCRIBED)]
+    are_many = len(guesses) >= max(_FEW, len(stated) / 10) or max(guesses, default=0) > _LONGEST
     is_named = file.is_in_named_folder or file.expectation is Expectation.NAMED
-    if guesses >= max(_FEW, len(stated) / 10) and not is_named:
+    if are_many and not is_named:
         message = (
-            f"{guesses} of its list items and sections have no id, and are guessed to be "
+            f"{len(guesses)} of its list items and sections have no id, and are guessed to be "
             "requirements; check them with `requirements --explain`, then name it in reqlens.toml"
         )
         file.report(None, "guessed-requirements", message, "warning")
