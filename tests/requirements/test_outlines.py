@@ -159,3 +159,30 @@ def test_a_lens_shortens_a_long_id(read):
         "The desk shall lend a book for fourteen days.",
         "001-members…/FR-001: It locks.",
     ]
+
+
+def test_a_specification_is_never_taken_for_things_to_install(read):
+    text = "Java 17 and a JDK are used.\n\n- Lend a book\n- Renew a loan"
+    assert "lend-a-book" in ids(read({"docs/SRS.md": text}, named=[]))
+
+
+def test_a_line_with_an_id_is_not_swallowed_in_silence(read):
+    text = (
+        "C1. It shall lend a book to each\nof the members who ask for one\nC2. It shall count\n\n"
+        "V1. It shall draw"
+    )
+    found = read({"a.md": text})
+    assert fields(found, "id") == ["C1", "C2"]
+    assert problems(found) == [("a.md", 5, "unread-line")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- [P0] REQ-1: Lend\n- [P1] REQ-2: Renew", ["REQ-1", "REQ-2"]),
+        ("| | R-1 Lend |\n|-|-|\n| Resumen | Presta un libro |", ["R-1"]),
+        (FIRST + "## Map\n| ID | Title |\n|-|-|\n| REQ-1–REQ-3 | Lending |", ["REQ-1"]),
+    ],
+)
+def test_ids_among_others(read, text, expected):
+    assert fields(read({"a.md": text}), "id") == expected

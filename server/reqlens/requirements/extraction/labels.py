@@ -15,7 +15,7 @@ from reqlens.requirements.ids import (
     series_of,
 )
 from reqlens.requirements.patterns import lazy
-from reqlens.requirements.sentences import is_statement
+from reqlens.requirements.sentences import is_binding, is_statement
 from reqlens.requirements.vocabulary import fold
 
 _ID_FIELD = lazy(r"^([^\n:：]{1,40}?) ?[:：][ \t]*(\S+(?: \d+)?)[ \t]*$\n?", re.MULTILINE)
@@ -105,7 +105,7 @@ def _split_at_ids(
             is_new = (label.is_set_apart and label.rest) or is_sentence or is_alone
             # A wrapped sentence can end in an id that it cites.
             is_bracketed = line[0] in _OPENING_BRACKETS or line.startswith(f"{label.id}. ")
-            is_wrapped = above[-1].isalpha() and not finder.leading(above)
+            is_wrapped = above[-1].isalpha() and not (finder.leading(above) or is_binding(line))
             is_cited = label.rest[:1] in tuple(";,.)") or (
                 is_bracketed and is_wrapped and above.count(" ") > 4
             )

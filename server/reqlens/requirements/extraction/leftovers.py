@@ -8,9 +8,10 @@ from reqlens.base.text import count, shorten
 from reqlens.requirements.columns import is_prose
 from reqlens.requirements.documents.blocks import DocumentBlock
 from reqlens.requirements.extraction.account import Account
+from reqlens.requirements.extraction.definitions import owners
 from reqlens.requirements.extraction.outline import Section
 from reqlens.requirements.ids import IdFinder, series_of, with_hyphens
-from reqlens.requirements.sentences import id_from_words
+from reqlens.requirements.sentences import id_from_words, is_binding
 
 # An id counts as a label among this many characters from the start of a line.
 _REACH = 60
@@ -18,6 +19,7 @@ _MOST_SERIES = 50
 _TEXT = ("paragraph", "item", "table")
 # In characters. More is no longer the lead-in to the requirements beside it.
 _LONGEST_LEAD = 500
+_LABELLED_LINE = re.compile(r"^([A-Z]{1,4}-?\d+)[.:] .*", re.MULTILINE)
 # Such as who wrote it, and when.
 _SHORT_FIELD = re.compile(r"[^\n:：]{1,30}[:：].{0,60}")
 
@@ -84,6 +86,18 @@ def report_lookalikes(account: Account, finder: IdFinder) -> None:
                 place = part.line or part.place
                 account.file.report_unread(place, "unread-line", message, name, name)
                 account.leave_out([position], "it looks like its neighbours, but defines no id")
+
+
+def report_swallowed(account: Account) -> None:
+    """A line that has an id and says "shall", and only went into the text of the one above."""
+    ids, above = account.ids, owners(account.blocks, account.labels)
+    for position, block in enumerate(account.blocks):
+        is_own_text = block.kind == "paragraph" and above[position] is None
+        for line in _LABELLED_LINE.finditer(block.text) if is_own_text else ():
+            if account.is_read(position) and line[1] not in ids and is_binding(line[0]):
+                message = f'"{shorten(line[0], 50)}" is read as part of the requirement above it'
+                place = block.part(*line.span()).line or block.place
+                account.file.report_unread(place, "unread-line", message, line[1], line[1])
 
 
 def _ids_near_starts(

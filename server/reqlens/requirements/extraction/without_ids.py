@@ -11,11 +11,11 @@ from reqlens.requirements.extraction.account import Account
 from reqlens.requirements.extraction.document_tables import ReadTable
 from reqlens.requirements.extraction.leftovers import report_sections
 from reqlens.requirements.extraction.outline import Section, purpose_of, title_position
-from reqlens.requirements.extraction.units import DEMAND, DESCRIBED, LISTED, TITLED, Cutter, Unit
+from reqlens.requirements.extraction.units import DEMAND, TITLED, Cutter, Unit
 from reqlens.requirements.file import Expectation, NoRequirementsError, unread_statement
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.patterns import lazy
-from reqlens.requirements.sentences import is_binding, is_statement, with_distinct_ids
+from reqlens.requirements.sentences import is_binding, is_statement, is_story, with_distinct_ids
 from reqlens.requirements.vocabulary import fold
 
 # Many projects have a page called "Requirements" on what to install first.
@@ -61,7 +61,8 @@ def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_templ
 def _note_guess(account: Account, stated: Sequence[Unit]) -> None:
     """Whoever names the file has looked at it. Discovery has to say when it is not sure."""
     file = account.file
-    guesses = [len(each.requirement.text) for each in stated if each.reason in (LISTED, DESCRIBED)]
+    texts = (each.requirement.text for each in stated if each.reason != DEMAND)
+    guesses = [len(text) for text in texts if not is_story(text)]
     are_many = len(guesses) >= max(_FEW, len(stated) / 10) or max(guesses, default=0) > _LONGEST
     is_named = file.is_in_named_folder or file.expectation is Expectation.NAMED
     if are_many and not is_named:
