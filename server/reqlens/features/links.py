@@ -15,7 +15,7 @@ from reqlens.links.changes import Change
 from reqlens.links.ends import End, RequirementEnd, as_code, name_of
 from reqlens.links.model import ConfirmedLink
 from reqlens.links.records import Proposal
-from reqlens.ranking.suggestions import LIKELY, Suggestion
+from reqlens.ranking.suggestions import Suggestion
 
 # A candidate lies below the cut-off. It is listed only where more rows were asked for.
 Status = Literal["confirmed", "suspect", "broken", "proposed", "suggested", "candidate", "rejected"]
@@ -38,6 +38,8 @@ class Link(Struct, frozen=True, gc=False):
     score: float = 1.0
     # Why it is suggested or suspect, or who confirmed it.
     reasons: tuple[str, ...] = ()
+    # Of a suggestion.
+    certainty: Literal["likely", "possible"] = "possible"
     # Whether the code tests the requirement, and does not implement it.
     verifies: bool = False
     # Whether it is test code, whatever role a marker gives it.
@@ -79,11 +81,6 @@ class Link(Struct, frozen=True, gc=False):
         if self.is_refinement:
             return "refines"
         return "verifies" if self.verifies else "implements"
-
-    @property
-    def certainty(self) -> Literal["likely", "possible"]:
-        """Of a suggestion or a candidate."""
-        return "likely" if self.status == "suggested" and self.score >= LIKELY else "possible"
 
     @property
     def is_evidence(self) -> bool:
@@ -234,6 +231,7 @@ def from_suggestion(sources: Sources, suggestion: Suggestion) -> Link:
         place_of_pair(sources, requirement, end),
         suggestion.score,
         suggestion.reasons,
+        "likely" if suggestion.is_likely else "possible",
         verifies=is_test,
         is_in_tests=is_test,
     )

@@ -9,13 +9,14 @@ from reqlens.ranking.arrays import row_values
 from reqlens.ranking.corpus import Corpus
 from reqlens.ranking.counting import IN_NAME
 from reqlens.ranking.queries import HAS, HAS_LIKE, Query
-from reqlens.ranking.suggestions import LIKELY, cutoff_for
+from reqlens.ranking.suggestions import cutoff_for
 from reqlens.ranking.terms import matchable_words, stems
 
 # Code with a lower score adds nothing to its place.
 LEAST_PART = 0.01
 
-# Possible places fill a requirement's list only up to here. Likely ones are all kept.
+# Places with lower scores than the first fill a requirement's list only up to the second.
+_ALWAYS_SHOWN = 0.25
 _ENOUGH_PLACES = 5
 # Times the cut-off: how much a further place must add to the chance that any is right.
 _LEAST_GAIN = 0.3
@@ -37,6 +38,7 @@ class Spot(NamedTuple):
     score: float
     # The declaration that matched best: its own, a helper, or a field's type.
     matched: int
+    is_best: bool = False
 
 
 def best_spots(
@@ -75,14 +77,15 @@ def best_spots(
 
 
 def _worth_showing(spots: list[Spot], cutoff: float) -> Iterator[Spot]:
-    """All likely ones, and possible ones as long as the better ones may well all be wrong."""
+    """The good ones, and weaker ones as long as the better ones may well all be wrong."""
     all_wrong = 1.0
-    for rank, spot in enumerate(sorted(spots, key=lambda each: (-each.score, each.matched))):
+    spots = sorted(spots, key=lambda each: (-each.score, each.matched))
+    for rank, spot in enumerate(spots):
         is_needed = rank < _ENOUGH_PLACES and spot.score * all_wrong >= _LEAST_GAIN * cutoff
-        if spot.score < LIKELY and not is_needed:
+        if spot.score < _ALWAYS_SHOWN and not is_needed:
             return
         all_wrong *= 1 - spot.score
-        yield spot
+        yield spot._replace(is_best=spot.score == spots[0].score)
 
 
 def _methods(corpus: Corpus, scores: Mapping[int, float]) -> Iterator[Spot]:

@@ -244,10 +244,10 @@ def _explained(
         corpus, matches.queries.each[row], shortlists.members[row], shortlists.signals[row]
     )
     linked = decided.confirmed_for(row)
-    for end, score, number in spots:
+    for end, score, number, is_best in spots:
         if old := known.get(end):
-            is_unmoved = abs(score - old.score) < _LEAST_MOVE
-            yield old if is_unmoved else Suggestion(requirement, end, score, old.reasons)
+            is_unmoved = abs(score - old.score) < _LEAST_MOVE and is_best == old.is_best
+            yield old if is_unmoved else Suggestion(requirement, end, score, old.reasons, is_best)
             continue
         matched = corpus.catalogue.end_at(number)
         reasons = list(matching.of(number))
@@ -261,7 +261,8 @@ def _explained(
             reasons.insert(0, "its annotation sets a rule")
         elif matched != end:
             reasons.insert(0, f"through its helper {corpus.catalogue.simple_name(number)}")
-        yield Suggestion(requirement, end, score, tuple(reasons) or ("the code around it matches",))
+        reasons = reasons or ["the code around it matches"]
+        yield Suggestion(requirement, end, score, tuple(reasons), is_best)
 
 
 def _similar_with_link(decided: Decided, team: Team, row: int, end: CodeEnd) -> str | None:

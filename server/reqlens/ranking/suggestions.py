@@ -11,8 +11,9 @@ from reqlens.links.ends import End, RequirementEnd, sort_key
 # Right links are far rarer among methods than among types or requirements, and so is confidence.
 _ODDS_NEEDED = {"method": 1, "type": 2.5, "requirement": 3.5}
 _KINDS: dict[type, str] = {TypeEnd: "type", RequirementEnd: "requirement"}
-# From here on a place is right more often than wrong, though developers would tag fewer.
-LIKELY = 0.25
+# From these scores a place is right more often than wrong, though developers would tag fewer.
+# Any but a requirement's best needs more, since it is often a sibling of the right one.
+_LIKELY, _LIKELY_IF_BEST = 0.5, 0.25
 
 
 class Suggestion(Struct, frozen=True, array_like=True, gc=False):
@@ -22,6 +23,12 @@ class Suggestion(Struct, frozen=True, array_like=True, gc=False):
     # The probability that a developer would make this link.
     score: float
     reasons: tuple[str, ...] = ()
+    # Whether no place has a higher score for this requirement.
+    is_best: bool = False
+
+    @property
+    def is_likely(self) -> bool:
+        return self.score >= (_LIKELY_IF_BEST if self.is_best else _LIKELY)
 
     def passes(self, cutoff: float) -> bool:
         return self.score >= cutoff_for(_KINDS.get(type(self.end), "method"), cutoff)
