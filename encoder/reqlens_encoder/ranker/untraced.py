@@ -23,6 +23,8 @@ from reqlens_encoder.ranker.withholding import Trial, TrialKind, trials_of
 
 _L2 = 0.05
 _KIND_WEIGHTS = {"complete": 0.2, "files": 1, "topics": 1}
+# How the false alarms are shared out. A lone method is far more often a variant of a served one.
+_ALLOWANCES = {"method": 1 / 6, "type": 5 / 6}
 # Added to a formula, these give the points of the curve.
 _SHIFTS = np.linspace(-4, 4, 41)
 _CUT_OFF = len(_SHIFTS) // 2
@@ -36,9 +38,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--false-alarms",
         type=float,
-        default=0.015,
+        default=0.018,
         metavar="SHARE",
-        help="how many methods may be flagged where nothing is withheld (default: 0.015)",
+        help="how many methods may be flagged where nothing is withheld (default: 0.018)",
     )
     parser.add_argument(
         "--leave-out",
@@ -73,12 +75,14 @@ def run(arguments: Namespace) -> None:
 
 
 def fit(trials: Sequence[Trial], most_false_alarms: float) -> Formulas:
-    formulas: Formulas = {each: _formula(trials, each) for each in GRANULARITIES}
-    _, false_alarms = _rates([(each, formulas) for each in trials], "complete")
-    shift = float(_SHIFTS[false_alarms <= most_false_alarms].max(initial=_SHIFTS[0]))
-    return {
-        name: Formula(each.weights, round(each.bias + shift, 4)) for name, each in formulas.items()
-    }
+    formulas: dict[str, Formula] = {}
+    for granularity in GRANULARITIES:
+        formula = _formula(trials, granularity)
+        _, false_alarms = _rates([(each, {granularity: formula}) for each in trials], "complete")
+        allowed = _SHIFTS[false_alarms <= most_false_alarms * _ALLOWANCES[granularity]]
+        bias = formula.bias + float(allowed.max(initial=_SHIFTS[0]))
+        formulas[granularity] = Formula(formula.weights, round(bias, 4))
+    return formulas
 
 
 def _rates(scored: Sequence[tuple[Trial, Formulas]], kind: TrialKind) -> Floats:

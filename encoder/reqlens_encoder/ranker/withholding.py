@@ -53,7 +53,7 @@ class Trial:
     def rates(self, formulas: Formulas, shifts: Floats) -> Floats:
         """The shares of the orphans and of the served that are flagged, after each shift."""
         tops = self.candidates.corpus.catalogue.facts["top"]
-        judged = self.judged.items()
+        judged = [(name, each) for name, each in self.judged.items() if name in formulas]
         numbers = np.array([n for _, each in judged for n in each.numbers], np.int64)
         logits = np.array([x for name, each in judged for x in formulas[name](each.signals)])
         rates = np.full((2, len(shifts)), np.nan)
