@@ -13,10 +13,10 @@ from reqlens_encoder.ranker.learning import SignalTable, learn_order, learn_prob
 # A loose fit learns the habits of the teams whose links it sees.
 MATCH_L2 = 0.6
 CALIBRATION_L2 = {"standing.": 0.002, "rivals.": 0.1}
-ANSWER_L2 = {"": 0.01}
+ANSWER_L2 = {"": 0.006}
 
 _TEST_WEIGHT = 0.2
-_UNANSWERED_WEIGHT = 1.5
+_UNANSWERED_WEIGHT = 2.2
 _KIND_WEIGHTS = {"mixed": 1, "foreign": 0.3, "merged": 0.3, "small": 0.3, "searches": 0.3}
 
 
@@ -124,4 +124,6 @@ def is_in_groups(signal: str, groups: Iterable[str]) -> bool:
 def calibrator_of(examples: Examples, match: dict[str, Formula]) -> Calibrator:
     corpus = examples.corpus
     shortlists, hubness = shortlist(corpus, [examples.candidates], widths_of(corpus), match)
-    return Calibrator(corpus, examples.queries, shortlists, Rivals(shortlists, hubness))
+    return Calibrator(
+        corpus, examples.queries, shortlists, Rivals(examples.queries, shortlists, hubness)
+    )

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from reqlens.base.cancellation import checkpoint
-from reqlens.ranking.arrays import Floats, best_columns, pick
+from reqlens.ranking.arrays import Floats, best_columns, blocks, pick
 from reqlens.ranking.corpus import GRANULARITIES, POOLS, Corpus, Granularity, Pool
 from reqlens.ranking.queries import Queries
 from reqlens.ranking.shortlists import KEPT_SIGNALS, Shortlists
@@ -19,6 +19,7 @@ from reqlens.ranking.weights import Weights
 _SMALLEST = {"method": 100, "type": 12}
 # The share of code that is no candidate.
 _NO_SHARE = 1e-4
+_SIMILAR = 5
 _EVIDENCE = ("first.keywords", "first.meaning", "fields.name_has_like", "fields.all_whole_covered")
 _EVIDENCE_COLUMNS = [KEPT_SIGNALS.index(name) for name in _EVIDENCE]
 
@@ -27,6 +28,7 @@ _EVIDENCE_COLUMNS = [KEPT_SIGNALS.index(name) for name in _EVIDENCE]
 class Rivals:
     """All requirements, against which one is judged. A search has none."""
 
+    queries: Queries
     shortlists: Shortlists
     hubness: Floats
     # Of the signals for an answer, at the last refresh. None to measure them now.
@@ -84,9 +86,21 @@ class Calibrator:
 
     @cached_property
     def _compared(self) -> Signals:
-        # Another product's requirement is unlike the rest.
-        typicality = self.queries.whole @ self.queries.statistics.centres[0]
-        return self.queries.traits | {"more_typical": typicality}
+        """Another product's requirement is unlike the rest, or like others that fit as badly."""
+        assert self.rivals
+        queries, others = self.queries, self.rivals.queries
+        nearest = [
+            best_columns(queries.own_parts[rows] @ others.own_parts.T, _SIMILAR + 1)
+            for rows in blocks(len(queries), len(others))
+        ]
+        # The first is itself. With so few that all are near, all get the same values instead.
+        similar = np.concatenate(nearest)[:, 1 if len(others) > _SIMILAR + 1 else 0 :]
+        usual = others.whole @ self.corpus.usual_vectors[0] / self.corpus.similarity_scale
+        return queries.traits | {
+            "more_typical": queries.whole @ queries.statistics.centres[0],
+            "similar.known_words": others.traits["known_words"][similar].mean(axis=1),
+            "similar.usual": usual[similar].mean(axis=1),
+        }
 
     def _evidence(self, granularity: Granularity) -> Iterator[tuple[str, Floats]]:
         """What the best three candidates have going for them. In a small project one has it all."""

@@ -20,7 +20,6 @@ from reqlens.ranking.arrays import (
 from reqlens.ranking.corpus import Corpus, Pool
 from reqlens.ranking.matches import Matches
 from reqlens.ranking.queries import WHOLE
-from reqlens.ranking.vectors import normalised
 
 # A requirement's id, and some code.
 Pair = tuple[str, CodeEnd]
@@ -94,9 +93,8 @@ class Decided:
     def likeness(self, rows: Ints, others: Ints) -> Floats:
         """Of each requirement to each other: the mean of the cosines of terms and of meaning."""
         one, other = self.matches.queries.take(rows), self.matches.queries.take(others)
-        centre = one.statistics.centres[0]
         by_terms = (one.terms(WHOLE) @ other.terms(WHOLE).T).toarray()
-        by_meaning = normalised(one.whole - centre) @ normalised(other.whole - centre).T
+        by_meaning = one.own_parts @ other.own_parts.T
         return np.where(rows[:, None] == others, 0, (by_terms + by_meaning) / 2)
 
     def similar(self, rows: Ints) -> Sparse:

@@ -133,7 +133,7 @@ def _rescored(
 def _calibrated(
     matches: Matches, rows: Ints, corpus: Corpus, weights: Weights
 ) -> tuple[Matches, set[str]]:
-    rivals = Rivals(matches.shortlists, matches.hubness, matches.medians)
+    rivals = Rivals(matches.queries, matches.shortlists, matches.hubness, matches.medians)
     calibrator = Calibrator(
         corpus, matches.queries.take(rows), matches.shortlists.take(rows), rivals
     )

@@ -42,6 +42,6 @@ def match(corpus: Corpus, ids: list[str], queries: Queries, weights: Weights) ->
     shortlists, hubness = shortlist(
         corpus, retrieve(corpus, queries, widths), widths, weights.match
     )
-    calibrator = Calibrator(corpus, queries, shortlists, Rivals(shortlists, hubness))
+    calibrator = Calibrator(corpus, queries, shortlists, Rivals(queries, shortlists, hubness))
     probabilities = calibrator.probabilities(weights)
     return Matches(ids, queries, shortlists, probabilities, hubness, calibrator.medians)

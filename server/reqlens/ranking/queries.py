@@ -114,6 +114,11 @@ class Queries:
         return np.array([query.whole for query in self.each])
 
     @cached_property
+    def own_parts(self) -> Floats:
+        """Unit vectors of what sets each apart from the rest."""
+        return normalised(self.whole - self.statistics.centres[0])
+
+    @cached_property
     def meanings(self) -> tuple[Vectors, Floats]:
         """Their directions and their lengths."""
         meanings = np.array([query.meaning for query in self.each])
