@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from reqlens.base.cancellation import checkpoint
-from reqlens.ranking.arrays import Floats, best_columns, blocks, pick
+from reqlens.ranking.arrays import Floats, best_columns, pick
 from reqlens.ranking.corpus import GRANULARITIES, POOLS, Corpus, Granularity, Pool
 from reqlens.ranking.queries import Queries
 from reqlens.ranking.shortlists import KEPT_SIGNALS, Shortlists
@@ -19,7 +19,8 @@ from reqlens.ranking.weights import Weights
 _SMALLEST = {"method": 100, "type": 12}
 # The share of code that is no candidate.
 _NO_SHARE = 1e-4
-_SIMILAR = 5
+# So many of the most similar requirements have a say in whether one has an answer.
+SIMILAR = 5
 _EVIDENCE = ("first.keywords", "first.meaning", "fields.name_has_like", "fields.all_whole_covered")
 _EVIDENCE_COLUMNS = [KEPT_SIGNALS.index(name) for name in _EVIDENCE]
 
@@ -89,17 +90,15 @@ class Calibrator:
         """Another product's requirement is unlike the rest, or like others that fit as badly."""
         assert self.rivals
         queries, others = self.queries, self.rivals.queries
-        nearest = [
-            best_columns(queries.own_parts[rows] @ others.own_parts.T, _SIMILAR + 1)
-            for rows in blocks(len(queries), len(others))
-        ]
         # The first is itself. With so few that all are near, all get the same values instead.
-        similar = np.concatenate(nearest)[:, 1 if len(others) > _SIMILAR + 1 else 0 :]
+        first = 1 if len(others) > SIMILAR + 1 else 0
+        similar = queries.nearest_among(others, SIMILAR + 1)[:, first:]
         usual = others.whole @ self.corpus.usual_vectors[0] / self.corpus.similarity_scale
+        # Medians, so that one requirement that is not built yet drags no other down.
         return queries.traits | {
             "more_typical": queries.whole @ queries.statistics.centres[0],
-            "similar.known_words": others.traits["known_words"][similar].mean(axis=1),
-            "similar.usual": usual[similar].mean(axis=1),
+            "similar.known_words": np.median(others.traits["known_words"][similar], axis=1),
+            "similar.usual": np.median(usual[similar], axis=1),
         }
 
     def _evidence(self, granularity: Granularity) -> Iterator[tuple[str, Floats]]:

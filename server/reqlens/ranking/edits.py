@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from reqlens.ranking.arrays import Embed, Ints, as_matrix, best_columns, pick
-from reqlens.ranking.calibration import Calibrator, Rivals
+from reqlens.ranking.calibration import SIMILAR, Calibrator, Rivals
 from reqlens.ranking.corpus import POOLS, Corpus, Pool
 from reqlens.ranking.matches import Matches
 from reqlens.ranking.neighbours import around
@@ -100,7 +100,11 @@ def after_requirement_edit(
     )
     if not new:
         return matches, set()
-    return _calibrated(matches, np.arange(len(kept), len(matches.ids)), corpus, weights)
+    rows = np.arange(len(kept), len(matches.ids))
+    if new_terms:
+        # Code for one requirement makes it likelier that similar ones have some too.
+        rows = np.union1d(rows, queries.nearest_among(matches.queries, 2 * SIMILAR))
+    return _calibrated(matches, rows, corpus, weights)
 
 
 def _rescored(

@@ -13,7 +13,7 @@ import numpy as np
 from reqlens.base.cancellation import checkpoint
 from reqlens.embedding.batches import quantised
 from reqlens.embedding.text import prose_text
-from reqlens.ranking.arrays import Embed, Floats, Ints, Sparse, from_rows
+from reqlens.ranking.arrays import Embed, Floats, Ints, Sparse, best_columns, blocks, from_rows
 from reqlens.ranking.corpus import Corpus
 from reqlens.ranking.glossary import in_words_of_code
 from reqlens.ranking.terms import matchable_words, stems
@@ -100,6 +100,11 @@ class Queries:
     def take(self, rows: slice | Ints) -> "Queries":
         chosen = self.each[rows] if isinstance(rows, slice) else [self.each[row] for row in rows]
         return self if chosen == self.each else Queries(chosen, self.statistics, self.width)
+
+    def nearest_among(self, others: "Queries", most: int) -> Ints:
+        """For each, rows of the others, the most similar first."""
+        parts = (self.own_parts[rows] for rows in blocks(len(self), len(others)))
+        return np.concatenate([best_columns(each @ others.own_parts.T, most) for each in parts])
 
     def terms(self, kind: int) -> Sparse:
         columns = [query.columns for query in self.each]
