@@ -17,9 +17,11 @@ FIELDS = ("name", "owner", "doc", "body", "strings")
 # What a declaration is like, whatever is asked of it.
 TRAITS = (
     "size", "is_private", "is_generated", "has_logic", "is_constructor", "is_override",
-    "is_static", "is_getter", "is_exception",
+    "is_static", "is_getter", "is_exception", "is_of_object",
 )  # fmt: skip
 
+# These name every field of their type, and so match whatever is said of it.
+_OF_OBJECT = frozenset({"equals", "hashCode", "toString"})
 _MOST_WORDS = 2**16 - 1
 
 
@@ -86,6 +88,7 @@ def _traits(each: Declaration) -> tuple[float, ...]:
         each.is_static,
         each.name.startswith(("get", "set", "is")),
         each.name.endswith(("Exception", "Error")),
+        each.name in _OF_OBJECT,
     )
 
 

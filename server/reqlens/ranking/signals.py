@@ -25,6 +25,7 @@ _TELLING_TRAITS = (
     "has_logic",
     "is_constructor",
     "is_exception",
+    "is_of_object",
 )
 _TELLING_RELATIONS = ("callees", "callers", "tests", "family")
 
