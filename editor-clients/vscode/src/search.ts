@@ -66,6 +66,8 @@ function pick(
   let timer: NodeJS.Timeout | undefined;
   let searching: Promise<void> | undefined;
   let searches = 0;
+  // The best match, until the window has shown it. Its events may still be about an older list.
+  let unseen: Item | undefined;
 
   async function search(folder?: string): Promise<void> {
     const number = ++searches;
@@ -77,6 +79,7 @@ function pick(
     picker.items = shown.map((item) => ({ ...item, alwaysShow: true }));
     const best = picker.items.find((item) => item.link && item.link.status !== "candidate");
     if (best) picker.activeItems = [best];
+    unseen = best;
     preview.show(best?.link);
     picker.busy = false;
   }
@@ -95,12 +98,15 @@ function pick(
       clearTimeout(timer);
       timer = setTimeout(searchNow, TYPING_PAUSE_MS);
     });
-    picker.onDidChangeActive(([item]) => preview.show(item?.link));
+    picker.onDidChangeActive(([item]) => {
+      if (item === unseen) unseen = undefined;
+      if (!unseen) preview.show(item?.link);
+    });
     picker.onDidAccept(async () => {
       // Enter may come before the results for what was typed.
       if (timer) searchNow();
       await searching;
-      const [item] = picker.activeItems;
+      const item = unseen ?? picker.activeItems[0];
       if (item?.link) resolve(item.link);
       if (item?.requirement) {
         expected = picker.value = item.requirement.id;
