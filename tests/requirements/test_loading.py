@@ -186,7 +186,7 @@ BROKEN = {
     "entity.reqif": (ENTITY, "entities"),
     "entity.docx": (zipped({"word/document.xml": ENTITY}), "entities"),
     "deep.reqif": ("<a>" * 5000, "100 levels"),
-    "deep.json": ("[" * 5000, "100 levels"),
+    "deep.json": ("[" * 5000 + "]" * 5000, "100 levels"),
     "deep.yml": ("- " * 5000, "100 levels"),
     "deep.md": (">" * 5000, "100 levels"),
     "cut.json": ('[{"id": "a",\n', "not JSON"),
