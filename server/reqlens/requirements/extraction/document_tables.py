@@ -107,7 +107,7 @@ def _read_card(
     is_headed = (position, side) == (0, 0) and not fields[0][1] and len(rows[-1].cells) == 2
     if label and (is_use_case or columns.title or columns.text or is_headed):
         name = with_hyphens(label.id)
-        title = "" if label.rest and title.startswith(label.id) else title
+        title = "" if label.rest and title == fields[position][side] else title
         title = title or label.rest or (fields[0][1] if side == 0 else "")
     elif is_use_case:
         named = (value for name, value in fields if _NAME_FIELD.fullmatch(fold(name)))

@@ -130,6 +130,9 @@ def _opens_definition(blocks: Sequence[DocumentBlock], index: int, label: Label)
     block = blocks[index]
     if block.kind == "heading":
         return True
+    # The page number after the dots of a list of contents can be an error message.
+    if "." * 20 in label.rest[:100] and not says_requirement(label.id):
+        return False
     if not label.rest and block.kind == "item":
         return any(each.depth > block.depth for each in blocks[index + 1 : index + 2])
     if label.is_set_apart:

@@ -96,7 +96,7 @@ def is_group(lead: Node) -> bool:
         return False
     if ends_in_verb(text) or any(each.stories or TYPED_NUMBER.match(each.text) for each in items):
         return True
-    if is_statement(text):
+    if is_statement(text) and not text.endswith("."):
         return sum(is_statement(each.text) for each in items) * 2 > len(items)
     # What completes a sentence has to be more than a phrase.
     least = _SHORTEST_SENTENCE * (text.endswith(_COLONS) and not is_name(text))
