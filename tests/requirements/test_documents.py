@@ -192,7 +192,8 @@ def test_text_as_in_an_rfc(read):
     found = read({"rfc.txt": text})
     assert contents(found) == [
         ("lend-for-two-weeks", "", "A desk MUST lend for\ntwo weeks."),
-        ("not-lend-twice", "", "It MUST NOT lend twice.\n- A clerk SHOULD smile."),
+        ("not-lend-twice", "", "It MUST NOT lend twice."),
+        ("a-clerk-should-smile", "", "A clerk SHOULD smile."),
     ]
 
 

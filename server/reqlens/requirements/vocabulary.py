@@ -121,7 +121,7 @@ BACKGROUND = _folded("""
     phạm vi, pendahuluan, giriş, 引言,
     (?!功能)\\w*(?:简介|概述|背景|目的|目标|范围|架构|技术栈|选型),
     术语\\w*, 文档\\w*, \\w*角色\\w*, 整体描述, 总体描述, 参考资料, はじめに,
-    .*概要, 用語(?:集|定義)?, .*(?:개요|소개|목적|배경|목표|범위|스택), 용어(?: 정의)?
+    .*概要, 用語(?:集|定義)?, .*(?:개요|소개|목적|배경|목표|범위|스택), 용어(?: 정[의리])?
 """)
 # Headings over things that are numbered like requirements, and are none.
 OTHER_ITEMS = _folded("""

@@ -19,7 +19,7 @@ _MOST_SERIES = 50
 _TEXT = ("paragraph", "item", "table")
 # In characters. More is no longer the lead-in to the requirements beside it.
 _LONGEST_LEAD = 500
-_LABELLED_LINE = re.compile(r"^([A-Z]{1,4}-?\d+)[.:] .*", re.MULTILINE)
+_LABELLED_LINE = re.compile(r"^(([A-Z][A-Za-z]{0,3}[- ]?)\d[\d.,]*?)[.:]? [^\Wa-z].*", re.MULTILINE)
 # Such as who wrote it, and when.
 _SHORT_FIELD = re.compile(r"[^\n:：]{1,30}[:：].{0,60}")
 
@@ -89,12 +89,14 @@ def report_lookalikes(account: Account, finder: IdFinder) -> None:
 
 
 def report_swallowed(account: Account) -> None:
-    """A line that has an id and says "shall", and only went into the text of the one above."""
+    """A line that starts with an id of its own, and only went into the text above it."""
     ids, above = account.ids, owners(account.blocks, account.labels)
+    series = set(map(series_of, ids))
     for position, block in enumerate(account.blocks):
         is_own_text = block.kind == "paragraph" and above[position] is None
         for line in _LABELLED_LINE.finditer(block.text) if is_own_text else ():
-            if account.is_read(position) and line[1] not in ids and is_binding(line[0]):
+            is_own = line[2] in series or is_binding(line[0])
+            if is_own and account.is_read(position) and line[1] not in ids:
                 message = f'"{shorten(line[0], 50)}" is read as part of the requirement above it'
                 place = block.part(*line.span()).line or block.place
                 account.file.report_unread(place, "unread-line", message, line[1], line[1])
