@@ -186,3 +186,9 @@ def test_a_line_with_an_id_is_not_swallowed_in_silence(read):
 )
 def test_ids_among_others(read, text, expected):
     assert fields(read({"a.md": text}), "id") == expected
+
+
+def test_related_use_cases_stay_in_their_own_files(read):
+    text = "# UC-{0}: {1}\n## Facts\n- **Use Case ID**: UC-{0}\n## Related\n- **UC-{2}**: See it"
+    files = {"UC-1.md": text.format(1, "Lend", 2), "UC-2.md": text.format(2, "Renew", 1)}
+    assert [row[:2] for row in contents(read(files))] == [("UC-1", "Lend"), ("UC-2", "Renew")]

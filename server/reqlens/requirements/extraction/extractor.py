@@ -35,7 +35,7 @@ def extract(
     finder = IdFinder(file.settings.id_pattern)
     trailing = trailing_ids(blocks, finder)
     layout = find_layout(file, prepared(blocks, finder, trailing), finder)
-    labels = _labels(layout, finder)
+    labels = _without_relatives(_labels(layout, finder), layout.blocks, file.disk_path.stem)
     if not (labels or trailing or is_one_item or file.expectation.is_doubtful):
         layout.blocks = [part for block in layout.blocks for part in split_lines(block)]
     account = Account(file, layout.blocks, labels)
@@ -81,6 +81,21 @@ def _labels(layout: Layout, finder: IdFinder) -> dict[int, Label]:
             label = own or Label(block.declared["id"] or slug(block.text), block.text)
             labels |= {position: label} if label.id else {}
     return dict(sorted((labels | layout.labels).items()))
+
+
+def _without_relatives(
+    labels: dict[int, Label], blocks: Sequence[DocumentBlock], name: str
+) -> dict[int, Label]:
+    """`UC-1.md`, under that heading, only cites other use cases: they have files of their own."""
+    if not any(label.id == name and blocks[n].kind == "heading" for n, label in labels.items()):
+        return labels
+    family = re.split(r"[\W\d_]", name)[0]
+    relative = re.compile(rf"(?!{re.escape(name)}[-_.]){family}[\W\d_]")
+    return {
+        n: label
+        for n, label in labels.items()
+        if blocks[n].kind == "heading" or not relative.match(label.id)
+    }
 
 
 def _tables(account: Account, finder: IdFinder) -> dict[int, ReadTable]:

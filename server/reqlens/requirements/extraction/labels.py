@@ -78,7 +78,9 @@ def _lift_id(blocks: list[DocumentBlock], index: int, finder: IdFinder) -> None:
         match = _ID_FIELD.search(block.text, 0, 200) if ":" in block.text[:100] else None
         if match and _ID_NAME.fullmatch(fold(match[1])) and finder.is_id(match[2]):
             label = finder.in_heading(heading.text)
-            if label and not label.noun:
+            # "Use case information" only repeats the id of the heading above it.
+            up = finder.in_heading(blocks[index - 1].text) if index else None
+            if (label and not label.noun) or (up and up.id == match[2]):
                 return
             blocks[position] = block._replace(text=block.text.replace(match[0], "", 1))
             name = match[2]
