@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import re
 
 import pypdfium2
@@ -46,6 +47,11 @@ def rows(page):
         """() => [...document.querySelectorAll("tbody tr")].map((row) =>
             [...row.cells].map((cell) => cell.innerText.replace(/\\s+/g, " ").trim()))"""
     )
+
+
+def matrix(folder):
+    with (folder / "matrix.csv").open(encoding="utf-8-sig") as stream:
+        return list(csv.DictReader(stream))
 
 
 def go(page, tab):
@@ -113,8 +119,9 @@ def test_verdicts_and_notes(bank, show, tmp_path):
     assert (first[1], second[1]) == ("Partly", "Elsewhere")
     assert re.fullmatch("No lock yet Partly, by Ada on .* Bank#lock The count", first[3])
     assert page.locator("figure strong").first.inner_text() == "0%"
-    with (tmp_path / "matrix.csv").open(encoding="utf-8-sig") as stream:
-        found = [[r["verdict"], r["reason"], r["note"], r["text"]] for r in csv.DictReader(stream)]
+    assert page.inner_text(".aside").split() == ["Not", "counted:", "1", "provided", "elsewhere"]
+    assert [row["implemented"] for row in matrix(tmp_path)] == ["partial", "elsewhere"]
+    found = [[r["verdict"], r["reason"], r["note"], r["text"]] for r in matrix(tmp_path)]
     assert found == [
         ["partial", "No lock yet", "The count", "Five wrong PINs lock the account."],
         ["elsewhere", "'=Billing", "", "A late book costs ten cents a day."],
@@ -126,9 +133,13 @@ def test_suggestions_are_set_apart(project, library, show, tmp_path):
     page = show(project, "--csv", "matrix.csv")
     assert page.locator("figure strong").first.inner_text() == "0%"
     assert "Suggested" not in page.inner_text("table")
+    paper = sheets(page)
+    assert len(paper) > 1
+    assert all(re.search(r"library·(Commit|Nogitcommit)", each) for each in paper)
+    assert "Suggested" not in "".join(paper)
     assert go(page, "Suggestions")[0][2] in ("Suggested likely", "Suggested possible")
-    with (tmp_path / "matrix.csv").open(encoding="utf-8-sig") as stream:
-        assert {row["path"] for row in csv.DictReader(stream)} == {""}
+    assert "Suggested" in printed(page)
+    assert {row["path"] for row in matrix(tmp_path)} == {""}
 
 
 def test_text_stays_text(bank, show, tmp_path):
@@ -142,8 +153,7 @@ def test_text_stays_text(bank, show, tmp_path):
         assert any(HOSTILE in cell for row in go(page, tab) for cell in row)
     assert page.title() == "<b>$style: traceability report"
     assert page.locator("img").count() == 0
-    with (tmp_path / "matrix.csv").open(encoding="utf-8-sig") as stream:
-        [row] = [row for row in csv.DictReader(stream) if row["path"]]
+    [row] = [row for row in matrix(tmp_path) if row["path"]]
     assert row["requirement"] == row["title"] == "'" + HOSTILE
     assert (row["line"], row["name"], row["status"]) == ("4", "bank.Bank#lock(int)", "confirmed")
 
@@ -204,7 +214,7 @@ def test_levels_have_a_tab_with_their_gaps(project, show, tmp_path):
     assert go(page, "Levels") == [
         ["BR-1 Safety BR", "Suspect", "", "Suspect SR-1 Lock"],
         ["BR-2 <b>Income BR", "No", "", "Nothing refines it"],
-        ["SR-1 Lock SR", "Yes", "Suspect BR-1 Safety", ""],
+        ["SR-1 Lock SR", "Yes", "Suspect BR-1 Safety the parent changed", ""],
         ["SR-2 Fines SR", "No", "Nothing asked for it", ""],
     ]
     assert go(page, "Suspect links")[0][:2] == ["BR-1 Safety", "SR-1 Lock as its child"]
@@ -228,10 +238,14 @@ def crowded(project, show):
     return show(project, "--no-suggestions", "--junit", project.root)
 
 
+def sheets(page):
+    """The text that lies on each, without white space."""
+    document = pypdfium2.PdfDocument(page.pdf(format="A4"))
+    return ["".join(each.get_textpage().get_text_bounded().split()) for each in document]
+
+
 def printed(page):
-    """The text that lies on the sheets, without white space."""
-    sheets = pypdfium2.PdfDocument(page.pdf(format="A4"))
-    return "".join("".join(each.get_textpage().get_text_bounded().split()) for each in sheets)
+    return "".join(sheets(page))
 
 
 def test_paper_has_everything_and_names_a_filter(crowded):
@@ -240,6 +254,7 @@ def test_paper_has_everything_and_names_a_filter(crowded):
         assert wanted in text
     assert all(f"{LONG}{n}" in text.partition("Fromeachlinked")[0] for n in range(7))
     assert "Filtered" not in text
+    assert "Contents:Requirements(2),Code(7)" in text
     crowded.select_option("#filter", "Failed")
     crowded.fill("#search", "pins")
     assert "FilteredbyFailed,search“pins”:1of2rows" in printed(crowded)
@@ -303,10 +318,82 @@ def test_a_dispute_shows_both_sides(bank, show, tmp_path):
     bank.do("confirm", "REQ-1", "Bank#lock", "--by", "Ada")
     bank.commit()
     bank.git("merge", "other")
+    bank.do("confirm", "REQ-1", "Bank#fine")
     page = show(bank, "--no-suggestions", "--csv", "matrix.csv")
+    assert rows(page)[0][1] == "Suspect"
     assert rows(page)[0][3].startswith("Disputed Bank#lock")
     [row] = go(page, "Suspect links")
     assert row[:3] == ["REQ-1 Lockout", "Bank#lock(int) src/Bank.java", "Disputed"]
     assert re.search(r"rejected by Bob on [\d-]+: Only a count", row[3])
     assert "confirmed by Ada on" in row[3]
     assert ",disputed," in (tmp_path / "matrix.csv").read_text()
+
+
+@pytest.fixture
+def refined(project):
+    """A parent, and its child with two overloads and two tests that passed."""
+    project.write("requirements.csv", "id,title,parent\nBR-1,Trust,\nSR-1,Lock,BR-1\n")
+    project.write("A.java", "class A {\nint m() { return 1; }\nint m(int n) { return n * 2; }\n}")
+    project.write("src/test/java/T.java", "class T {\n@Test void a() {}\n@Test void b() {}\n}")
+    for place in ("A.java:2", "A.java:3", "T#a", "T#b"):
+        project.do("confirm", "SR-1", place, "--note", "Seen", "--by", "Bob")
+    project.watch()
+    cases = '<testcase name="a"/><testcase name="b"/>'
+    project.write("TEST-T.xml", f'<testsuite name="T">{cases}</testsuite>')
+    return project
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "wanted"),
+    [
+        ("A.java", "class", "class", ["covered", "covered", "passed"]),
+        ("A.java", "n * 2", "n * 3", ["suspect", "covered", "passed"]),
+        ("A.java", "int m() { return 1; }", "", ["suspect", "covered", "passed"]),
+        ("src/test/java/T.java", "@Test void b() {}", "", ["covered", "suspect", "not-run"]),
+    ],
+)
+def test_a_sound_link_does_not_hide_one_in_doubt(refined, tmp_path, path, old, new, wanted):
+    refined.edit(path, old, new)
+    refined.do("report", "--no-suggestions", "--csv", "matrix.csv", "--junit", refined.root)
+    found = {r["title"]: [r["implemented"], r["tested"], r["passing"]] for r in matrix(tmp_path)}
+    assert found == {"Trust": wanted, "Lock": wanted}
+
+
+def test_a_link_is_told_from_its_overload_and_a_note_from_our_words(refined, show, tmp_path):
+    refined.edit("A.java", "n * 2", "n * 3")
+    refined.commit()
+    page = show(refined, "--no-suggestions", "--csv", "matrix.csv")
+    assert [row[3] for row in rows(page)] == [
+        "Refined by SR-1 Suspect",
+        "Suspect A#m(int) the code changed Seen A#m() Seen",
+    ]
+    page.click("summary:has-text('SR-1')")
+    assert "A#m() Seen by Bob on 2" in rows(page)[1][3]
+    [row] = [row for row in matrix(tmp_path) if row["status"] == "suspect"]
+    assert (row["note"], row["trouble"]) == ("Seen", "the code changed")
+    assert row["commit"] == refined.git("rev-parse", "HEAD").strip()
+
+
+def test_the_head_says_of_when_the_results_are(refined, show):
+    options = ("--no-suggestions", "--junit", refined.root)
+    assert "out of date" not in show(refined, *options).inner_text("#notices")
+    os.utime(refined.root / "TEST-T.xml", (86_400, 86_400))
+    assert "out of date" in refined.do("report", *options).err
+    page = show(refined, *options)
+    assert "2 test results in 1 file, written 1970-01-02 00:00 UTC" in page.inner_text("header")
+    assert "out of date: some are older than A.java" in page.inner_text("#notices")
+    refined.write("TEST-T.xml", "<testsuite/>")
+    assert "holds no test result" in show(refined, *options).inner_text("#notices")
+
+
+def test_a_pass_says_what_was_not_asked_and_keeps_the_warnings(project, show):
+    project.write("reqlens.toml", "[check]\nrequire-confirmed-code = true\n")
+    project.write("docs/requirements.md", "### Lock\n`dsn~lock~1`\n\nLock it.\n\nNeeds: impl\n")
+    project.write("A.java", "// [impl->dsn~lock~1]\nclass A {}")
+    project.write("ci/build.yml", "# [impl->dsn~gone~1]\n")
+    project.watch()
+    page = show(project, "--no-suggestions")
+    wanted = "passes. It is not set to fail on missing tests."
+    assert wanted in page.inner_text("#notices")
+    [[status, text]] = go(page, "Findings")
+    assert (status, text.partition(":")[0]) == ("Warning", "ci/build.yml")

@@ -4,12 +4,11 @@ import argparse
 from pathlib import Path
 
 from reqlens.base.problems import InputError
-from reqlens.base.text import count
 from reqlens.cli.output import say, warn
 from reqlens.cli.workspace import insist_on_requirements, read_ranked, read_sources, report_problems
 from reqlens.engine.snapshot import Snapshot
 from reqlens.features.audit.junit import read_suites, result_files
-from reqlens.features.audit.report import gather_report, input_paths
+from reqlens.features.audit.report import gather_report, input_paths, result_notices
 from reqlens.features.audit.results import Results
 from reqlens.report.files import save
 from reqlens.report.matrix import render_matrix
@@ -45,8 +44,8 @@ def run(arguments: argparse.Namespace) -> None:
     snapshot = _unranked(arguments) if arguments.no_suggestions else read_ranked(arguments)
     sources = snapshot.sources
     results = Results(suites, sources) if arguments.junit else None
-    if results and results.unmatched:
-        warn(f"{results.unmatched:,} of {count(results.total, 'test result')} match no test here")
+    for notice in result_notices(results, sources):
+        warn(notice)
     taken = {(sources.root / path).resolve() for path in input_paths(sources)}
     taken.update(file.resolve() for file in result_files(arguments.junit or ()))
     outputs = {"--output": (arguments.output, render_page), "--csv": (arguments.csv, render_matrix)}

@@ -21,6 +21,7 @@ const STATES = {
   suggested: ["Suggested", "guess"],
   proposed: ["Proposed", "guess"],
   accepted: ["In the baseline", "doubt"],
+  warning: ["Warning", "doubt"],
   unchecked: ["Not checked", "bad"],
   unrefined: ["Nothing refines it", "doubt"],
   unasked: ["Nothing asked for it", "doubt"],
@@ -104,19 +105,19 @@ function chart(title, noun, parts, aside = []) {
   const reached = parts[0][0];
   // Rounded down, so that 100% means all.
   const share = total ? `${Math.floor((100 * reached) / total)}%` : "–";
-  const legend = [...parts, ...aside]
-    .filter(([count]) => count)
-    .map(([count, tone, label, href]) => {
-      const onclick = () => (location.hash = href);
-      return element("button", { className: tone, onclick }, `${number(count)} ${label}`);
-    });
+  const key = ([count, tone, label, href]) => {
+    const onclick = () => (location.hash = href);
+    return count && element("button", { className: tone, onclick }, `${number(count)} ${label}`);
+  };
   return element(
     "figure",
     {},
     element("h2", {}, title),
     line(element("strong", {}, share), small(`of ${number(total)} ${noun}`)),
     bar(parts),
-    element("div", { className: "legend" }, legend),
+    element("div", { className: "legend" }, parts.map(key)),
+    aside.some(([count]) => count) &&
+      element("div", { className: "legend aside" }, "Not counted:", aside.map(key)),
   );
 }
 

@@ -1,8 +1,18 @@
 // What stands above the tables: the commit, the gate's verdict and the charts.
 
+const OPTIONAL_RULES = {
+  untested: "missing tests",
+  "unconfirmed-code": "unconfirmed code",
+  ...(inLevels.length && { unrefined: "gaps between levels" }),
+};
+
 function drawHead() {
   const commit = data.commit ? `Commit ${data.commit}` : "No git commit";
-  part("provenance").textContent = `${commit} · ${data.made} · reqlens ${data.version}`;
+  const provenance = `${commit} · ${data.made} · reqlens ${data.version}`;
+  part("provenance").append(provenance, element("br"), data.about_results);
+  // For the foot of each sheet, which may be filed without the others.
+  const foot = CSS.escape(`${data.project} · ${provenance}`);
+  document.documentElement.style.setProperty("--foot", `"${foot}"`);
   const notice = (tone, ...text) => element("p", { className: tone }, text, ".");
   const to = (tab, text, filter) => element("a", { href: address(tab, { filter }) }, text);
   const findings = groupBy(data.findings, ([status]) => status);
@@ -17,6 +27,11 @@ function drawHead() {
   if (failed) {
     verdict = notice("bad", gate, "fails, with ", to("findings", counted(failed.length, "finding")));
   }
+  const unasked = Object.keys(OPTIONAL_RULES).filter((rule) => data.rules_off.includes(rule));
+  const gaps = new Intl.ListFormat("en", { type: "disjunction" });
+  if (unasked.length) {
+    verdict.append(` It is not set to fail on ${gaps.format(unasked.map((rule) => OPTIONAL_RULES[rule]))}.`);
+  }
   if (unchecked) verdict = notice("bad", gate, "gives no verdict: ", to("findings", unchecked[0][1]));
   const strays = data.failures?.filter((failure) => !failure.code).length;
   const notices = [
@@ -27,7 +42,7 @@ function drawHead() {
         to("failures", counted(data.failures.length, "test failure")),
         strays > 0 && [", of which ", to("failures", number(strays), "Unmatched"), " matched no test"],
       ),
-    data.notices.map((text) => notice("doubt", sentence(text))),
+    data.notices.map((text) => notice("doubt", sentence(text[0].toUpperCase() + text.slice(1)))),
   ];
   part("notices").append(...notices.flat().filter(Boolean));
 }
@@ -55,6 +70,7 @@ function drawCharts() {
     ], [
       share("none", "not applicable", "Not applicable"),
       share("none", "provided elsewhere", "Provided elsewhere"),
+      share("none", "asking for no code", "Needs no code"),
     ]),
     chart("Tested", "requirements", [
       share("good", "tested", "Tested"),

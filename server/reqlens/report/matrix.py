@@ -11,15 +11,16 @@ from reqlens.report.rows import Row, disputed_row, row_of
 _REQUIREMENT = ("requirement", "title", "implemented", "tested", "passing")
 _LINK = ("path", "line", "name", "kind", "status", "watched", "result", "origin", "note")
 _WORDS = ("verdict", "verdict_status", "reason", "assessed", "reviewed", "text")
+_LAST = ("trouble", "commit")
 
 
 def render_matrix(report: Report) -> str:
     """Evidence only. A spreadsheet has no way to set suggestions apart."""
-    links: dict[str, list[list[object]]] = defaultdict(list)
+    links: dict[str, list[tuple[Row, str]]] = defaultdict(list)
     for link in (*report.links, *report.refinements):
-        links[link.requirement].append(_cells(row_of(link, report), link.kind))
+        links[link.requirement].append((row_of(link, report), link.kind))
     for dispute in report.disputes:
-        links[dispute.requirement].append(_cells(disputed_row(dispute), ""))
+        links[dispute.requirement].append((disputed_row(dispute), ""))
     heads: dict[str, list[object]] = {}
     for each in report.requirements:
         name = each.requirement.id
@@ -30,10 +31,11 @@ def render_matrix(report: Report) -> str:
     stream = StringIO()
     stream.write("\ufeff")
     writer = csv.writer(stream)
-    writer.writerow([*_REQUIREMENT, *_LINK, *_WORDS])
+    writer.writerow([*_REQUIREMENT, *_LINK, *_WORDS, *_LAST])
     for name, head in heads.items():
-        for cells in links[name] or [[None] * len(_LINK)]:
-            row = [*head, *cells, *tails.get(name, [""] * len(_WORDS))]
+        rows = [(_cells(row, kind), row.trouble) for row, kind in links[name]]
+        for cells, trouble in rows or [([None] * len(_LINK), "")]:
+            row = [*head, *cells, *tails.get(name, [""] * len(_WORDS)), trouble, report.commit]
             writer.writerow(spreadsheet_text(c) if isinstance(c, str) else c for c in row)
     return stream.getvalue()
 

@@ -96,7 +96,8 @@ function showMore(most) {
   addRows(part("table"), tab, found.slice(shown, shown + most), view);
   shown = part("table").tBodies[0].rows.length;
   const none = tab.rows.length ? "Nothing matches" : "None";
-  const total = counted(found.length, tab.noun ?? "row");
+  const narrowed = found.length < tab.rows.length ? "matching " : "";
+  const total = counted(found.length, narrowed + (tab.noun ?? "row"));
   part("count").textContent = found.length ? `${number(shown)} of ${total}` : none;
   part("table").parentElement.hidden = !found.length;
   part("more").hidden = shown === found.length;
@@ -132,9 +133,16 @@ function onMore(most) {
   focusRow(first);
 }
 
-/** Every table in full. Only the one on the screen keeps its filter, and says so. */
+/**
+ * Every table of evidence in full, and the suggestions only if they are on the screen.
+ * Only the table on the screen keeps its filter, and says so.
+ */
 function drawPaper() {
-  const sections = Object.entries(TABS).map(([key, tab]) => {
+  const tabs = Object.entries(TABS).filter(([key]) => key !== "suggestions" || chosen().tab === key);
+  const contents = tabs.map(([key, tab]) =>
+    element("a", { href: `#${key}` }, `${tab.label} (${number(tab.count ?? tab.rows.length)})`),
+  );
+  const sections = tabs.map(([key, tab]) => {
     const view = { ...(chosen().tab === key && chosen()), whole: true };
     const rows = rowsOf(tab, view);
     const limits = [view.filter, view.id ?? (view.search && `search “${view.search}”`)];
@@ -144,14 +152,14 @@ function drawPaper() {
     addRows(table, tab, rows, view);
     return element(
       "section",
-      {},
+      { id: key },
       element("h2", {}, tab.label),
       small(sentence(tab.about)),
       filter && element("p", { className: "filtered" }, `Filtered by ${filter}: ${share}.`),
       rows.length ? table : line("None."),
     );
   });
-  part("paper").replaceChildren(...sections);
+  part("paper").replaceChildren(line("Contents: ", joined(contents)), ...sections);
 }
 
 drawHead();

@@ -25,8 +25,10 @@ class Row(Struct, omit_defaults=True):
     status: str
     verifies: bool = False
     origin: str = ""
-    # Its note, or why it is suspect, exempt, rejected or suggested.
+    # A person's note or reason; of a suggestion, why it is made.
     note: str = ""
+    # Why it is suspect or broken. These are our words, and must not pass for a person's.
+    trouble: str = ""
     unwatched: bool = False
     outcome: Outcome | None = None
     # Of a suggestion: "likely" or "possible".
@@ -59,7 +61,7 @@ def row_of(link: Link, report: Report) -> Row:
         # The place of a broken link is a guess at where its code went.
         line = link.place.line if link.subject == link.end else None
         code = Code(link.code.path, line, link.code.name)
-    notes = link.reasons if link.status in ("proposed", "suggested") else (link.note, link.trouble)
+    notes = link.reasons if link.status in ("proposed", "suggested") else (link.note,)
     return Row(
         link.requirement,
         code,
@@ -67,6 +69,7 @@ def row_of(link: Link, report: Report) -> Row:
         link.verifies,
         link.origin,
         note="; ".join(filter(None, notes)),
+        trouble=link.trouble,
         unwatched=link.is_unwatched,
         outcome=report.outcome_of(link),
         certainty=link.certainty if link.status == "suggested" else "",

@@ -3,6 +3,7 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const MOST_LINKS_SHOWN = 4;
 
+const states = new Map(data.requirements.map((item) => [item.id, item.implemented]));
 const titles = new Map(data.requirements.map((item) => [item.id, item.title]));
 const linksOf = groupBy(
   [...data.links, ...data.disputes.filter((row) => row.code[0])],
@@ -32,7 +33,8 @@ const suspectVerdicts = data.requirements
     code: ["", null, ""],
     status: "suspect",
     origin,
-    note: `${STATES[name][0]}; ${trouble}`,
+    note: STATES[name][0],
+    trouble,
   }));
 
 const rowWords = (row) =>
@@ -43,11 +45,12 @@ const rowWords = (row) =>
     row.code[2],
     row.origin,
     row.note,
+    row.trouble,
   ].join(" ");
 const originOf = (row) => `${row.origin ?? ""}${row.unwatched ? "; not watched" : ""}`;
-const noteOf = (link) => link.note && small(link.note);
-const stateOf = ({ verdict, implemented }) =>
-  verdict ? (verdict.trouble ? "suspect" : verdict.name) : implemented;
+const troubleOf = (row) => row.trouble && element("small", { className: "doubt" }, row.trouble);
+const noteOf = (link) => [troubleOf(link), link.note && small(link.note)];
+const signature = (link) => element("small", { className: "origin" }, originOf(link));
 const start = (text) => text.replace(/^(.{80,100}?)\s.*/s, "$1 …").slice(0, 102);
 const named = (id) => (titles.has(id) ? [requirementLink(id), " ", titles.get(id)] : id);
 const requirementCell = (row) => named(row.requirement) || "(an exemption)";
@@ -82,19 +85,25 @@ function verdictLine({ name, reason, origin, trouble }) {
 
 function evidenceCell(item, verifies, view) {
   const links = (linksOf.get(item.id) ?? []).filter((link) => !!link.verifies === verifies);
+  const bare = (link) => shortName(link.code).split("(")[0];
+  const namesakes = groupBy(links, bare);
   const show = (link) => {
-    const name = shortName(link.code).split("(")[0];
+    const name = namesakes.get(bare(link)).length > 1 ? shortName(link.code) : bare(link);
     const href = address("code", { search: `${link.code[0]} ${link.code[2]}` });
     const title = [shortName(link.code), placeOf(link.code), originOf(link)].join("\n");
     const anchor = element("a", { href }, codeName(name, title));
-    return [element("div", { className: "link" }, flags(link), anchor), noteOf(link)];
+    return [element("div", { className: "link" }, flags(link), anchor), noteOf(link), signature(link)];
   };
+  const child = (id) => [
+    requirementLink(id),
+    !["covered", "not-needed"].includes(states.get(id)) && [" ", badge(states.get(id))],
+  ];
   const throughChildren = !verifies && item.children.length > 0;
   return [
     !verifies && item.verdict && verdictLine(item.verdict),
     !verifies && !item.verdict && !links.length && item.reviewed && small(`None found ${item.reviewed}`),
     shortened(links, show, view),
-    throughChildren && small("Refined by ", joined(item.children.map(requirementLink))),
+    throughChildren && small("Refined by ", joined(item.children.map(child))),
   ];
 }
 
@@ -119,8 +128,10 @@ function itemCell(item, { id, open, whole }) {
 
 /** `side` gives the id at a link's other end. */
 function relativesCell(item, links, side, gap, view) {
-  const show = (link) =>
-    element("div", { className: "link", title: originOf(link) }, flags(link), named(side(link)));
+  const show = (link) => [
+    element("div", { className: "link", title: originOf(link) }, flags(link), named(side(link))),
+    gap === "unasked" && [noteOf(link), view.whole && small(originOf(link))],
+  ];
   return [item.gaps.includes(gap) && badge(gap), shortened(links.get(item.id) ?? [], show, view)];
 }
 
@@ -139,7 +150,7 @@ function matches(text, words) {
 }
 
 const is = (key, value) => (row) => row[key] === value;
-const inState = (...states) => (item) => states.includes(stateOf(item));
+const inState = (state) => is("implemented", state);
 const wide = (heading, cell) => ({ heading, cell, className: "wide" });
 const narrow = (heading, cell) => ({ heading, cell, className: "" });
 const REQUIREMENT = wide("Requirement", requirementCell);
@@ -154,7 +165,7 @@ const TABS = {
     rows: data.requirements,
     words: (item) =>
       [
-        [item.id, item.title, item.text, item.unknown_parents, item.verdict?.reason],
+        [item.id, item.title, item.text, item.unknown_parents, item.verdict?.reason, item.verdict?.origin],
         (linksOf.get(item.id) ?? []).map(rowWords),
       ].join(" "),
     filters: {
@@ -165,7 +176,7 @@ const TABS = {
       Violated: inState("violated"),
       "Not applicable": inState("not-applicable"),
       "Provided elsewhere": inState("elsewhere"),
-      "Needs no code": inState("not-needed", "not-applicable", "elsewhere"),
+      "Needs no code": inState("not-needed"),
       Tested: is("tested", "covered"),
       "Test suspect": is("tested", "suspect"),
       "Not tested": is("tested", "missing"),
@@ -178,7 +189,7 @@ const TABS = {
     },
     columns: [
       wide("Requirement", itemCell),
-      narrow("Implemented", (item) => badge(stateOf(item))),
+      narrow("Implemented", (item) => badge(item.implemented)),
       narrow("Tested", (item) => badge(item.tested)),
       ...(data.failures ? [narrow("Passing", (item) => badge(item.passing))] : []),
       wide("Code", (item, view) => evidenceCell(item, false, view)),
@@ -199,7 +210,7 @@ const TABS = {
       },
       columns: [
         wide("Requirement", (item) => [named(item.id), item.level && small(item.level)]),
-        narrow("Implemented", (item) => badge(stateOf(item))),
+        narrow("Implemented", (item) => badge(item.implemented)),
         wide("Parents", (item, view) => [
           relativesCell(item, parentsOf, (link) => link.requirement, "unasked", view),
           unknownParents(item),
@@ -251,7 +262,8 @@ const TABS = {
       OTHER_SIDE,
       STATUS,
       wide("Why", (row) => [
-        row.note,
+        row.trouble ?? row.note,
+        row.trouble && row.note && small(row.note),
         row.origin && small(`${row.code.some(Boolean) ? "Confirmed" : "Assessed"} ${row.origin}`),
       ]),
     ],
@@ -304,7 +316,7 @@ const TABS = {
     about: "Code that a person declared to need no requirement.",
     rows: data.exemptions,
     words: rowWords,
-    columns: [CODE, STATUS, wide("Reason", (row) => [row.note, small(row.origin)])],
+    columns: [CODE, STATUS, wide("Reason", (row) => [row.note, troubleOf(row), small(row.origin)])],
   },
   rejections: {
     label: "Rejections",

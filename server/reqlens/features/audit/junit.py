@@ -30,6 +30,8 @@ class Case(NamedTuple):
 
 class Suite(NamedTuple):
     file: Path
+    # When the file was last written. Not every tool puts a time into it.
+    written: float
     name: str
     cases: list[Case]
 
@@ -61,7 +63,7 @@ def read_suites(paths: Sequence[Path]) -> Iterator[Suite]:
             if suite.tag == "testsuite" and _failures(suite):
                 cases.append(_case(suite, name))
             if cases:
-                yield Suite(file, name, cases)
+                yield Suite(file, file.stat().st_mtime, name, cases)
 
 
 def _case(case: Element, suite_name: str) -> Case:

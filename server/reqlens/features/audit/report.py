@@ -1,6 +1,8 @@
 """All that an auditor is told."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from importlib import metadata
 
@@ -9,16 +11,17 @@ from msgspec.structs import replace
 
 from reqlens.base.problems import InputError
 from reqlens.base.settings import CheckSettings
+from reqlens.base.text import count
 from reqlens.code.loader import is_java
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.baseline import BASELINE, is_accepted
-from reqlens.features.audit.gate import check, obstacles, unwatched_notices
+from reqlens.features.audit.gate import check, obstacles, unwatched_notices, warnings
 from reqlens.features.audit.junit import Outcome
 from reqlens.features.audit.results import Results, worst
-from reqlens.features.audit.rules import as_line, breaches
+from reqlens.features.audit.rules import as_line, breaches, rules_that_are_off, some_of
 from reqlens.features.audit.untracked import stored_paths
-from reqlens.features.coverage import Cover, Coverage, LevelGap, level_gaps
+from reqlens.features.coverage import Cover, Coverage, LevelGap, Side, level_gaps
 from reqlens.features.decisions.review import all_suggested
 from reqlens.features.links import Link, from_confirmed, rejected_links
 from reqlens.features.unconfirmed import unconfirmed
@@ -26,9 +29,12 @@ from reqlens.history.earlier import Earlier
 from reqlens.history.git import GitError, Repository, UntrustedRepositoryError
 from reqlens.links.ends import End
 from reqlens.links.ledger import is_ledger_path
-from reqlens.links.model import Assessment, ConfirmedLink
-from reqlens.links.records import VERDICTS, Decision
+from reqlens.links.model import Assessment, ConfirmedLink, is_test_role
+from reqlens.links.records import VERDICTS, Decision, RequirementVerdict
 from reqlens.requirements.model import Requirement
+
+# By requirement and side, the states of its own links that are not confirmed.
+Troubles = dict[tuple[str, Side], set[str]]
 
 
 class RequirementProgress(Struct, frozen=True):
@@ -45,7 +51,8 @@ class RequirementProgress(Struct, frozen=True):
     level: str
     gaps: list[LevelGap]
     unmet_needs: list[str]
-    implemented: Cover
+    # A verdict that still holds goes before what the links say.
+    implemented: Cover | RequirementVerdict
     tested: Cover
     # None without results or without tests.
     passing: Outcome | None
@@ -81,6 +88,7 @@ class Report(Struct, frozen=True):
     notices: list[str]
     # What `reqlens check` finds: each finding's status and its text.
     findings: list[tuple[str, str]]
+    rules_off: list[str]
     requirements: list[RequirementProgress]
     links: list[Link]
     # From parents to children.
@@ -92,6 +100,8 @@ class Report(Struct, frozen=True):
     suggestions: list[Link] | None
     packages: list[Package]
     results: Results | None
+    # How many there are, and of when. "" without results.
+    about_results: str
 
     def outcome_of(self, link: Link) -> Outcome | None:
         """None for any link but a confirmed or suspect test."""
@@ -104,16 +114,17 @@ def gather_report(snapshot: Snapshot, results: Results | None = None) -> Report:
     """Suggestions are listed only if the snapshot has been ranked."""
     sources = snapshot.sources
     evidence = sources.evidence
-    coverage = Coverage(sources)
+    coverage, troubles = Coverage(sources), _troubles(sources)
     return Report(
         project=sources.root.name,
         commit=_commit(sources),
         version=metadata.version("reqlens"),
-        made=datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
-        notices=unwatched_notices(sources),
+        made=_minute(datetime.now(UTC).timestamp()),
+        notices=[*unwatched_notices(sources), *result_notices(results, sources)],
         findings=[*_findings(sources, coverage)],
+        rules_off=sorted(rules_that_are_off(sources.settings.check)),
         requirements=[
-            _progress(each, sources, coverage, results)
+            _progress(each, sources, coverage, troubles, results)
             for each in sources.requirements.requirements
         ],
         links=[_signed(sources, each) for each in evidence.links],
@@ -124,12 +135,42 @@ def gather_report(snapshot: Snapshot, results: Results | None = None) -> Report:
         suggestions=[*all_suggested(snapshot)] if snapshot.stage in ("edited", "ready") else None,
         packages=_packages(sources),
         results=results,
+        about_results=_about(results) if results else "",
     )
+
+
+def result_notices(results: Results | None, sources: Sources) -> Iterator[str]:
+    """Reasons to doubt that the results are those of this code. JUnit XML names no commit."""
+    if not results:
+        return
+    if not results.total:
+        yield "the JUnit XML holds no test result"
+        return
+    if results.unmatched:
+        yield f"{results.unmatched:,} of {count(results.total, 'test result')} match no test here"
+    oldest, later = min(results.written.values()), []
+    for path in sorted(sources.codebase.java_paths):
+        with suppress(OSError):
+            if (sources.root / path).stat().st_mtime > oldest:
+                later.append(path.rpartition("/")[2])
+    if later:
+        yield f"test results may be out of date: some are older than {some_of(later)}"
 
 
 def input_paths(sources: Sources) -> list[str]:
     """The files that a report is made from, and so must not replace."""
     return [*sources.requirements.files, *sources.codebase.files, *stored_paths(sources.root)]
+
+
+def _minute(time: float) -> str:
+    return datetime.fromtimestamp(time, UTC).strftime("%Y-%m-%d %H:%M UTC")
+
+
+def _about(results: Results) -> str:
+    if not (times := results.written.values()):
+        return ""
+    span = " to ".join(dict.fromkeys(map(_minute, (min(times), max(times)))))
+    return f"{count(results.total, 'test result')} in {count(len(times), 'file')}, written {span}"
 
 
 def _signed(sources: Sources, link: ConfirmedLink[End]) -> Link:
@@ -150,16 +191,52 @@ def _dispute(latest: Decision, sources: Sources) -> Dispute:
     return Dispute(latest.requirement, (latest.path, latest.name or latest.child), sides)
 
 
+def _troubles(sources: Sources) -> Troubles:
+    evidence = sources.evidence
+    found: Troubles = defaultdict(set)
+    for link in evidence.links:
+        for role in link.roles if link.state != "confirmed" else ():
+            side: Side = "test" if is_test_role(role) else "implementation"
+            found[link.requirement, side].add(link.state)
+    for refinement in evidence.refinements:
+        if refinement.state != "confirmed":
+            found[refinement.requirement, "implementation"].add("suspect")
+            found[refinement.requirement, "test"].add("suspect")
+    for decision in evidence.disputed:
+        file = sources.codebase.files.get(decision.path)
+        side = "test" if file and file.is_test else "implementation"
+        found[decision.requirement, side].add("disputed")
+    return found
+
+
 def _progress(
-    requirement: Requirement, sources: Sources, coverage: Coverage, results: Results | None
+    requirement: Requirement,
+    sources: Sources,
+    coverage: Coverage,
+    troubles: Troubles,
+    results: Results | None,
 ) -> RequirementProgress:
     name, known = requirement.id, sources.requirements
-    tested = coverage.cover(name, "test")
+    family = (name, *sources.evidence.below(name))
+
+    def states(side: Side) -> set[str]:
+        return {state for each in family for state in troubles.get((each, side), ())}
+
+    def cover(side: Side) -> Cover:
+        """One sound link does not make up for another that is in doubt."""
+        found = coverage.cover(name, side)
+        return "suspect" if found == "covered" and states(side) else found
+
+    implemented: Cover | RequirementVerdict = cover("implementation")
+    if assessment := sources.evidence.assessments.get(name):
+        implemented = assessment.verdict if assessment.state == "confirmed" else "suspect"
+    tested = cover("test")
     passing = None
     if results:
-        family = (name, *sources.evidence.below(name))
         tests = (link.end for each in family for link in coverage.links(each, "test"))
         outcomes = [*filter(None, map(results.outcome, tests))]
+        if "broken" in states("test"):
+            outcomes.append("not-run")
         passing = worst(outcomes) if outcomes else None
     return RequirementProgress(
         requirement,
@@ -174,11 +251,11 @@ def _progress(
         level=known.levels.of.get(name, ""),
         gaps=level_gaps(requirement, sources),
         unmet_needs=coverage.unmet_needs(name),
-        implemented=coverage.cover(name, "implementation"),
+        implemented=implemented,
         tested=tested,
         # Tests that cover only part of a requirement can fail it, but not pass it.
         passing=None if passing == "passed" and tested == "missing" else passing,
-        assessment=sources.evidence.assessments.get(name),
+        assessment=assessment,
         reviewed=review.origin if (review := sources.evidence.reviews.get((name, "code"))) else "",
     )
 
@@ -200,6 +277,8 @@ def _findings(sources: Sources, coverage: Coverage) -> Iterator[tuple[str, str]]
             yield "unchecked", portable(obstacle)
     for finding in breaches(sources, sources.settings.check, coverage):
         yield "accepted" if is_accepted(finding, baseline) else "failed", portable(as_line(finding))
+    for warning in warnings(sources):
+        yield "warning", portable(str(warning))
 
 
 def _packages(sources: Sources) -> list[Package]:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from os.path import commonprefix
+from pathlib import Path
 from typing import NamedTuple
 
 from reqlens.code.catalogue import Catalogue
@@ -58,7 +59,10 @@ class Results:
         self.total = 0
         # How many results belong to no test in the code.
         self.unmatched = 0
+        # When each file of results was written.
+        self.written: dict[Path, float] = {}
         for suite in suites:
+            self.written[suite.file] = suite.written
             by_class = defaultdict(list)
             for case in suite.cases:
                 by_class[self._class_of(case, suite)].append(case)
