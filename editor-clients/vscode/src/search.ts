@@ -66,8 +66,6 @@ function pick(
   let timer: NodeJS.Timeout | undefined;
   let searching: Promise<void> | undefined;
   let searches = 0;
-  // The best match, until the window has shown it. Its events may still be about an older list.
-  let unseen: Item | undefined;
 
   async function search(folder?: string): Promise<void> {
     const number = ++searches;
@@ -79,7 +77,6 @@ function pick(
     picker.items = shown.map((item) => ({ ...item, alwaysShow: true }));
     const best = picker.items.find((item) => item.link && item.link.status !== "candidate");
     if (best) picker.activeItems = [best];
-    unseen = best;
     preview.show(best?.link);
     picker.busy = false;
   }
@@ -98,15 +95,12 @@ function pick(
       clearTimeout(timer);
       timer = setTimeout(searchNow, TYPING_PAUSE_MS);
     });
-    picker.onDidChangeActive(([item]) => {
-      if (item === unseen) unseen = undefined;
-      if (!unseen) preview.show(item?.link);
-    });
+    picker.onDidChangeActive(([item]) => preview.show(item?.link));
     picker.onDidAccept(async () => {
       // Enter may come before the results for what was typed.
       if (timer) searchNow();
       await searching;
-      const item = unseen ?? picker.activeItems[0];
+      const [item] = picker.activeItems;
       if (item?.link) resolve(item.link);
       if (item?.requirement) {
         expected = picker.value = item.requirement.id;
@@ -133,8 +127,10 @@ function itemsFor(text: string, links: Link[], requirements: Requirement[]): Ite
     .slice(0, good.length ? MOST_REQUIREMENTS_BESIDE_CODE : undefined)
     .map(requirementItem);
   return [
-    ...section("requirements", named),
+    // The window names the active row by its position, perhaps in an older list. So the best
+    // match must always stand in the same one.
     ...section("code", linkItems(good, links)),
+    ...section("requirements", named),
     ...section(good.length ? "less likely" : "nothing matched well", linkItems(weak, links)),
   ];
 }
