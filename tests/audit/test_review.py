@@ -78,8 +78,62 @@ def test_it_shows_what_changed_on_either_side(linked, review):
 
 def test_only_a_tick_clears_suspicion_and_undo_brings_it_back(linked, review):
     linked.edit(JAVA, "return", "go(); return")
-    review("1\nu\n1\nq", "--no-suggestions")
+    screens = review("1\nu1\nq", "--no-suggestions")
+    assert "REQ-1: nothing ticked; it still has 1 suspect link" in screens[-2]
     assert linked.failures() == ["suspect REQ-1"]
+
+
+def test_undo_brings_back_the_ticks_and_the_note(bank, review):
+    keys = ["1", "/", "Bank#rate", "1", "n", "Both", "\n", "u", "\n", "q"]
+    assert "Took back “REQ-1: 2 confirmed”  Note: Both" in review(keys)[8]
+    assert [each.decision.reason for each in bank.sources().evidence.links] == ["Both", "Both"]
+
+
+def test_done_says_what_the_gate_will_still_fail(linked, review):
+    linked.do("assess", "REQ-1", "elsewhere", "--reason", "ATM")
+    linked.edit("requirements.md", "Five", "Six")
+    linked.edit(JAVA, "fine(int", "zzz(long")
+    linked.edit("requirements.md", "## REQ-2", "## REQ-3: Cards\n\nCards expire.\n\n## REQ-2")
+    screens = review(["1", "\n", "/", "Bank#rate", "1", "\n", "\n", "q"])
+    assert "If the verdict still holds, give it again" in screens[0]
+    assert "REQ-1: 1 confirmed; it still has a suspect verdict" in screens[2]
+    assert "REQ-2: 1 confirmed; it still has 1 broken link" in screens[6]
+    assert "REQ-3: nothing ticked; it still has no code and no verdict" in screens[7]
+
+
+def test_escape_swallows_no_key(bank, review):
+    review(["\x1b/", "Bank#rate", "1", "\n", "q"])
+    assert bank.links() == ["REQ-1 Bank#rate(int) confirmed"]
+
+
+def test_it_goes_back_from_a_search_and_to_any_requirement(bank, review):
+    bank.write(
+        "src/Post.java", f"class Post {{ {''.join(f'void mail{n}() {{}}' for n in range(12))} }}"
+    )
+    screens = review(["/", "post mail", "b", "g", "REQ-9", "g", "REQ-2", "q"])
+    assert "b back" in screens[2]
+    assert screens[3].split() == screens[0].split()
+    assert "REQ-9" in screens[5]
+    assert "REQ-2: Fines" in screens[7]
+
+
+def test_a_parent_stands_for_its_children_and_does_not_wait_for_code(bank, review):
+    story = "## US-1: Lockout\n\nWrong PINs lock the account.\n\n## REQ-1"
+    bank.edit("requirements.md", "## REQ-1", story)
+    bank.confirm("US-1", "REQ-1")
+    assert "suggested" in bank.do("trace").out.partition("US-1")[2].partition("REQ-1")[0]
+    assert "REQ-1: Lockout  1 of 3 done" in review("q")[0]
+    assert "REQ-1: Lockout  1 of 2 done" in review("sq", "US-1")[1]
+
+
+def test_the_tests_step_offers_and_finds_only_tests(linked, review):
+    tests = """@Provide int wrongPins() { return new Bank().lock(5); }
+        @BeforeEach void lockAccount() { new Bank().lock(5); }
+        @Property void locks() { new Bank().lock(5); } @Test void staysOpen() { go(); }"""
+    linked.write("src/test/BankTest.java", f"package bank; class BankTest {{ {tests} }}")
+    screens = review(["t", "/", "open account", "q"], "REQ-1")
+    assert re.findall(r"\[ \] (\w+)", screens[1]) == ["locks", "staysOpen"]
+    assert re.findall(r"\[ \] (\w+)", screens[3]) == ["staysOpen"]
 
 
 def test_code_that_changes_while_it_is_shown_is_not_confirmed(linked, review):
@@ -96,11 +150,13 @@ def test_code_that_changes_while_it_is_shown_is_not_confirmed(linked, review):
 
 
 def test_a_broken_link_is_moved_or_dropped(linked, review):
+    linked.do("confirm", "REQ-2", "Bank#fine", "--note", "Ten a day")
     linked.edit(JAVA, "lock(int", "locks(long")
     linked.edit(JAVA, "fine(int", "zzz(long")
     keys = ["1", "\n", "x", "/", "Bank#rate", "1", "\n", "q"]
     assert "is it now Bank#locks(long)?" in review(keys, "--no-suggestions")[0]
     assert linked.links() == ["REQ-1 Bank#locks(long) confirmed", "REQ-2 Bank#rate(int) confirmed"]
+    assert linked.sources().evidence.links[1].decision.reason == "Ten a day"
 
 
 def test_proposals_come_first_and_are_declined_or_accepted(bank, review):

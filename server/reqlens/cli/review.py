@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "only",
         nargs="*",
         metavar="ID_OR_PATH",
-        help="only these requirements, done or not, or those that wait in these files or folders",
+        help="only these requirements, done or not, and what waits below them or in these paths",
     )
     parser.add_argument(
         "--no-suggestions",

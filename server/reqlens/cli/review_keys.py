@@ -1,6 +1,7 @@
 """What each key does in a review."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +24,11 @@ from reqlens.features.decisions.screen import (
 )
 from reqlens.features.decisions.sitting import Sitting
 from reqlens.features.decisions.verbs import NO_VERDICT, VerdictChoice
+from reqlens.features.requirements import requirement_named
+
+# With it, arrow keys edit the answer to a prompt, and do not end up in the ledger.
+with suppress(ImportError):
+    import readline  # noqa: F401
 
 _ENTER = (keys.CR, keys.LF)
 
@@ -33,6 +39,8 @@ class Walk:
         self._sitting = sitting
         self._named = named
         self._is_over = False
+        # By the ledger file that each wrote, for an undo to bring back.
+        self._answered: dict[str, Page] = {}
         self._open(name)
 
     def run(self) -> None:
@@ -48,6 +56,8 @@ class Walk:
             "t": self._tests,
             "/": self._search,
             "m": self._more,
+            "b": lambda: self._page.replace(self._page.screen.choices),
+            "g": self._go_to,
             "n": self._note,
             "v": self._assess,
             "r": lambda: self._page.read_requirement(),
@@ -58,7 +68,7 @@ class Walk:
         }
         while not self._is_over:
             self._page.draw(self.console)
-            if (key := _next_key()) == "q":
+            if (key := _without_escape(_next_key())) == "q":
                 return
             self._page.message = ""
             try:
@@ -77,7 +87,9 @@ class Walk:
         name = self._sitting.next_after(self._page.screen.name)
         if name is not None:
             self._open(name, message=message)
-        elif self._choose(f"{message or 'Skipped'}. That was the last.  u undo   q quit") == "u":
+            return
+        key = self._choose(f"{message or 'Skipped'}. That was the last.  u undo   q quit")
+        if _without_escape(key) == "u":
             self._undo()
         else:
             self._is_over = True
@@ -101,21 +113,29 @@ class Walk:
             reason=reason,
         )
         try:
-            return self._sitting.finish(answer, [each.link for each in ticked])
+            written = self._sitting.finish(answer, [each.link for each in ticked])
         except StaleError:
             self._open(screen.name, screen.step)
             raise
+        self._answered[written.path] = page
+        return written.message
 
     def _done(self) -> None:
         self._next(self._write())
 
     def _tests(self) -> None:
-        if self._page.screen.offers_tests:
-            self._open(self._page.screen.name, "tests", self._write())
+        if not self._page.screen.offers_tests:
+            raise InputError("There are no more tests to offer. Enter finishes.")
+        self._open(self._page.screen.name, "tests", self._write())
+
+    def _go_to(self) -> None:
+        if name := self._ask("Go to the requirement with the id: "):
+            self._open(requirement_named(name, self._sitting.snapshot.sources.requirements).id)
 
     def _search(self) -> None:
         if query := self._ask("Words, Type#method or PATH:LINE: "):
-            found = search_places(self._sitting.snapshot, self._page.screen.name, query)
+            screen = self._page.screen
+            found = search_places(self._sitting.snapshot, screen.name, screen.step, query)
             if not found:
                 raise InputError("Nothing was found.")
             self._page.replace(found)
@@ -153,6 +173,8 @@ class Walk:
     def _undo(self) -> None:
         last, message = self._sitting.undo()
         self._open(last.requirement, last.step, message)
+        if earlier := self._answered.pop(last.path, None):
+            self._page.take_over(earlier)
 
     def _choose(self, question: str) -> str:
         self._page.draw(self.console, question)
@@ -172,6 +194,11 @@ class Walk:
             return None
         finally:
             self.console.show_cursor(False)
+
+
+def _without_escape(key: str) -> str:
+    """Escape by itself arrives only together with the next key, which must not be lost."""
+    return key.removeprefix(keys.ESC) if len(key) == 2 else key
 
 
 def _next_key() -> str:

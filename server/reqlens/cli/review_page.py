@@ -67,6 +67,13 @@ class Page:
         self.shown |= fresh
         self.move(-self.focus)
 
+    def take_over(self, earlier: "Page") -> None:
+        """Its marks and its note, so that one slip does not cost the whole answer."""
+        self._marks, self.note = earlier._marks, earlier.note
+        found = (e for e in earlier.choices if e.key in self._marks and e.key not in self.shown)
+        self.choices = [*self.choices, *found]
+        self.move(0)
+
     def draw(self, console: Console, question: str = "") -> None:
         def wrapped(*parts: Text) -> list[Text]:
             return [row for part in parts for row in part.wrap(console, console.width)]
@@ -82,7 +89,7 @@ class Page:
             )
         )
         words = wrapped(*(_text(each, "yellow") for each in screen.notices), *self._wording())
-        status = self.message or (self.note and f"Note: {self.note}")
+        status = "  ".join(filter(None, (self.message, self.note and f"Note: {self.note}")))
         foot = wrapped(_text(status, "yellow"), *self._keys(question, console.width))
         room = console.height - len(head) - len(foot) - 1
         most_words = max(room // 3, room - len(self.choices) * 2 - 2 * _LEAST_CODE_LINES, 2)
@@ -115,9 +122,11 @@ class Page:
         if self.screen.offers_tests:
             keys["t"] = "tests"
         keys |= {"/": "search", "m": "more", "v": "verdict", "n": "note", "x": "drop"}
+        if not self._shows_offers():
+            keys["b"] = "back"
         if self.screen.proposals:
             keys |= {"a": "accept", "A": "accept all"}
-        keys |= {"s": "skip", "u": "undo", "q": "quit"}
+        keys |= {"s": "skip", "g": "go to", "u": "undo", "q": "quit"}
         lines = [Text()]
         for key, action in keys.items():
             pair = Text.assemble((key, "bold cyan"), f" {action}  ")
@@ -125,6 +134,9 @@ class Page:
                 lines.append(Text())
             lines[-1] += pair
         return lines
+
+    def _shows_offers(self) -> bool:
+        return {each.key for each in self.screen.choices} <= {each.key for each in self.choices}
 
     def _wording(self) -> list[Text]:
         """As a difference, if a verdict or the link in focus was about other words."""

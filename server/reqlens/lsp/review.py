@@ -47,6 +47,7 @@ class Wanted(Folder, frozen=True):
 
 class About(Folder, frozen=True):
     requirement: str
+    step: Step = "code"
     query: str = ""
     verdict: verbs.VerdictChoice | None = None
     reason: str = ""
@@ -100,7 +101,8 @@ async def review_screen(ls: Session, wanted: Wanted) -> Json | None:
 async def review_search(ls: Session, about: About) -> list[Json]:
     await ls.caught_up()
     snapshot = _owner(ls, about.root, about.requirement)
-    choices = await asyncio.to_thread(search_places, snapshot, about.requirement, about.query)
+    search = partial(search_places, snapshot, about.requirement, about.step, about.query)
+    choices = await asyncio.to_thread(search)
     return _files(Rows(ls.columns, snapshot.sources), choices)
 
 

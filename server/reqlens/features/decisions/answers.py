@@ -1,5 +1,6 @@
 """What a person answers in a review. Each answer is one write, which can be taken back."""
 
+from collections import Counter
 from collections.abc import Container, Mapping
 from pathlib import Path
 
@@ -10,9 +11,10 @@ from reqlens.base.text import count
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.rules import some_of
+from reqlens.features.coverage import Coverage
 from reqlens.features.decisions.ledger import Written, deciding
 from reqlens.features.decisions.offers import offers
-from reqlens.features.decisions.review import judge, link_of
+from reqlens.features.decisions.review import judge, link_of, troubled_links
 from reqlens.features.decisions.screen import StaleError, link_by_key, seen_of
 from reqlens.features.decisions.subjects import (
     Subject,
@@ -22,7 +24,8 @@ from reqlens.features.decisions.subjects import (
 )
 from reqlens.features.decisions.verbs import VerdictChoice, record_verdict
 from reqlens.features.levels import links_to_children
-from reqlens.features.links import links_of_requirement
+from reqlens.features.links import Link, links_of_requirement
+from reqlens.features.trace import needing_code
 from reqlens.links.decisions import Decisions
 from reqlens.links.ends import End, sort_key
 from reqlens.links.proposals import has_same_wording
@@ -59,9 +62,12 @@ def finish(
     for end in [None, *(link.subject for link in ticked)]:
         _insist_on_saved(snapshot, name, end, buffers)
     parts = [f"{len(e)} {how}" for e, how in ((ticked, "confirmed"), (dropped, "dropped")) if e]
+    # To drop one broken link and tick one other place is to move it, with its note.
+    is_move = len(ticked) == 1 and [link.status for link in dropped] == ["broken"]
+    note = answer.note or (ticked[0].note or dropped[0].note if is_move else "")
     with deciding(sources, author) as decisions:
         for link in ticked:
-            judge(link, "confirm", decisions, answer.note)
+            judge(link, "confirm", decisions, note)
         for link in dropped:
             judge(link, "reject", decisions)
         if answer.verdict:
@@ -70,7 +76,9 @@ def finish(
             decisions.finish_review(name, step, _passed_over(snapshot, name, step))
         elif name in sources.proposals:
             decisions.finish_review(name, "proposals", _passed_over(snapshot, name, step))
-    what = ", ".join(parts) or "done, with nothing ticked"
+    what = ", ".join(parts) or "nothing ticked"
+    if left := _left_open(sources, answer, [*ticked, *dropped]):
+        what += f"; it still has {' and '.join(left)}"
     return Written(sources.root, decisions.written, f"{name or 'Exemptions'}: {what}", name, step)
 
 
@@ -99,6 +107,25 @@ def accept_proposals(
     if refusals:
         message += f", and left {len(refusals):,} ({refusals[0]})"
     return Written(sources.root, decisions.written, message, next(iter(by_name)))
+
+
+def _left_open(sources: Sources, answer: Answer, answered: list[Link]) -> list[str]:
+    """What the gate will still fail, though the review has moved on."""
+    name, ends = answer.requirement, {link.end for link in answered}
+    statuses = Counter(
+        link.status
+        for link in troubled_links(sources)
+        if link.requirement == name and link.end not in ends
+    )
+    left = [count(number, f"{status} link") for status, number in statuses.items()]
+    if answer.verdict:
+        return left
+    if (assessment := sources.evidence.assessments.get(name)) and assessment.trouble:
+        left.append(f"a {assessment.state} verdict")
+    is_unanswered = not (left or answer.ticked) and name in needing_code(sources)
+    if is_unanswered and Coverage(sources).cover(name, "implementation") == "missing":
+        left.append("no code and no verdict")
+    return left
 
 
 def _insist_on_routine(sources: Sources, proposal: Proposal) -> None:

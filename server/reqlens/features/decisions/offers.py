@@ -1,12 +1,17 @@
 """The undecided places that a review offers for a requirement."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
+from functools import cache
+from itertools import chain, islice
 
 from msgspec.structs import replace
 
+from reqlens.base.words import split_words
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd, MethodEnd
+from reqlens.code.java.annotations import read_annotations
 from reqlens.engine.snapshot import Snapshot
+from reqlens.features.audit.result_names import Named
 from reqlens.features.decisions.review import link_of
 from reqlens.features.links import Link
 from reqlens.features.trace import trace_one
@@ -46,6 +51,20 @@ def offers(snapshot: Snapshot, name: str, step: Step, most: int, taken: Set[End]
     return methods[: most - len(types)] + types
 
 
+def find_tests(codebase: Codebase, query: str, most: int) -> list[CodeEnd]:
+    """Those with most of its words, above all in their names. The usual search leaves tests out."""
+    words = set(split_words(query))
+    scores: dict[CodeEnd, int] = {}
+    for path, each in codebase:
+        if each.is_method and codebase.is_test(path):
+            name = f"{each.owner_name} {each.name}".lower()
+            body = f"{each.doc} {each.identifiers} {each.strings} {each.comments}".lower()
+            if score := sum(2 * (word in name) + (word in body) for word in words):
+                scores[MethodEnd(path, each.full_name)] = score
+    best = sorted(scores, key=lambda end: -scores[end])
+    return [*islice(filter(_test_finder(codebase), best), most)]
+
+
 def _outermost(methods: list[Link], codebase: Codebase, most: int) -> list[Link]:
     """A method of an anonymous class shows already in the method around it."""
 
@@ -69,8 +88,24 @@ def _tests(
     callers = [each for each in _calling_tests(snapshot, name) if each[1].end not in taken]
     callers.sort(key=lambda each: (each[0] > 1, -scores.get(each[1].end, 0)))
     # Tests that drive the whole program call nothing by name, so some room is left for them.
-    first = {link.end: link for _, link in callers[: most - min(len(ranked), most // 3)]}
-    return [*first.values(), *(each for each in ranked if each.end not in first)][:most]
+    is_test = _test_finder(snapshot.sources.codebase)
+    calling = (link for _, link in callers if is_test(link.code))
+    first = {link.end: link for link in islice(calling, most - min(len(ranked), most // 3))}
+    others = (each for each in ranked if each.end not in first and is_test(each.code))
+    return [*islice(chain(first.values(), others), most)]
+
+
+def _test_finder(codebase: Codebase) -> Callable[[CodeEnd], bool]:
+    """Tells tests from fixtures and data providers. In an unknown framework, all may be tests."""
+
+    @cache
+    def tests_in(path: str) -> set[str]:
+        annotations = read_annotations(codebase.texts.read(path))
+        declarations = codebase.files[path].declarations
+        named = (Named(each, annotations.get(each.full_name, {})) for each in declarations)
+        return {each.declaration.full_name for each in named if each.is_test}
+
+    return lambda end: end.name in tests_in(end.path) or not tests_in(end.path)
 
 
 def _calling_tests(snapshot: Snapshot, name: str) -> Iterator[tuple[int, Link]]:

@@ -59,9 +59,7 @@ def queue_of(snapshot: Snapshot) -> Queue:
     for link in troubled_links(sources):
         troubles.setdefault(link.requirement, []).append(link.trouble)
     coverage = Coverage(sources)
-    unlinked = {
-        e for e in needing_code(sources) if coverage.cover(e, "implementation") == "missing"
-    }
+    taking_code = set(needing_code(sources))
 
     def reason_to_wait(name: str) -> tuple[str, int] | None:
         if proposals := sources.proposals.get(name):
@@ -74,9 +72,12 @@ def queue_of(snapshot: Snapshot) -> Queue:
             or name in evidence.assessments
         ):
             return None
-        if name in unlinked:
+        if name in taking_code and coverage.cover(name, "implementation") == "missing":
             return "no confirmed implementation", _UNLINKED
-        links = links_of_requirement(snapshot, name) + links_to_children(snapshot, name)
+        links = links_to_children(snapshot, name)
+        # A parent's code is reviewed with its children.
+        if name in taking_code or name not in evidence.children:
+            links += links_of_requirement(snapshot, name)
         suggested = sum(each.status == "suggested" and not each.verifies for each in links)
         return (count(suggested, "suggestion"), _SUGGESTED) if suggested else None
 

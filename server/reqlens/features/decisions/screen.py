@@ -14,7 +14,7 @@ from reqlens.code.ends import code_end
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.decisions.copies import wording
-from reqlens.features.decisions.offers import MOST_LINES, offers
+from reqlens.features.decisions.offers import MOST_LINES, find_tests, offers
 from reqlens.features.decisions.places import find_end
 from reqlens.features.decisions.queue import heading_of
 from reqlens.features.decisions.review import link_of, troubled_links
@@ -132,13 +132,16 @@ def screen_of(
     )
 
 
-def search_places(snapshot: Snapshot, name: str, query: str) -> list[Choice]:
-    """The place that the query names, if it is one, and the code that its words find."""
+def search_places(snapshot: Snapshot, name: str, step: Step, query: str) -> list[Choice]:
+    """The place that the query names, if it is one, and the code or tests that its words find."""
     sources = snapshot.sources
     ends: list[End] = []
     with suppress(InputError):
         ends += [find_end(sources, query.strip())] if query.strip() else []
-    ends += [each.end for each in find_code(snapshot, query, USUAL_PLACES)]
+    if step == "tests":
+        ends += find_tests(sources.codebase, query, USUAL_PLACES)
+    else:
+        ends += [each.end for each in find_code(snapshot, query, USUAL_PLACES)]
     links = (link_of(sources, name, end) for end in [*dict.fromkeys(ends)][:USUAL_PLACES])
     return choices_of(sources, name, links)
 
@@ -220,6 +223,8 @@ def _notices(sources: Sources, name: str, step: Step) -> list[str]:
         notices.append("This requirement no longer exists")
     if assessment := sources.evidence.assessments.get(name):
         notices.append(f"{assessment.summary} ({assessment.decision.origin})")
+        if assessment.trouble and name in sources.requirements.by_id:
+            notices.append("If the verdict still holds, give it again")
     if review := sources.evidence.reviews.get((name, step)):
         notices.append(f"Reviewed {review.origin}")
     return [each[0].upper() + each[1:] for each in notices]

@@ -42,7 +42,8 @@ class Sitting:
         self._named = [requirement_named(each, sources.requirements).id for each in ids]
         if only:
             links = selected(to_review(self.snapshot), only, sources)
-            self._chosen = {*self._named, *(each.requirement for each in links)}
+            below = (child for each in self._named for child in sources.evidence.below(each))
+            self._chosen = {*self._named, *below, *(each.requirement for each in links)}
             in_files = {relative_path(sources, each) for each in only} if not ids else set()
             by_id = sources.requirements.by_id
             self._chosen |= {name for name, each in by_id.items() if each.path in in_files}
@@ -64,7 +65,7 @@ class Sitting:
         named = (each for each in self._named if each not in self._passed)
         return next(named, None) or self.queue.next_after(name, self._passed)
 
-    def finish(self, answer: Answer, links: Iterable[Link]) -> str:
+    def finish(self, answer: Answer, links: Iterable[Link]) -> Written:
         """`links` are those that were ticked, whose files may have been edited meanwhile."""
         paths = [e for link in links for e in (link.place.path, *(c.path for c in link.changes))]
         # A long document takes a while to read.
@@ -75,7 +76,7 @@ class Sitting:
     def accept(self, name: str | None) -> str:
         """The proposals for one requirement, or for all in this sitting."""
         names = self._chosen if name is None else {name}
-        return self._note(accept_proposals(self.snapshot, names, {}, self._author))
+        return self._note(accept_proposals(self.snapshot, names, {}, self._author)).message
 
     def undo(self) -> tuple[Written, str]:
         if not self.written:
@@ -92,11 +93,11 @@ class Sitting:
         except OSError:
             return True
 
-    def _note(self, written: Written) -> str:
+    def _note(self, written: Written) -> Written:
         if written.path:
             self.written.append(written)
         self._read_again([])
-        return written.message
+        return written
 
     def _read_again(self, paths: Iterable[str]) -> None:
         for path in (LEDGER_FOLDER, *paths):
