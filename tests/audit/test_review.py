@@ -78,8 +78,8 @@ def test_it_shows_what_changed_on_either_side(linked, review):
 
 def test_only_a_tick_clears_suspicion_and_undo_brings_it_back(linked, review):
     linked.edit(JAVA, "return", "go(); return")
-    screens = review("1\nu1\nq", "--no-suggestions")
-    assert "REQ-1: nothing ticked; it still has 1 suspect link" in screens[-2]
+    screens = review("1\nu1\n1\nq", "--no-suggestions")
+    assert "REQ-1: nothing ticked; it still has 1 suspect link" in screens[5]
     assert linked.failures() == ["suspect REQ-1"]
 
 
@@ -94,7 +94,7 @@ def test_done_says_what_the_gate_will_still_fail(linked, review):
     linked.edit("requirements.md", "Five", "Six")
     linked.edit(JAVA, "fine(int", "zzz(long")
     linked.edit("requirements.md", "## REQ-2", "## REQ-3: Cards\n\nCards expire.\n\n## REQ-2")
-    screens = review(["1", "\n", "/", "Bank#rate", "1", "\n", "\n", "q"])
+    screens = review(["1", "\n", "/", "Bank#lock", "1", "\n", "\n", "q"])
     assert "If the verdict still holds, give it again" in screens[0]
     assert "REQ-1: 1 confirmed; it still has a suspect verdict" in screens[2]
     assert "REQ-2: 1 confirmed; it still has 1 broken link" in screens[6]
@@ -118,12 +118,10 @@ def test_it_goes_back_from_a_search_and_to_any_requirement(bank, review):
 
 
 def test_a_parent_stands_for_its_children_and_does_not_wait_for_code(bank, review):
-    story = "## US-1: Lockout\n\nWrong PINs lock the account.\n\n## REQ-1"
-    bank.edit("requirements.md", "## REQ-1", story)
-    bank.confirm("US-1", "REQ-1")
-    assert "suggested" in bank.do("trace").out.partition("US-1")[2].partition("REQ-1")[0]
-    assert "REQ-1: Lockout  1 of 3 done" in review("q")[0]
-    assert "REQ-1: Lockout  1 of 2 done" in review("sq", "US-1")[1]
+    bank.confirm("REQ-2", "REQ-1")
+    assert re.search("^REQ-2,.*suggested", bank.do("trace", "--format", "csv").out, re.MULTILINE)
+    assert "REQ-1: Lockout  1 of 2 done" in review("q")[0]
+    assert "REQ-1: Lockout  1 of 2 done" in review("sq", "REQ-2")[1]
 
 
 def test_the_tests_step_offers_and_finds_only_tests(linked, review):
@@ -153,9 +151,12 @@ def test_a_broken_link_is_moved_or_dropped(linked, review):
     linked.do("confirm", "REQ-2", "Bank#fine", "--note", "Ten a day")
     linked.edit(JAVA, "lock(int", "locks(long")
     linked.edit(JAVA, "fine(int", "zzz(long")
-    keys = ["1", "\n", "x", "/", "Bank#rate", "1", "\n", "q"]
+    keys = ["1", "\n", "r", "Bank#locks", "1", "\n", "q"]
     assert "is it now Bank#locks(long)?" in review(keys, "--no-suggestions")[0]
-    assert linked.links() == ["REQ-1 Bank#locks(long) confirmed", "REQ-2 Bank#rate(int) confirmed"]
+    assert linked.links() == [
+        "REQ-1 Bank#locks(long) confirmed",
+        "REQ-2 Bank#locks(long) confirmed",
+    ]
     assert linked.sources().evidence.links[1].decision.reason == "Ten a day"
 
 
@@ -178,7 +179,7 @@ def test_proposals_come_first_and_are_declined_or_accepted(bank, review):
 @pytest.mark.parametrize("size", [(80, 24), (40, 12), (10, 3)])
 def test_a_long_requirement_fits_a_small_terminal(linked, review, size):
     linked.edit("requirements.md", "Five", "Many words. " * 300 + "Five")
-    screens = review(["r", *[readchar.key.RIGHT] * 30, "q"], "--no-suggestions", size=size)
+    screens = review(["w", *[readchar.key.RIGHT] * 30, "q"], "--no-suggestions", size=size)
     assert all(screen.count("\n") <= size[1] for screen in screens)
     assert size[1] < 24 or "account." in screens[-2]
 

@@ -149,6 +149,9 @@ def test_review_ticks_searches_and_undoes(nvim):
         assert nvim.project.has_decision("REQ-13", place, "{sure}")
     nvim.press_in_review("u", sees="A member can place a hold")
     assert nvim.project.decisions() == before
+    for kept in ("[x] HoldQueue#placeHold", "[x] Loan#isOpen"):
+        nvim.sees(kept)
+    nvim.press_in_review("?", sees="n note")
     nvim.press("q")
     nvim.sees_no("A member can place a hold")
 

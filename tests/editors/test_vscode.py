@@ -241,6 +241,8 @@ def test_review_ticks_searches_and_undoes_by_key(code, project):
     code.press_in_review("u")
     expect(page.get_by_role("heading", name="REQ-13")).to_be_visible()
     assert project.decisions() == before
+    expect(page.get_by_role("button", name="Done: confirm 2")).to_be_visible()
+    expect(page).to_contain_text("Note: Both")
 
 
 def test_review_takes_tests_a_verdict_and_only_one_of_two_clicks(code, project):
@@ -253,6 +255,8 @@ def test_review_takes_tests_a_verdict_and_only_one_of_two_clicks(code, project):
     wait_for(lambda: project.has_decision("REQ-7", "IsbnTest"))
     code.press_in_review("g")
     expect(code.choices.filter(has_text="REQ-16")).to_be_visible()
+    code.picker_input.fill("Paying fines")
+    expect(code.choices).to_have_count(1)
     code.picker_input.fill("REQ-16")
     expect(code.active_choice).to_contain_text("REQ-16")
     code.press("Enter")

@@ -20,6 +20,8 @@ export interface Update {
   progress?: Progress;
   /** What searches have found. */
   found: PlacesInFile[];
+  /** The answer that an undo has just taken back. */
+  undone?: Answer;
   /** What the last request did. */
   message: string;
 }

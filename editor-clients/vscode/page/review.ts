@@ -33,6 +33,12 @@ addEventListener("message", ({ data }: MessageEvent<Update>) => {
   );
   const isNew = was !== is || (waitingFor?.action === "search" && !data.message);
   if (was !== is) [marks, note] = [new Map(), ""];
+  if (data.undone) {
+    for (const how of ["ticked", "dropped"] as const) {
+      for (const key of data.undone[how]) marks.set(key, how);
+    }
+    note = data.undone.note;
+  }
   [shown, waitingFor, question] = [data, undefined, undefined];
   const open = places().filter((place) => canMark(place, marks.get(place.key)));
   for (const key of marks.keys()) if (!open.some((place) => place.key === key)) marks.delete(key);

@@ -40,6 +40,8 @@ class Sitting {
   private readonly preview = new Preview();
   private shown: Update = { found: [], message: "" };
   private isClosed = false;
+  /** What was on the page when each step was finished, for an undo to bring back. */
+  private readonly answered = new Map<string, { answer: Answer; found: Update["found"] }>();
 
   constructor(
     private readonly server: Server,
@@ -64,6 +66,7 @@ class Sitting {
   }
 
   private async serve(request: Request): Promise<void> {
+    this.shown.undone = undefined;
     try {
       this.shown.message = (await this.carryOut(request)) ?? "";
     } catch (error) {
@@ -81,7 +84,7 @@ class Sitting {
       this.wanted = undefined;
     } else if (request.action === "undo") {
       const undone = await this.server.run("undoLast", {});
-      if (undone) await this.load(undone);
+      if (undone) await this.loadAsAnswered(stepOf(undone));
       return undone?.message;
     } else if (request.action === "goTo") {
       await this.goTo();
@@ -122,21 +125,35 @@ class Sitting {
     const ticked = answer.ticked.flatMap((key) => this.placeOf(key) ?? []);
     if (!(await saveFirst(this.server, ticked))) return "Nothing was recorded.";
     const done = await this.server.run("reviewDone", { ...step, ...answer, seen: screen.seen });
+    if (done) this.answered.set(JSON.stringify(step), { answer, found: this.shown.found });
     if (!done) await this.load(step);
     else if (thenTests) await this.load({ ...step, step: "tests" });
     else await this.load({ root: screen.root, after: screen.requirement });
     return done?.message ?? "Nothing was recorded. This is how it stands now.";
   }
 
+  private async loadAsAnswered(step: Step): Promise<void> {
+    const earlier = this.answered.get(JSON.stringify(step));
+    this.answered.delete(JSON.stringify(step));
+    await this.load(step, earlier?.found);
+    this.shown.undone = earlier?.answer;
+  }
+
   private async goTo(): Promise<void> {
     const items = this.server.run("reviewQueue", {}).then((queue) =>
       (queue?.items ?? []).map((each) => ({
-        label: plain(each.label),
-        description: joined(folderOf(each), each.detail),
+        // With its words in the label, a typed 5.3 would also match "5.2: … 3 options".
+        label: plain(each.label.replace(/: .*/s, "")),
+        description: joined(
+          plain(each.label.split(": ").slice(1).join(": ")),
+          folderOf(each),
+          each.detail,
+        ),
         about: { root: each.root, requirement: each.requirement },
       })),
     );
-    const chosen = await window.showQuickPick(items, { title: "Requirements that wait" });
+    const options = { title: "Requirements that wait", matchOnDescription: true };
+    const chosen = await window.showQuickPick(items, options);
     this.panel.reveal();
     if (chosen) await this.load(chosen.about);
   }

@@ -16,6 +16,7 @@ from reqlens.cli.review_page import Page
 from reqlens.features.decisions.answers import Answer
 from reqlens.features.decisions.screen import (
     USUAL_PLACES,
+    Choice,
     StaleError,
     Step,
     screen_of,
@@ -60,7 +61,8 @@ class Walk:
             "g": self._go_to,
             "n": self._note,
             "v": self._assess,
-            "r": lambda: self._page.read_requirement(),
+            "r": self._move,
+            "w": lambda: self._page.read_requirement(),
             "a": lambda: self._accept(self._page.screen.name),
             "A": lambda: self._accept(None),
             "s": self._next,
@@ -133,12 +135,26 @@ class Walk:
             self._open(requirement_named(name, self._sitting.snapshot.sources.requirements).id)
 
     def _search(self) -> None:
-        if query := self._ask("Words, Type#method or PATH:LINE: "):
-            screen = self._page.screen
-            found = search_places(self._sitting.snapshot, screen.name, screen.step, query)
-            if not found:
-                raise InputError("Nothing was found.")
+        if found := self._find(self._page.screen.step):
             self._page.replace(found)
+
+    def _move(self) -> None:
+        page = self._page
+        if not (broken := page.movable):
+            raise InputError("Only a broken link can be moved.")
+        if found := self._find("tests" if broken.link.verifies else "code"):
+            if broken not in page.marked("drop"):
+                page.mark("drop")
+            page.replace(found)
+            page.message = "Tick its new place, and press Enter."
+
+    def _find(self, step: Step) -> list[Choice]:
+        """Empty if it is cancelled."""
+        if not (query := self._ask("Words, Type#method or PATH:LINE: ")):
+            return []
+        if found := search_places(self._sitting.snapshot, self._page.screen.name, step, query):
+            return found
+        raise InputError("Nothing was found.")
 
     def _more(self) -> None:
         screen = self._page.screen

@@ -38,6 +38,11 @@ class Page:
         self._drawn = range(0)
         self._shows_requirement = not self.choices
 
+    @property
+    def movable(self) -> Choice | None:
+        """The place in focus, if it is that of a broken link."""
+        return next((e for e in self.choices[self.focus :][:1] if e.can_move), None)
+
     def marked(self, mark: Mark) -> list[Choice]:
         return [each for each in self.choices if self._marks.get(each.key) == mark]
 
@@ -99,7 +104,7 @@ class Page:
             if len(words) > most_words:
                 words = [each for each in words if each.plain.strip()]
             if len(words) > most_words:
-                words = [*words[: most_words - 1], Text("… r shows all of it", "dim")]
+                words = [*words[: most_words - 1], Text("… w shows all of it", "dim")]
             room -= len(words)
             places, at = self._places(console.width)
             height = min(len(places), max(room - _LEAST_CODE_LINES, 3))
@@ -122,6 +127,8 @@ class Page:
         if self.screen.offers_tests:
             keys["t"] = "tests"
         keys |= {"/": "search", "m": "more", "v": "verdict", "n": "note", "x": "drop"}
+        if self.movable:
+            keys["r"] = "move"
         if not self._shows_offers():
             keys["b"] = "back"
         if self.screen.proposals:

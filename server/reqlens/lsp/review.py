@@ -300,7 +300,7 @@ def _place(rows: Rows, choice: Choice) -> Json:
         "ticked": link.status == "confirmed",
         "canTick": choice.can_tick,
         "canDrop": choice.can_drop,
-        "canMove": link.status == "broken" and choice.can_drop,
+        "canMove": choice.can_move,
         "hasChanges": bool(link.trouble),
         "tickLabel": choice.tick_label,
         "dropLabel": choice.drop_label,

@@ -44,7 +44,7 @@ end
 --- A buffer with both sides, for where there is only one window.
 function M.unified(client, subject)
   local before, after = texts(client, subject)
-  local diff = (vim.text.diff or vim.diff)(before, after, { ctxlen = 20 })
+  local diff = (vim.text.diff or vim.diff)(before, after, { ctxlen = 5 })
   return scratch("--- confirmed\n+++ today\n" .. diff, "diff")
 end
 

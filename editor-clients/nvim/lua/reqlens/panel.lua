@@ -23,7 +23,7 @@ function M.open()
   options.signcolumn, options.fillchars, options.cursorline = "no", "eob: ", true
   -- The full list is below the places, and may be out of sight.
   options.statusline =
-    "1-9 tick · Enter done · / search · v verdict · s skip · u undo · q quit%=%P"
+    "1-9 tick · Enter done · t tests · / search · v verdict · ? all keys%<%=%P"
   vim.bo[buffer].filetype = "reqlens-review"
   return setmetatable({ buffer = buffer, window = window, is_wide = is_wide, by_line = {} }, Panel)
 end
@@ -42,14 +42,17 @@ function Panel:go_to(place)
   vim.api.nvim_win_set_cursor(self.window, { place and self.line_of[place.key] or 1, 0 })
 end
 
-local function name_line(place, number, mark, width)
+local function name_line(place, label, number, mark, width)
   local box = BOXES[mark] or (place.ticked and "[✓]" or "[ ]")
   local intent = ({ ticked = place.tickLabel, dropped = place.dropLabel })[mark]
   local more = (place.hasChanges and " · d diff" or "") .. (place.canMove and " · r move" or "")
-  local name = ("%s %s %s"):format(number < 10 and number or " ", box, labels.plain(place.label))
+  local name = ("%s %s %s"):format(number < 10 and number or " ", box, label)
   -- The ranker's reasons may be cut short. What a person or an agent said may not.
   local is_guess = place.status == "suggested" or place.status == "candidate"
-  local room = is_guess and math.max(width - vim.fn.strdisplaywidth(name) - 2, 12) or nil
+  local room = is_guess and width - vim.fn.strdisplaywidth(name) - 3 or nil
+  if room and room < 8 then
+    return name, ""
+  end
   return name, "  " .. labels.plain(intent or place.detail .. more, room)
 end
 
@@ -77,11 +80,18 @@ function Panel:draw(review)
     if self.is_wide and (number == 1 or place.path ~= review.places[number - 1].path) then
       add(labels.plain(vim.fs.basename(place.path)), "Directory", place)
     end
-    local name, detail = name_line(place, number, review.marks[place.key], width)
+    local label = labels.code(place, review.places)
+    local name, detail = name_line(place, label, number, review.marks[place.key], width)
     add(name .. detail, place.hasChanges and "WarningMsg" or "Comment", place, #name)
     self.line_of[place.key] = #lines
-    local first = math.max(place.tellingLine - place.line, 1)
-    local code = vim.list_slice(vim.split(place.code, "\n"), first, first + CODE_LINES - 1)
+    local code = vim
+      .iter(vim.split(place.code, "\n"))
+      :skip(math.max(place.tellingLine - place.line - 1, 0))
+      :filter(function(line)
+        return line:find("%S") ~= nil
+      end)
+      :take(CODE_LINES)
+      :totable()
     for _, line in ipairs(self.is_wide and code or {}) do
       local fitting = vim.fn.strcharpart(line, 0, width - 8)
       add("      " .. fitting, "Comment", place)

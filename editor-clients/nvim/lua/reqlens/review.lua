@@ -109,8 +109,10 @@ function Review:done(verdict, then_tests)
   end
   if not self:run("reviewDone", vim.tbl_extend("force", answer, verdict or {})) then
     self.message = "Nothing was recorded. This is how it stands now."
-    self:load(self:about())
-  elseif then_tests then
+    return self:load(self:about())
+  end
+  self.answered[vim.inspect(self:about())] = { self.marks, self.note, self.places }
+  if then_tests then
     self:load(self:about({ step = "tests" }))
   else
     self:skip()
@@ -136,6 +138,12 @@ KEYS["/"] = function(review)
   if query then
     review:list(decisions.search(review.client, review:about({ query = query })))
   end
+end
+
+KEYS["?"] = function(review)
+  vim.api.nvim_win_call(review.panel.window, function()
+    vim.cmd("normal! G")
+  end)
 end
 
 function KEYS.t(review)
@@ -190,6 +198,13 @@ function KEYS.u(review)
   local undone = review:run("undoLast")
   if undone then
     review:load(undone)
+    -- One slip must not cost the whole answer.
+    local id = vim.inspect(review:about())
+    if review.answered[id] then
+      review.marks, review.note, review.places = unpack(review.answered[id])
+      review.answered[id] = nil
+      review:list({})
+    end
   end
 end
 
@@ -216,6 +231,7 @@ function M.start(client, wanted)
   end
   vim.cmd.cclose()
   local review = setmetatable({ client = client, message = "", last_done = 0 }, Review)
+  review.answered = {}
   open_review, review.window = review, vim.api.nvim_get_current_win()
   review.panel = require("reqlens.panel").open()
   local options = { buffer = review.panel.buffer, nowait = true }

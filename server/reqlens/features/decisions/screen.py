@@ -59,6 +59,10 @@ class Choice(Struct, frozen=True):
     def can_drop(self) -> bool:
         return not {"reject", "undo"}.isdisjoint(self.link.verbs) and self.link.status != "rejected"
 
+    @property
+    def can_move(self) -> bool:
+        return self.link.status == "broken" and self.can_drop
+
     def refusal(self, of_tick: bool) -> str:
         """Why it cannot be ticked, or else dropped."""
         link = self.link
