@@ -120,8 +120,8 @@ def test_it_goes_back_from_a_search_and_to_any_requirement(bank, review):
 def test_a_parent_stands_for_its_children_and_does_not_wait_for_code(bank, review):
     bank.confirm("REQ-2", "REQ-1")
     assert re.search("^REQ-2,.*suggested", bank.do("trace", "--format", "csv").out, re.MULTILINE)
-    assert "REQ-1: Lockout  1 of 2 done" in review("q")[0]
-    assert "REQ-1: Lockout  1 of 2 done" in review("sq", "REQ-2")[1]
+    assert "REQ-1: Lockout  0 of 1 done" in review("q")[0]
+    assert "REQ-1: Lockout  0 of 1 done" in review("sq", "REQ-2")[1]
 
 
 def test_the_tests_step_offers_and_finds_only_tests(linked, review):

@@ -87,7 +87,14 @@ def queue_of(snapshot: Snapshot) -> Queue:
         for name in dict.fromkeys([*by_id, *troubles])
         if (reason := reason_to_wait(name))
     }
-    names = [name for name, each in by_id.items() if each.expects_code or name in waiting]
+    # A parent that is left to its children would count as done before anyone has begun.
+    answered = {*evidence.assessments, *(name for name, _ in evidence.reviews)}
+    left_to_children = set(evidence.children) - taking_code - answered
+    names = [
+        name
+        for name, each in by_id.items()
+        if name in waiting or (each.expects_code and name not in left_to_children)
+    ]
     names += [name for name in waiting if name not in by_id]
     return Queue(sorted(waiting.values(), key=lambda each: each.urgency), names)
 
