@@ -139,6 +139,20 @@ def test_edits_are_followed_closely_until_the_next_refresh(large, library):
     assert [g.end for g in untraced(followed).each()] == [g.end for g in untraced(refreshed).each()]
 
 
+def test_code_that_came_and_went_leaves_searches_and_requirements_working(large, library):
+    path = f"{MAIN}/Brief.java"
+    write(library, {path: "class Brief { void stay() {} }"})
+    large.reader.touch(path)
+    large.settle()
+    (library / path).unlink()
+    large.reader.touch(path)
+    assert large.settle().search("renew a loan", 1)[0].end.name == RENEW
+    assert best_for(typed(large, REQUIREMENTS, "renewed twice", "renewed once"), RENEW) == [
+        "REQ-11"
+    ]
+    assert large.has_drifted
+
+
 def test_a_call_in_another_file_finds_a_new_method(large):
     typed(large, LOANS, "loan.renewals++;", "loan.renewals++; desk().stampTheCard(loan);")
     large.settle()

@@ -49,7 +49,8 @@ class Scores:
 
 def score_all(corpus: Corpus, queries: Queries) -> Scores:
     keywords, meaning = _measured(corpus, corpus.base, queries)
-    if len(corpus.patch):
+    # Code that came and went since the refresh has a number, and no row of its own.
+    if len(corpus.patch) or len(corpus) > len(corpus.base):
         tables = zip((keywords, meaning), _measured(corpus, corpus.patch, queries), strict=True)
         keywords, meaning = (np.hstack(each).take(corpus.rows, axis=1) for each in tables)
     spreads = np.zeros((len(queries), len(GRANULARITIES), 2, len(MEASURES)), np.float32)
