@@ -47,6 +47,8 @@ class FileTree:
         self.root = root
         # The folders that could not be listed, with the cause.
         self.unreadable: dict[str, str] = {}
+        # The links to folders outside the root that would count if they were folders.
+        self.linked_out: set[str] = set()
         self._base = root.as_posix().rstrip("/") + "/"
         self._exclude = path_patterns(exclude)
         self._ignoring = ignoring or IgnoreFiles(root)
@@ -54,14 +56,17 @@ class FileTree:
 
     def walk(self, start: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
         """Every file and folder below `start`."""
-        return self._walk([start + "/" if start else ""], self._ignoring, self.unreadable)
+        return self._walk(
+            [start + "/" if start else ""], self._ignoring, self.unreadable, self.linked_out
+        )
 
     def in_doubt(self) -> list[str]:
         """After a walk: the files that it left out, and that would count if git tracks them."""
         folders = [each for each in self._doubtful if each.endswith("/")]
-        below = self._walk(folders, ignore_nothing, {})
+        below = self._walk(folders, ignore_nothing, {}, set())
         files = [path for path, entry in below if not entry.is_dir(follow_symlinks=False)]
-        return sorted({*files, *self._doubtful}.difference(folders))
+        doubtful = (each for each in self._doubtful if not is_folder(self.root / each))
+        return sorted({*files, *doubtful}.difference(folders))
 
     def includes(self, path: str, is_folder: bool = False) -> bool:
         """Whether a walk would come to this path if it existed."""
@@ -69,11 +74,16 @@ class FileTree:
         return not any(map(self._skips, steps)) and not any(self._ignoring([e]) for e in steps)
 
     def _walk(
-        self, folders: list[str], ignoring: Ignoring, unreadable: dict[str, str]
+        self,
+        folders: list[str],
+        ignoring: Ignoring,
+        unreadable: dict[str, str],
+        linked_out: set[str],
     ) -> Iterator[tuple[str, os.DirEntry[str]]]:
         # Level by level, since each question may start git.
         while folders:
             level = {}
+            links = set()
             for folder in folders:
                 try:
                     entries = sorted(os.scandir(self._base + folder), key=lambda entry: entry.name)
@@ -84,10 +94,16 @@ class FileTree:
                     continue
                 for entry in entries:
                     path = folder + entry.name + "/" * entry.is_dir(follow_symlinks=False)
-                    if not self._skips(path) and not self._escapes(entry):
+                    if self._skips(path):
+                        continue
+                    if not self._escapes(entry):
                         level[path] = entry
-            for path in ignoring(list(level)):
-                del level[path]
+                    elif not self._skips(path + "/") and is_folder(Path(entry.path)):
+                        links.add(path)
+            # To git a link is a file, wherever it leads.
+            ignored = ignoring([*level, *links])
+            linked_out |= links - ignored
+            level = {path: entry for path, entry in level.items() if path not in ignored}
             yield from ((path.removesuffix("/"), entry) for path, entry in level.items())
             folders = [path for path in level if path.endswith("/")]
 

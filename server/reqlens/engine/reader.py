@@ -31,6 +31,10 @@ from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
 
 _MOST_FILES_READ_AT_ONCE = 5
+_LINKED_OUT = (
+    "this symbolic link leaves the workspace, so no code behind it is read; move the folder "
+    f"here, or list the link under `java.exclude` in {SETTINGS_FILE}"
+)
 
 Value = TypeVar("Value")
 
@@ -97,7 +101,7 @@ class SourceReader:
 
     def cares_about(self, path: str) -> bool:
         """Whether a change to this file or folder can matter. Safe to call from any thread."""
-        if path in ("", SETTINGS_FILE) or is_ledger_path(path):
+        if path in ("", SETTINGS_FILE) or is_ledger_path(path) or path in self.tree.linked_out:
             return True
         if path in self._folders or path in self._other_files or self._holds_requirements(path):
             return True
@@ -235,6 +239,10 @@ class SourceReader:
         problems = [
             Finding(path, None, "unreadable-file", f"cannot be listed: {cause}")
             for path, cause in self._listing.tree.unreadable.items()
+        ]
+        problems += [
+            Finding(path, None, "unread-folder", _LINKED_OUT, "warning")
+            for path in sorted(self.tree.linked_out)
         ]
         written = (self._requirements, tag_items(codebase, self._requirements))
         whole = self.memo.get("tag items", written, partial(with_items, *written))

@@ -101,12 +101,15 @@ def _partial_exports(pages: Iterable[Page]) -> Iterator[Finding]:
         size = sum(page.size for page in export)
         if total is not None and size < total:
             cause = f"holds {size:,} of {count(total, 'issue')}"
+            # A baseline accepts this many, so that one more is noticed.
+            key = f"{total - size} missing"
         elif total is None and not any(page.is_last for page in export):
             cause = f"seems cut off after {count(size, 'issue')}, at the end of a page"
+            key = f"cut off after {size}"
         else:
             continue
         message = f"the export {cause}; raise its limit, or save the other pages beside it"
-        yield Finding(export[0].path, None, "partial-export", message, "warning")
+        yield Finding(export[0].path, None, "partial-export", message, "warning", key)
 
 
 def _first_of_each_id(reading: Reading, found: Iterable[Requirement]) -> dict[str, Requirement]:
@@ -208,7 +211,8 @@ def _within_limit(problems: Collection[Finding]) -> Iterator[Finding]:
             more = f" (and {totals[kind] - MAX_PROBLEMS:,} more like it in this file)"
             # The count is part of what a baseline accepts, so that one more is noticed.
             key = f"{problem.requirement} and {totals[kind] - MAX_PROBLEMS} more"
-            key = key if problem.code.startswith(("unread-", "missing-")) else problem.requirement
+            is_unread = problem.code.startswith(("unread-", "missing-", "partial-", "skipped-"))
+            key = key if is_unread else problem.requirement
             yield replace(problem, message=problem.message + more, requirement=key)
         elif seen[kind] <= MAX_PROBLEMS:
             yield problem

@@ -195,9 +195,10 @@ class RequirementFile:
         code: str,
         message: str,
         severity: Literal["error", "warning"] = "error",
+        key: str = "",
     ) -> None:
         self.has_reported = True
-        self.reading.problems.append(Finding(self.path, line, code, message, severity))
+        self.reading.problems.append(Finding(self.path, line, code, message, severity, key))
 
     def report_all(self, problems: Iterable[Finding]) -> None:
         for problem in problems:

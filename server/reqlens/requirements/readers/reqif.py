@@ -125,7 +125,7 @@ class _Document:
                 self._nesting.append((key, parent))
             else:
                 message = f"the specification lists the object {key}, which the file lacks"
-                self._warn(line_of(child), "partial-export", message)
+                self._warn(line_of(child), "partial-export", message, key)
             self._walk(child, module, key, modules)
 
     def _requirement(self, key: str, module: _Module) -> Requirement | None:
@@ -171,11 +171,11 @@ class _Document:
             self._warn(None, "ambiguous-column", message)
         return guess
 
-    def _warn(self, line: int | None, code: str, message: str) -> None:
+    def _warn(self, line: int | None, code: str, message: str, key: str = "") -> None:
         if self._member:
             line = None
             message = f"{self._member}: {message}"
-        self._file.report(line, code, message, "warning")
+        self._file.report(line, code, message, "warning", key)
 
     def _title(self, key: str) -> str:
         title = _first(self._values[key], self._file.settings.columns.title, *_TITLE)

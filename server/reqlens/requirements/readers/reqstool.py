@@ -64,8 +64,11 @@ def _imported(file: RequirementFile, document: YamlValue) -> list[Requirement]:
             if kind == "local" and "${" not in path:
                 imported += file.include(file.disk_path.parent / path / _REQUIREMENTS_FILE, _read)
             else:
-                message = f"this {kind} import is not fetched; name a copy of it in reqlens.toml"
-                file.report(entry.line, "partial-export", message, "warning")
+                message = f"this {kind} import is not fetched; make it a local import of a copy"
+                # Not the whole entry, since a URL may hold a password.
+                name = entry["artifact_id"].text or entry["package"].text or path
+                key = f"{kind} {name} {entry['url'].text.rpartition('/')[2]}".strip()
+                file.report(entry.line, "partial-export", message, "warning", key)
     # What the filters leave out is another service's to implement.
     return [
         item if _is_selected(item, document["filters"]) else replace(item, expects_code=False)

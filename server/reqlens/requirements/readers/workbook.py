@@ -3,7 +3,6 @@
 import re
 from itertools import islice
 
-from reqlens.base.problems import Finding
 from reqlens.base.settings import as_names
 from reqlens.requirements.extraction.outline import purpose_of
 from reqlens.requirements.file import NoRequirementsError, RequirementFile
@@ -83,7 +82,7 @@ def _choose(file: RequirementFile, sheets: list[Sheet]) -> list[TableLayout]:
         else:
             cause = f'has other columns than "{main.name}"'
         message = f'sheet "{sheet.name}" {cause}, and is left out; set `sheet` under [reading]'
-        file.report_all([Finding(file.path, None, "skipped-sheet", message, "warning", sheet.name)])
+        file.report(None, "skipped-sheet", message, "warning", sheet.name)
     return chosen
 
 
