@@ -79,3 +79,22 @@ def test_a_link_that_is_excluded_or_ignored_is_no_finding(linked_out):
     linked_out.write("reqlens.toml", "")
     linked_out.write(".gitignore", "shared")
     assert linked_out.failures() == []
+
+
+@pytest.mark.parametrize(
+    ("path", "settings"),
+    [
+        ("requirements.xml", ""),
+        ("module/items.xml", ""),
+        ("imported/items.xml", 'requirements = ["requirements.md", "imported"]'),
+    ],
+)
+def test_openfasttrace_xml_is_reported_and_other_xml_is_not(passing, path, settings):
+    passing.write("reqlens.toml", settings)
+    passing.write("imported/more.md", "## REQ-2: Later\nStatus: draft")
+    passing.write(path, "<settings><!-- <specdocument> --></settings>")
+    assert passing.sources().problems == []
+    passing.write(path, '<?xml version="1.0"?>\n<!-- A > B -->\n<specdocument>\n</specdocument>')
+    (complaint,) = passing.complaints()
+    assert complaint.startswith(f"{path}: no-requirements: no requirements: OpenFastTrace's XML")
+    assert passing.failures("write") == []

@@ -189,7 +189,7 @@ def opendocument_of(rows, repeat=1):
             kind = (
                 {"valuetype": "string"}
                 if isinstance(value, str)
-                else {"valuetype": "float", "value": value}
+                else {"valuetype": "float", "value": float(value)}
             )
             cell = table.TableCell(numbercolumnsrepeated=repeat, **kind)
             for line in str(value).split("\n"):
@@ -207,6 +207,34 @@ def opendocument_of(rows, repeat=1):
 
 def test_opendocument(read):
     assert contents(read({"a.ods": opendocument_of(ROWS)})) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "is_reported"),
+    [
+        (2.1, "0.00", True),
+        (7, '"REQ-"000', True),
+        (2.1, "General", False),
+        (7, "0", False),
+        ("2.10", "0.00", False),
+    ],
+)
+def test_an_id_with_a_number_format_is_reported_and_keeps_its_name(read, value, code, is_reported):
+    book = workbook(A=[[], [None, "ID", "Title", "Cost"], [None, value, "Log in", 7]])
+    book["A"]["B3"].number_format = code
+    book["A"]["D3"].number_format = "0.00"
+    found = read({"a.xlsx": saved(book)})
+    assert fields(found, "id") == [str(value)]
+    assert problems(found) == [("a.xlsx", None, "ambiguous-id")] * is_reported
+
+
+def test_an_id_that_opendocument_shows_otherwise_is_reported(read):
+    class Shown(float):
+        def __str__(self):
+            return "2.10"
+
+    found = read({"a.ods": opendocument_of([*ROWS, [Shown(2.1), "Log in", ""]])})
+    assert "row 4: the id is read as the number 2.1," in only_message(found)
 
 
 def test_sheets_that_span_too_many_cells_are_refused(read):

@@ -16,7 +16,7 @@ WHERE_WE_LOOK = (
     "tracker exports such as jira.csv, and the files of requirement tools"
 )
 
-_SUFFIXES = tuple(READERS)
+_SUFFIXES = (*READERS, ".xml")
 # Generated sites and papers are named "design" and "spec" far more often than specifications are.
 _DESIGN_SUFFIXES = ("md", "markdown", "rst", "docx", "adoc", "asciidoc")
 
@@ -122,6 +122,8 @@ def _expectation(path: str) -> Expectation | None:
         return None
     folder, _, name = lower.rpartition("/")
     stem, _, suffix = name.rpartition(".")
+    if suffix == "xml":
+        return None if stem in ("pom", "build") else Expectation.SAMPLED
     if suffix in ("reqif", "reqifz") or name == "needs.json":
         return Expectation.LIKELY
     if "specs/" in lower and (_FEATURE_FOLDER.search(lower) or _OPENSPEC.search(lower)):

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
-from reqlens.requirements.file import NoRequirementsError, Reader, RequirementFile
+from reqlens.requirements.file import NoRequirementsError, NoTextError, Reader, RequirementFile
 from reqlens.requirements.limits import UnreadableError
 from reqlens.requirements.model import Requirement
+from reqlens.requirements.sampling import is_openfasttrace_xml
 
 DOORSTOP_SETTINGS = ".doorstop.yml"
 
@@ -51,6 +52,8 @@ READ_SUFFIXES = ", ".join(suffix for suffix, reader in READERS.items() if reader
 def read_any(file: RequirementFile) -> Iterable[Requirement]:
     """Read a file with the reader that its name calls for."""
     module = READERS.get(file.disk_path.suffix.lower())
+    if is_openfasttrace_xml(file.disk_path):
+        raise NoTextError("OpenFastTrace's XML is not read; write its items in Markdown")
     if module is None:
         raise UnreadableError(f"its name ends in none of {READ_SUFFIXES}")
     reader: Reader = import_module(f"reqlens.requirements.readers.{module}").read

@@ -26,6 +26,7 @@ from reqlens.requirements.formats import (
     read_any,
 )
 from reqlens.requirements.model import Requirement, RequirementSet
+from reqlens.requirements.sampling import is_openfasttrace_xml
 from reqlens.requirements.sentences import is_binding
 
 __all__ = ["WHERE_WE_LOOK", "may_hold_requirements", "read_requirements"]
@@ -171,7 +172,7 @@ def _files_in(reading: Reading, folder: Path) -> Iterator[Path]:
             disk_path = Path(parent, name)
             is_hidden = name[0] == "." and name != DOORSTOP_SETTINGS
             if (
-                disk_path.suffix.lower() in READERS
+                (disk_path.suffix.lower() in READERS or is_openfasttrace_xml(disk_path))
                 and not is_hidden
                 and not is_foreign_file(_within(folder, disk_path))
             ):

@@ -25,6 +25,10 @@ _ID = lazy(
 )
 _KNOWN_PREFIX = lazy(r"(?:REQ|N?FR|RN?F|SRS|UC|US|HU)(?![A-Z])")
 _NEED = lazy(r"\n\.\. \w+::.*\n(?: +:.*\n){0,9} +:id:")
+# The root of OpenFastTrace's XML.
+_SPECDOCUMENT = lazy(
+    r"(?:[\s\ufeff]|<\?[^>]*>|<!DOCTYPE[^>]*>|<!--(?:(?!-->)[\s\S])*-->)*<(?:\w+:)?specdocument[\s>]"
+)
 _KIND_OF_DOCUMENT = (
     rf"(?:{vocabulary.SPECIFICATION}|{vocabulary.STORY}|requirements? (?:specification|document)"
     rf"|(?:functional|product) requirements|(?:de|des|dei) {vocabulary.REQUIREMENT}"
@@ -53,9 +57,17 @@ def expectation_by_content(disk_path: str) -> Expectation | None:
     return None
 
 
+def is_openfasttrace_xml(disk_path: Path) -> bool:
+    return disk_path.suffix.lower() == ".xml" and bool(
+        expectation_by_content(os.path.realpath(disk_path))
+    )
+
+
 @lru_cache(maxsize=1 << 15)
 def _judge(disk_path: str, *_version: int) -> Expectation | None:
     text = "\n" + _sample(Path(disk_path))
+    if disk_path.lower().endswith(".xml"):
+        return Expectation.LIKELY if _SPECDOCUMENT.match(text) else None
     if _TITLE.match(fold(text[:400])):
         return Expectation.LIKELY
     if len(_SHALL.findall(text)) >= _LEAST_ITEMS:

@@ -37,6 +37,14 @@ def check_sheet_sizes(archive: ZipFile) -> None:
         check_size(size, MAX_UNPACKED_BYTES, "unpacked")
 
 
+def column_number(letters: bytes) -> int:
+    """A column's name is its number in base 26, with A for 1."""
+    number = 0
+    for letter in letters:
+        number = number * 26 + letter - ord("A") + 1
+    return number
+
+
 def _excel(xml: bytes, shared_sizes: Sequence[int]) -> tuple[int, int]:
     """The cells that a sheet spans, and the bytes of its shared texts."""
     columns = set()
@@ -44,11 +52,7 @@ def _excel(xml: bytes, shared_sizes: Sequence[int]) -> tuple[int, int]:
     for match in _EXCEL_CELL.finditer(xml):
         columns.add(match[1].upper())
         height = max(height, int(match[2]))
-    last_column = max(columns, key=lambda letters: (len(letters), letters), default=b"")
-    # A column's name is its number in base 26, with A for 1.
-    width = 0
-    for letter in last_column:
-        width = width * 26 + letter - ord("A") + 1
+    width = column_number(max(columns, key=lambda letters: (len(letters), letters), default=b""))
     uses = (int(match[1]) for match in _SHARED_TEXT_USE.finditer(xml))
     return width * height, sum(shared_sizes[use] for use in uses if use < len(shared_sizes))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from io import BytesIO
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from reqlens.base.text import unify_line_ends
 from reqlens.requirements.archives import check_office_parts, open_archive
 from reqlens.requirements.file import RequirementFile, clean
 from reqlens.requirements.limits import UnreadableError
+from reqlens.requirements.readers.number_formats import Number, formatted_in_excel, formatted_in_ods
 from reqlens.requirements.readers.ods_tags import ods_tags
 from reqlens.requirements.readers.sheet_size import check_sheet_sizes
 from reqlens.requirements.rows import MergedCells, TableRow
@@ -31,14 +32,15 @@ class Sheet(NamedTuple):
 
 
 def load_sheets(file: RequirementFile) -> list[Sheet]:
-    ods = None
+    ods = formatted = None
     if file.disk_path.suffix.lower() != ".xls" or file.data.startswith(b"PK"):
         archive = open_archive(file.data)
         check_office_parts(archive)
         check_sheet_sizes(archive)
         ods = archive.read(_ODS_CONTENT) if _ODS_CONTENT in archive.namelist() else None
+        formatted = set(formatted_in_ods(ods) if ods else formatted_in_excel(archive))
     try:
-        return list(_sheets(CalamineWorkbook.from_filelike(BytesIO(file.data)), ods))
+        return list(_sheets(CalamineWorkbook.from_filelike(BytesIO(file.data)), ods, formatted))
     except BaseException as error:
         # A panic in the library's Rust is no `Exception`, and its class cannot be imported.
         if type(error).__name__ == "PanicException":
@@ -46,7 +48,10 @@ def load_sheets(file: RequirementFile) -> list[Sheet]:
         raise
 
 
-def _sheets(book: CalamineWorkbook, ods: bytes | None) -> Iterator[Sheet]:
+def _sheets(
+    book: CalamineWorkbook, ods: bytes | None, formatted: Set[Number] | None
+) -> Iterator[Sheet]:
+    """`formatted` is None where any number may be."""
     # The library knows the merged cells of Excel's formats only.
     in_ods = iter(_ods_heights(ods or b""))
     for index, about in enumerate(book.sheets_metadata):
@@ -56,7 +61,7 @@ def _sheets(book: CalamineWorkbook, ods: bytes | None) -> Iterator[Sheet]:
             for (top, left), (bottom, _) in sheet.merged_cell_ranges:
                 heights[top][left] = bottom - top + 1
         is_visible = about.visible == SheetVisibleEnum.Visible
-        yield Sheet(about.name, is_visible, list(_rows(sheet, heights)))
+        yield Sheet(about.name, is_visible, list(_rows(sheet, heights, formatted)))
 
 
 def _ods_heights(xml: bytes) -> list[_Heights]:
@@ -71,14 +76,22 @@ def _ods_heights(xml: bytes) -> list[_Heights]:
     return sheets
 
 
-def _rows(sheet: CalamineSheet, heights: _Heights) -> Iterator[TableRow]:
+def _rows(
+    sheet: CalamineSheet, heights: _Heights, formatted: Set[Number] | None
+) -> Iterator[TableRow]:
     top, left = sheet.start or (0, 0)
     merged = MergedCells()
     for number, values in enumerate(sheet.to_python(), top):
         if values.count("") < len(values):
             starting = {column - left: height for column, height in heights[number].items()}
             row = merged.fill(number, [_as_text(value) for value in values], starting)
-            yield row._replace(place=f"sheet {sheet.name}, row {number + 1}")
+            doubtful = [
+                index
+                for index, value in enumerate(values)
+                if type(value) in (int, float)
+                and (formatted is None or (number + 1, left + index + 1, value) in formatted)
+            ]
+            yield row._replace(place=f"sheet {sheet.name}, row {number + 1}", formatted=doubtful)
 
 
 def _as_text(value: object) -> str:

@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from reqlens.base.settings import as_names
+from reqlens.base.text import count
 from reqlens.requirements.extraction.outline import purpose_of
 from reqlens.requirements.file import NoRequirementsError, RequirementFile
 from reqlens.requirements.headers import (
@@ -33,7 +34,19 @@ def read(file: RequirementFile) -> list[Requirement]:
         if _DATE.fullmatch(requirement.id):
             message = f"the id {requirement.id} was turned into a date; format its column as text"
             file.report(None, "ambiguous-id", f"{requirement.place}: {message}", "warning")
+    for table in tables:
+        _report_formatted_ids(file, table)
     return requirements
+
+
+def _report_formatted_ids(file: RequirementFile, table: TableLayout) -> None:
+    column = table.columns.id
+    if rows := [row for row in table.body if column and column[0] in row.formatted]:
+        message = (
+            f"the id is read as the number {rows[0].cell(column)}, but a number format may show it "
+            f"otherwise ({count(len(rows), 'such id')} in this sheet); enter ids as text"
+        )
+        file.report(None, "ambiguous-id", rows[0].placed(message), "warning")
 
 
 def _named(file: RequirementFile, sheet: Sheet) -> TableLayout:
