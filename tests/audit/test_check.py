@@ -160,3 +160,9 @@ def test_what_was_not_read_fails_unless_it_is_in_the_baseline(linked, path, text
     linked.do("check", "--write-baseline")
     linked.write(path, "# Title\n" + text)
     linked.do("check")
+
+
+def test_unwatched_markers_do_not_push_other_findings_off_the_screen(bank):
+    bank.write("src/Zebra.java", "// @req REQ-1\nclass Zebra {}")
+    *findings, _ = bank.run("check")[1].splitlines()
+    assert [line.split(": ")[1] for line in findings] == ["unwatched", "unimplemented"]

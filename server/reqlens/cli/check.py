@@ -90,7 +90,8 @@ def _write(findings: list[Finding], form: str, root: Path) -> None:
 
         sys.stdout.write(json.dumps(sarif_log(findings, root), indent=2) + "\n")
     elif form == "text":
-        for finding in findings:
+        # One command mends all of those, and they would push the real faults off the screen.
+        for finding in sorted(findings, key=lambda each: each.code != "unwatched"):
             say(as_line(finding))
     else:
         write_rows(map(_row, findings), _KEYS, _TABLE, form)
