@@ -8,7 +8,7 @@ from reqlens.code.ends import CodeEnd, FieldEnd, enclosing_names
 from reqlens.ranking.arrays import row_values
 from reqlens.ranking.corpus import Corpus
 from reqlens.ranking.counting import IN_NAME
-from reqlens.ranking.queries import HAS, HAS_LIKE, Query
+from reqlens.ranking.queries import HAS, HAS_LIKE, LEAST_LIKENESS, Query
 from reqlens.ranking.suggestions import cutoff_for
 from reqlens.ranking.terms import matchable_words, stems
 
@@ -23,7 +23,6 @@ _LEAST_GAIN = 0.3
 _MOST_FIELDS_OF_A_TYPE = 3
 # How much of a type's name a requirement has, if it is about that type.
 _NAMED_SHARE = 0.6
-_LEAST_LIKENESS = 0.4
 # A requirement without any of these may name a field, but sets no rule for it.
 _RULE_TEXT = """
     required mandatory empty blank missing filled valid invalid validation format digits
@@ -107,7 +106,7 @@ def _ruled_fields(corpus: Corpus, query: Query, whole: Spot) -> list[Spot]:
     terms = {*query.unknown_terms, *(corpus.vocabulary.terms[each] for each in own_columns)}
     if terms.isdisjoint(_RULE_TERMS):
         return []
-    liked = {column for column, like in _likeness(query).items() if like >= _LEAST_LIKENESS}
+    liked = {column for column, like in _likeness(query).items() if like >= LEAST_LIKENESS}
     found = []
     for name in names:
         columns = corpus.vocabulary.columns(matchable_words(name.partition("#")[2])).tolist()

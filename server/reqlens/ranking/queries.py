@@ -24,6 +24,8 @@ from reqlens.requirements.model import RequirementSet
 # The rows of `Query.weights`. The first two are unit TF-IDF vectors, and KEYWORDS mixes them with
 # like terms. The others say in 0..1 whether a term, or one like it, is in the query.
 WHOLE, HEADLINE, KEYWORDS, HAS, HAS_LIKE = range(5)
+# From this weight in HAS_LIKE, a term stands for one of the query's.
+LEAST_LIKENESS = 0.4
 QUERY_TRAITS = ("length", "has_title", "known_words", "known_headline")
 
 _MOST_CHARACTERS = 20_000

@@ -7,11 +7,10 @@ from reqlens.ranking.arrays import Floats, Ints, row_values
 from reqlens.ranking.corpus import Corpus
 from reqlens.ranking.counting import count_of
 from reqlens.ranking.neighbours import related
-from reqlens.ranking.queries import HAS, HAS_LIKE, Query
+from reqlens.ranking.queries import HAS, HAS_LIKE, LEAST_LIKENESS, Query
 from reqlens.ranking.shortlists import KEPT_SIGNALS
 
 _MOST_WORDS = 5
-_LEAST_LIKENESS = 0.4
 # In deviations above the codebase's mean.
 _CLOSE_MEANING = 2.0
 _MEANING = KEPT_SIGNALS.index("first.meaning_z")
@@ -34,7 +33,7 @@ class MatchReasons:
         worth = like * corpus.statistics.rarity[query.columns]
         self._worth = dict(zip(query.columns.tolist(), worth.tolist(), strict=True))
         self._same = set(query.columns[has > 0].tolist())
-        self._alike = set(query.columns[(has == 0) & (like >= _LEAST_LIKENESS)].tolist())
+        self._alike = set(query.columns[(has == 0) & (like >= LEAST_LIKENESS)].tolist())
 
     def of(self, number: int) -> Iterator[str]:
         """The query's words that the code has, the telling ones first, and words like them."""
