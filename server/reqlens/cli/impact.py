@@ -10,7 +10,7 @@ from reqlens.base.text import count, shorten
 from reqlens.cli import rows
 from reqlens.cli.output import Row, say, write_rows
 from reqlens.cli.workspace import insist_on_requirements, read_sources, report_problems
-from reqlens.code.ends import CodeEnd
+from reqlens.code.ends import CodeEnd, without_parameters
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.impact import Impact, Touched, impact_since
 from reqlens.features.audit.impact_rows import impact_rows
@@ -169,7 +169,7 @@ def _listed(items: list[str], separator: str = "<br>", most: int = _MOST_IN_A_CE
 
 
 def _name(end: CodeEnd) -> str:
-    return _code(end.short_name.partition("(")[0])
+    return _code(without_parameters(end))
 
 
 def _code(text: str) -> str:

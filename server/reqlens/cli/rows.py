@@ -1,7 +1,7 @@
 """Links as rows of output."""
 
 from reqlens.cli.output import Row
-from reqlens.code.ends import CodeEnd, FieldEnd, MethodEnd, code_end
+from reqlens.code.ends import CodeEnd, FieldEnd, MethodEnd, code_end, without_parameters
 from reqlens.features.links import Link
 
 
@@ -24,7 +24,7 @@ def link_fields(link: Link) -> Row:
 
 def code_cell(row: Row) -> str:
     end = code_end(row["path"], row.get("method") or row.get("field") or row.get("type") or "")
-    name = end.short_name.partition("(")[0]
+    name = without_parameters(end)
     return f"{name} (test)" if row.get("kind") == "verifies" else name
 
 

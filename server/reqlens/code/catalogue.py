@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from reqlens.base.cancellation import checkpoint
 from reqlens.base.overlay import overlaid
-from reqlens.code.ends import CodeEnd, code_end
+from reqlens.code.ends import CodeEnd, code_end, without_parameters
 from reqlens.code.model import CodeFile
 
 Numbers = NDArray[np.int32]
@@ -58,7 +58,7 @@ class Catalogue:
         return code_end(self.path_at(number), self.names[number])
 
     def simple_name(self, number: int) -> str:
-        return self.end_at(number).short_name.rpartition("#")[2].partition("(")[0]
+        return without_parameters(self.end_at(number)).rpartition("#")[2]
 
     def number_of(self, end: CodeEnd) -> int | None:
         numbers = self.numbers.get(end.path, ())

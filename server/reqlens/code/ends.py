@@ -56,6 +56,11 @@ def code_end(path: str, name: str) -> CodeEnd:
     return MethodEnd(path, name) if "(" in name else FieldEnd(path, name)
 
 
+def without_parameters(end: CodeEnd) -> str:
+    """Its short name, as overloads share it."""
+    return end.short_name.partition("(")[0]
+
+
 def and_enclosing(end: CodeEnd) -> Iterator[CodeEnd]:
     """Itself, every shorter name that could be a type around it, and its file."""
     for name in enclosing_names(end.name):

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from reqlens.base.settings import Settings
 from reqlens.code.codebase import Codebase
-from reqlens.code.ends import CodeEnd, FileEnd, MethodEnd, code_end
+from reqlens.code.ends import CodeEnd, FileEnd, MethodEnd, code_end, without_parameters
 from reqlens.history.changes import Commit, FileEdit, method_changes
 from reqlens.history.git import Repository
 from reqlens.requirements.model import RequirementSet
@@ -120,7 +120,7 @@ def _today(
     if path:
         here = [code_end(path, each.full_name) for each in codebase.files[path].declarations]
         same = [each for each in here if each.short_name == old.short_name]
-        bare_name = old.short_name.partition("(")[0] + "("
+        bare_name = without_parameters(old) + "("
         with_other_parameters = [each for each in here if each.short_name.startswith(bare_name)]
         if len(found := same or with_other_parameters) == 1:
             return found[0]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from reqlens.code.codebase import Codebase
-from reqlens.code.ends import CodeEnd
+from reqlens.code.ends import CodeEnd, without_parameters
 from reqlens.links.declared import CodePair
 from reqlens.links.model import Cause, CodeLink
 from reqlens.links.records import Decision
@@ -59,4 +59,4 @@ def _place_and_name(end: CodeEnd) -> tuple[str, str]:
 
 def _are_namesakes(one: CodeEnd, other: CodeEnd) -> bool:
     """Whatever their packages and parameters."""
-    return one.short_name.partition("(")[0] == other.short_name.partition("(")[0]
+    return without_parameters(one) == without_parameters(other)

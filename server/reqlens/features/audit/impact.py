@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from reqlens.base.problems import InputError
 from reqlens.code.codebase import Codebase
-from reqlens.code.ends import CodeEnd, MethodEnd, and_enclosing
+from reqlens.code.ends import CodeEnd, MethodEnd, and_enclosing, without_parameters
 from reqlens.code.loader import is_java
 from reqlens.code.model import CodeFile
 from reqlens.engine.sources import Sources
@@ -219,7 +219,7 @@ def _note_reaches(
     for end, reach in reaches.items():
         if not reach or not before.codebase.has(end):
             continue
-        user = end.short_name.partition("(")[0]
+        user = without_parameters(end)
         for change in comparer.changes(reach, end):
             if not change.is_own and change.how != "new" and change.path in after.codebase.files:
                 how = change.what if change.how == "imported" else "changed"
