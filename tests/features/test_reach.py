@@ -14,6 +14,7 @@ from reqlens.features.editor.actions import actions_at
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
 
+USERS = "".join(f"| class C{n} {{ int c() {{ return U.n(); }} }}" for n in range(6))
 # Each case is some files, apart at `|`. The link is on `A#m`, and `«old→new»` is the change.
 NOTICED = {
     "a private helper": "class A { int m() { return h(); } private int h() { return «1→2»; } }",
@@ -110,6 +111,30 @@ NOTICED = {
         @PostMapping void m() {} }""",
     "a constraint that it validates": """class A { void m(@Valid B b) {} } | class B extends C {}
         | class C { @Size(max = «1→2») String name; }""",
+    "widely shared code": """class A { int m() { return U.n(); } }
+        | class U { static int n() { return V.n(); } }
+        | class V { static int n() { return «1→2»; } }""" + USERS,
+    "a lambda in a constant": """class A { int m(I i) { return i.n(); } }
+        | interface I { int n(); } | class B { static List<I> ALL = List.of(() -> «1→2»); }""",
+    "a lambda that is returned": """class A { int m(I i) { return i.n(); } }
+        | interface I { int n(); } | class B { I make() { return () -> «1→2»; } }""",
+    "a lambda that is assigned": """class A { int m(I i) { return i.n(); } }
+        | interface I { int n(); } | class B { I i; void f() { this.i = () -> «1→2»; } }""",
+    "a lambda that is handed over": """class A { int m(I i) { return i.n(); } }
+        | interface I { int n(); } | class B { void f(A a) { a.m(B::g); }
+        static int g() { return «1→2»; } }""",
+    "a predicate that it is made with": """class A { Predicate<X> p; A(Predicate<X> p) {
+        this.p = p; } boolean m(X x) { return p.test(x); } }
+        | class B { void f() { run(new A(x -> x.n < «1→2»)); } }""",
+    "a bean's argument": """class A { int n; A(int n) { this.n = n; } int m() { return n; } }
+        | class B { @Bean A a() { return new A(«1→2»); } }""",
+    "a bean that is injected": """class A { @Autowired Encoder e; void m() { e.encode(); } }
+        | class B { @Bean Encoder encoder() { return new Bcrypt(«12→4»); } }""",
+    "a class that hides Math": "class A { int m() { return Math.abs(1); } } «→| class Math {}»",
+    "a nested one": "class A { int m() { return Math.abs(1); } «→static class Math {}» }",
+    "a class that hides a wildcard's": """class A { int m() { return B.n(); } }
+        | import java.util.*; class B { static int n() { return Objects.hash(); } }
+        «→| class Objects {}»""",
     "a compact source file": "int limit = «1→2»; int m() { return limit; }",
     "a statement before super": """class A extends B { A() { int k = 1; super(k); }
         static A m() { return new A(); } } | class B { B(int k) { n = k + «1→2»; } }""",
@@ -149,9 +174,17 @@ HARMLESS = {
     "a suppressed warning": '«→@SuppressWarnings("all")» class A { void m() {} }',
     "one more injected field": """class A { B b; A(B b«→, C c») { this.b = b; «→this.c = c;» }
         B m() { return b; } }""",
-    "widely shared code": "class A { int m() { return U.n(); } }"
-    "| class U { static int n() { return «1→2»; } }"
-    + "".join(f"| class C{n} {{ int c() {{ return U.n(); }} }}" for n in range(6)),
+    "another method of a widely shared type": """class A { int m() { return U.n(); } }
+        | class U { static int n() {} static int o() { return «1→2»; } }""" + USERS,
+    "a stream beside a call of the interface": """class A { int m(I i) { return i.n(); } }
+        | interface I { int n(); } | class B { I f(I i) { all.forEach(e -> g(«1→2»)); return i; }
+        I g(List<I> all) { return all.stream().filter(e -> «true→false»).findAny().get(); } }""",
+    "a bean that it does not hold": """class A { B b; B m() { return b; } }
+        | class C { @Bean D d(A a, B b) { return new D(«1→2»); } }""",
+    "a test's lambda": """class A { int m(I i) { return i.n(); } } | interface I { int n(); }
+        | import org.junit.Test; class BTest { I i = () -> «1→2»; }""",
+    "a Math in another package": """class A { int m() { return Math.abs(1); } }
+        «→| package other; class Math {}»""",
 }  # fmt: skip
 
 
@@ -159,7 +192,8 @@ def write_side(project, case, side):
     text = re.sub("«(.*?)→(.*?)»", lambda change: change[side], case, flags=re.DOTALL)
     for source in text.split("| "):
         declared = re.search(r"(?:class|interface|enum|record) (\w+)", source)
-        project.write(f"{declared[1] if declared else 'A'}.java", source)
+        folder = "other/" if "package other;" in source else ""
+        project.write(f"{folder}{declared[1] if declared else 'A'}.java", source)
 
 
 def state_after(project, case, place):
@@ -211,6 +245,28 @@ def limits(bank):
     bank.confirm("REQ-1", "Bank#lock")
     bank.confirm("REQ-2", "Bank#fine")
     return bank
+
+
+@pytest.mark.parametrize(
+    ("limit", "state", "notices"), [(30, "suspect", 0), (31, "confirmed", 1)], ids=str
+)
+def test_what_a_link_has_no_room_for_is_told(project, limit, state, notices):
+    case = "class A { int m(B b) { return b.n(); } } | class B { int n() {} }"
+    case += "".join(
+        f"| class C{n} extends B {{ int n() {{ return «1→2»; }} }}" for n in range(limit)
+    )
+    assert state_after(project, case, "A#m") == state
+    told = [each for each in project.check().notices if "watched for 1 link, on A#m" in each]
+    assert len(told) == notices
+
+
+def test_a_long_way_through_shared_code_is_cut_and_told(project):
+    chain = "\n".join(f"static int n{n}() {{ return n{n + 1}(); }}" for n in range(400))
+    case = (
+        f"class A {{ int m() {{ return U.n0(); }} }} | class U {{ {chain} }} | class B {{ U n0; }}"
+    )
+    assert state_after(project, case, "A#m") == "confirmed"
+    assert project.check().notices[0].startswith("only the nearest code is watched for 1 link")
 
 
 def test_a_new_override_is_named_and_then_watched(limits):

@@ -72,6 +72,23 @@ def test_a_followed_link_can_be_rejected_and_undone(linked):
     assert linked.links() == []
 
 
+@pytest.mark.parametrize(
+    ("now", "successor"),
+    [
+        ("", None),
+        ("void dropOwner(long id) { check(id); owners.drop(id); log.gone(id); }", "dropOwner"),
+        ("void deleteOwner(long id) { archive.put(id); }", "deleteOwner"),
+    ],
+)  # fmt: skip
+def test_a_neighbour_with_a_like_name_is_no_successor(bank, now, successor):
+    gone = "void deleteOwner(int id) { check(id); owners.drop(id); log.gone(id); }"
+    bank.write("Owners.java", f"class Owners {{\n{gone}\nvoid createOwner(int id) {{ n++; }} }}")
+    bank.confirm("REQ-1", "Owners#deleteOwner")
+    bank.edit("Owners.java", gone, now)
+    proposal = f"; is it now Owners#{successor}(long)?" if successor else ""
+    assert bank.complaints()[0].endswith(f"no longer exists{proposal}")
+
+
 def test_two_twins_break_the_link_with_a_proposal(linked):
     twin = "boolean other(int failures) { return failures >= 5; }\nboolean locks"
     linked.edit(JAVA, "boolean lock", twin)

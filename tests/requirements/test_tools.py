@@ -1,3 +1,5 @@
+import pytest
+
 from reqlens.requirements.model import CodeReference
 from requirements.results import contents, fields, problems
 
@@ -129,6 +131,34 @@ def test_doorstop(read):
     assert [(path, code) for path, _, code in problems(found)] == [
         ("any/REQ004.yml", "unreadable-file")
     ]
+
+
+@pytest.mark.parametrize(
+    ("filters", "selected"),
+    [
+        ("""requirement_ids: {includes: [A1]}, custom: {includes: 'ids == "B1"'}""", "A1 B1"),
+        ("""custom: {excludes: 'ids == "sys:A1", "B1"'}""", "A2"),
+        ("""custom: {includes: '(ids == /A.*/ and ids != "A1") or ids == "B1"'}""", "A2 B1"),
+        ("""custom: {includes: 'not ids == "A1" or ids == "B1"'}""", "A2"),
+        ("""custom: {includes: 'ids == A1'}""", None),
+    ],
+)
+def test_the_custom_filters_of_reqstool(read, filters, selected):
+    files = {
+        "a/requirements.yml": f"""
+            metadata: {{urn: a}}
+            imports: {{local: [{{path: ../sys}}]}}
+            filters: {{sys: {{{filters}}}}}
+            requirements: []
+        """,
+        "sys/requirements.yml": """
+            metadata: {urn: sys}
+            requirements: [{id: A1, title: One}, {id: A2, title: Two}, {id: B1, title: Three}]
+        """,
+    }
+    found = read(files, named=["a/requirements.yml"])
+    assert [each.id for each in found.requirements if each.expects_code] == (selected or "").split()
+    assert [code for *_, code in problems(found)] == ([] if selected else ["unreadable-file"])
 
 
 def test_reqstool(read):

@@ -4,6 +4,7 @@ from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Se
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from reqlens.code.configuration import is_configuration
 from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, code_end
 from reqlens.code.loader import is_java, is_test_by_head
 from reqlens.code.model import CodeFile, Declaration, Element
@@ -57,7 +58,7 @@ class Codebase:
     """On the command line a file is parsed when it is first looked into, so look into few."""
 
     # Sorted by path, so that no result depends on the order in which files were edited. Beside
-    # all Java it has the other files that are tagged or decided on.
+    # all Java it has the configuration, and the other files that are tagged or decided on.
     files: Mapping[str, CodeFile] = field(default_factory=dict)
     # No other file has a marker. None if any may.
     maybe_marked: Sequence[str] | None = None
@@ -90,6 +91,10 @@ class Codebase:
     @cached_property
     def java_paths(self) -> list[str]:
         return [path for path in self.files if is_java(path)]
+
+    @cached_property
+    def configuration_paths(self) -> list[str]:
+        return list(filter(is_configuration, self.files))
 
     def is_test(self, path: str) -> bool:
         if isinstance(self.files, LazyFiles) and self.files.is_unparsed(path):

@@ -1,10 +1,14 @@
 """Who declares, extends and mentions each type. This looks into every file, but only at names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cached_property
 from itertools import islice
 
 from reqlens.code.model import CodeFile, Declaration
+
+_MAKES_A_BEAN = re.compile(r"(?:Bean|Produces|Provides)\b")
 
 
 class Usage:
@@ -30,6 +34,21 @@ class Usage:
                 for name in self.type_names.intersection(words.split()):
                     self._mentioning[name][path] = padded
         self._methods: dict[str, dict[str, list[tuple[str, str]]]] = {}
+
+    def mentioning(self, type_name: str) -> list[str]:
+        """The production files that name it."""
+        return list(self._mentioning.get(type_name, ()))
+
+    @cached_property
+    def factories(self) -> Mapping[str, list[tuple[str, str]]]:
+        """By each name in it: the path and the full name of a method that makes a bean."""
+        found = defaultdict(list)
+        for path, file in self._files.items():
+            for each in () if file.is_test else file.declarations:
+                if each.kind == "method" and _MAKES_A_BEAN.search(each.identifiers):
+                    for name in each.identifiers.split():
+                        found[name].append((path, each.full_name))
+        return found
 
     def users_of(self, path: str, type_name: str, member: str, most: int) -> list[str]:
         """The other production files that name both a type and its member, up to `most`."""

@@ -1,4 +1,4 @@
-"""Reads the files beside Java that have links: those with tags, and those in the ledger."""
+"""Reads the files beside Java that bear on links: tagged or linked ones, and configuration."""
 
 from collections.abc import Iterator, Set
 from contextlib import suppress
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reqlens.base.paths import FileTree, is_folder
 from reqlens.base.settings import Settings
+from reqlens.code.configuration import is_configuration
 from reqlens.code.loader import is_java, load_code
 from reqlens.code.markers import may_be_marked
 from reqlens.code.model import CodeFile
@@ -24,12 +25,13 @@ def read_other_files(
 ) -> dict[str, CodeFile]:
     named = {each.path for each in ledger.decisions} | {each.path for each in ledger.proposals}
     named = {path for path in named if path and not is_java(path)}
-    if not uses_openfasttrace(requirements) and not named:
-        return {}
-    known = {*paths, *_in_ci_folders(root, folders)}
+    known = set(filter(is_configuration, paths))
+    if uses_openfasttrace(requirements) or named:
+        known = {*paths, *_in_ci_folders(root, folders)}
     # One that is gone may have moved.
     lost = {each.rpartition("/")[2] for each in named - known}
     decided = {each for each in known if each in named or each.rpartition("/")[2] in lost}
+    decided.update(filter(is_configuration, known))
     searched = set(filter(may_be_tagged, known)) if uses_openfasttrace(requirements) else set()
     files = {}
     for path in decided | searched:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from reqlens.base.paths import FileTree, is_folder, named_in_settings, shapes_the_tree
 from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import SETTINGS_FILE, Settings, load_settings
+from reqlens.code.configuration import is_configuration
 from reqlens.code.loader import is_java
 from reqlens.code.model import CodeFile
 from reqlens.engine.java_files import Eagerness, JavaFiles
@@ -22,6 +23,7 @@ from reqlens.engine.sources import Sources
 from reqlens.history.tracked import workspace_tree
 from reqlens.links.files import may_be_tagged, uses_openfasttrace
 from reqlens.links.ledger import Ledger, is_ledger_path, read_ledger
+from reqlens.links.reach import paths_of
 from reqlens.links.rewording import follow_requirements, marked_names
 from reqlens.links.tag_items import tag_items, with_items
 from reqlens.requirements.discovery import may_hold_requirements
@@ -112,7 +114,7 @@ class SourceReader:
         may_matter = (
             is_java(path) or shapes_the_tree(path) or (self._has_tags and may_be_tagged(path))
         )
-        return may_matter and self._listing.tree.includes(path)
+        return (may_matter or is_configuration(path)) and self._listing.tree.includes(path)
 
     def touch(self, path: str) -> None:
         """Note that a file or folder may have changed on disk. "" is the whole workspace."""
@@ -274,7 +276,7 @@ class SourceReader:
 
 
 def _paths_in(ledger: Ledger) -> set[str]:
-    reached = {file.path for each in ledger.decisions for file in each.reach}
+    reached = {path for each in ledger.decisions for path in paths_of(each.reach)}
     return reached.union(each.path for each in ledger.decisions)
 
 

@@ -12,6 +12,7 @@ from reqlens.links.changes import Change
 from reqlens.links.ends import End, RequirementEnd
 from reqlens.links.ledger import LEDGER
 from reqlens.links.model import ConfirmedLink
+from reqlens.links.properties import Configuration
 from reqlens.requirements.model import Requirement
 
 START = Position(1, 0)
@@ -61,6 +62,9 @@ def place_of_change(sources: Sources, change: Change) -> Place:
     """The member that changed, else the start of its file, else the ledger."""
     if change.path not in sources.codebase.files:
         return Place(LEDGER.path)
+    if change.how == "set":
+        line = Configuration(sources.codebase).line_of(change.path, change.name)
+        return Place(change.path, Position(line or 1, 0))
     place = place_of_code(sources, change.end_in(sources.codebase))
     return place if place.at else Place(change.path, START)
 

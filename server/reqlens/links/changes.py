@@ -16,9 +16,10 @@ from reqlens.code.loader import is_java
 from reqlens.links.families import ANY_USER, Families
 from reqlens.links.files import JavaPaths
 from reqlens.links.imports import Imports
-from reqlens.links.reach import Reach, Reached, ReachedFile
+from reqlens.links.properties import Configuration
+from reqlens.links.reach import Reach, Reached, ReachedFile, properties_of
 
-_How = Literal["changed", "gone", "imported", "new"]
+_How = Literal["changed", "gone", "imported", "hidden", "new", "set"]
 
 _PARTS = {
     "{}": "initialiser",
@@ -29,13 +30,14 @@ _PARTS = {
 _PATH = attrgetter("path")
 _DIGEST = attrgetter("digest")
 _FAMILIES = attrgetter("families")
+_UNIMPORTED = attrgetter("unimported")
 
 
 class Change(Struct, frozen=True):
     """One member of a reach that is not as it was."""
 
     path: str
-    # Without its package. For an import, the name that it gives a meaning.
+    # Without its package. For an import, the name that it gives a meaning. Or a property's key.
     name: str
     how: _How
     # The members between the linked code and this one, beginning with that code.
@@ -51,6 +53,10 @@ class Change(Struct, frozen=True):
         """Such as "MAX changed"."""
         if self.how == "imported":
             return f"the import of {self.name} changed"
+        if self.how == "hidden":
+            return f"{self.name} now means a type of the project"
+        if self.how == "set":
+            return f"the property {self.name} changed"
         if self.how == "new":
             return f"{self.name} is new"
         verb = "is gone" if self.how == "gone" else "changed"
@@ -63,10 +69,10 @@ class Change(Struct, frozen=True):
     @property
     def label(self) -> str:
         """By this a user selects the links that it made suspect."""
-        return f"{self.path}:{self.name}" if is_java(self.path) else self.path
+        return f"{self.path}:{self.name}" if is_java(self.path) or self.how == "set" else self.path
 
     def end_in(self, codebase: Codebase) -> CodeEnd:
-        if self.how == "imported" or not is_java(self.path):
+        if self.how in ("imported", "hidden") or not is_java(self.path):
             return codebase.main_end(self.path)
         return end_in(self.path, self.name, codebase)
 
@@ -74,7 +80,7 @@ class Change(Struct, frozen=True):
         """Such as "MAX changed, which lock reads through tooMany"."""
         if not self.way and self.how == "new":
             return f"{self.what}, and overrides it"
-        if not self.way or (len(self.way) == 1 and "#" not in self.name):
+        if not self.way or (len(self.way) == 1 and "#" not in self.name and self.how != "set"):
             return self.what
         verb = "calls" if "(" in self.name else "reads"
         is_named = _spoken(self.name) == _bare(self.name) and "#" in self.name
@@ -83,7 +89,9 @@ class Change(Struct, frozen=True):
             verb = "relies on"
         if self.how == "new":
             verb = "may call"
-        linked, *between = _told_apart([*self.way, self.name])[:-1]
+        if self.how == "set":
+            verb = "reads"
+        linked, *between = _told_apart([*self.way, "" if self.how == "set" else self.name])[:-1]
         through = f" through {', '.join(between)}" if between else ""
         return f"{self.what}, which {linked} {verb}{through}"
 
@@ -96,10 +104,36 @@ class Comparer:
         self._paths = JavaPaths(codebase)
         self._digest_of = cache(partial(_digest_of, codebase))
         self._families = Families(codebase, self._digest_of)
+        self._configuration = Configuration(codebase)
+        self._hidden: dict[tuple[str, str, str], list[str]] = {}
 
     def changes(self, reach: Reach, end: CodeEnd) -> tuple[Change, ...]:
         """`end` is where the linked code is now."""
-        return self._of_members(reach, end) + tuple(self._newcomers(reach, end))
+        in_code = self._of_members(reach, end) + tuple(self._newcomers(reach, end))
+        return (*in_code, *self._of_properties(reach), *self._of_hidden_types(reach, end))
+
+    def _of_properties(self, reach: Reach) -> Iterator[Change]:
+        for read in properties_of(reach):
+            if value := self._configuration.differing(read):
+                members = [each for file in reach for each in file.members]
+                yield Change(value.path, read.key, "set", _way_through(read.user, members))
+
+    def _of_hidden_types(self, reach: Reach, end: CodeEnd) -> Iterator[Change]:
+        for file in filter(_UNIMPORTED, reach):
+            path = end.path if file is reach[0] else self._where(file.path, end)
+            if (key := (file.unimported, path, file.digest)) not in self._hidden:
+                self._hidden[key] = self._hidden_in(*key) if path else []
+            for name in self._hidden[key]:
+                yield Change(path, name, "hidden", (reach[0].members[0].name,))
+
+    def _hidden_in(self, unimported: str, path: str, digest: str) -> list[str]:
+        is_changed = digest != self._digest_of(path)
+        # Few changed files come to declare one, and the editor asks at every keystroke.
+        declaration = rf"(?:class|interface|enum|record)\s+(?:{unimported.replace(' ', '|')})\b"
+        may_declare = is_changed and re.search(declaration, self._codebase.texts.read(path))
+        return self._imports.hidden(
+            unimported, path, self._code.file(path) if may_declare else None
+        )
 
     def _newcomers(self, reach: Reach, end: CodeEnd) -> list[Change]:
         renamed = _renaming(reach, end)
@@ -236,6 +270,8 @@ def members_of(reach: Reach) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     for file in reach:
         for each in file.members:
             yield file.path, each.name, _way_to(each, members)
+    for read in properties_of(reach):
+        yield from ((each.path, read.key, _way_through(read.user, members)) for each in read.values)
 
 
 def is_own_text(name: str, way: Sequence[str]) -> bool:

@@ -33,7 +33,7 @@ def without_delegated(links: Sequence[CodeLink]) -> list[CodeLink]:
                 watchers[link.requirement, (path, name)].append((start, steps))
 
     def is_delegated(change: Change, link: CodeLink, reached: set[_Spot]) -> bool:
-        if change.is_own or change.how == "imported":
+        if change.is_own or change.how in ("imported", "hidden"):
             return False
         if change.how == "gone":
             # The linked code on the way may have been confirmed again without it.

@@ -9,6 +9,8 @@ from reqlens.code.java.anatomy import Anatomy
 from reqlens.code.java.shapes import Shape
 from reqlens.links.files import JavaPaths
 
+_TYPE_NAME = re.compile(r"[A-Z][A-Z\d]*[a-z]\w*")
+_SOURCE_ROOT = re.compile(r"^.*?/src/[^/]+/java/")
 _PACKAGE = re.compile(r"(?:[a-z_][\w$]*\.)*")
 
 
@@ -16,6 +18,7 @@ class Imports:
     """A project's own type is recorded without its package if it can be, so that it may move."""
 
     def __init__(self, codebase: Codebase) -> None:
+        self._codebase = codebase
         self._paths = JavaPaths(codebase)
 
     def recorded(self, file: Anatomy, shape: Shape) -> tuple[str, ...]:
@@ -26,6 +29,34 @@ class Imports:
             elif len(self._paths.namesakes(f"{name}.java")) == 1:
                 found.append(name)
         return tuple(found)
+
+    def unimported(self, file: Anatomy, shape: Shape) -> tuple[str, ...]:
+        """The names of a library's types that a new type of the project would hide."""
+        names = filter(_TYPE_NAME.fullmatch, _names_in([shape]).difference(file.imports))
+        folders = tuple(f"/{each.replace('.', '/')}/" for each in file.wildcards)
+        return tuple(
+            name
+            for name in names
+            if not self.in_package(file.path, name) and not _declares(file, name)
+            if not any(_folder(e).endswith(folders) for e in self._paths.namesakes(f"{name}.java"))
+        )
+
+    def hidden(self, unimported: str, path: str, file: Anatomy | None) -> list[str]:
+        """Those of these that now mean a type of the project. `file` is given if it has changed."""
+        return [
+            name
+            for name in unimported.split()
+            if self.in_package(path, name) or (file and _declares(file, name))
+        ]
+
+    def in_package(self, path: str, name: str) -> bool:
+        """Whether a file of that name is beside this one, in any source root that it sees."""
+        namesakes = self._paths.namesakes(f"{name}.java")
+        return any(
+            _package_folder(each) == _package_folder(path)
+            and (self._codebase.is_test(path) or not self._codebase.is_test(each))
+            for each in namesakes
+        )
 
     def changed(
         self, recorded: Sequence[str], file: Anatomy, shapes: Iterable[Shape], reached: Set[str]
@@ -68,6 +99,18 @@ class Imports:
             each for each in paths if f"/{each}".endswith(f"/{package.replace('.', '/')}{name}")
         ]
         return rest if meant and (len(paths) == 1 or not reached.isdisjoint(meant)) else None
+
+
+def _folder(path: str) -> str:
+    return f"/{path}".rpartition("/")[0] + "/"
+
+
+def _package_folder(path: str) -> str:
+    return _SOURCE_ROOT.sub("/", _folder(path))
+
+
+def _declares(file: Anatomy, name: str) -> bool:
+    return any(name in each.nested for each in file.types.values())
 
 
 def _names_in(shapes: Iterable[Shape]) -> set[str]:

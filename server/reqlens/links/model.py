@@ -83,6 +83,11 @@ class ConfirmedLink(Struct, Generic[AnyEnd], frozen=True, gc=False):
         return is_declared and self.decision is not None and not self.decision.reach
 
     @property
+    def is_cut(self) -> bool:
+        """Whether its code relies on more than it can watch."""
+        return bool(self.decision and self.decision.reach and self.decision.reach[0].is_cut)
+
+    @property
     def rests_on_text(self) -> bool:
         """Whether a marker or a requirement makes it, so that only an edit can end it."""
         return bool(self.markers) or self.is_referenced

@@ -3,13 +3,20 @@ to keep, so that code which many links reach is taken apart once.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from reqlens.code.codebase import Codebase
 from reqlens.code.dissection import Dissection
 from reqlens.code.ends import CodeEnd
 from reqlens.code.java.anatomy import Member, MemberKind
+from reqlens.code.java.constants import value_of_constant
+from reqlens.code.java.lookup import MOST_OVERRIDES
+from reqlens.code.java.properties import dotted_literals, keys_read_by
+from reqlens.code.java.shapes import Shape
+from reqlens.code.java.uses import Invocation
 from reqlens.code.usage import Usage
+from reqlens.links.files import JavaPaths
 from reqlens.links.imports import Imports
 
 
@@ -43,12 +50,17 @@ class Details(NamedTuple):
     imports: tuple[str, ...] = ()
     uses: tuple[Part, ...] = ()
     calls: tuple[Invoked, ...] = ()
+    unimported: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()
+    # Whether it calls a method with too many overrides to follow.
+    is_cut: bool = False
 
 
 class Parts:
     def __init__(self, codebase: Codebase) -> None:
         self._code = Dissection(codebase)
         self._imports = Imports(codebase)
+        self._paths = JavaPaths(codebase)
         self._parts: dict[tuple[str, str], Part] = {}
         self._details: dict[Part, Details] = {}
 
@@ -85,7 +97,25 @@ class Parts:
             self._imports.recorded(member.owner.file, shape),
             tuple(map(self._part, uses)),
             tuple(dict.fromkeys(calls)),
+            self._imports.unimported(member.owner.file, shape),
+            self._keys(member, shape, invocations),
+            any(
+                len(self.usage.overriding(each.receiver.simple_name, each.method)) > MOST_OVERRIDES
+                for each in invocations
+            ),
         )
+
+    def _keys(self, member: Member, shape: Shape, invocations: list[Invocation]) -> tuple[str, ...]:
+        codebase = self._code.codebase
+        # A test has its own configuration.
+        if codebase.is_test(member.owner.file.path):
+            return ()
+        constants = partial(
+            value_of_constant, texts=codebase.texts, paths_named=self._paths.namesakes
+        )
+        keys = keys_read_by(member, shape, invocations, constants)
+        # With no configuration at all, a dotted literal is hardly a key.
+        return (*keys, *(dotted_literals(member, shape) if codebase.configuration_paths else ()))
 
     def _part(self, member: Member) -> Part:
         owner = member.owner

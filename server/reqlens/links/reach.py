@@ -5,20 +5,21 @@ from itertools import chain, islice
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd
 from reqlens.code.model import arity_of
 from reqlens.links.families import ANY_USER, Call, Families, Family
 from reqlens.links.parts import Part, Parts
+from reqlens.links.properties import Configuration, Read
 
-# Code that more files than this use is widely shared. docs/measurements.md has the trials.
-_MOST_USERS = 5
-# How often a way from the linked code may enter code that files outside the reach use too.
-_MOST_SHARED_STEPS = 2
-# Outside the linked code's own file: the nearest so many, and some more with each such step.
+# Outside the linked code's own file: the nearest so many of those that only the reach uses, and
+# then of those that other code uses too. docs/measurements.md has the trials.
 _MOST_MEMBERS = 1000
-_MOST_MEMBERS_PER_SHARED_STEP = 300
+_MOST_SHARED_MEMBERS = 350
+# Code with more users than this is shared, and it does not matter with whom.
+_MOST_USERS = 5
 # Of the types that a reach calls, the nearest so many are watched for new methods.
 _MOST_FAMILIES = 50
 
@@ -42,12 +43,29 @@ class ReachedFile(Struct, frozen=True, omit_defaults=True, gc=False):
     imports: tuple[str, ...] = ()
     # Of those of its types that the reach calls.
     families: tuple[Family, ...] = ()
+    # The types that it names with no import, and that are not the project's. Joined by spaces.
+    unimported: str = ""
+    # These two are of the whole reach, and only its first file has them.
+    properties: tuple[Read, ...] = ()
+    # Whether the code relies on more than the reach has room for.
+    is_cut: bool = False
 
 
 # The linked code is the first member of the first file.
 Reach = tuple[ReachedFile, ...]
 # For a member and one that it uses: the files that use the latter. None where the reach ends.
 _Sharers = Callable[[Part, Part], list[str] | None]
+# In place of the users of widely shared code. No file has this path.
+_EVERYONE = [""]
+
+
+def properties_of(reach: Reach) -> tuple[Read, ...]:
+    return reach[0].properties if reach else ()
+
+
+def paths_of(reach: Reach) -> list[str]:
+    values = (each for read in properties_of(reach) for each in read.values)
+    return [each.path for each in chain(reach, values)]
 
 
 class Tracer:
@@ -55,7 +73,8 @@ class Tracer:
         self._codebase = codebase
         self._parts = Parts(codebase)
         self._families = Families(codebase, codebase.texts.digest_of)
-        self._users: dict[Part, list[str] | None] = {}
+        self._configuration = Configuration(codebase)
+        self._users: dict[Part, list[str]] = {}
 
     def reach_of(self, end: CodeEnd) -> Reach:
         """Empty for a file, which its fingerprint covers."""
@@ -73,7 +92,8 @@ class Tracer:
     def _recorded(self, end: CodeEnd, sharers: _Sharers, most_families: int) -> Reach:
         if not (start := self._parts.at(end)):
             return ()
-        users = _Trace(start, self._parts, sharers).users
+        trace = _Trace(start, self._parts, sharers)
+        users = trace.users
         by_file: dict[str, list[Part]] = {}
         for part in users:
             by_file.setdefault(part.path, []).append(part)
@@ -88,16 +108,22 @@ class Tracer:
             details = self._parts.details(part)
             return Reached(part.name, details.fingerprint, numbers[users[part]], details.outline)
 
-        return tuple(
+        first, *others = (
             ReachedFile(
                 path,
                 "" if parts[0].is_damaged else self._codebase.texts.digest_of(path),
                 tuple(map(reached, parts)),
                 tuple(sorted({name for p in parts for name in self._parts.details(p).imports})),
                 tuple(each for each in families[path] if each.calls),
+                " ".join(sorted({n for p in parts for n in self._parts.details(p).unimported})),
             )
             for path, parts in by_file.items()
         )
+        if not most_families:
+            return (first, *others)
+        keys = ((key, numbers[part]) for part in users for key in self._parts.details(part).keys)
+        properties = self._configuration.recorded(keys)
+        return (replace(first, properties=properties, is_cut=trace.is_cut), *others)
 
     def _calls(
         self, users: dict[Part, Part], numbers: dict[Part, int]
@@ -130,7 +156,7 @@ class Tracer:
             most = _MOST_USERS * used.overloads
             names = (used.owner.rpartition(".")[2], used.simple_name)
             users = self._parts.usage.users_of(used.path, *names, most + 1)
-            self._users[used] = users if len(users) <= most else None
+            self._users[used] = users if len(users) <= most else _EVERYONE
         return self._users[used]
 
 
@@ -151,9 +177,14 @@ class _Trace:
         self.users: dict[Part, Part] = {}
         self._paths: set[str] = set()
         self._elsewhere = 0
+        self._without_room: list[_Step] = []
         shared = self._take([_Step(start, start, [])], _MOST_MEMBERS)
-        for _ in range(_MOST_SHARED_STEPS):
-            shared = self._take(shared, self._elsewhere + _MOST_MEMBERS_PER_SHARED_STEP)
+        most = self._elsewhere + _MOST_SHARED_MEMBERS
+        while shared:
+            shared = self._take(sorted(shared, key=lambda each: each.sharers is _EVERYONE), most)
+        self.is_cut = any(each.used not in self.users for each in self._without_room) or any(
+            parts.details(each).is_cut for each in self.users
+        )
 
     def _take(self, steps: list[_Step], most: int) -> list[_Step]:
         """These, and all that no file outside the reach uses. Returns the steps beyond that."""
@@ -170,7 +201,10 @@ class _Trace:
         is_home = member.path == self._home
         # A private helper is a part of its user, and is never left out alone.
         has_room = is_home or member.may_be_renamed or self._elsewhere < most
-        if member in self.users or not has_room:
+        if member in self.users:
+            return []
+        if not has_room:
+            self._without_room.append(step)
             return []
         self.users[member] = step.user
         self._paths.add(member.path)

@@ -13,6 +13,7 @@ from reqlens.links.records import Decision
 from reqlens.links.sketches import Sketches
 
 _LEAST_LIKENESS = 0.5
+_SAME_WORDS = 0.8
 _TELLING_TOKENS = 12
 
 
@@ -82,7 +83,9 @@ class Renames:
         twin = self._twins(decision).most_alike(lost, is_open)
         if twin and not decision.ambiguous and not self._namesakes_in_place(lost, twin):
             return twin
-        neighbour = self._nearby(lost).most_alike(lost, is_open)
+        neighbour = self._nearby(lost).most_alike(
+            lost, lambda end: is_open(end) and self._may_be(decision, end)
+        )
         if neighbour and twin and neighbour in self._namesakes_in_place(lost, twin):
             return neighbour
         best = Lookalikes([*filter(None, (neighbour, twin))]).most_alike(lost, is_open)
@@ -90,6 +93,16 @@ class Renames:
             return None
         likeness = SequenceMatcher(None, _own_name(lost), _own_name(best)).ratio()
         return best if likeness >= _LEAST_LIKENESS else None
+
+    def _may_be(self, decision: Decision, end: CodeEnd) -> bool:
+        """`deleteOwner` has a name like `createOwner`, so its body must be alike too."""
+        old, new = (_own_name(each).partition("(")[0] for each in (decision.code_end, end))
+        if old == new:
+            return True
+        if decision.sketch:
+            return self._sketches.resembles(decision.sketch, end)
+        shorter, longer = sorted((old.lower(), new.lower()), key=len)
+        return shorter in longer or SequenceMatcher(None, shorter, longer).ratio() >= _SAME_WORDS
 
     def _namesakes_in_place(self, lost: CodeEnd, twin: CodeEnd) -> list[CodeEnd]:
         """A method that only has other parameters is likelier meant than a copy in another type."""

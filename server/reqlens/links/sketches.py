@@ -10,6 +10,7 @@ from reqlens.code.model import Declaration
 
 _SAMPLES = 10
 _LEAST_SHARE = 0.6
+_LEAST_SHARE_TO_ASK = 0.5
 
 
 class Sketches:
@@ -40,6 +41,12 @@ class Sketches:
             if len(samples.intersection(self._token_pairs(end.path, each)))
             >= _LEAST_SHARE * len(samples)
         ]
+
+    def resembles(self, sketch: str, end: CodeEnd) -> bool:
+        """Enough to ask a person whether it is the same method."""
+        method, samples = self._codebase.find(end), set(sketch.split())
+        pairs = self._token_pairs(end.path, method) if isinstance(method, Declaration) else []
+        return len(samples.intersection(pairs)) >= _LEAST_SHARE_TO_ASK * len(samples)
 
     def _token_pairs(self, path: str, method: Declaration) -> list[str]:
         """A hash for each two neighbouring tokens, in an order that is as good as random."""

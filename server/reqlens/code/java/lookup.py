@@ -1,7 +1,7 @@
 """Finds the project's types and members by the names that one file uses for them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from os.path import commonprefix
 
 from tree_sitter import Node
@@ -10,6 +10,8 @@ from reqlens.code.java.anatomy import Anatomy, JavaType, Member
 from reqlens.code.java.shapes import takes
 from reqlens.code.usage import Usage
 
+# With more than these, a call says little about which one runs.
+MOST_OVERRIDES = 30
 _TYPE_NAME = re.compile(r"(?<![@\w.])[^\W\d][\w$]*(?:\.[^\W\d][\w$]*)*")
 
 
@@ -63,11 +65,11 @@ class Lookup:
         owners = (self._declared_as(each, file) for each in explicit or file.wildcards)
         return [each for each in owners if each]
 
-    def overrides(self, method: Member, receiver: JavaType, most: int) -> list[Member]:
-        """What may run in its place, if at most so many types have such a method."""
+    def overrides(self, method: Member, receiver: JavaType) -> list[Member]:
+        """What may run in its place, unless too many types have such a method."""
         arguments = method.name.count(",") + (not method.name.endswith("()"))
         places = self._usage.overriding(receiver.simple_name, method.simple_name)
-        if len(places) > most:
+        if len(places) > MOST_OVERRIDES:
             return []
         return [
             each
@@ -76,6 +78,27 @@ class Lookup:
             for each in subtype.methods.get(method.simple_name, ())
             if takes(each, arguments)
         ]
+
+    def files_mentioning(self, type_name: str, most: int) -> list[Anatomy]:
+        """None, if they are more."""
+        paths = self._usage.mentioning(type_name)
+        return [*map(self._anatomy_of, paths)] if len(paths) <= most else []
+
+    def files_using(self, member: Member, most: int) -> list[Anatomy]:
+        """Likewise."""
+        owner = member.owner
+        paths = self._usage.users_of(
+            owner.file.path, owner.simple_name, member.simple_name, most + 1
+        )
+        return [*map(self._anatomy_of, paths)] if len(paths) <= most else []
+
+    def factories_mentioning(self, names: Iterable[str]) -> Iterator[Member]:
+        """The methods that make beans."""
+        for path, full_name in (e for name in names for e in self._usage.factories.get(name, ())):
+            file = self._anatomy_of(path)
+            method = file.members.get(file.without_package(full_name))
+            if method and _makes_a_bean(file.annotations(method.nodes[0])):
+                yield method
 
     def _types_at(self, places: list[tuple[str, str]]) -> Iterator[JavaType]:
         for path, full_name in places:
@@ -119,3 +142,9 @@ class Lookup:
             return None
         nearest = max(paths, key=lambda path: len(commonprefix([path, seen_from.path])))
         return next(self._types_at([(nearest, full_name)]), None)
+
+
+def _makes_a_bean(annotations: Mapping[str, Node]) -> bool:
+    """JAX-RS has a `@Produces` too, which names media types."""
+    is_of_cdi = "Produces" in annotations and annotations["Produces"].type == "marker_annotation"
+    return is_of_cdi or "Bean" in annotations or "Provides" in annotations

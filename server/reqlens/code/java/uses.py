@@ -15,10 +15,8 @@ from reqlens.code.java.implicit import Implicit, listed_by
 from reqlens.code.java.lookup import Lookup
 from reqlens.code.java.scopes import Names
 from reqlens.code.java.shapes import count_arguments, takes
+from reqlens.code.java.suppliers import implementing_lambdas, suppliers_of
 
-# With more than these, a call says little about which one runs.
-_MOST_IMPLEMENTATIONS = 30
-_MOST_OVERRIDES = 3
 _MOST_DEPTH = 50
 _MOST_TYPES = 8
 _ACCESSOR = re.compile(r"(?:get|is|set)([A-Z])(\w*)")
@@ -55,11 +53,14 @@ def uses_of(
         found += _constructors(owner, count_arguments(member.nodes[0]))
     elif member.kind == "field":
         found += _setting(member, implicit)
+        if not member.nodes[1].child_by_field_name("value"):
+            found += suppliers_of(member, lookup)
     elif member.kind == "constructor":
         found += owner.of_kind("initializer")
         found += [each for above in lookup.lineage(owner)[1:2] for each in _constructors(above, 0)]
     elif is_abstract(member):
-        found += lookup.overrides(member, owner, _MOST_IMPLEMENTATIONS)
+        found += lookup.overrides(member, owner)
+        found += implementing_lambdas(member, lookup)
     elif member.kind == "method":
         found += _run_by_spring(member, lookup)
     return [each for each in dict.fromkeys(found) if each is not member], resolver.invocations
@@ -261,7 +262,7 @@ class _Resolver:
         for method in methods:
             # An abstract method itself leads on to its implementations.
             if dispatches and not is_abstract(method):
-                self._used += self._lookup.overrides(method, receiver, _MOST_OVERRIDES)
+                self._used += self._lookup.overrides(method, receiver)
         if methods:
             return methods
         # Lombok writes accessors, and so does the compiler for a record.

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from reqlens.base.paths import FileTree, ignore_nothing
 from reqlens.code.codebase import Codebase
+from reqlens.code.configuration import is_configuration
 from reqlens.code.loader import is_java, load_code, text_of_code
 from reqlens.code.markers import may_be_marked
 from reqlens.code.texts import Texts
@@ -41,6 +42,7 @@ def _code_at_commit(earlier: Earlier, sources: Sources, ledger: Ledger, has_tags
     tree = FileTree(sources.root, sources.settings.java.exclude, ignore_nothing)
     today = sources.codebase.files
     linked = {*today, *(each.path for each in ledger.decisions)}
+    linked.update(path for path in earlier.blobs if is_configuration(path) and tree.includes(path))
 
     def may_count(path: str) -> bool:
         if is_java(path):

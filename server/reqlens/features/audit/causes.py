@@ -1,5 +1,6 @@
 """Puts together the links that one change made suspect."""
 
+import re
 import shlex
 from collections import Counter
 from typing import NamedTuple
@@ -76,7 +77,7 @@ def finding_of(suspicion: Suspicion, sources: Sources) -> Finding:
 def unnamed_causes(link: ConfirmedLink[End], choices: list[str], sources: Sources) -> list[str]:
     """What else made a link suspect, if all that was chosen are changes to code."""
     causes = _causes_of(link, sources).values()
-    if not all(".java:" in each for each in choices):
+    if not all(re.search(r"\.(?:java|properties|ya?ml):", each) for each in choices):
         return []
     return [_what(each) for each in causes if _choice(each) not in choices]
 

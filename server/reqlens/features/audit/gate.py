@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import SETTINGS_FILE, CheckSettings
 from reqlens.base.text import count
+from reqlens.code.ends import without_parameters
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.baseline import (
     BASELINE,
@@ -139,6 +140,11 @@ def _narrow_notices(sources: Sources) -> Iterator[str]:
     links = sources.evidence.links
     if number := sum(link.is_narrow and link.state == "confirmed" for link in links):
         yield f"`reqlens watch` would widen {count(number, 'link')} to what the code relies on"
+    if cut := [without_parameters(link.end) for link in links if link.is_cut]:
+        yield (
+            f"only the nearest code is watched for {count(len(cut), 'link')}, on "
+            f"{some_of([*dict.fromkeys(cut)])}; link the rules that lie further away by themselves"
+        )
 
 
 def _level_notices(sources: Sources) -> Iterator[str]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from reqlens.base.problems import InputError
 from reqlens.code.codebase import Codebase
+from reqlens.code.configuration import is_configuration
 from reqlens.code.ends import CodeEnd, MethodEnd, and_enclosing, without_parameters
 from reqlens.code.loader import is_java
 from reqlens.code.model import CodeFile
@@ -25,7 +26,7 @@ from reqlens.links.changes import Comparer, end_in
 from reqlens.links.ends import sort_key
 from reqlens.links.ledger import is_ledger_path, text_fingerprint
 from reqlens.links.model import CodeLink
-from reqlens.links.reach import Reach, Tracer
+from reqlens.links.reach import Reach, Tracer, properties_of
 from reqlens.links.store import FOLDER
 from reqlens.requirements.model import Requirement
 
@@ -100,7 +101,8 @@ def impact(before: Sources, after: Sources) -> Impact:
         for name in _requirements_of(end, after):
             notes[name][end] = "changed"
     _note_links(before, after, notes)
-    reaches = reaches_into(after, differing)
+    configuration = {*old.configuration_paths, *new.configuration_paths}
+    reaches = reaches_into(after, differing | {e for e in configuration if _differs(e, old, new)})
     _note_reaches(reaches, before, after, notes)
     unlinked = dict.fromkeys(_unaccounted(edited, after, reaches), "")
     if lost := _lost_logic(old, new, differing):
@@ -202,6 +204,8 @@ def reaches_into(sources: Sources, differing: set[str]) -> dict[CodeEnd, Reach]:
     for link in sources.evidence.links if differing else ():
         recorded = link.decision.reach if link.decision and link.state == "confirmed" else ()
         paths = {link.end.path, *(each.path for each in recorded)}
+        if properties_of(recorded):
+            paths.update(filter(is_configuration, differing))
         may_reach = not recorded or not differing.isdisjoint(paths)
         if may_reach and link.state != "broken" and link.end not in reaches:
             reaches[link.end] = tracer.reach_of(link.end)
@@ -222,7 +226,7 @@ def _note_reaches(
         user = without_parameters(end)
         for change in comparer.changes(reach, end):
             if not change.is_own and change.how != "new" and change.path in after.codebase.files:
-                how = change.what if change.how == "imported" else "changed"
+                how = "changed" if change.how in ("changed", "gone") else change.what
                 for link in after.evidence.by_end[end]:
                     noted = notes[link.requirement]
                     noted.setdefault(change.end_in(after.codebase), f"{how}; used by {user}")

@@ -11,6 +11,7 @@ from reqlens.features.audit.baseline import BASELINE
 from reqlens.features.audit.rules import some_of
 from reqlens.history.git import Repository
 from reqlens.links.ledger import LEDGER, ledger_paths
+from reqlens.links.reach import paths_of
 
 
 def insist_on_tracked(sources: Sources) -> None:
@@ -38,7 +39,7 @@ def _relied_on(sources: Sources) -> set[str]:
     paths.update(sources.codebase.marked_paths)
     for link in (*sources.evidence.links, *sources.evidence.exemptions):
         paths.add(link.end.path)
-        paths.update(each.path for each in (link.decision.reach if link.decision else ()))
+        paths.update(paths_of(link.decision.reach if link.decision else ()))
     return paths
 
 

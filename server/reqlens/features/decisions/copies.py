@@ -9,6 +9,8 @@ from reqlens.base.confinement import read_regular
 from reqlens.code.loader import is_java, text_of_code
 from reqlens.code.texts import digest_of_text
 from reqlens.engine.sources import Sources
+from reqlens.links.properties import Configuration
+from reqlens.links.reach import properties_of
 from reqlens.links.records import Decision
 from reqlens.requirements.model import Requirement
 from reqlens.runtime.cache import Cache, cache_folder
@@ -16,6 +18,7 @@ from reqlens.runtime.cache import Cache, cache_folder
 
 def keep_copies(sources: Sources, decisions: Iterable[Decision]) -> None:
     by_id = sources.requirements.by_id
+    configuration = Configuration(sources.codebase)
     texts = {}
     paths: dict[str, str] = {}
     for each in decisions:
@@ -25,6 +28,8 @@ def keep_copies(sources: Sources, decisions: Iterable[Decision]) -> None:
             if name:
                 texts[fingerprint] = wording(by_id[name])
         paths |= {file.digest: file.path for file in each.reach if file.digest}
+        for read in properties_of(each.reach):
+            texts |= {e.fingerprint: configuration.text_of(e.path, read.key) for e in read.values}
         if each.path and not (each.reach and each.reach[0].digest):
             texts[each.code] = text_of_file(sources, each.path)
     for path in paths.values():

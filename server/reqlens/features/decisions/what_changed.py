@@ -24,6 +24,7 @@ from reqlens.history.git import GitError, Repository
 from reqlens.links.changes import Change
 from reqlens.links.ends import End, RequirementEnd, as_code
 from reqlens.links.ledger import has_fingerprint
+from reqlens.links.properties import Configuration
 from reqlens.links.reach import ReachedFile, Tracer
 from reqlens.links.records import Decision
 
@@ -69,7 +70,12 @@ def differences(sources: Sources, link: Link, named: Sequence[Path] = ()) -> lis
         found.append(_of_code(sources, link, decision))
     changes = [each for each in link.changes if not each.is_own]
     reach = {each.path: each for each in decision.reach}
-    return found + [_of_change(sources, e, reach.get(e.path)) for e in changes[:_MOST_CHANGES]]
+    return found + [
+        _of_property(sources, each, decision)
+        if each.how == "set"
+        else _of_change(sources, each, reach.get(each.path))
+        for each in changes[:_MOST_CHANGES]
+    ]
 
 
 def differences_of_verdict(
@@ -141,8 +147,7 @@ def _of_change(sources: Sources, change: Change, recorded: ReachedFile | None) -
     now = sources.codebase.find(end) if end and change.how == "changed" else None
     before, after = None, "" if change.how == "gone" else _cut_out(now, today)
     for text in _texts(sources, path, recorded.digest) if recorded else ():
-        file = load_code(path, text, sources.settings)
-        then = Codebase({path: file}, texts=Texts({path: text}.__getitem__, sources.settings))
+        then = _codebase_of(path, text, sources)
         old = change.end_in(then)
         if recorded and (digest_of_text(text) == recorded.digest or _has(then, old, recorded)):
             element = then.find(old) if now or change.how == "gone" else None
@@ -150,6 +155,25 @@ def _of_change(sources: Sources, change: Change, recorded: ReachedFile | None) -
             after = after if element else today
             break
     return Difference(change.name, "code", before, after, place, str(change))
+
+
+def _of_property(sources: Sources, change: Change, decision: Decision) -> Difference:
+    path, key = change.path, change.name
+    values = (e for read in decision.reach[0].properties if read.key == key for e in read.values)
+    recorded = next((each for each in values if each.path == path), None)
+    before = copy_of(recorded.fingerprint) if recorded else ""
+    for text in _texts(sources, path, "") if before is None else ():
+        then = Configuration(_codebase_of(path, text, sources))
+        if then.value_in(path, key) == recorded:
+            before = then.text_of(path, key)
+            break
+    after = Configuration(sources.codebase).text_of(path, key)
+    return Difference(key, "code", before, after, place_of_change(sources, change), str(change))
+
+
+def _codebase_of(path: str, text: str, sources: Sources) -> Codebase:
+    file = load_code(path, text, sources.settings)
+    return Codebase({path: file}, texts=Texts({path: text}.__getitem__, sources.settings))
 
 
 def _has(then: Codebase, end: CodeEnd, recorded: ReachedFile) -> bool:

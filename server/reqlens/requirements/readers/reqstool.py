@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.model import Requirement
+from reqlens.requirements.readers.reqstool_filters import is_selected
 from reqlens.requirements.yaml_tree import YamlValue, parse_yaml
 
 _REQUIREMENTS_FILE = "requirements.yml"
@@ -71,17 +72,9 @@ def _imported(file: RequirementFile, document: YamlValue) -> list[Requirement]:
                 file.report(entry.line, "partial-export", message, "warning", key)
     # What the filters leave out is another service's to implement.
     return [
-        item if _is_selected(item, document["filters"]) else replace(item, expects_code=False)
+        item if is_selected(item, document["filters"]) else replace(item, expects_code=False)
         for item in imported
     ]
-
-
-def _is_selected(requirement: Requirement, filters: YamlValue) -> bool:
-    lists = filters[requirement.scope.removesuffix(":")]["requirement_ids"]
-    names = {requirement.id, requirement.scope + requirement.id}
-    includes = {item.text for item in lists["includes"].items}
-    excludes = {item.text for item in lists["excludes"].items}
-    return not names & excludes and (not includes or bool(names & includes))
 
 
 def _read(file: RequirementFile) -> list[Requirement]:
