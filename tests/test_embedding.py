@@ -3,10 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from tokenizers import Tokenizer
 
 from reqlens.base.problems import InputError
 from reqlens.code.java.parser import parse_java
-from reqlens.embedding.encoder import FACTS_FILE, GRAPH_FILE, SHIPPED_MODEL, Encoder
+from reqlens.embedding.encoder import FACTS_FILE, GRAPH_FILE, SHIPPED_MODEL, TOKENIZER_FILE, Encoder, Runner
 from reqlens.embedding.text import code_text, prose_text
 
 LOANS = """class LoanDesk {
@@ -47,6 +48,13 @@ def test_any_text_gets_a_unit_vector(encoder):
     assert (vectors.shape, vectors.dtype) == ((len(TEXTS), encoder.dimensions), np.float32)
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-5)
     assert encoder.embed([]).shape == (0, encoder.dimensions)
+
+
+def test_looking_words_up_gives_the_tokenizers_own_ids():
+    files = [(SHIPPED_MODEL / name).read_bytes() for name in (TOKENIZER_FILE, GRAPH_FILE)]
+    tokenizer, runner = Tokenizer.from_buffer(files[0]), Runner(*files)
+    for text in (*texts_of(LOANS), "", "Größe  ändern;\tja,nein", "借书 😀", "xq " * 200, "a " * 255):
+        assert runner.ids_of(text) == tokenizer.encode(text).ids
 
 
 def test_a_vector_has_the_same_bits_in_any_company_and_on_any_thread(encoder):

@@ -1,5 +1,6 @@
 """Splits identifiers and prose, in any script, into lower-case words."""
 
+import re
 import unicodedata
 from functools import lru_cache
 from itertools import chain
@@ -16,6 +17,8 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE,
 )
+# The same for ASCII, in a third of the time.
+_ASCII_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[0-9]+")
 
 
 def split_words(text: str) -> list[str]:
@@ -26,4 +29,6 @@ def split_words(text: str) -> list[str]:
 # Code repeats its identifiers, so most chunks have been seen before.
 @lru_cache(maxsize=1 << 15)
 def _split_chunk(chunk: str) -> tuple[str, ...]:
-    return tuple(word.lower() for word in _WORD.findall(unicodedata.normalize("NFKC", chunk)))
+    if chunk.isascii():
+        return tuple(map(str.lower, _ASCII_WORD.findall(chunk)))
+    return tuple(map(str.lower, _WORD.findall(unicodedata.normalize("NFKC", chunk))))

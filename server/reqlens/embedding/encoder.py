@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
+from tokenizers.pre_tokenizers import BertPreTokenizer
 
 from reqlens.base.problems import InputError
 from reqlens.base.text import shorten
@@ -21,6 +23,7 @@ GRAPH_FILE, TOKENIZER_FILE, FACTS_FILE = "model.onnx", "tokenizer.json", "model.
 
 # Far more than any model's tokens cover. It spares tokenising what would be cut anyway.
 _MOST_CHARACTERS = 8000
+_RECENT_WORDS = 1 << 14
 
 
 class ModelFacts(msgspec.Struct, frozen=True):
@@ -100,15 +103,28 @@ class Runner:
         self._tokenizer = Tokenizer.from_buffer(tokenizer)
         self._tokenizer.no_padding()
         self._session = open_session(graph)
+        self._frame = self._tokenizer.encode("").ids
+        self._most_ids = (self._tokenizer.truncation or {}).get("max_length", _MOST_CHARACTERS)
+        self._splits_at_spaces = isinstance(self._tokenizer.pre_tokenizer, BertPreTokenizer)
+        self._ids_of_word = lru_cache(_RECENT_WORDS)(
+            lambda word: self._tokenizer.encode(word, add_special_tokens=False).ids
+        )
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        # An editor can send half of a surrogate pair, which the tokenizer refuses.
-        valid = [text[:_MOST_CHARACTERS].encode(errors="replace").decode() for text in texts]
-        vectors = []
-        for encoding in self._tokenizer.encode_batch_fast(valid):
-            ids = np.array([encoding.ids], np.int64)
-            vectors.append(self._session.run(["vector"], {"ids": ids})[0][0])
+        rows = [np.array([self.ids_of(text)], np.int64) for text in texts]
+        vectors = [self._session.run(["vector"], {"ids": row})[0][0] for row in rows]
         return np.array(vectors, np.float32)
+
+    def ids_of(self, text: str) -> list[int]:
+        # An editor can send half of a surrogate pair, which the tokenizer refuses.
+        text = text[:_MOST_CHARACTERS].encode(errors="replace").decode()
+        if self._splits_at_spaces:
+            # Code repeats its words, and the tokenizer would take a quarter of all the time.
+            own = chain.from_iterable(map(self._ids_of_word, text.split(" ")))
+            ids = [*self._frame[:1], *own, *self._frame[1:]]
+            if len(ids) <= self._most_ids:
+                return ids
+        return list(self._tokenizer.encode(text).ids)
 
 
 def open_session(graph: bytes) -> onnxruntime.InferenceSession:

@@ -20,7 +20,7 @@ from reqlens.runtime.cache import key_for
 METHODS_EMBEDDED = "methods embedded"
 
 _TEXTS_PER_BATCH = 128
-_TEXTS_WORTH_WORKERS = 4000
+_TEXTS_WORTH_WORKERS, _WORDS_WORTH_WORKERS = 4000, 30_000
 _RECENT_TEXTS = 1024
 
 _Text = str | CodeWords
@@ -50,7 +50,7 @@ class Embedder:
 
     def prose(self, texts: Sequence[str]) -> Floats:
         keys = np.array([text_key(text) for text in texts], np.int64)
-        step = replace(self._step, name="Embedding words")
+        step = replace(self._step, name="Embedding words", least_for_workers=_WORDS_WORTH_WORKERS)
         return Vectors.of(self._rows(step, keys, texts.__getitem__)).units()
 
     def for_search(self, texts: Sequence[str]) -> Floats:

@@ -150,6 +150,8 @@ class Refresh:
             terms[path] = decoder.decode(packed)
 
         self.memo.each(_TERMS, tasks(), len(self.files), take)
+        # Embedding starts its own, and until then these would only hold memory.
+        self.memo.workers.rest()
         return [terms[path] for path in self.files]
 
 

@@ -98,13 +98,19 @@ def _entry(word: str) -> list[str]:
     return senses if listed == word else []
 
 
+@lru_cache(maxsize=1 << 12)
 def _first_from(start: str) -> tuple[str, list[str]]:
-    lines = _lines()
-    word, *senses = lines[min(bisect_left(lines, start), len(lines) - 1)].split()
+    text = _text()
+
+    def line_at(offset: int) -> bytes:
+        return text[text.rfind(b"\n", 0, offset) + 1 : text.find(b"\n", offset)]
+
+    offset = bisect_left(range(len(text) - 1), start.encode(errors="replace"), key=line_at)
+    word, *senses = line_at(offset).decode().split()
     return word, senses
 
 
 @cache
-def _lines() -> list[str]:
-    """Searched as they are: a dictionary would take ten times as long to load."""
-    return gzip.decompress(SHIPPED_GLOSSARY.read_bytes()).decode().splitlines()
+def _text() -> bytes:
+    """Searched as it is. Even a list of its lines would take five times the memory."""
+    return gzip.decompress(SHIPPED_GLOSSARY.read_bytes())

@@ -83,7 +83,12 @@ class Workers:
         finally:
             for _, _, future in waiting:
                 future.cancel()
-        if pool and joins_in and self.is_local:
+        if pool and joins_in:
+            self.rest()
+
+    def rest(self) -> None:
+        """Frees this machine's memory until the next large job."""
+        if self.is_local:
             self.stop()
 
     def stop(self) -> None:

@@ -90,7 +90,7 @@ def _has_generated_header(head: bytes, first: Entry) -> bool:
     header = head[: above.start_byte] if above and above.is_extra and above.start_byte else head
     if b"this file" in head[len(header) :].lower():
         header = head
-    mentions_it = b"generated" in header.lower() or b"do not" in header.lower()
+    mentions_it = any(each in header.lower() for each in (b"generated", b"not edit", b"not modify"))
     return bool(mentions_it and _GENERATED_HEADER.search(header))
 
 

@@ -12,14 +12,15 @@ FINGERPRINT_VERSION = 1
 
 SEPARATOR = b"\0"
 
-_NAME = rb"[\w$\x80-\xff]+"
+# Spelt out, since a set of plain ranges is tested much faster than `\w` or `\s`.
+_NAME, _SPACE = rb"[0-9A-Za-z_$\x80-\xff]++", rb"[\t-\r ]*+"
 COMMENT = rb"//[^\n]*|/\*[^*]*+\*++(?:[^/][^*]*+\*++)*+/"
-LITERAL = rb'"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\''
+LITERAL = rb'"""(?:\\.|[^\\])*?"""|"(?:[^"\\\n]++|\\.)*+"|\'(?:\\.|[^\'\\\n])*\''
 # `>` always stands alone, so `List<List<T>>` and `List<List<T> >` are the same tokens.
 _OPERATOR = rb"\+\+|--|&&|\|\||::|->|\.\.\.|<<=?|[-+*/%&|^!=<]=|\S"
-# Taking white space and comments along with each token halves the time.
+# Taking white space along, and trying the commonest tokens first, each halves the time.
 _TOKEN = re.compile(
-    rb"(?:\s++|%b)*+(%b|%b|%b|\Z)" % (COMMENT, _NAME, LITERAL, _OPERATOR), re.DOTALL
+    rb"%b(?:%b|([(),;{}]|%b|%b|%b|\Z))" % (_SPACE, COMMENT, _NAME, LITERAL, _OPERATOR), re.DOTALL
 )
 _COMMENTS = re.compile(rb"%b|(%b)" % (LITERAL, COMMENT), re.DOTALL)
 # The compiler reads these even in a comment, so they can end one and hide code behind it.
