@@ -7,7 +7,14 @@ from tokenizers import Tokenizer
 
 from reqlens.base.problems import InputError
 from reqlens.code.java.parser import parse_java
-from reqlens.embedding.encoder import FACTS_FILE, GRAPH_FILE, SHIPPED_MODEL, TOKENIZER_FILE, Encoder, Runner
+from reqlens.embedding.encoder import (
+    FACTS_FILE,
+    GRAPH_FILE,
+    SHIPPED_MODEL,
+    TOKENIZER_FILE,
+    Encoder,
+    Runner,
+)
 from reqlens.embedding.text import code_text, prose_text
 
 LOANS = """class LoanDesk {
@@ -53,7 +60,14 @@ def test_any_text_gets_a_unit_vector(encoder):
 def test_looking_words_up_gives_the_tokenizers_own_ids():
     files = [(SHIPPED_MODEL / name).read_bytes() for name in (TOKENIZER_FILE, GRAPH_FILE)]
     tokenizer, runner = Tokenizer.from_buffer(files[0]), Runner(*files)
-    for text in (*texts_of(LOANS), "", "Größe  ändern;\tja,nein", "借书 😀", "xq " * 200, "a " * 255):
+    for text in (
+        *texts_of(LOANS),
+        "",
+        "Größe  ändern;\tja,nein",
+        "借书 😀",
+        "xq " * 200,
+        "a " * 255,
+    ):
         assert runner.ids_of(text) == tokenizer.encode(text).ids
 
 

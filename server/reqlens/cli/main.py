@@ -39,6 +39,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Each worker has one core, and the tokenizer would start a pool of threads in all of them.
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    # With huge pages, a table of which few rows are filled would take all its memory.
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
     # Given arguments, it runs in somebody else's process.
     if arguments is None:
         collect_rarely()

@@ -30,6 +30,7 @@ _FACTS = np.dtype(
         ("is_test", np.bool_),
         ("is_method", np.bool_),
         ("is_anonymous", np.bool_),
+        ("is_private", np.bool_),
         # Production code with logic, which a person wrote.
         ("is_significant", np.bool_),
     ],
@@ -79,6 +80,7 @@ class Catalogue:
         numbers: dict[str, list[int]] = {}
         new_names: list[str] = []
         new_paths: list[str] = []
+        ruled: dict[str, str] = {}
         rows = []
         for path, file in files.items():
             checkpoint()
@@ -89,16 +91,13 @@ class Catalogue:
                 new_paths.append(path)
             numbers[path] = self._numbered(path, file, new_names)
             rows.append(np.fromiter(_facts(index, file, numbers[path]), _FACTS).tobytes())
+            if file.ruled_fields or path in self.ruled_fields:
+                ruled[path] = file.ruled_fields
         names = self.names + new_names if new_names else self.names
         paths = self.paths + new_paths if new_paths else self.paths
         facts = np.zeros(len(names), _FACTS)
         # As plain bytes they are copied ten times faster.
         facts.view(np.uint8)[: self.facts.nbytes] = self.facts.view(np.uint8)
-        ruled = {
-            path: file.ruled_fields
-            for path, file in files.items()
-            if file.ruled_fields or path in self.ruled_fields
-        }
         updated = Catalogue(
             overlaid(self.numbers, numbers), names, facts, paths, overlaid(self.ruled_fields, ruled)
         )
@@ -117,11 +116,11 @@ class Catalogue:
         known = {
             self.names[n]: n for n in self.numbers.get(path, ()) if was_test[n] == file.is_test
         }
-        numbers = []
+        numbers, size = [], len(self)
         for declaration in file.declarations:
             number = known.pop(declaration.full_name, None)
             if number is None:
-                number = len(self) + len(new_names)
+                number = size + len(new_names)
                 new_names.append(declaration.full_name)
             numbers.append(number)
         return numbers
@@ -146,6 +145,7 @@ def _facts(index: int, file: CodeFile, numbers: list[int]) -> Iterator[tuple[int
             file.is_test,
             is_method,
             each.kind == "anonymous",
+            each.visibility == "private",
             is_production and each.has_logic and not each.is_generated,
         )
         if not is_method:

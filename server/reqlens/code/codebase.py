@@ -1,6 +1,6 @@
 """All code of a workspace, and ways to find a link's end in it."""
 
-from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,54 +8,13 @@ from reqlens.code.configuration import is_configuration
 from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, code_end
 from reqlens.code.loader import is_java, is_test_by_head
 from reqlens.code.model import CodeFile, Declaration, Element
+from reqlens.code.packed import LazyFiles, PassingFiles
 from reqlens.code.texts import Texts
-
-
-class LazyFiles(Mapping[str, CodeFile]):
-    """Parses a file when it is first looked into, or all at once for a walk through them."""
-
-    def __init__(
-        self,
-        files: dict[str, CodeFile | None],
-        parse: Callable[[Sequence[str]], Iterable[CodeFile]],
-    ) -> None:
-        self._files = files
-        self._parse = parse
-
-    def __getitem__(self, path: str) -> CodeFile:
-        if not (file := self._files[path]):
-            (file,) = self._parse([path])
-            self._files[path] = file
-        return file
-
-    def __contains__(self, path: object) -> bool:
-        return path in self._files
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._files)
-
-    def __len__(self) -> int:
-        return len(self._files)
-
-    def items(self) -> ItemsView[str, CodeFile]:
-        self._parse_all()
-        return super().items()
-
-    def values(self) -> ValuesView[CodeFile]:
-        self._parse_all()
-        return super().values()
-
-    def is_unparsed(self, path: str) -> bool:
-        return path in self._files and not self._files[path]
-
-    def _parse_all(self) -> None:
-        paths = [path for path, file in self._files.items() if not file]
-        self._files.update(zip(paths, self._parse(paths), strict=True))
 
 
 @dataclass(frozen=True, eq=False)
 class Codebase:
-    """On the command line a file is parsed when it is first looked into, so look into few."""
+    """A file is unpacked or even parsed when it is first looked into, so look into few."""
 
     # Sorted by path, so that no result depends on the order in which files were edited. Beside
     # all Java it has the configuration, and the other files that are tagged or decided on.
@@ -95,6 +54,11 @@ class Codebase:
     @cached_property
     def configuration_paths(self) -> list[str]:
         return list(filter(is_configuration, self.files))
+
+    def in_passing(self, paths: Collection[str]) -> PassingFiles:
+        if isinstance(self.files, LazyFiles):
+            return PassingFiles(self.files.held(paths))
+        return PassingFiles({path: self.files[path] for path in paths})
 
     def is_test(self, path: str) -> bool:
         if isinstance(self.files, LazyFiles) and self.files.is_unparsed(path):

@@ -6,7 +6,7 @@ the caller's file, or where its name is so particular that only one family of ty
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os.path import commonprefix
 
 from reqlens.base.cancellation import checkpoint
@@ -21,6 +21,7 @@ _MOST_TYPES_WITH_A_PARTICULAR_NAME = 3
 _LIBRARY_NAMES = """addAll compareTo containsKey forEach getClass getKey getMessage getName getValue
 hasNext hashCode indexOf isEmpty isPresent keySet putAll startsWith toArray toString valueOf"""
 _NOT_PARTICULAR = frozenset(_LIBRARY_NAMES.split())
+_SIGNS = {"method": "", "constructor": "+", "anonymous": "$"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,44 +31,67 @@ class Names:
     catalogue: Catalogue = field(default_factory=Catalogue)
     # As `Declaration.calls` spells them, and types after a `:`.
     numbers: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
-    # By number, as they were when the catalogue was begun,
-    first: Sequence[Declaration] = ()
-    # and those of the files that were edited since. None for one that is gone.
-    edited: Mapping[int, Declaration | None] = field(default_factory=dict)
+    # By number: each type's simple name, and those of its supertypes.
+    types: Mapping[int, tuple[str, tuple[str, ...]]] = field(default_factory=dict)
+    # By path: the identifiers in it, each between two spaces.
+    identifiers: Mapping[str, str] = field(default_factory=dict)
+    # The files as they were when the catalogue was begun, and those that were edited since.
+    first: Mapping[str, CodeFile] = field(default_factory=dict)
+    edited: Mapping[str, CodeFile] = field(default_factory=dict)
 
     @classmethod
     def of(cls, catalogue: Catalogue, files: Mapping[str, CodeFile]) -> "Names":
         """For a catalogue that has seen no edit."""
-        declarations = [each for file in files.values() for each in file.declarations]
-        numbers: dict[str, list[int]] = defaultdict(list)
-        for path in files:
-            checkpoint()
-            for number in catalogue.numbers[path]:
-                numbers[_spelt(declarations[number])].append(number)
-        return cls(catalogue, {name: tuple(each) for name, each in numbers.items()}, declarations)
+        return replace(cls()._with(catalogue, files), first=files)
 
     def updated(self, files: Mapping[str, CodeFile]) -> "Names":
         """With these files as they are now. An empty one stands for one that was deleted."""
-        catalogue = self.catalogue.updated(files)
-        left = set(self.catalogue.numbers_in(files).tolist())
-        declarations = (each for file in files.values() for each in file.declarations)
-        arrived = dict(zip(catalogue.numbers_in(files).tolist(), declarations, strict=True))
-        # A declaration that keeps its number has kept its name.
-        numbers: dict[str, tuple[int, ...]] = {}
-        for number in sorted(left ^ arrived.keys()):
-            name = _spelt(arrived.get(number) or self[number])
-            namesakes = numbers[name] if name in numbers else self.numbers.get(name, ())
-            numbers[name] = tuple(sorted({number}.symmetric_difference(namesakes)))
-        edited = {**self.edited, **dict.fromkeys(left), **arrived}
-        return Names(catalogue, overlaid(self.numbers, numbers), self.first, edited)
+        names = self._with(self.catalogue.updated(files), files)
+        return replace(names, edited={**self.edited, **files})
+
+    def declared_in(self, path: str) -> dict[int, Declaration]:
+        """By number, in source order."""
+        if not (numbers := self.catalogue.numbers.get(path)):
+            return {}
+        file = self.edited.get(path) or self.first[path]
+        return dict(zip(numbers, file.declarations, strict=True))
 
     def __getitem__(self, number: int) -> Declaration:
-        return self.edited.get(number) or self.first[number]
+        """It may have to unpack the file, so go through them in order."""
+        path = self.catalogue.path_at(number)
+        file = self.edited.get(path) or self.first[path]
+        return file.declarations[self.catalogue.numbers[path].index(number)]
+
+    def _with(self, catalogue: Catalogue, files: Mapping[str, CodeFile]) -> "Names":
+        # By name: the numbers that came or went. One that is kept has kept its name.
+        changed: dict[str, list[int]] = defaultdict(list)
+        types, identifiers = {}, {}
+        for path, file in files.items():
+            checkpoint()
+            old = self.declared_in(path)
+            for number, each in zip(catalogue.numbers[path], file.declarations, strict=True):
+                if not old.pop(number, None):
+                    changed[_spelt(each)].append(number)
+                if not each.is_method:
+                    types[number] = (each.name, each.supertypes)
+            for number, each in old.items():
+                changed[_spelt(each)].append(number)
+            identifiers[path] = " ".join(["", *(e.identifiers for e in file.declarations), ""])
+        numbers = {
+            name: tuple(sorted(set(some).symmetric_difference(self.numbers.get(name, ()))))
+            for name, some in changed.items()
+        }
+        return replace(
+            self,
+            catalogue=catalogue,
+            numbers=overlaid(self.numbers, numbers),
+            types=overlaid(self.types, types),
+            identifiers=overlaid(self.identifiers, identifiers),
+        )
 
 
 def _spelt(declaration: Declaration) -> str:
-    signs = {"method": "", "constructor": "+", "anonymous": "$"}
-    return signs.get(declaration.kind, ":") + declaration.name
+    return _SIGNS.get(declaration.kind, ":") + declaration.name
 
 
 class Resolver:
@@ -78,16 +102,18 @@ class Resolver:
         # Single items are read far faster through these than from numpy.
         self.owners = names.catalogue.facts["owner"].data
         self.is_test = names.catalogue.facts["is_test"].data
+        self._is_private = names.catalogue.facts["is_private"].data
+        self.full_names = names.catalogue.names
         self._lineages: dict[int, list[int]] = {}
         self._methods: dict[str, dict[int, tuple[int, ...]]] = {}
 
     def types_named(self, words: Iterable[str], seen_from: int) -> list[int]:
         """Of several types with one name, the one in the nearest package and then folder."""
         types = []
-        here = self.names[seen_from].full_name
+        here = self.full_names[seen_from]
 
         def nearness(number: int) -> tuple[int, int]:
-            shared = commonprefix([here, self.names[number].full_name])
+            shared = commonprefix([here, self.full_names[number]])
             return len(shared), -abs(number - seen_from)
 
         for word in words:
@@ -99,7 +125,7 @@ class Resolver:
         return types
 
     def supertypes(self, number: int) -> list[int]:
-        found = self.types_named(self.names[number].supertypes, number)
+        found = self.types_named(self.names.types[number][1], number)
         return [each for each in found if each != number]
 
     def lineage(self, number: int) -> list[int]:
@@ -123,7 +149,7 @@ class Resolver:
     def own_method(self, name: str, caller: int) -> tuple[int, ...]:
         """What an unqualified call means: the innermost type that has or inherits the name."""
         declared = self.methods_named(name)
-        scope = self.owners[caller] if self.names[caller].is_method else caller
+        scope = caller if caller in self.names.types else self.owners[caller]
         while declared and scope >= 0:
             for each in self.lineage(scope):
                 if each in declared:
@@ -140,7 +166,7 @@ class Resolver:
             number
             for each in types
             for number in declared[each]
-            if each in in_reach or self.names[number].visibility != "private"
+            if each in in_reach or not self._is_private[number]
         ]
         return found if len(found) <= _MOST_CALLEES else []
 

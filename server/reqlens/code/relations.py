@@ -8,14 +8,14 @@ import numpy as np
 
 from reqlens.base.cancellation import checkpoint
 from reqlens.code.catalogue import Catalogue, Flags, Numbers
-from reqlens.code.model import CodeFile, Declaration
+from reqlens.code.model import CodeFile, Declaration, arity_of
 from reqlens.code.names import Names, Resolver
 
 # A name that more files use, such as `get`, is followed there at the next refresh.
 _MOST_USERS_OF_A_NEW_NAME = 20
 # Seeking one name in a text is this many times faster than splitting the text into names.
 _MOST_NAMES_SOUGHT_AS_TEXT = 12
-_DECLARATIONS_PER_CHECKPOINT = 5000
+_FILES_PER_CHECKPOINT = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +48,8 @@ class Relations:
         found = _Found(), _Found(), _Found()
         for path in paths:
             checkpoint("Following calls")
-            if numbers := catalogue.numbers[path]:
-                _relate_file(resolver, numbers, *found)
+            if catalogue.numbers[path]:
+                _relate_file(resolver, path, *found)
         before = self.catalogue.numbers_in(paths)
         is_redone = catalogue.flags(before)
         gone = before[~catalogue.facts["is_live"][before]]
@@ -69,34 +69,31 @@ def relate(files: Mapping[str, CodeFile]) -> Relations:
 def users_of_new_names(before: Names, names: Names) -> list[str]:
     """The files whose calls may lead elsewhere, since a name is new or has other relatives."""
     new = set()
-    for number, now in names.edited.items():
-        then = before[number] if now and number < len(before.catalogue) else None
-        if now and not (then and _is_placed_alike(then, now)):
-            new.add(now.name)
-    users: dict[str, set[str]] = {name: set() for name in new}
-    for number in _maybe_naming(new, names):
-        for used in new.intersection(names[number].identifiers.split()):
-            users[used].add(names.catalogue.path_at(number))
+    for path, file in names.edited.items():
+        if file is not before.edited.get(path):
+            then, now = before.declared_in(path), names.declared_in(path)
+            new |= {e.name for n, e in now.items() if n not in then or not _is_alike(then[n], e)}
+    users: dict[str, list[str]] = {name: [] for name in new}
+    for path, name in _naming(new, names):
+        users[name].append(path)
     rare = (paths for paths in users.values() if len(paths) <= _MOST_USERS_OF_A_NEW_NAME)
     return sorted(set[str]().union(*rare))
 
 
-def _is_placed_alike(one: Declaration, other: Declaration) -> bool:
+def _is_alike(one: Declaration, other: Declaration) -> bool:
     return (one.supertypes, one.visibility) == (other.supertypes, other.visibility)
 
 
-def _maybe_naming(words: Collection[str], names: Names) -> Iterator[int]:
-    """The numbers of the declarations that have one of the words, and some more."""
-    if not words:
-        return
-    yield from (number for number, each in names.edited.items() if each)
-    sought = words if len(words) <= _MOST_NAMES_SOUGHT_AS_TEXT else [""]
-    for word in sought:
-        for start in range(0, len(names.first), _DECLARATIONS_PER_CHECKPOINT):
+def _naming(words: set[str], names: Names) -> Iterator[tuple[str, str]]:
+    """Each path with each of the words that its file has."""
+    for count, (path, text) in enumerate(names.identifiers.items() if words else ()):
+        if count % _FILES_PER_CHECKPOINT == 0:
             checkpoint()
-            some = enumerate(names.first[start : start + _DECLARATIONS_PER_CHECKPOINT], start)
-            found = [number for number, each in some if word in each.identifiers]
-            yield from (number for number in found if number not in names.edited)
+        if len(words) > _MOST_NAMES_SOUGHT_AS_TEXT:
+            found = words.intersection(text.split())
+        else:
+            found = {word for word in words if f" {word} " in text}
+        yield from ((path, word) for word in found)
 
 
 class _Found:
@@ -122,10 +119,10 @@ class _Found:
 
 
 def _relate_file(
-    resolver: Resolver, numbers: list[int], calls: _Found, overrides: _Found, mentions: _Found
+    resolver: Resolver, path: str, calls: _Found, overrides: _Found, mentions: _Found
 ) -> None:
-    declarations = {number: resolver.names[number] for number in numbers}
-    words = set(" ".join([each.identifiers for each in declarations.values()]).split())
+    declarations = resolver.names.declared_in(path)
+    numbers, words = list(declarations), set(resolver.names.identifiers[path].split())
     mentioned = sorted(set(resolver.types_named(words, numbers[0])) - declarations.keys())
     own_types = [number for number, each in declarations.items() if not each.is_method]
     in_reach = {each for number in mentioned + own_types for each in resolver.lineage(number)}
@@ -142,8 +139,8 @@ def _relate_file(
         if declaration.kind == "constructor":
             calls.add(number, _super_constructors(resolver, number))
         if declaration.is_method:
-            calls.add(number, _declared_inside(resolver.names, numbers, place))
-            overrides.add(number, _overridden(resolver, number))
+            calls.add(number, _declared_inside(resolver, numbers, place))
+            overrides.add(number, _overridden(resolver, number, declaration))
         else:
             overrides.add(number, resolver.supertypes(number))
 
@@ -152,24 +149,22 @@ def _super_constructors(resolver: Resolver, number: int) -> Iterator[int]:
     """Every constructor runs one of its superclass, whether or not it says `super(...)`."""
     if (owner := resolver.owners[number]) >= 0:
         for supertype in resolver.supertypes(owner):
-            name = "+" + resolver.names[supertype].name
+            name = "+" + resolver.names.types[supertype][0]
             yield from resolver.methods_named(name).get(supertype, ())
 
 
-def _declared_inside(names: Names, numbers: list[int], place: int) -> Iterator[int]:
+def _declared_inside(resolver: Resolver, numbers: list[int], place: int) -> Iterator[int]:
     """A method of an anonymous or local class runs for the method around it, as a lambda does."""
-    scope = names[numbers[place]].full_name.partition("(")[0].replace("#", ".") + "."
+    scope = resolver.full_names[numbers[place]].partition("(")[0].replace("#", ".") + "."
     for later in range(place + 1, len(numbers)):
-        inner = names[numbers[later]]
-        if not inner.full_name.startswith(scope):
+        if not resolver.full_names[numbers[later]].startswith(scope):
             return
-        if inner.is_method:
+        if numbers[later] not in resolver.names.types:
             yield numbers[later]
 
 
-def _overridden(resolver: Resolver, number: int) -> list[int]:
-    names, owner = resolver.names, resolver.owners[number]
-    method = names[number]
+def _overridden(resolver: Resolver, number: int, method: Declaration) -> list[int]:
+    names, owner = resolver.full_names, resolver.owners[number]
     if method.kind == "constructor" or method.is_static or owner < 0:
         return []
     declared = resolver.methods_named(method.name)
@@ -177,8 +172,8 @@ def _overridden(resolver: Resolver, number: int) -> list[int]:
     found = []
     for supertype in resolver.lineage(owner)[1:]:
         if supertype in declared:
-            alike = [each for each in declared[supertype] if names[each].arity == method.arity]
+            alike = [each for each in declared[supertype] if arity_of(names[each]) == method.arity]
             # Parameter types differ where the supertype is generic, so they only settle overloads.
-            same = [each for each in alike if names[each].full_name.endswith(parameters)]
+            same = [each for each in alike if names[each].endswith(parameters)]
             found += same or (alike if len(alike) == 1 else [])
     return found

@@ -5,7 +5,7 @@ import stat
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -13,11 +13,12 @@ from reqlens.base.cancellation import checkpoint
 from reqlens.base.overlay import overlaid
 from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import Settings
-from reqlens.code.codebase import Codebase, LazyFiles
+from reqlens.code.codebase import Codebase
 from reqlens.code.half_typed import keep_last_good
 from reqlens.code.java.supertypes import possible_supertypes
 from reqlens.code.loader import MOST_FILE_BYTES, TOO_LARGE, load_code, surely_unmarked, text_of_code
 from reqlens.code.model import CodeFile
+from reqlens.code.packed import HeldFile, LazyFiles, PackedFile, opened, packed
 from reqlens.code.texts import Texts, digest_of_plain, digest_of_text
 from reqlens.engine.memo import BatchStep, Memo, Task
 from reqlens.engine.signatures import Signature, signature_of
@@ -29,7 +30,7 @@ Eagerness = Literal["all", "changed", "marked"]
 
 _FILES_PER_LOOK_UP = 100
 _LEAST_TO_SKIM_IN_WORKERS = 6000
-_PARSES = msgspec.msgpack.Decoder(CodeFile)
+_PARSES = msgspec.msgpack.Decoder(PackedFile)
 
 
 class _Stamp(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -45,7 +46,7 @@ class _Version(NamedTuple):
     # It stands for the content.
     key: bytes
     # None if it has not been parsed.
-    file: CodeFile | None
+    file: HeldFile | None
     # In that case, what it would have as `extended`.
     extended: tuple[str, ...] = ()
 
@@ -63,7 +64,7 @@ class _Buffer(NamedTuple):
 class Java:
     """The files as they are now. The first two are sorted by path."""
 
-    files: Mapping[str, CodeFile | None] = field(default_factory=dict)
+    files: Mapping[str, HeldFile | None] = field(default_factory=dict)
     keys: Mapping[str, bytes] = field(default_factory=dict)
     marked: frozenset[str] = frozenset()
     # Those that could not be read are only here.
@@ -131,7 +132,7 @@ class JavaFiles:
         parsed = mended = load_code(path, text, self._settings)
         key = key_for("buffer", self._reading, text)
         if last and last.mended.file and parsed.is_damaged:
-            mended = keep_last_good(last.mended.file, last.text, parsed, text)
+            mended = keep_last_good(opened(last.mended.file), last.text, parsed, text)
             key = key_for(key, last.mended.key)
         sound_text = (last.sound_text if last else None) if parsed.is_damaged else text
         self._buffers[path] = _Buffer(text, parsed, _Version(key, mended), sound_text)
@@ -169,9 +170,7 @@ class JavaFiles:
             partial(self._text, dict(self._buffers)), self._settings, java.keys, self._remembered
         )
         maybe_marked = sorted([*java.marked, *others])
-        if self._eagerness == "all":
-            return Codebase(cast(Mapping[str, CodeFile], files), maybe_marked, texts, java.extended)
-        return Codebase(LazyFiles(dict(files), self._parsed), maybe_marked, texts, java.extended)
+        return Codebase(LazyFiles(files, self._parsed), maybe_marked, texts, java.extended)
 
     def digest_of(self, path: str) -> str:
         return digest_of_text(self._text(self._buffers, path))
@@ -185,7 +184,7 @@ class JavaFiles:
     def _version_of(self, path: str) -> _Version | None:
         buffer, on_disk = self._buffers.get(path), self._on_disk.get(path)
         # Saved text counts as it stands, since decisions record its fingerprints.
-        if buffer and not (on_disk and on_disk.file == buffer.parsed):
+        if buffer and not (on_disk and on_disk.file and opened(on_disk.file) == buffer.parsed):
             return buffer.mended
         return on_disk
 
@@ -230,7 +229,7 @@ class JavaFiles:
         self._note(path, _Version(stamp.key, None, stamp.extended))
         return False
 
-    def _parsed(self, paths: Sequence[str]) -> Iterator[CodeFile]:
+    def _parsed(self, paths: Sequence[str]) -> Iterator[HeldFile]:
         self._load(paths)
         for path in paths:
             version = self._on_disk.get(path)
@@ -245,7 +244,7 @@ class JavaFiles:
         for number, some in enumerate(batched(paths, _FILES_PER_LOOK_UP)):
             checkpoint("Reading Java", number * _FILES_PER_LOOK_UP, len(paths))
             keys = {path: self._stamps[path].key for path in some if path in self._stamps}
-            found = self._memo.cache.get_decoded(list(keys.values()), CodeFile)
+            found = self._memo.cache.get_decoded(list(keys.values()), PackedFile)
             for path in some:
                 if file := found.get(keys.get(path, b"")):
                     self._note(path, _Version(keys[path], file))
@@ -266,9 +265,9 @@ class JavaFiles:
             else:
                 self._note(path, _Version(b"", content) if content else None)
 
-    def _take(self, item: tuple[str, bytes, Signature | None], packed: bytes) -> None:
+    def _take(self, item: tuple[str, bytes, Signature | None], result: bytes) -> None:
         path, key, signature = item
-        file = _PARSES.decode(packed)
+        file = _PARSES.decode(result)
         if signature:
             self._stamps[path] = _Stamp(
                 signature, key, bool(file.markers or file.flaw), file.extended
@@ -324,4 +323,5 @@ def _constant(value: tuple[str, bytes]) -> Callable[[], tuple[str, bytes]]:
 
 
 def _parse(files: list[tuple[str, bytes]], settings: Settings) -> list[bytes]:
-    return [msgspec.msgpack.encode(load_code(path, content, settings)) for path, content in files]
+    parsed = (load_code(path, content, settings) for path, content in files)
+    return [msgspec.msgpack.encode(packed(file)) for file in parsed]

@@ -57,7 +57,7 @@ class Preview:
         )
         return self._memo.get(
             "saved suggestions",
-            (self, questions, cutoff),
+            (self._saved, questions, cutoff),
             lambda: Suggestions.of(
                 each
                 for name, found in self._saved.suggestions.items()

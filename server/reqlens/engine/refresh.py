@@ -6,8 +6,8 @@ from functools import cached_property, partial
 import msgspec
 
 from reqlens.code.catalogue import Catalogue
-from reqlens.code.model import CodeFile
 from reqlens.code.names import Names
+from reqlens.code.packed import HeldFile, PassingFiles, packed
 from reqlens.code.relations import Relations
 from reqlens.engine.children import suggested_children
 from reqlens.engine.commits import History, read_history
@@ -55,9 +55,8 @@ class Refresh:
         return Snapshot(self.sources, "ready", self.suggestions, self.ranking, find, children)
 
     @cached_property
-    def files(self) -> dict[str, CodeFile]:
-        everything = self.sources.codebase.files.items()
-        return {path: file for path, file in everything if path in self.sources.java_keys}
+    def files(self) -> PassingFiles:
+        return self.sources.codebase.in_passing(self.sources.java_keys.keys())
 
     @property
     def has_corpus(self) -> bool:
@@ -141,13 +140,16 @@ class Refresh:
         terms: dict[str, FileTerms] = {}
         decoder = msgspec.msgpack.Decoder(FileTerms)
 
-        def tasks() -> Iterator[Task[str, bytes]]:
-            for path, file in self.files.items():
-                key = key_for("terms", self.sources.java_keys[path])
-                yield path, key, partial(msgspec.msgpack.encode, file)
+        def data_of(file: HeldFile) -> bytes:
+            return packed(file).data
 
-        def take(path: str, packed: bytes) -> None:
-            terms[path] = decoder.decode(packed)
+        def tasks() -> Iterator[Task[str, bytes]]:
+            for path, file in self.files.held.items():
+                key = key_for("terms", self.sources.java_keys[path])
+                yield path, key, partial(data_of, file)
+
+        def take(path: str, result: bytes) -> None:
+            terms[path] = decoder.decode(result)
 
         self.memo.each(_TERMS, tasks(), len(self.files), take)
         # Embedding starts its own, and until then these would only hold memory.

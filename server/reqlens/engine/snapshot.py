@@ -9,6 +9,7 @@ from reqlens.ranking.suggestions import Suggestion, Suggestions
 
 # Verdicts use snapshots too, and must not wait for numpy and scipy to load.
 if TYPE_CHECKING:
+    from reqlens.code.catalogue import Catalogue
     from reqlens.code.relations import Relations
     from reqlens.ranking.ranking import Ranking
 
@@ -28,6 +29,8 @@ class Snapshot:
     search: Callable[[str, int], list[Suggestion]] | None = None
     # From requirements to lower-level ones. `suggestions` has only those to code.
     children: Suggestions = field(default_factory=Suggestions)
+    # Of all code, while there is no ranking.
+    catalogue: "Catalogue | None" = None
 
     @property
     def relations(self) -> "Relations | None":
@@ -35,7 +38,7 @@ class Snapshot:
 
     @property
     def method_count(self) -> int:
-        if not self.relations:
+        if not (catalogue := self.relations.catalogue if self.relations else self.catalogue):
             return sum(declaration.is_method for _, declaration in self.sources.codebase)
-        facts = self.relations.catalogue.facts
+        facts = catalogue.facts
         return int((facts["is_method"] & facts["is_live"]).sum())

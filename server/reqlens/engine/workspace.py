@@ -112,6 +112,7 @@ class Workspace:
 
     def _show_early(self, refresh: Refresh) -> None:
         """A first start takes long, so each thing is shown as soon as it is there."""
+        self.snapshot = replace(self.snapshot, catalogue=refresh.catalogue)
         self.update()
         if not refresh.has_corpus:
             by_keywords = partial(search_keywords, refresh.term_index)

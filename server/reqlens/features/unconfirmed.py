@@ -95,7 +95,7 @@ def _with_members(ends: Collection[End], catalogue: Catalogue) -> Flags:
 def _exempt_paths(sources: Sources) -> list[str]:
     if not (patterns := sources.settings.untraced.exempt):
         return []
-    files = sources.codebase.files
+    files = sources.codebase.in_passing(sources.codebase.files.keys()).held
     packages = {file.package for file in files.values()}
     listed = {package for package in packages if _is_listed(package, patterns)}
     return [path for path, file in files.items() if file.package in listed]

@@ -9,6 +9,7 @@ from msgspec import Struct, msgpack
 
 from reqlens.code.helpers import entry_points
 from reqlens.code.model import CodeFile, Declaration
+from reqlens.code.packed import unpacked
 from reqlens.embedding.text import code_text_key
 from reqlens.ranking.terms import matchable_words
 
@@ -69,8 +70,8 @@ def terms_of(file: CodeFile) -> FileTerms:
 
 
 def packed_terms(files: list[bytes]) -> list[bytes]:
-    """From MessagePack to MessagePack, which goes between processes far faster than a pickle."""
-    return [msgpack.encode(terms_of(msgpack.decode(each, type=CodeFile))) for each in files]
+    """From `PackedFile.data` to MessagePack, which goes between processes faster than a pickle."""
+    return [msgpack.encode(terms_of(unpacked(each))) for each in files]
 
 
 def _field_texts(each: Declaration) -> tuple[str, ...]:

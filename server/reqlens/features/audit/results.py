@@ -50,8 +50,8 @@ class Results:
         self._types: dict[str, list[int]] = defaultdict(list)
         for number, owner in enumerate(self._resolver.owners):
             self._members[owner].append(number)
-            if not self._names[number].is_method:
-                self._types[self._names[number].full_name].append(number)
+            if number in self._names.types:
+                self._types[self._catalogue.names[number]].append(number)
         # A class has all that ran under its name, inherited tests too.
         self._outcomes: dict[int, list[Outcome]] = defaultdict(list)
         self._not_started: set[int] = set()
