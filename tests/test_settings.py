@@ -35,6 +35,7 @@ def test_the_editor_wins_key_by_key(tmp_path):
     [
         ("\n[java", r"line 2, `\[java`: write name = value"),
         ("requirements = docs/a.md", "line 1, .*straight quotation marks"),
+        ("version\N{NO-BREAK SPACE}= 1", "no-break space"),
         ("requirements = “a.md”", "straight quotation marks"),
         (r'requirements = "docs\spec.md"', "write / in a path"),
         (r'requirements = "C:\Users\a.md"', "write / in a path"),

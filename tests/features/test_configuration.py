@@ -110,6 +110,13 @@ def test_the_change_is_named_and_shown(project):
     assert project.failures() == []
 
 
+def test_a_file_that_breaks_is_named_as_the_cause(project):
+    project.write(RESOURCES + "application.yml", "loan:\n  max-days: 14")
+    link(project)
+    project.edit(RESOURCES + "application.yml", "  ", "\t")
+    assert sorted(project.failures()) == ["suspect R-1", "unparsed"]
+
+
 def test_a_running_server_notices_a_new_file_and_an_edit(project):
     link(project)
     reader = SourceReader(project.root, [], Cache(None), Workers())

@@ -187,7 +187,7 @@ def test_a_cherry_pick_brings_its_decision_alone(bank):
         ('{"id"', '<<<<<<< HEAD\n{"id"', "2: has a merge conflict"),
         ('"reqlens-ledger": 2', '"reqlens-ledger": 3, "more": 1', "1: has version 3"),
         ('{"reqlens-ledger": 2}\n', "", "1: the first line is missing"),
-        ('{"reqlens-ledger": 2}', '"reqlens-ledger"', "1: damaged line"),
+        ('{"reqlens-ledger": 2}', '{"reqlens-ledger": "2"}', "1: damaged line: it must be {"),
         ('"REQ-2", ', '"REQ-2" ', "2: damaged line"),
         ('"requirement": "REQ-2", ', "", "2: damaged line: `requirement` is missing"),
         ('"confirmed"', '"approved"', "2: damaged line"),

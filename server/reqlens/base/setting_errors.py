@@ -32,6 +32,8 @@ def explain_syntax(error: Exception, text: str) -> str:
     place = re.search(r"at line (\d+)", str(error))
     number = min(int(place[1]), len(lines)) if place else len(lines)
     advice = next(words for start, words in _ADVICE.items() if re.match(start, str(error)))
+    if "\N{NO-BREAK SPACE}" in lines[number - 1].partition('"')[0]:
+        advice = "it has a no-break space; type an ordinary one"
     return f"line {number}, `{shorten(lines[number - 1], 60)}`: {advice}"
 
 

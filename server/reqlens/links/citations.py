@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from reqlens.links.spelling import nearest_spelt
 from reqlens.requirements.model import RequirementSet
 
 
@@ -17,13 +18,8 @@ class Speller:
 
     def nearest(self, name: str) -> str | None:
         if name not in self._found:
-            # Most runs meet no unknown id, and should not pay for this import.
-            from rapidfuzz import fuzz, process
-
-            best = process.extractOne(
-                name.casefold(), self._choices, scorer=fuzz.ratio, score_cutoff=60
-            )
-            self._found[name] = self._by_folded[best[0]] if best else None
+            best = nearest_spelt(name.casefold(), self._choices, (len(name) + 1) // 2)
+            self._found[name] = self._by_folded[self._choices[best[0]]] if best else None
         return self._found[name]
 
 

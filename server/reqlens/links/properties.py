@@ -62,6 +62,9 @@ class Configuration:
             each for each in (*today, *read.values) if (each in today) != (each in read.values)
         )
 
+    def is_damaged(self, path: str) -> bool:
+        return ANY_KEY in self._files.get(path, ())
+
     def line_of(self, path: str, key: str) -> int | None:
         found = self._setting(path, key) if path in self._files else []
         return found[0].line if found else None

@@ -11,6 +11,7 @@ from reqlens.links.files import JavaPaths
 from reqlens.links.model import Pair
 from reqlens.links.records import Decision
 from reqlens.links.sketches import Sketches
+from reqlens.links.spelling import nearest_spelt
 
 _LEAST_LIKENESS = 0.5
 _SAME_WORDS = 0.8
@@ -27,12 +28,12 @@ class Lookalikes:
         """By their own names and, where those tie, by where they are."""
         if namesakes := [*filter(is_open, self._by_short_name.get(lost.short_name, ()))]:
             return _nearest(lost, namesakes)
-        names: list[str | None] = [*self._own_names]
-        while best := _best_matches(_own_name(lost), names):
-            if found := [self.ends[index] for index in best if is_open(self.ends[index])]:
+        ends, names = [*self.ends], [*self._own_names]
+        while best := nearest_spelt(_own_name(lost), names):
+            if found := [ends[index] for index in best if is_open(ends[index])]:
                 return _nearest(lost, found)
-            for index in best:
-                names[index] = None
+            for index in reversed(best):
+                del ends[index], names[index]
         return None
 
     @cached_property
@@ -171,18 +172,4 @@ def _own_name(end: CodeEnd) -> str:
 def _nearest(lost: CodeEnd, ends: list[CodeEnd]) -> CodeEnd:
     if len(ends) == 1:
         return ends[0]
-    return ends[_best_matches(lost.path + lost.name, [end.path + end.name for end in ends])[0]]
-
-
-def _best_matches(text: str, choices: Sequence[str | None]) -> list[int]:
-    """The indices of those that tie for the most alike. None takes no part."""
-    # Most runs meet no lost code, and should not pay for this import.
-    from rapidfuzz import fuzz, process
-
-    best = process.extractOne(text, choices, scorer=fuzz.ratio)
-    if best is None:
-        return []
-    # The library rounds a cut-off, and could then miss the very score that it gave.
-    least = max(best[1] - 0.001, 0)
-    tied = process.extract(text, choices, scorer=fuzz.ratio, score_cutoff=least, limit=None)
-    return [index for _, _, index in tied]
+    return ends[nearest_spelt(lost.path + lost.name, [end.path + end.name for end in ends])[0]]

@@ -68,7 +68,9 @@ class Store(Generic[Stored]):
             except UnicodeDecodeError:
                 problems.append(self._problem(number, "damaged line: it is not UTF-8"))
             except msgspec.DecodeError as error:
-                problems.append(self._problem(number, f"damaged line: {error}"))
+                is_header = f'"reqlens-{self.name}"'.encode() in line[:30] and not has_header
+                cause = f"it must be {self.header}" if is_header else error
+                problems.append(self._problem(number, f"damaged line: {cause}"))
         if rows and not has_header and not problems:
             problems.append(self._problem(1, f"the first line is missing: {self.header}"))
         return rows, problems

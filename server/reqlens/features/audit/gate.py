@@ -65,7 +65,7 @@ def check(sources: Sources, rules: CheckSettings, use: BaselineUse = "read") -> 
         )
     if not rules.require_watched:
         notices += unwatched_notices(sources)
-    notices += _narrow_notices(sources)
+    notices += reach_notices(sources)
     notices += _marker_notices(sources)
     if not rules.require_levels:
         notices += _level_notices(sources)
@@ -136,7 +136,8 @@ def _marker_notices(sources: Sources) -> Iterator[str]:
         yield f"the `marker` pattern in {SETTINGS_FILE} matches no comment and no annotation"
 
 
-def _narrow_notices(sources: Sources) -> Iterator[str]:
+def reach_notices(sources: Sources) -> Iterator[str]:
+    """Of the links that watch less than their code relies on."""
     links = sources.evidence.links
     if number := sum(link.is_narrow and link.state == "confirmed" for link in links):
         yield f"`reqlens watch` would widen {count(number, 'link')} to what the code relies on"

@@ -16,7 +16,7 @@ from reqlens.code.loader import is_java
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.features.audit.baseline import BASELINE, is_accepted
-from reqlens.features.audit.gate import check, obstacles, unwatched_notices, warnings
+from reqlens.features.audit.gate import check, obstacles, reach_notices, unwatched_notices, warnings
 from reqlens.features.audit.junit import Outcome
 from reqlens.features.audit.results import Results, worst
 from reqlens.features.audit.rules import as_line, breaches, rules_that_are_off, some_of
@@ -120,7 +120,11 @@ def gather_report(snapshot: Snapshot, results: Results | None = None) -> Report:
         commit=_commit(sources),
         version=metadata.version("reqlens"),
         made=_minute(datetime.now(UTC).timestamp()),
-        notices=[*unwatched_notices(sources), *result_notices(results, sources)],
+        notices=[
+            *unwatched_notices(sources),
+            *reach_notices(sources),
+            *result_notices(results, sources),
+        ],
         findings=[*_findings(sources, coverage)],
         rules_off=sorted(rules_that_are_off(sources.settings.check)),
         requirements=[

@@ -17,6 +17,7 @@ from reqlens.links.changes import is_untouched
 from reqlens.links.ends import End, name_of, sort_key
 from reqlens.links.ledger import LEDGER
 from reqlens.links.model import ConfirmedLink, is_test_role
+from reqlens.links.properties import Configuration
 from reqlens.links.records import VERDICTS
 from reqlens.requirements.model import Requirement
 
@@ -133,6 +134,12 @@ def _of_unparsed_files(sources: Sources) -> Iterator[Finding]:
         for link in sources.evidence.links
         if not (link.decision and is_untouched(link.decision.reach, link.end, sources.codebase))
     }
+    changes = (each for link in sources.evidence.links for each in link.changes)
+    configuration = Configuration(sources.codebase)
+    for path in sorted({each.path for each in changes if each.how == "set"}):
+        if configuration.is_damaged(path):
+            message = "cannot be parsed, so any property in it may have changed"
+            yield Finding(path, 1, "unparsed", message, subject_path=path)
     for path in sorted(paths):
         if path in files and files[path].is_damaged:
             lines = [each.name_at.line for each in files[path].declarations if each.is_damaged]
