@@ -65,7 +65,7 @@ def properties_of(reach: Reach) -> tuple[Read, ...]:
 
 def paths_of(reach: Reach) -> list[str]:
     values = (each for read in properties_of(reach) for each in read.values)
-    return [each.path for each in chain(reach, values)]
+    return [each.path for each in reach] + [each.path for each in values]
 
 
 class Tracer:
