@@ -148,6 +148,11 @@ def test_code_that_the_gate_needs_and_cannot_parse_gives_no_verdict(linked):
         ("requirements/more.md", "- R-8: A\n  - Status: draft\n- R-9 logs it.", "unread-line"),
         ("requirements/more.md", "- R-8: A\n  - Status: draft\n- Log it.", "unread-section"),
         ("requirements/more.csv", "ID,Title,Status\nR-8,A,draft\n,Log it,", "missing-id"),
+        (
+            "requirements/more.csv",
+            "Requirement,Status\nLog each failed try,draft",
+            "guessed-requirements",
+        ),
         ("docs/SRS.doc", "Old", "no-requirements"),
     ],
 )

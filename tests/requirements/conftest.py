@@ -1,4 +1,5 @@
 import textwrap
+from functools import partial
 
 import msgspec
 import pytest
@@ -25,7 +26,7 @@ def write(tmp_path):
 def read(tmp_path, write):
     """Writes files and reads them: each by name, or those in `named`, or by discovery if empty."""
 
-    def read(files, named=None, buffers=None, encoding="", **reading):
+    def read(files, /, named=None, buffers=None, encoding="", **reading):
         write(files)
         paths = [tmp_path / name for name in (files if named is None else named)]
         table = {name.replace("_", "-"): value for name, value in reading.items()}
@@ -33,3 +34,9 @@ def read(tmp_path, write):
         return read_requirements(tmp_path, paths, list(files), settings, buffers or {})
 
     return read
+
+
+@pytest.fixture
+def read_settled(read):
+    """As after a person has agreed with whatever is guessed."""
+    return partial(read, files={".": {}})

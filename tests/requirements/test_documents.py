@@ -182,14 +182,14 @@ def test_a_table_written_as_html_in_markdown(read):
     assert (contents(found), fields(found, "line")) == ([("A-1", "", "It locks.")], [5])
 
 
-def test_text_as_in_an_rfc(read):
+def test_text_as_in_an_rfc(read_settled):
     pages = [
         "1.  Introduction\n\n   Readers must know the desk.\n\n2.  Loans\n\n   "
         "A desk MUST lend for\n",
         "   two weeks.  It MUST NOT lend twice.\n\n   o  A clerk SHOULD smile.\n",
     ]
     text = "\f".join(f"Desk Protocol\n\n{page}\nAda  [Page {n}]\n" for n, page in enumerate(pages))
-    found = read({"rfc.txt": text})
+    found = read_settled({"rfc.txt": text})
     assert contents(found) == [
         ("lend-for-two-weeks", "", "A desk MUST lend for\ntwo weeks."),
         ("not-lend-twice", "", "It MUST NOT lend twice."),

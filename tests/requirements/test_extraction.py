@@ -126,7 +126,7 @@ def test_decisions_risks_and_tests_are_set_aside(read):
     assert len(ids(read(decisions))) == 4
 
 
-def test_statements_without_ids(read):
+def test_statements_without_ids(read_settled):
     text = """
         # Library
         ## Contents
@@ -151,7 +151,7 @@ def test_statements_without_ids(read):
         ## Glossary
         - Loan: a book that must come back.
     """
-    found = read({"docs/SRS.md": text}, named=[])
+    found = read_settled({"docs/SRS.md": text}, named=[])
     assert contents(found) == [
         ("lend-a-book-it-is-due-in-a", "", "The desk shall lend a book. It is due in a week."),
         ("renew-it-once", "", "A clerk MUST renew it once."),
@@ -185,7 +185,7 @@ def test_demands_in_other_languages(read, sentence):
     ]
 
 
-def test_stories_use_cases_and_rows_without_ids(read):
+def test_stories_use_cases_and_rows_without_ids(read_settled):
     text = """
         ## Pay a fee
         As a member, I want to pay.
@@ -201,7 +201,7 @@ def test_stories_use_cases_and_rows_without_ids(read):
         | Print a receipt | High |
         | Count the coins | Low |
     """
-    assert ids(read({"a.md": text})) == [
+    assert ids(read_settled({"a.md": text})) == [
         "pay-a-fee",
         "renew-a-loan",
         "print-a-receipt",
@@ -209,10 +209,10 @@ def test_stories_use_cases_and_rows_without_ids(read):
     ]
 
 
-def test_one_story_to_a_line_of_text(read):
+def test_one_story_to_a_line_of_text(read_settled):
     text = "Stories\n\nAs a member, I want to search\nAs a member, I want to reserve"
     text += "\n\nNOTE: For a week."
-    assert contents(read({"docs/UserStories.txt": text}, named=[])) == [
+    assert contents(read_settled({"docs/UserStories.txt": text}, named=[])) == [
         ("search", "", "As a member, I want to search"),
         ("reserve", "", "As a member, I want to reserve\n\nNOTE: For a week."),
     ]
@@ -333,8 +333,8 @@ def test_ordinary_docs_give_nothing(read):
         "# Functional Requirements\n- Lend books\n- Renew loans\n- It must count coins",
     ],
 )
-def test_a_file_is_found_by_what_it_holds(read, text):
-    assert len(ids(read({"docs/kirjasto.md": text}, named=[]))) == 3
+def test_a_file_is_found_by_what_it_holds(read_settled, text):
+    assert len(ids(read_settled({"docs/kirjasto.md": text}, named=[]))) == 3
 
 
 def test_a_plan_that_cites_ids_is_not_taken_for_their_source(read):
@@ -412,17 +412,17 @@ def test_an_id_that_wrapping_puts_at_the_start_of_a_line_is_cited(read):
     assert ids(read({"a.md": text})) == ["FR-1", "FR-2"]
 
 
-def test_use_cases_whose_titles_are_plain_lines(read):
+def test_use_cases_whose_titles_are_plain_lines(read_settled):
     case = "{}\nActor: A member\nPrecondition: None\nBasic flow:\n1. One step\n2. Another\n\n"
     text = case.format("Pay a fee") + case.format("Renew a loan") + "Glossary\n\nFee: coins"
-    found = read({"docs/UserStories.txt": text}, named=[])
+    found = read_settled({"docs/UserStories.txt": text}, named=[])
     assert ids(found) == ["pay-a-fee", "renew-a-loan"]
     assert found.requirements[1].text.endswith("- Another")
 
 
-def test_sections_that_share_their_fields(read):
+def test_sections_that_share_their_fields(read_settled):
     text = "".join(f"## {name}\n- Goal: It is done.\n- Post: All is well.\n" for name in "ABC")
-    assert ids(read({"a.md": text})) == ["a", "b", "c"]
+    assert ids(read_settled({"a.md": text})) == ["a", "b", "c"]
 
 
 def test_a_heading_over_a_table_with_its_own_id_is_its_title(read):
@@ -430,10 +430,10 @@ def test_a_heading_over_a_table_with_its_own_id_is_its_title(read):
     assert contents(read({"a.md": text})) == [("UC-001", "Pay a fee", "")]
 
 
-def test_names_and_descriptions_count_only_under_the_title_requirements(read):
+def test_names_and_descriptions_count_only_under_the_title_requirements(read_settled):
     table = "| Name | Description |\n|-|-|\n| {} | It is so. |\n"
     text = "# Bank\n## Requirements\n" + table.format("Lock") + "## Ports\n" + table.format("Web")
-    found = read({"a.md": text})
+    found = read_settled({"a.md": text})
     assert (fields(found, "id"), problems(found)) == (["lock"], [("a.md", 7, "unread-section")])
 
 
@@ -445,11 +445,22 @@ def test_contents_without_dots_and_headings_in_a_chapter_of_tests(read):
     assert contents(found) == [("1", "", "It lends."), ("2", "", "It renews.")]
 
 
-def test_discovery_says_when_it_guesses(read):
-    files = {"requirements.md": "".join(f"- Show the {name} list\n" for name in "abcd")}
+def test_an_openspec_proposal_adds_drafts_under_the_ids_that_they_will_keep(read):
+    item = "### Requirement: {}\nIt SHALL {}.\n"
+    change = "## ADDED Requirements\n" + item.format("Cap", "stop")
+    change += "## MODIFIED Requirements\n" + item.format("Fee", "double")
+    files = {
+        "openspec/specs/fees/spec.md": item.format("Fee", "grow"),
+        "openspec/changes/cap/specs/fees/spec.md": change,
+        "openspec/changes/cap/proposal.md": "It must be done.",
+        "openspec/changes/name/specs/fees/spec.md": "## RENAMED Requirements\n- FROM: Fee",
+    }
     found = read(files, named=[])
-    assert problems(found) == [("requirements.md", None, "guessed-requirements")]
-    assert contents(read(files)) == fields(found, "id", "title", "text")
+    assert problems(found) == []
+    assert fields(found, "id", "text", "expects_code") == [
+        ("fees/cap", "It SHALL stop.", False),
+        ("fees/fee", "It SHALL grow.", True),
+    ]
 
 
 def test_a_list_of_needed_programs_is_no_specification(read):
@@ -490,9 +501,9 @@ def test_a_barren_file_in_a_named_folder_is_reported_unless_it_is_background(rea
     assert problems(read(files, named=["s"])) == [("s/loans.md", None, "no-requirements")]
 
 
-def test_use_cases_with_an_actor_and_steps(read):
+def test_use_cases_with_an_actor_and_steps(read_settled):
     text = "".join(f"## {name}\nActor: Member\n\n1. Scan\n" for name in ("Borrow", "Return"))
-    assert ids(read({"docs/use-cases.md": text}, named=[])) == ["borrow", "return"]
+    assert ids(read_settled({"docs/use-cases.md": text}, named=[])) == ["borrow", "return"]
 
 
 def test_a_need_in_myst(read):

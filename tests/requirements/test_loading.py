@@ -84,11 +84,21 @@ def test_discovery_is_quiet_about_files_that_are_something_else(read):
         "requirements.yml": "- src: an.ansible.role",
         "docs/design.md": "## APP-4711: A ticket\n## A2: An option\n",
         "docs/requirements/introduction.md": "# Scope\nProse.",
-        "src/test/resources/features/a.feature": "Feature: A\n Scenario: Tested",
     }
     assert contents(read(files, named=[])) == [("REQ-1", "Lockout", "Lock it.")]
-    del files["docs/requirements.md"]
-    assert fields(read(files, named=[]), "id") == ["a/tested"]
+
+
+def test_gherkin_under_test_resources_is_read_or_named(read):
+    usual, other = "src/test/resources/features/a.feature", "b/src/test/resources/org/b.feature"
+    files = dict.fromkeys([usual, other], "Feature: A\n Scenario: Tested")
+    found = read(files, named=[])
+    assert (fields(found, "id"), problems(found)) == (
+        ["a/tested"],
+        [(other, None, "skipped-features")],
+    )
+    files["requirements.md"] = GOOD
+    assert only_message(read(files, named=[])).startswith("2 Gherkin files under test resources")
+    assert problems(read(files, named=["requirements.md"])) == []
 
 
 @pytest.mark.parametrize(
@@ -164,9 +174,13 @@ def test_a_file_outside_the_root_keeps_its_absolute_path(read, tmp_path_factory)
     assert fields(read({}, named=[outside]), "path") == [outside.as_posix()]
 
 
-def test_a_folder_without_ids_is_read_by_its_headings(read):
+def test_a_folder_without_ids_is_read_by_its_headings(read_settled):
     files = {"a/x.md": "## Login\nBy name.\n## Fees\nIn coins.", "a/y.md": "## Login\nBy card."}
-    assert [row[0] for row in contents(read(files, named=["a"]))] == ["x/login", "fees", "y/login"]
+    assert [row[0] for row in contents(read_settled(files, named=["a"]))] == [
+        "x/login",
+        "fees",
+        "y/login",
+    ]
 
 
 def test_duplicates_and_unknown_parents_are_placed(read):

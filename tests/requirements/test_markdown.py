@@ -187,15 +187,15 @@ WITHOUT_IDS = """
 """
 
 
-def test_headings_without_ids_in_a_named_file(read):
-    assert contents(read({"a.md": WITHOUT_IDS})) == [
+def test_headings_without_ids_in_a_named_file(read_settled):
+    assert contents(read_settled({"a.md": WITHOUT_IDS})) == [
         ("account-lockout", "1. Account lockout", "Locks it.\n\nRationale\n\nSafety."),
         ("fees", "2. Fees", "Shown.\n\nRationale\n\nLaw."),
     ]
 
 
-def test_a_discovered_file_without_ids_is_read_like_a_named_one(read):
-    found = read({"requirements.md": WITHOUT_IDS}, named=[])
+def test_a_discovered_file_without_ids_is_read_like_a_named_one(read_settled):
+    found = read_settled({"requirements.md": WITHOUT_IDS}, named=[])
     assert [row[0] for row in contents(found)] == ["account-lockout", "fees"]
 
 

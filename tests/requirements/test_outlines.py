@@ -42,16 +42,41 @@ def ids(found):
         ("### Out of scope\n- Sell a book\n### Loans\n- Lend a book", ["lend-a-book"]),
         ("3.1 It shall lend.\n3.1.1 It shall count.", ["3.1", "3.1.1"]),
         ("**Loans**\n\n• Lend a book\n• Renew a loan", ["lend-a-book", "renew-a-loan"]),
+        ("### Grading\n- It shall keep the marks.", ["keep-the-marks"]),
+        ("-Lend a book\n-Renew a loan", ["lend-a-book", "renew-a-loan"]),
+        (
+            "Some words on it.\n- Lend a book\n- Renew a loan\n\nSee the map.",
+            ["lend-a-book", "renew-a-loan"],
+        ),
+        (
+            "Aim: Lend books.\n\nAt: A desk.\n\nAim: Renew loans.\n\nAt: Home.",
+            ["lend-books", "renew-loans"],
+        ),
+        (
+            "### Lend\n- Goal: Out\n- Post: Lent\n### Renew\n- Goal: Stay\n- Post: Kept\n"
+            "### Hold\n- Goal: Wait\n- Post: Held\n"
+            "### Pay\n- Goal: Even\n- Count the coins\n- Print a receipt",
+            ["lend", "renew", "hold", "pay"],
+        ),
         ("- 책을 대출해야 한다.", ["책을-대출해야-한다"]),
     ],
 )
-def test_a_part_is_one_requirement_or_a_group(read, text, expected):
-    assert ids(read({"a.md": FUNCTIONS + text})) == expected
+def test_a_part_is_one_requirement_or_a_group(read_settled, text, expected):
+    assert ids(read_settled({"a.md": FUNCTIONS + text})) == expected
 
 
-def test_typed_titles_and_numbers(read):
+def test_prose_beside_the_functions_is_reported_and_not_read(read_settled):
+    text = FUNCTIONS + "- Lend a book\n## Interface requirements\n### Home\nIt shows a large map."
+    found = read_settled({"a.md": text})
+    assert (fields(found, "id"), problems(found)) == (
+        ["lend-a-book"],
+        [("a.md", 6, "unread-section")],
+    )
+
+
+def test_typed_titles_and_numbers(read_settled):
     text = "Introduction\n\nWe lend.\n\nRequirements\n\n1. Lend a book\n2. Renew a loan"
-    assert ids(read({"srs.txt": text})) == ["lend-a-book", "renew-a-loan"]
+    assert ids(read_settled({"srs.txt": text})) == ["lend-a-book", "renew-a-loan"]
 
 
 def test_the_same_words_in_another_section_are_another_requirement(read):
@@ -59,16 +84,19 @@ def test_the_same_words_in_another_section_are_another_requirement(read):
     assert fields(found, "title") == ["", "Loans"]
 
 
-def test_criteria_that_each_story_counts_anew_are_no_ids(read):
+def test_criteria_that_each_story_counts_anew_are_no_ids(read_settled):
     story = (
         "## {0}\nAs a clerk,\nI want to {0},\nSo it is done.\n\nAcceptance criteria:\n- AC1. Fast\n"
     )
-    assert ids(read({"a.md": story.format("lend") + story.format("renew")})) == ["lend", "renew"]
+    assert ids(read_settled({"a.md": story.format("lend") + story.format("renew")})) == [
+        "lend",
+        "renew",
+    ]
 
 
-def test_an_introduction_that_is_most_of_the_document_is_none(read):
+def test_an_introduction_that_is_most_of_the_document_is_none(read_settled):
     items = "".join(f"- Show the list of the loans of branch {n}\n" for n in range(40))
-    assert len(ids(read({"a.md": "# Desk\n## Overview\n" + items}))) == 40
+    assert len(ids(read_settled({"a.md": "# Desk\n## Overview\n" + items}))) == 40
 
 
 def test_sections_in_a_row_are_one_problem_that_notices_one_more_item(read):
@@ -83,7 +111,7 @@ def test_sections_in_a_row_are_one_problem_that_notices_one_more_item(read):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_an_item_is_read_or_a_problem_is_above_it(read, seed):
+def test_an_item_is_read_or_a_problem_is_above_it(read_settled, seed):
     chance = random.Random(seed)
     titles = "Requirements", "Loans", "Security", "Ports", "Features", "REQ-{}: Fees"
     lines = []
@@ -91,7 +119,7 @@ def test_an_item_is_read_or_a_problem_is_above_it(read, seed):
         lines.append("#" * chance.randint(2, 3) + " " + chance.choice(titles).format(n))
         lines += chance.choice([[], ["It has these:"], ["It must do."]])
         lines += [f"- Show the word w{n}x{k}" for k in range(chance.randint(1, 3))]
-    found = read({"a.md": "\n".join(lines)})
+    found = read_settled({"a.md": "\n".join(lines)})
     read_text = " ".join(fields(found, "text"))
     starts = {each.line for each in found.requirements}
     reported = {line for _, line, _ in problems(found)}
@@ -161,9 +189,9 @@ def test_a_lens_shortens_a_long_id(read):
     ]
 
 
-def test_a_specification_is_never_taken_for_things_to_install(read):
+def test_a_specification_is_never_taken_for_things_to_install(read_settled):
     text = "Java 17 and a JDK are used.\n\n- Lend a book\n- Renew a loan"
-    assert "lend-a-book" in ids(read({"docs/SRS.md": text}, named=[]))
+    assert "lend-a-book" in ids(read_settled({"docs/SRS.md": text}, named=[]))
 
 
 def test_a_line_with_an_id_is_not_swallowed_in_silence(read):
@@ -180,6 +208,8 @@ def test_a_line_with_an_id_is_not_swallowed_in_silence(read):
     ("text", "expected"),
     [
         ("- [P0] REQ-1: Lend\n- [P1] REQ-2: Renew", ["REQ-1", "REQ-2"]),
+        ("[RF101, 3, needed] Lend\n\n[RF102, 1, optional] Renew", ["RF101", "RF102"]),
+        ("- NFR-1 Speed\n- NFR-2 Safety\n- NFR-3 i18n", ["NFR-1", "NFR-2", "NFR-3"]),
         ("| | R-1 Lend |\n|-|-|\n| Resumen | Presta un libro |", ["R-1"]),
         (FIRST + "## Map\n| ID | Title |\n|-|-|\n| REQ-1–REQ-3 | Lending |", ["REQ-1"]),
     ],

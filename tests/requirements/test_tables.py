@@ -210,31 +210,35 @@ def test_opendocument(read):
 
 
 @pytest.mark.parametrize(
-    ("value", "code", "is_reported"),
+    ("value", "code", "shown"),
     [
-        (2.1, "0.00", True),
-        (7, '"REQ-"000', True),
-        (2.1, "General", False),
-        (7, "0", False),
-        ("2.10", "0.00", False),
+        (2.1, "0.00", "2.10"),
+        (7, '"REQ-"000', "REQ-007"),
+        (7, r"\R\-0_)", "R-7"),
+        (7, '"UC"General', "UC7"),
+        (2.1, "General", "2.1"),
+        (7, "0", "7"),
+        ("2.10", "0.00", "2.10"),
+        (1234, "00-00", ""),
+        (2.15, "0.0", ""),
     ],
 )
-def test_an_id_with_a_number_format_is_reported_and_keeps_its_name(read, value, code, is_reported):
+def test_an_id_with_a_number_format_is_read_as_shown_or_reported(read, value, code, shown):
     book = workbook(A=[[], [None, "ID", "Title", "Cost"], [None, value, "Log in", 7]])
     book["A"]["B3"].number_format = code
     book["A"]["D3"].number_format = "0.00"
     found = read({"a.xlsx": saved(book)})
-    assert fields(found, "id") == [str(value)]
-    assert problems(found) == [("a.xlsx", None, "ambiguous-id")] * is_reported
+    assert [each.id for each in found.cited_as(str(value))] == [shown or str(value)]
+    assert problems(found) == [("a.xlsx", None, "ambiguous-id")] * (not shown)
 
 
-def test_an_id_that_opendocument_shows_otherwise_is_reported(read):
+def test_an_id_that_opendocument_shows_otherwise_is_read_as_shown(read):
     class Shown(float):
         def __str__(self):
             return "2.10"
 
     found = read({"a.ods": opendocument_of([*ROWS, [Shown(2.1), "Log in", ""]])})
-    assert "row 4: the id is read as the number 2.1," in only_message(found)
+    assert contents(found)[-1] == ("2.10", "Log in", "")
 
 
 def test_sheets_that_span_too_many_cells_are_refused(read):
@@ -353,8 +357,8 @@ def test_a_header_of_two_rows_and_a_tree_with_merged_titles(read):
         ),
     ],
 )
-def test_columns_are_found_by_name_in_any_language_or_by_content(read, rows, expected):
-    assert contents(read({"a.csv": rows})) == [expected]
+def test_columns_are_found_by_name_in_any_language_or_by_content(read_settled, rows, expected):
+    assert contents(read_settled({"a.csv": rows})) == [expected]
 
 
 def test_a_sheet_that_repeats_the_backlog_is_left_out(read):

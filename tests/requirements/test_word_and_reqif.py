@@ -1,4 +1,8 @@
+from io import BytesIO
+from zipfile import ZipFile
+
 import docx
+import pytest
 from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
@@ -40,6 +44,30 @@ def test_word(read):
         (None, 'heading "REQ-1: Lockout"'),
         (None, 'heading "Payments", paragraph 1'),
         (None, 'heading "Tables", table 2, row 2'),
+    ]
+
+
+@pytest.mark.parametrize("kind", ["footnote", "endnote"])
+def test_a_note_is_part_of_the_requirement_that_cites_it(read, kind):
+    document = docx.Document()
+    add_table(document, [["ID", "Requirement"], ["REQ-3", "Sign each transfer."]])
+    citing = [
+        document.add_heading("REQ-1: Lockout", 1),
+        document.add_paragraph("Lock it."),
+        document.tables[0].cell(1, 0).paragraphs[0],
+    ]
+    document.add_heading("REQ-2: Fees", 1)
+    notes = ""
+    for n, paragraph in enumerate(citing, 2):
+        paragraph._p.append(parse_xml(f'<w:r {nsdecls("w")}><w:{kind}Reference w:id="{n}"/></w:r>'))
+        notes += f'<w:{kind} w:id="{n}"><w:p><w:r><w:t>&lt; {n} days</w:t></w:r></w:p></w:{kind}>'
+    with ZipFile(BytesIO(saved(document))) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    members[f"word/{kind}s.xml"] = f"<w:{kind}s {nsdecls('w')}>{notes}</w:{kind}s>"
+    assert contents(read({"a.docx": zipped(members)})) == [
+        ("REQ-3", "", "Sign each transfer.\n(< 4 days)"),
+        ("REQ-1", "Lockout", "(< 2 days)\n\nLock it. (< 3 days)"),
+        ("REQ-2", "Fees", ""),
     ]
 
 

@@ -17,6 +17,7 @@ SETTINGS_FILE = "reqlens.toml"
 
 # One name, or a list of them.
 Names = tuple[str, ...] | str
+UnitName = Literal["auto", "statements", "items", "sections"]
 
 
 def as_names(names: Names) -> tuple[str, ...]:
@@ -53,6 +54,16 @@ class ColumnSettings(Section, frozen=True):
     parent: str = ""
 
 
+class FileSettings(Section, frozen=True):
+    """What a person has settled about a file or a folder whose reading was a guess."""
+
+    # What one requirement is, where it has no id.
+    unit: UnitName = "auto"
+    # The titles of the sections that hold requirements, and of those that hold none.
+    sections: Names = ()
+    skip_sections: Names = ()
+
+
 class ReadingSettings(Section, frozen=True):
     """The `[reading]` table."""
 
@@ -65,6 +76,8 @@ class ReadingSettings(Section, frozen=True):
     skip_statuses: Names = ()
     types: Names = ()
     skip_types: Names = ()
+    # By the path of a file or a folder.
+    files: dict[str, FileSettings] = {}
 
     def __post_init__(self) -> None:
         try:

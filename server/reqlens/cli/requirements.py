@@ -1,7 +1,10 @@
 """`reqlens requirements`"""
 
 import argparse
+from typing import get_args
 
+from reqlens.base.problems import InputError
+from reqlens.base.settings import FileSettings, UnitName
 from reqlens.base.text import shorten
 from reqlens.cli.output import Columns, absolute, add_format, warn, write_rows
 from reqlens.cli.workspace import insist_on_requirements
@@ -27,12 +30,44 @@ _PART_TABLE: Columns = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_format(parser)
-    parser.add_argument(
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument(
         "--explain", metavar="FILE", type=absolute, help="show what each part of it became, and why"
+    )
+    action.add_argument(
+        "--settle",
+        metavar="PATH",
+        type=absolute,
+        help="record in reqlens.toml that this file or folder is read rightly, or how to read it",
+    )
+    how = parser.add_argument_group("with --settle")
+    how.add_argument(
+        "--unit",
+        choices=get_args(UnitName),
+        default="auto",
+        help="what one requirement without an id is",
+    )
+    how.add_argument(
+        "--section",
+        metavar="TITLE",
+        action="append",
+        default=[],
+        help="a section that holds requirements",
+    )
+    how.add_argument(
+        "--skip", metavar="TITLE", action="append", default=[], help="a section that holds none"
     )
 
 
 def run(arguments: argparse.Namespace) -> None:
+    choices = FileSettings(arguments.unit, tuple(arguments.section), tuple(arguments.skip))
+    if arguments.settle:
+        # Listing should not pay for the library that writes settings.
+        from reqlens.features.settings import settle_reading
+
+        settle_reading(arguments.root, arguments.settle, choices)
+    elif choices != FileSettings():
+        raise InputError("--unit, --section and --skip need --settle PATH")
     reader = open_reader(arguments.root, arguments.requirements, Cache(None), Workers())
     if arguments.explain:
         _explain(reader, arguments)

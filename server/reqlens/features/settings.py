@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import tomlkit
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from reqlens.base.atomic import write_whole
 from reqlens.base.confinement import insist_inside, read_regular
 from reqlens.base.problems import InputError
-from reqlens.base.settings import SETTINGS_FILE, load_settings
+from reqlens.base.settings import SETTINGS_FILE, FileSettings, load_settings
 from reqlens.base.text import count, decode
 from reqlens.features.requirements import label
 from reqlens.requirements.columns import absent_names
@@ -72,6 +72,21 @@ def choose_requirements(root: Path, files: Sequence[Path], columns: Mapping[str,
                 del document["reading"]
     number = count(len(found.requirements), "requirement")
     return Choice(f"Read {number}. The first is {label(found.requirements[0], 60)}")
+
+
+def settle_reading(root: Path, path: Path, choices: FileSettings) -> None:
+    """Records how a file or a folder is read, but only if that gives requirements."""
+    name = as_setting(path, root)
+    entry = {key: value for key, value in to_builtins(choices).items() if value}
+    settings = load_settings(root, {"reading": {"files": {name: to_builtins(choices)}}})
+    reading = Reading(root, settings, {})
+    found = read_all(reading, [path], [])
+    if unknown := [title for (_, title), is_found in reading.titles.items() if not is_found]:
+        raise InputError(f'{name} has no section "{unknown[0]}". Nothing was changed.')
+    if not found.requirements:
+        raise InputError(f"{name}: no requirements when read that way. Nothing was changed.")
+    with editing_settings(root) as document:
+        document.setdefault("reading", {}).setdefault("files", {})[name] = entry
 
 
 def as_setting(path: Path, root: Path) -> str:

@@ -17,7 +17,7 @@ from reqlens.requirements.mentions import without_mentions
 from reqlens.requirements.model import Requirement, RequirementSet
 from reqlens.requirements.statuses import with_status_applied
 
-_MODULE = re.compile(r"((?:.*/)?)(?:\.kiro|openspec)/specs/")
+_MODULE = re.compile(r"((?:.*/)?)(?:\.kiro/specs|openspec)/")
 
 
 def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
@@ -25,6 +25,18 @@ def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
         reading, _qualify_clashes(_merge_examples(without_mentions(reading, found)))
     )
     reading.problems += _partial_exports(reading.pages)
+    reading.problems += [
+        Finding(
+            path,
+            None,
+            "unread-section",
+            f'it has no section "{title}", which [reading.files] names',
+            "warning",
+            title,
+        )
+        for (path, title), is_found in reading.titles.items()
+        if not is_found
+    ]
     _apply_amendments(reading, by_id)
     requirements = _resolve_parents(reading, RequirementSet(list(by_id.values())))
     kept = [

@@ -55,8 +55,11 @@ _NEAR_FOLDER = lazy(r"(?:^|/)(?:docs?|doku?|do[ck]ument\w*|asciidoc|wiki)/")
 _SAMPLED_FOLDER = lazy(rf"^/$|{_NEAR_FOLDER.pattern}(?:[^/]+/)?$")
 # The plans and task lists beside these are full of ids that are not requirements.
 _FEATURE_FOLDER = lazy(r"(?:^|/)(?:\.kiro/specs/(?:[^/]+/)+|specs/(?:[^/]+/)*?\d{3,}-[^/]+/)")
-# The rest of OpenSpec's folder holds proposals and their archive.
-_OPENSPEC = lazy(r"(?:^|/)openspec/(?!(?:.*/)?openspec/)(specs/.+/spec\.md$)?")
+# The rest of OpenSpec's folder holds plans, and the archive of its proposals.
+_OPENSPEC = lazy(
+    r"(?:^|/)openspec/(?!(?:.*/)?openspec/)((changes/(?!archive/)[^/]+/)?specs/.+/spec\.md$)?"
+)
+_TEST_RESOURCES = lazy(r"(?:^|/)src/\w*[tT]est/resources/")
 _WORD_START = lazy(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 # `REQ-1.txt`, `UC12.txt` or `7.txt`, but not pip's `requirements/dev.txt`.
 _NAMED_BY_ID = lazy(r"[A-Z][A-Z\d]*[-_.A-Z\d]*\d|\d+")
@@ -81,8 +84,12 @@ def may_hold_requirements(path: str) -> bool:
 
 
 def is_acceptance_test(path: str) -> bool:
-    """Cucumber's features are the requirements of a project that has no others."""
-    return path.endswith(".feature") and "src/test/resources/features/" in path
+    return path.endswith(".feature") and _TEST_RESOURCES.search(path) is not None
+
+
+def is_proposal(path: str) -> bool:
+    """Whether it is a change that OpenSpec has not yet merged into its specification."""
+    return "openspec/changes/" in path and bool((found := _OPENSPEC.search(path)) and found[2])
 
 
 def is_foreign_file(path: str) -> bool:
@@ -118,6 +125,8 @@ def _words(name: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def _expectation(path: str) -> Expectation | None:
     lower = path.lower()
+    if is_proposal(path) and not _FOREIGN_FOLDER.search(lower.partition("openspec/")[0]):
+        return Expectation.POSSIBLE
     if not lower.endswith(_SUFFIXES) or _FOREIGN_FOLDER.search(lower) or is_foreign_file(path):
         return None
     folder, _, name = lower.rpartition("/")

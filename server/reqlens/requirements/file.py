@@ -1,6 +1,7 @@
 """What a reader is given: one file, and the means to say what is wrong with it."""
 
 import os
+import shlex
 import stat
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from reqlens.base.problems import Finding, InputError
-from reqlens.base.settings import Settings
+from reqlens.base.settings import FileSettings, Settings
 from reqlens.base.text import decode, decode_strictly, shorten, unify_line_ends
 from reqlens.requirements.limits import MAX_FILE_BYTES, MAX_NESTING, UnreadableError, check_size
 from reqlens.requirements.model import Requirement
@@ -100,6 +101,8 @@ class Reading:
     parts: list[Part] = field(default_factory=list)
     # The column names of each file's first table, by path, for a user to choose among.
     headers: dict[str, Sequence[str]] = field(default_factory=dict)
+    # For each title under [reading.files], by the name that it is under: whether a file has it.
+    titles: dict[tuple[str, str], bool] = field(default_factory=dict)
     # An ordered set.
     files: dict[str, None] = field(default_factory=dict)
 
@@ -107,6 +110,13 @@ class Reading:
         """A file's path as `Requirement.path` has it."""
         path = Path(os.path.normpath(disk_path)).as_posix()
         return path.removeprefix(self.root.as_posix().rstrip("/") + "/")
+
+    def settled_as(self, disk_path: Path) -> str:
+        """The innermost name under [reading.files] that covers a file, or ""."""
+        around = (self.root / name for name in self.settings.reading.files)
+        paths = dict(zip(map(self.path_of, around), self.settings.reading.files, strict=True))
+        own = map(self.path_of, (disk_path, *disk_path.parents) if paths else ())
+        return next((paths[path] for path in own if path in paths), "")
 
 
 class RequirementFile:
@@ -119,6 +129,8 @@ class RequirementFile:
         self.expectation = expectation
         self.path = reading.path_of(disk_path)
         self.settings = reading.settings.reading
+        self._settled_as = reading.settled_as(disk_path)
+        self.choices = self.settings.files.get(self._settled_as, FileSettings())
         # Whether it reported or amended anything: then it owes no reason for being empty.
         self.has_reported = False
         self._misreading: UnreadableError | None = None
@@ -226,6 +238,18 @@ class RequirementFile:
             self.reading.amendments.append(Amendment(unless_defined, lambda same: same, problem))
         else:
             self.report_all([problem])
+
+    def report_guess(self, what: str, remedy: str) -> None:
+        """It stands until a person has looked at the file's reading, and has settled it."""
+        if not self._settled_as:
+            command = f"reqlens requirements --settle {shlex.quote(self.path)}"
+            check = "if `reqlens requirements` lists them rightly"
+            message = f"{what}; {check}, run `{command}`; else {remedy}"
+            self.report(None, "guessed-requirements", message, "warning")
+
+    def note_section(self, title: str, is_found: bool) -> None:
+        key = self._settled_as, title
+        self.reading.titles[key] = is_found or self.reading.titles.get(key, False)
 
     def set_aside(self, requirement: Requirement) -> None:
         self.reading.set_aside.append(requirement)

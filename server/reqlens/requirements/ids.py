@@ -26,7 +26,9 @@ _DECORATION = (
 )
 # Ahead of an id, so that a word before it is not taken for one.
 _NUMBERED = r"(?=[^\s\d]*+\d|\W?(?:[\p{Lu}-]{1,12}|Req)\W{1,3}\d|\W?(?:REQ|N?FR)[-_])"
-_GAP = r"(?P<gap>(?:~~)?[\])>】]?(?:\s*[:：.|–—→]|\s+-(?=\s)|-(?=\s)|\t)?)\s*"
+# The id may share its brackets with a priority or the like.
+_BRACKET = r"(?:(?:, (?:\d|\p{Ll}+))+\]|[\])>】])?"
+_GAP = rf"(?P<gap>(?:~~)?{_BRACKET}(?:\s*[:：.|–—→]|\s+-(?=\s)|-(?=\s)|\t)?)\s*"
 _ASIDE = lazy(r"([\[(（][^\[\]()\n]{1,80}[\])）])\s*([:：–—-]\s*)?")
 _ENDS_IN_NUMBER = regex.compile(r"(.*?\D)\d+(?:[-.]\d+)*(?:[-.]?[a-z]|(?<=[-_]\d+|\d\d)[A-Z])?")
 _WORDED = lazy(r"((?:REQ|N?FR)[-_])(?!X+$|N+$|ID$)[A-Z][-_A-Z\d]+")

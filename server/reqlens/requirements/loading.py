@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import Settings
+from reqlens.base.text import count
 from reqlens.requirements.assembly import assemble
 from reqlens.requirements.discovery import (
     WHERE_WE_LOOK,
@@ -14,6 +15,7 @@ from reqlens.requirements.discovery import (
     is_companion,
     is_foreign_file,
     is_named_like_specification,
+    is_proposal,
     may_hold_requirements,
 )
 from reqlens.requirements.file import Expectation, Reading, RequirementFile, unread_statement
@@ -67,10 +69,19 @@ def _read_discovered(reading: Reading, paths: Sequence[str]) -> list[Requirement
     found = [
         (reading.root / path, expectation) for path, expectation in discover(reading.root, paths)
     ]
-    if requirements := _read_files(reading, found):
-        return _without_chapters(reading, requirements)
-    features = [reading.root / path for path in paths if is_acceptance_test(path)]
-    return _read_files(reading, [(disk_path, Expectation.POSSIBLE) for disk_path in features])
+    requirements = _without_chapters(reading, _read_files(reading, found))
+    features = sorted(filter(is_acceptance_test, paths))
+    if not requirements:
+        # Cucumber's features are the requirements of a project that has no others.
+        usual = (reading.root / path for path in features if "/resources/features/" in path)
+        requirements = _read_files(reading, [(each, Expectation.POSSIBLE) for each in usual])
+    if skipped := [path for path in features if path not in reading.files]:
+        message = (
+            f"{count(len(skipped), 'Gherkin file')} under test resources, taken for tests and not "
+            "read; name where the requirements are with `requirements` in reqlens.toml"
+        )
+        reading.problems.append(Finding(skipped[0], None, "skipped-features", message, "warning"))
+    return requirements
 
 
 def _without_chapters(reading: Reading, found: list[Requirement]) -> list[Requirement]:
@@ -174,16 +185,9 @@ def _files_in(reading: Reading, folder: Path) -> Iterator[Path]:
             if (
                 (disk_path.suffix.lower() in READERS or is_openfasttrace_xml(disk_path))
                 and not is_hidden
-                and not is_foreign_file(_within(folder, disk_path))
+                and not is_foreign_file(disk_path.as_posix())
             ):
                 yield disk_path
-
-
-def _within(folder: Path, disk_path: Path) -> str:
-    """Whoever names a folder of OpenSpec's proposals wants them read."""
-    path = disk_path.as_posix()
-    is_proposal = "/openspec/changes" in folder.as_posix() and "/specs/" in path
-    return disk_path.name if is_proposal else path
 
 
 def _read_files(
@@ -201,6 +205,7 @@ def _read_files(
         file = RequirementFile(reading, disk_path, expectation)
         file.is_in_named_folder = is_in_named_folder
         file.may_only_cite |= expectation is not Expectation.NAMED and is_companion(disk_path.name)
+        file.may_only_cite |= is_proposal(disk_path.as_posix())
         if found := file.read_with(read_any):
             sources.add(disk_path.stem.lower())
             requirements += found

@@ -58,7 +58,7 @@ class Requirement(Struct, frozen=True):
     is_unstable: bool = False
     # All cells of its row, where the text has only some. A link may hold their fingerprint.
     whole_row: str = ""
-    # A tagged Gherkin scenario. Those with one id add up, and yield to any other definition.
+    # A tagged Gherkin scenario or a proposal. Those with one id add up, and yield to a definition.
     is_example: bool = False
     # Rejected, obsolete and the like. No code is suggested for it.
     is_abandoned: bool = False

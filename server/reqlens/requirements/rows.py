@@ -15,8 +15,8 @@ class TableRow(NamedTuple):
     place: str = ""
     # The positions of the cells that are merged with those above, and repeat their text.
     inherited: Sequence[int] = ()
-    # The positions of the numbers that a spreadsheet may show otherwise.
-    formatted: Sequence[int] = ()
+    # By position, how a spreadsheet shows a formatted number, or "" if that is not known.
+    shown: Mapping[int, str] = {}
 
     @property
     def own_cells(self) -> Sequence[str]:

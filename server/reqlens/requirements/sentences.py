@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from zlib import crc32
 
 from msgspec.structs import replace
@@ -47,20 +48,16 @@ def count_stories(text: str) -> int:
     return len(_STORY.findall(text)) if is_story(text) and not ends_in_verb(text) else 0
 
 
-def is_duty(text: str) -> bool:
-    """Whether it says "shall" or "must", in any language."""
-    return _DUTY.search(text) is not None and not _NO_DEMAND.search(text)
-
-
+# Many rules ask about the same few texts in a row.
+@lru_cache(maxsize=256)
 def is_statement(text: str) -> bool:
-    return is_duty(text) or is_story(text)
+    """Whether it says "shall" or "must", in any language, or tells a user story."""
+    return bool(_DUTY.search(text) and not _NO_DEMAND.search(text)) or is_story(text)
 
 
 def is_binding(text: str) -> bool:
     """Manuals and designs say "must" too, but not "shall", and they tell no user stories."""
-    return is_story(text) or (
-        "shall" in text.lower() and _SHALL.search(text) is not None and is_duty(text)
-    )
+    return is_story(text) or bool(_SHALL.search(text) and is_statement(text))
 
 
 def is_wish(text: str) -> bool:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
-from reqlens.base.settings import as_names
+from reqlens.base.settings import ColumnSettings, as_names
 from reqlens.base.text import shorten
 from reqlens.requirements.columns import TableColumns, absent_names, is_prose, keyword
 from reqlens.requirements.file import Part, RequirementFile
@@ -26,6 +26,14 @@ _KINDS_OF_NO_REQUIREMENT = frozenset({
 })  # fmt: skip
 
 
+def read_sheet(file: RequirementFile, layout: TableLayout) -> list[Requirement]:
+    """A table that is a whole file or a whole sheet."""
+    if not layout.columns.has_named_id and file.settings.columns == ColumnSettings():
+        what = "it has no column named for ids, so its columns are guessed from what they hold"
+        file.report_guess(what, "set `columns` under [reading]")
+    return read_rows(file, layout)
+
+
 def read_rows(file: RequirementFile, layout: TableLayout) -> list[Requirement]:
     table = Table(file, layout.header, layout.columns)
     body = [row for row in table.join_continuations(layout.body) if not table.repeats_header(row)]
@@ -37,7 +45,7 @@ def read_rows(file: RequirementFile, layout: TableLayout) -> list[Requirement]:
         unnamed = iter(with_distinct_ids([each for each in labelled if each.is_unstable]))
         return list(filter(None, (next(unnamed) if r.is_unstable else r for r in labelled)))
     # Whole numbers that a program wrote as 12.0. Beside a 12.1, it would be an id of its own.
-    if all(re.fullmatch(r"\d+\.0", requirement.id) for requirement in requirements):
+    if all(re.fullmatch(r"\d+\.0", each.id) and not each.aliases for each in requirements):
         return [replace(r, id=r.id.removesuffix(".0"), aliases=(r.id,)) for r in requirements]
     return requirements
 
@@ -154,6 +162,8 @@ class Table:
             )
 
     def _id(self, row: TableRow) -> str:
+        if self.columns.id and (shown := row.shown.get(self.columns.id[0])):
+            return shown
         ids = _cells(row, self.columns.id, self._is_exact)
         if len(set(ids)) > 1:
             name = self.header.cell(self.columns.id)

@@ -54,12 +54,11 @@ FEATURES = _folded("""
     (?:must|should|could|nice to) haves?, produktfunktionen,
     funzionalità, функции, chức năng, 功能, 機能, 기능
 """)
+FUNCTION = _folded("fun[ckz], fonct, функц, 功能, 機能, 기능")
 # What marks the main section of requirements, unlike "non-functional" or "long-term".
 FUNCTIONAL = (
     "(?<!no[nt].)(?<!nao.)(?<!no.)(?<!non)(?<!nicht)(?<!nicht.)(?<![非비])(?<!не)"
-    + _folded("""
-    fun[ckz], fonct, specific, spezifisch, especific, system features, функц, 功能, 機能, 기능
-""")
+    f"(?:{FUNCTION}|specific|spezifisch|especific|system features)"
 )
 # Headings over other requirements than functions.
 QUALITIES = _folded("""
@@ -72,7 +71,8 @@ QUALITIES = _folded("""
 THINGS = _folded("""
     users?, roles, tasks, notes, history, issues, questions, timeline, approvals?, authors?, team,
     goals, tools, edge cases, tests, milestones, index, summary, contents?, testing,
-    architecture, presentation, technolog\\w+, tech stack, data model, context, dependencies
+    architecture, presentation, technolog\\w+, tech stack, data model, context, dependencies,
+    grading, submission
 """)
 # What says nothing of the kind of requirements.
 GENERAL = _folded("list of, list, detailed, software, system, product, user, 详细, 具体, 系统")
@@ -131,7 +131,8 @@ OTHER_ITEMS = _folded("""
     (?:acceptance )?test(?:s|ing| cases| plan| scenarios), tasks, milestones, timeline, roadmap,
     next steps, .*checklist, quick guidelines, execution (?:flow|status),
     out of scope, non (?:goals|requirements), (?:won.?t|will not) haves?,
-    future(?: \\w+)?, success metrics, definition of done,
+    future(?: \\w+)?, success metrics, definition of done, deliverables, grading, submission,
+    evaluation criteria, entregables, entregáveis, livrables, abgabe,
     próximos pas[s]?os, risiken, annahmen, offene (?:fragen|punkte), testfälle,
     akzeptanztest(?:s|fälle), abgrenzungskriterien, riscos, riesgos, premissas, supuestos,
     casos de (?:teste|prueba), fora d[eo] escopo, fuera de(?:l)? alcance, risques, hypothèses,

@@ -32,6 +32,7 @@ RULES = {
     "unread-line": "A line looks like the requirements around it, and was not read.",
     "unread-statement": "A statement that demands something is in no requirement.",
     "unread-section": "Text of a specification is in no requirement, and is no front matter.",
+    "guessed-requirements": "How a file is cut into requirements is a guess, and is not settled.",
     "unread-folder": "A symbolic link leads to a folder outside the workspace.",
     "partial-export": "An export lacks some of its requirements.",
     "skipped-sheet": "A sheet that may hold requirements was not read.",

@@ -10,9 +10,12 @@ from reqlens.requirements.rows import TableRow
 # The group has its number or its letter.
 BULLET = re.compile(
     r"(?:[-*+•●○◦▪■·–➢✓\uf000-\uf0ff]|o(?= +[A-Z])|(\(?\d{1,3}[.)]|\(?[a-z]\)))\s+"
-    r"|[•●・]|(?:（\d+）|\d+[、．）]|[①-⑳])\s*"
+    r"|[•●・]|-(?=[^\W\d_]{2})|(?:（\d+）|\d+[、．）]|[①-⑳])\s*"
 )
-_NUMBERED_TITLE = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,5})\.?\s+[^\W\d_][^\n]{0,70}(?<![.;,。])")
+_NUMBERED_TITLE = re.compile(
+    r"(\d{1,2}(?:\.\d{1,2}){0,5})\.?(?:\s+|(?<=\.\d)(?=[A-Z][a-z]))[^\W\d_][^\n]{0,70}(?<![.;,。])"
+)
+_PAGE_NUMBER = re.compile(r"(?:[.…_] ?){4}\s*\w{1,4}$|\t\d{1,3}$")
 _LONGEST_TITLE_WORDS = 9
 
 
@@ -62,10 +65,14 @@ def text_of(blocks: Iterable[DocumentBlock]) -> str:
     return "".join(pieces).strip()
 
 
+def is_contents_line(text: str) -> bool:
+    return _PAGE_NUMBER.search(text[-20:]) is not None
+
+
 def depth_of_title(text: str) -> int:
     """2 for a line such as "3.1 Loans", and 0 for one that is no numbered title."""
     match = _NUMBERED_TITLE.fullmatch(text)
-    is_title = match and len(text.split()) <= _LONGEST_TITLE_WORDS
+    is_title = match and len(text.split()) <= _LONGEST_TITLE_WORDS and not is_contents_line(text)
     return match[1].count(".") + 1 if match and is_title else 0
 
 

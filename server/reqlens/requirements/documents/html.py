@@ -17,8 +17,6 @@ _BREAKS = _HEADINGS | _LISTS | {
     "header", "aside", "details", "summary", "figure", "figcaption", "caption", "table", "tr",
 }  # fmt: skip
 _HIDDEN = frozenset({"script", "style", "title", "nav", "footer", "template", "svg", "button"})
-# A word processor's notes stand at the end, where they would join the last requirement.
-_HIDDEN_IDS = ("footnote-", "endnote-")
 # The sign that generators put after a heading, to link to it.
 _HIDDEN_CLASSES = frozenset({"headerlink", "anchor", "hash-link"})
 _EMPTY = frozenset({"br", "hr", "img", "input", "link", "meta"})
@@ -197,7 +195,6 @@ class _Parser(HTMLParser):
 def _is_hidden(tag: str, values: dict[str, str]) -> bool:
     return (
         tag in _HIDDEN
-        or values.get("id", "").startswith(_HIDDEN_IDS)
         or values.get("role") == "navigation"
         or (tag == "a" and values.get("class") in _HIDDEN_CLASSES)
     )

@@ -15,6 +15,12 @@ from reqlens.requirements.file import clean
 # The table of contents repeats every heading's id.
 _STYLE_MAP = "p[style-name^='toc'] => !\np[style-name='table of figures'] => !"
 _BODY = re.compile(r"word/document\d*\.xml")
+_NOTE = re.compile(r'<li id="((?:foot|end)note-\d+)">')
+_CITATION = re.compile(r'<sup><a href="#((?:foot|end)note-\d+)"[^<>]*>[^<>]*</a></sup>')
+_CITING = re.compile(
+    rf"(?P<row><tr>.*?</tr>)|(?P<heading><h\d>.*?</h\d>)|{_CITATION.pattern}", re.S
+)
+_TAG = re.compile(r"<[^<>]*>")
 
 
 def _run(text: str) -> bytes:
@@ -49,8 +55,32 @@ def parse(data: bytes) -> list[DocumentBlock]:
         convert_image=lambda image: [],
     ).value
     # A tab sets an id apart from its text.
-    blocks = parse_fragment(clean(html), keeps_spaces=True)
+    blocks = parse_fragment(_with_notes_in_place(clean(html)), keeps_spaces=True)
     return list(with_places(with_typed_headings(blocks)))
+
+
+def _with_notes_in_place(html: str) -> str:
+    """Footnotes and endnotes join the text that cites them, so that a link watches them."""
+    starts = list(_NOTE.finditer(html))
+    ends = [*(each.start() for each in starts[1:]), len(html)]
+    notes = {
+        start[1]: " ".join(_TAG.sub(" ", html[start.end() : end].replace("↑", "")).split())
+        for start, end in zip(starts, ends, strict=False)
+    }
+
+    def placed(part: re.Match[str]) -> str:
+        text = "".join(
+            f" ({notes[name]})" for name in _CITATION.findall(part[0]) if notes.get(name)
+        )
+        rest = _CITATION.sub("", part[0])
+        if part["row"] and text:
+            # It must not change an id, nor end up in a column that is not read.
+            cells = re.split(r"(?=</t[dh]>)", rest)
+            cells[cells.index(max(cells, key=lambda cell: len(_TAG.sub("", cell))))] += text
+            return "".join(cells)
+        return rest + (f"<p>{text}</p>" if part["heading"] else text)
+
+    return _CITING.sub(placed, html[: starts[0].start()]) if starts else html
 
 
 def _with_all_text_in_runs(archive: ZipFile) -> BytesIO | None:

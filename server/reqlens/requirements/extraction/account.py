@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from reqlens.requirements.documents.blocks import DocumentBlock
-from reqlens.requirements.extraction.definitions import is_contents_line
-from reqlens.requirements.extraction.outline import PREFACE, sections_of
+from reqlens.base.settings import as_names
+from reqlens.requirements.documents.blocks import DocumentBlock, is_contents_line
+from reqlens.requirements.extraction.outline import PREFACE, Purpose, sections_of
 from reqlens.requirements.extraction.typed import TYPED_NUMBER, outlined
 from reqlens.requirements.file import Part, RequirementFile
 from reqlens.requirements.ids import Label, slug
@@ -13,6 +13,8 @@ from reqlens.requirements.patterns import lazy
 
 _NO_TEXT = lazy(
     r"(?:Fig(?:ur[ea])?|Abb(?:ildung)?|Table|Tab[e]?la|图|図)\.? ?\d[^\n]{0,120}"
+    # What a template asks its writer to replace.
+    r"|<[^<>]+>"
     r"|\W*+(?i:n/?a|none|tbd|todo|not applicable|(?:see|deferred to) [\w ]{1,30})?\W*"
 )
 
@@ -28,7 +30,7 @@ class Account:
         # The same blocks, with typed titles and lists made real.
         self.outline = outlined(blocks, labels)
         # By position. The last, at -1, is the document itself.
-        self.sections = [*sections_of(self.outline, labels), PREFACE]
+        self.sections = [*sections_of(self.outline, labels, self._told()), PREFACE]
         # The positions of the lines that only name or announce the requirements under them.
         self.leads: set[int] = set()
         # Each with the position that it starts at.
@@ -37,6 +39,19 @@ class Account:
         self._fates: dict[int, list[tuple[str, str]]] = {}
         # The positions of the blocks that nothing has claimed yet.
         self.free = set(range(len(blocks)))
+
+    def _told(self) -> dict[int, Purpose]:
+        """What the settings say of its sections, by the positions of their headings."""
+        choices, told = self.file.choices, {}
+        named = dict.fromkeys(as_names(choices.sections), Purpose.REQUIREMENTS)
+        for title, purpose in (
+            named | dict.fromkeys(as_names(choices.skip_sections), Purpose.SKIPPED)
+        ).items():
+            headings = (n for n, block in enumerate(self.outline) if block.kind == "heading")
+            starts = [n for n in headings if slug(self.outline[n].text) == slug(title)]
+            told |= dict.fromkeys(starts, purpose)
+            self.file.note_section(title, bool(starts))
+        return told
 
     @property
     def ids(self) -> set[str]:

@@ -1,11 +1,10 @@
 """Tells the place that defines an id from those that only mention it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from reqlens.requirements.documents.blocks import DocumentBlock
+from reqlens.requirements.documents.blocks import DocumentBlock, is_contents_line
 from reqlens.requirements.extraction.outline import Purpose, Section
 from reqlens.requirements.ids import (
     IdFinder,
@@ -16,8 +15,6 @@ from reqlens.requirements.ids import (
     series_of,
 )
 from reqlens.requirements.limits import MAX_NESTING
-
-_PAGE_NUMBER = re.compile(r"(?:[.…_] ?){4}\s*\w{1,4}$|\t\d{1,3}$")
 
 
 class Claim(NamedTuple):
@@ -68,10 +65,6 @@ def claim_of(
     )
     rank = 2 if is_heading else 1 if block.style == "bold" else 0
     return Claim(index, label.id, label.rest, block.kind, rank, owner, is_citing)
-
-
-def is_contents_line(text: str) -> bool:
-    return _PAGE_NUMBER.search(text[-20:]) is not None
 
 
 def mentions(claims: Sequence[Claim], finder: IdFinder) -> set[Claim]:

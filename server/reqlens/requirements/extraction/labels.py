@@ -47,15 +47,17 @@ def prepared(
 
 def candidates(blocks: Sequence[DocumentBlock], finder: IdFinder) -> dict[int, Label]:
     """By position, the blocks that start with an id of one of the document's series."""
-    found = {}
+    starts = {}
     for index, block in enumerate(blocks):
         if block.kind == "heading":
             label = finder.in_heading(block.text)
         else:
             label = finder.leading(block.text) if block.kind in ("item", "paragraph") else None
-        if label and _opens_definition(blocks, index, label):
-            found[index] = label
+        if label:
+            starts[index] = label
+    found = {n: label for n, label in starts.items() if _opens_definition(blocks, n, label)}
     labels = _believable(blocks, found, finder)
+    labels = dict(sorted((labels | _in_gaps(blocks, starts, labels)).items()))
     # Stories without ids may each count their acceptance criteria from 1.
     firsts = [n for n, label in labels.items() if n and is_first(label.id)]
     are_criteria = len(firsts) > 1 and all(
@@ -66,6 +68,21 @@ def candidates(blocks: Sequence[DocumentBlock], finder: IdFinder) -> dict[int, L
 
 def series_key(label: Label) -> str:
     return label.noun or series_of(label.id)
+
+
+def _in_gaps(
+    blocks: Sequence[DocumentBlock], starts: Mapping[int, Label], labels: Mapping[int, Label]
+) -> dict[int, Label]:
+    """Whatever follows it, an id defines something if it is new, and laid out like its series."""
+    ids = {label.id for label in labels.values()}
+    layouts = Counter((series_key(each), _layout(blocks[n], each)) for n, each in labels.items())
+    return {
+        n: label
+        for n, label in starts.items()
+        if label.id not in ids
+        and label.rest[:1].isalpha()
+        and layouts[series_key(label), _layout(blocks[n], label)] > 1
+    }
 
 
 def _lift_id(blocks: list[DocumentBlock], index: int, finder: IdFinder) -> None:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from msgspec.structs import replace
 
+from reqlens.requirements.discovery import is_proposal
 from reqlens.requirements.documents.blocks import DocumentBlock
 from reqlens.requirements.extraction.outline import purpose_of
 from reqlens.requirements.file import NoRequirementsError, RequirementFile
@@ -15,6 +16,7 @@ from reqlens.requirements.model import Requirement
 from reqlens.requirements.patterns import lazy
 
 _SPEC_KIT_PATH = lazy(r"/specs/(?:[^/]+/)*\d+-[^/]+/spec\.md$")
+_FEATURE = lazy(r".*/(?:\.kiro|openspec(?:/changes/[^/]+)?)/specs/(.+)")
 _STORY = lazy(
     r"User Story (\d+)\W*(.*?)(?: \(Priority:[^()]*\).*)?"
     r"|[^\W\d]+(?: [^\W\d]+){0,3} ?(\d+)\W+(.*?) ?[(（][^()]*\bP\d[)）].*"
@@ -66,6 +68,8 @@ def _openspec(path: PurePath, blocks: Sequence[DocumentBlock]) -> Layout:
     names = {label.id for label in labels.values()}
 
     def finish(found: Requirement) -> Requirement:
+        if is_proposal(path.as_posix()):
+            found = replace(found, status="draft", is_example=True)
         return _in_feature(path, replace(found, is_unstable=found.id in names))
 
     return Layout(list(blocks), labels, True, "it is a requirement of OpenSpec", finish)
@@ -213,7 +217,5 @@ def _in_feature(path: PurePath, requirement: Requirement) -> Requirement:
 
 
 def _feature_of(path: PurePath) -> str:
-    for tool in ("/.kiro/specs/", "/openspec/specs/"):
-        if tool in (folder := path.parent.as_posix()):
-            return folder.rpartition(tool)[2] + "/"
-    return path.parent.name + "/"
+    folder = _FEATURE.match(path.parent.as_posix())
+    return (folder[1] if folder else path.parent.name) + "/"

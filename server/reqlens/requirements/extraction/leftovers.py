@@ -19,7 +19,9 @@ _MOST_SERIES = 50
 _TEXT = ("paragraph", "item", "table")
 # In characters. More is no longer the lead-in to the requirements beside it.
 _LONGEST_LEAD = 500
-_LABELLED_LINE = re.compile(r"^(([A-Z][A-Za-z]{0,3}[- ]?)\d[\d.,]*?)[.:]? [^\Wa-z].*", re.MULTILINE)
+_LABELLED_LINE = re.compile(
+    r"^(([A-Z][A-Za-z]{0,3}(?:[-_][A-Z]{1,12})*[-_ ]?)\d[\d.,]*?)[.:]? [^\Wa-z].*", re.MULTILINE
+)
 # Such as who wrote it, and when.
 _SHORT_FIELD = re.compile(r"[^\n:：]{1,30}[:：].{0,60}")
 
@@ -93,10 +95,15 @@ def report_swallowed(account: Account) -> None:
     ids, above = account.ids, owners(account.blocks, account.labels)
     series = set(map(series_of, ids))
     for position, block in enumerate(account.blocks):
-        is_own_text = block.kind == "paragraph" and above[position] is None
-        for line in _LABELLED_LINE.finditer(block.text) if is_own_text else ():
-            is_own = line[2] in series or is_binding(line[0])
-            if is_own and account.is_read(position) and line[1] not in ids:
+        is_text = block.kind in _TEXT and account.is_read(position) and not block.rows
+        for line in _LABELLED_LINE.finditer(block.text) if is_text else ():
+            # Under a heading with an id, another series counts its steps or its criteria.
+            is_own = line[2] in series or (above[position] is None and is_binding(line[0]))
+            if (
+                is_own
+                and line[1] not in ids
+                and not (position in account.labels and not line.start())
+            ):
                 message = f'"{shorten(line[0], 50)}" is read as part of the requirement above it'
                 place = block.part(*line.span()).line or block.place
                 account.file.report_unread(place, "unread-line", message, line[1], line[1])

@@ -21,6 +21,7 @@ class Purpose(Enum):
     REPEATS = "part of a list of contents, a history or a matrix"
     BACKGROUND = "part of an introduction, a glossary or other background"
     OTHER_ITEMS = "among risks, tests, decisions, plans or open questions"
+    SKIPPED = "in a section that the settings skip"
 
     @property
     def is_aside(self) -> bool:
@@ -37,6 +38,10 @@ class Section(NamedTuple):
     # The starts of the sections that it is in.
     above: tuple[int, ...] = ()
     is_title: bool = False
+    # It is, or is in, a section that says that it holds the functions or the qualities.
+    is_core: bool = False
+    # The settings say what it is for.
+    is_told: bool = False
 
     @property
     def holds_the_functions(self) -> bool:
@@ -56,6 +61,10 @@ _THINGS = lazy(rf"{vocabulary.THINGS}\b")
 _QUALITIES = lazy(vocabulary.QUALITIES)
 _EXPLICIT = lazy(f"{vocabulary.REQUIREMENT}|{vocabulary.STORY}|{vocabulary.USE_CASE}|constraints")
 _DEMANDS = lazy(vocabulary.REQUIREMENT)
+_CORE = lazy(
+    f"{vocabulary.FUNCTION}|{vocabulary.FEATURES}|{vocabulary.STORY}|{vocabulary.USE_CASE}"
+    f"|{vocabulary.QUALITIES}"
+)
 _OPENING = lazy(vocabulary.OPENING)
 _GENERAL = lazy(vocabulary.GENERAL)
 _FILLER = lazy(rf"\b{vocabulary.FILLER}\b\.?")
@@ -70,7 +79,6 @@ _REQUIREMENTS = lazy(
 )
 # Longer than this, a heading is about something of its own.
 _LONGEST_TITLE = 80
-_MOST_STRAY_DEMANDS = 5
 # In characters.
 _LONGEST_ASIDE = 1000
 # In blocks.
@@ -79,23 +87,28 @@ _LONGEST_COVER = 60
 DEEPEST_HEADING = 6
 
 
-def sections_of(blocks: Sequence[DocumentBlock], labelled: Collection[int]) -> list[Section]:
-    """For each block, the innermost section that it is in."""
+def sections_of(
+    blocks: Sequence[DocumentBlock], labelled: Collection[int], told: Mapping[int, Purpose]
+) -> list[Section]:
+    """For each block, the innermost section that it is in. `told` is what the settings say."""
     headings = {n: _bare(block.text) for n, block in enumerate(blocks) if block.kind == "heading"}
     said = {n: purpose_of(blocks[n].text) for n in headings if n not in labelled}
     opening = next((n for n, text in headings.items() if _OPENING.fullmatch(text)), 0)
     if opening <= _LONGEST_COVER:
         cover = (n for n in said if n < opening and blocks[n].depth > DEEPEST_HEADING)
         said |= dict.fromkeys(cover, Purpose.BACKGROUND)
-    sections = _sections(blocks, said, skips_previews=True)
+    sections = _sections(blocks, said, told, skips_previews=True)
     said |= dict.fromkeys(_false_asides(blocks, sections), Purpose.UNKNOWN)
-    sections = _sections(blocks, said, skips_previews=True)
+    sections = _sections(blocks, said, told, skips_previews=True)
     is_settled = labelled or names_its_functions(sections)
-    return sections if is_settled else _sections(blocks, said, skips_previews=False)
+    return sections if is_settled else _sections(blocks, said, told, skips_previews=False)
 
 
 def _sections(
-    blocks: Sequence[DocumentBlock], said: Mapping[int, Purpose], skips_previews: bool
+    blocks: Sequence[DocumentBlock],
+    said: Mapping[int, Purpose],
+    told: Mapping[int, Purpose],
+    skips_previews: bool,
 ) -> list[Section]:
     # Each with the depth of its heading.
     open_sections = [(0, PREFACE)]
@@ -108,26 +121,46 @@ def _sections(
                 open_sections.pop()
             above, name = open_sections[-1][1], _bare(block.text)
             own = Purpose.UNKNOWN if index == title else said.get(index, Purpose.UNKNOWN)
-            is_among = above.purpose is Purpose.REQUIREMENTS
-            is_in_topic = above.own is Purpose.UNKNOWN and above.start not in (-1, title)
-            # Among requirements, "Tasks" are a feature, and a feature's "Overview" is part of it.
-            is_feature = own.is_aside and is_among and _THINGS.match(name)
-            is_detail = own is Purpose.BACKGROUND and is_in_topic and (is_among or uses[name] > 1)
-            # "Functions" in an introduction only previews them, and a checklist only cites them.
-            is_preview = skips_previews and not _EXPLICIT.search(name)
-            if above.purpose is Purpose.OTHER_ITEMS and block.depth <= DEEPEST_HEADING:
-                is_preview = not _FUNCTIONAL.search(name)
-            is_preview &= above.purpose.is_aside and own is Purpose.REQUIREMENTS
-            # The word "functions" or "security" in a part of another chapter says little.
-            is_weak = own is Purpose.REQUIREMENTS and is_in_topic and not _EXPLICIT.search(name)
-            is_preview |= is_weak and above.purpose is Purpose.UNKNOWN
-            own = Purpose.UNKNOWN if is_feature or is_detail or is_preview else own
-            purpose = above.purpose if own is Purpose.UNKNOWN else own
-            path = (*above.above, above.start)
-            section = Section(index, block.text, purpose, own, path, index == title)
+            if not _counts(
+                own, name, above, block.depth > DEEPEST_HEADING, uses[name] > 1, skips_previews
+            ):
+                own = Purpose.UNKNOWN
+            own = told.get(index, own)
+            is_told = index in told or (above.is_told and own in _SPECIFYING)
+            is_core = own is Purpose.REQUIREMENTS and (is_told or bool(_CORE.search(name)))
+            section = Section(
+                index,
+                block.text,
+                above.purpose if own is Purpose.UNKNOWN else own,
+                own,
+                (*above.above, above.start),
+                index == title,
+                is_core or above.is_core,
+                is_told,
+            )
             open_sections.append((block.depth, section))
         sections.append(open_sections[-1][1])
     return sections
+
+
+def _counts(
+    own: Purpose, name: str, above: Section, is_typed: bool, recurs: bool, skips_previews: bool
+) -> bool:
+    """Whether a heading means what it says, where it stands."""
+    is_among = above.purpose is Purpose.REQUIREMENTS
+    is_in_topic = above.own is Purpose.UNKNOWN and above.start >= 0 and not above.is_title
+    if above.purpose is Purpose.SKIPPED:
+        return False
+    if own.is_aside:
+        # Among requirements, "Tasks" are a feature, and a feature's "Overview" is part of it.
+        is_detail = own is Purpose.BACKGROUND and is_in_topic and (is_among or recurs)
+        return not (is_detail or (is_among and _THINGS.match(name)))
+    if above.purpose is Purpose.OTHER_ITEMS:
+        # A checklist only cites them.
+        return bool(_FUNCTIONAL.search(name) or (is_typed and _EXPLICIT.search(name)))
+    # The word "functions" or "security" says little in an introduction or in another chapter.
+    is_weak = skips_previews if above.purpose.is_aside else is_in_topic and not is_among
+    return not is_weak or bool(_EXPLICIT.search(name))
 
 
 def _false_asides(blocks: Sequence[DocumentBlock], sections: Sequence[Section]) -> Iterator[int]:
@@ -138,34 +171,28 @@ def _false_asides(blocks: Sequence[DocumentBlock], sections: Sequence[Section]) 
         if block.kind != "verbatim":
             sizes.update(dict.fromkeys((*section.above, section.start), len(block.text)))
             demands[section.start] += section.purpose.is_aside and is_statement(block.text[:200])
-    siblings: dict[tuple[int, ...], list[Section]] = {}
     for each in dict.fromkeys(sections):
-        siblings.setdefault(each.above, []).append(each)
-    for run in siblings.values():
-        for n, each in enumerate(run):
-            # "Notes" or "Tasks" introduce nothing, and may be a feature like those around them.
-            around = {other.purpose for other in run[max(n - 1, 0) : n + 2 : 2]}
-            is_between = 0 < n < len(run) - 1 and around | {Purpose.REQUIREMENTS} == _SPECIFYING
-            is_vague = each.own.is_aside and _THINGS.match(_bare(each.title))
-            # Nothing says where the text under a typed title ends.
-            is_typed = blocks[each.start].depth > DEEPEST_HEADING
-            is_long = sizes[each.start] > max(_LONGEST_ASIDE, sizes[-1] * 0.4)
-            is_long &= each.own is Purpose.BACKGROUND or (is_typed and each.own.is_aside)
-            if is_long or (is_vague and (is_between or demands[each.start])):
-                yield each.start
-            elif each.purpose is Purpose.BACKGROUND and demands[each.start] > _MOST_STRAY_DEMANDS:
-                yield from (n for n in (*each.above[1:], each.start) if sections[n].own.is_aside)
+        # "Notes" or "Tasks" may be a feature, and so may whatever stands among the functions.
+        is_doubtful = _THINGS.match(_bare(each.title)) or each.is_core
+        is_demanding = bool(is_doubtful and demands[each.start])
+        # Nothing says where the text under a typed title ends.
+        is_open = each.own is Purpose.BACKGROUND or blocks[each.start].depth > DEEPEST_HEADING
+        is_long = is_open and sizes[each.start] > max(_LONGEST_ASIDE, sizes[-1] * 0.4)
+        if each.own.is_aside and (is_long or is_demanding):
+            yield each.start
 
 
 def names_its_functions(sections: Sequence[Section]) -> bool:
     """Whether a section says that it holds them. Else they may stand under any heading."""
     with_text = {each for position, each in enumerate(sections) if position != each.start}
+    sections = list(dict.fromkeys(sections))
     filled = {start for each in with_text for start in (*each.above, each.start)}
     chapters = [s for s in sections if s.above and not (s.is_title or s.purpose.is_aside)]
     chapters = [each for each in chapters if each.start in filled]
     # What comes right after the introduction is the main part.
     is_first = any(_DEMANDS.search(_bare(each.title)) for each in chapters[:1])
-    return is_first or any(each.holds_the_functions for each in set(chapters))
+    is_told = any(each.is_told for each in chapters)
+    return is_first or is_told or any(each.holds_the_functions for each in chapters)
 
 
 def title_position(blocks: Sequence[DocumentBlock]) -> int | None:

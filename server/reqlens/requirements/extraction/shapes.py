@@ -12,13 +12,14 @@ from reqlens.requirements.extraction.typed import TYPED_NUMBER, is_known_field, 
 from reqlens.requirements.patterns import lazy
 from reqlens.requirements.sentences import (
     ends_in_verb,
+    id_from_words,
     is_statement,
     is_wish,
     sentences_of,
     word_count,
 )
 
-_FIELD = lazy(r"[\W\d]{0,9}([^\W\d][\w /()-]{0,30})(?:[:：]|$)")
+_FIELD = lazy(r"[\W\d]{0,9}([^\W\d][\w /()-]{0,30})(?:[:：]|\]?$)")
 _CRITERIA = lazy(vocabulary.CRITERIA)
 _REQUIREMENTS = lazy(rf"(?:\w+ )?{vocabulary.REQUIREMENT}")
 _FLOW = lazy(vocabulary.FLOW)
@@ -35,11 +36,27 @@ class Forms:
     """Finds the parts that fill in a form, by the names of fields that their siblings have too."""
 
     def __init__(self, root: Node) -> None:
-        self._uses = Counter(name for node in (root, *root.below()) for name in set(_fields(node)))
+        parents = [node for node in (root, *root.below()) if node.children]
+        self._fields = {node: _fields(node) for node in parents}
+        self._uses = Counter(name for names in self._fields.values() for name in set(names))
+        self._parents = {child: node for node in parents for child in node.children}
+        self._votes: dict[Node, bool] = {}
 
     def is_form(self, node: Node, is_among: bool) -> bool:
+        """Siblings are cut alike: where most are forms, one with a field of theirs is one too."""
+        parent = self._parents[node]
+        if parent not in self._votes:
+            siblings = [each for each in parent.of_kind(node.kind) if each.children]
+            forms = sum(self._is_form(each, is_among=True) for each in siblings)
+            self._votes[parent] = forms * 2 > len(siblings)
+        is_alike = self._votes[parent] and any(
+            self._uses[n] > 2 for n in self._fields.get(node, ())
+        )
+        return (is_alike and is_among) or self._is_form(node, is_among)
+
+    def _is_form(self, node: Node, is_among: bool) -> bool:
         """Outside the requirements, only a use case or a thing with acceptance criteria is."""
-        names, below = _fields(node), list(node.below())
+        names, below = self._fields.get(node, []), list(node.below())
         shared = [name for name in names if self._uses[name] > 2 or is_known_field(name)]
         known = Counter(_name(each) for each in below if is_known_field(each.text))
         has_several = len(set(shared)) < len(shared) - 1 or max(known.values(), default=0) > 2
@@ -55,6 +72,21 @@ class Forms:
             or (len(names) > len(node.children) / 3 and any(map(_CRITERIA.fullmatch, names)))
         )
 
+    def records(self, parts: Sequence[Node]) -> list[Node]:
+        """Forms without titles: each starts where the name of its first field comes again."""
+        names = [_name(each) if each.kind == "paragraph" else "" for each in parts]
+        uses = Counter(name for name in names if name and not _REQUIREMENTS.fullmatch(name))
+        first = next((name for name in names if uses[name] > 1), "")
+        starts = [n for n, name in enumerate(names) if name == first]
+        shared = [count for count in uses.values() if count > 1]
+        if len(shared) < 2 or starts[0] or not min(shared[:2]) + 1 >= uses[first] == max(shared):
+            return []
+        ends = [*starts[1:], len(parts)]
+        return [
+            parts[start].holding([*parts[start].children, *parts[start + 1 : end]])
+            for start, end in zip(starts, ends, strict=True)
+        ]
+
     def is_one_story(self, section: Node) -> bool:
         parts = (section, *(each for each in section.children if self._uses[_name(each)] > 1))
         told = [
@@ -69,6 +101,14 @@ class Forms:
         uses = [self._uses[_name(each)] for each in section.of_kind("heading")]
         is_prose_only = all(each.kind != "item" for each in section.below())
         return 0 < len(uses) < len(section.children) and min(uses) > 1 and is_prose_only
+
+
+def name_of_record(record: Node) -> str:
+    """From its first value that is more than a number."""
+    values = (each.text[len(_name(each)) :] for each in (record, *record.below()))
+    return id_from_words(
+        next((each for each in values if word_count(each.strip(":]")) > 1), record.text)
+    )
 
 
 def is_name(text: str) -> bool:

@@ -6,8 +6,12 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 
 from reqlens.requirements import vocabulary
-from reqlens.requirements.documents.blocks import BULLET, DocumentBlock, depth_of_title
-from reqlens.requirements.extraction.definitions import is_contents_line
+from reqlens.requirements.documents.blocks import (
+    BULLET,
+    DocumentBlock,
+    depth_of_title,
+    is_contents_line,
+)
 from reqlens.requirements.extraction.outline import DEEPEST_HEADING, Purpose, purpose_of
 from reqlens.requirements.patterns import lazy
 from reqlens.requirements.sentences import ends_in_verb, is_statement, is_story, is_wish, word_count
@@ -20,6 +24,7 @@ _OTHER_FIELD = lazy(
     rf"\W*(?:{vocabulary.CRITERIA}|{vocabulary.DETAIL_FIELD}|{vocabulary.TEXT_NAME}){_FIELD_END}"
 )
 _TITLE = lazy(r"[^\n]{2,80}(?<![.,;!?。，；])")
+_FIELD_VALUE = lazy(r"(?<=:) \D{1,80}$")
 _MOST_TITLE_WORDS = 9
 _UNNUMBERED = 2 * DEEPEST_HEADING + 1
 
@@ -56,7 +61,7 @@ def split_lines(block: DocumentBlock) -> Iterator[DocumentBlock]:
 
 def outlined(blocks: Sequence[DocumentBlock], labelled: Container[int]) -> list[DocumentBlock]:
     """The same blocks in the same places, as the kinds that they were meant to be."""
-    uses = Counter(block.text for block in blocks)
+    uses = Counter(_FIELD_VALUE.sub("", block.text) for block in blocks)
     found: list[DocumentBlock] = []
     # The shape of the marker of each typed list that we are in.
     shapes: list[str] = []
@@ -64,7 +69,7 @@ def outlined(blocks: Sequence[DocumentBlock], labelled: Container[int]) -> list[
         if position in labelled:
             shapes = []
         # What recurs names a field, and no section.
-        elif depth := _title_depth(blocks, position, uses[block.text] > 1):
+        elif depth := _title_depth(blocks, position, uses[_FIELD_VALUE.sub("", block.text)] > 1):
             block, shapes = block._replace(kind="heading", depth=depth), []
         elif block.kind == "paragraph" and (
             marker := TYPED_NUMBER.match(block.text) or BULLET.match(block.text)
@@ -109,7 +114,12 @@ def _title_depth(blocks: Sequence[DocumentBlock], position: int, recurs: bool) -
     text, below = block.text, blocks[position + 1]
     above = blocks[position - 1] if position else DocumentBlock("heading", "")
     purpose = purpose_of(text)
-    if is_known_field(text) or recurs:
+    # A list goes on under it.
+    if (
+        is_known_field(text)
+        or recurs
+        or (below.depth > block.depth + 1 and below.kind == "item" == above.kind)
+    ):
         return 0
     is_known = (purpose.is_aside and (text[-1] != ":" or block.style == "bold")) or (
         purpose is Purpose.REQUIREMENTS and word_count(text) < 5

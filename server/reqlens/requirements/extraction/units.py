@@ -1,4 +1,7 @@
-"""Cuts what has no ids into requirements, from the chapters down to the sentences."""
+"""Cuts what has no ids into requirements, from the chapters down to the sentences.
+
+Each part is one requirement with all that is under it, or only leads up to those under it.
+"""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -20,6 +23,7 @@ from reqlens.requirements.sentences import (
     is_demand,
     is_statement,
     is_story,
+    is_wish,
     sentence_spans,
     sentences_of,
     word_count,
@@ -34,6 +38,7 @@ _NAMED_KIND = lazy(
     rf"[\W\d]*(?:{vocabulary.USE_CASE}|{vocabulary.STORY}|{vocabulary.REQUIREMENT}|story) ?:."
 )
 _TICK_BOX = lazy(r"^\[[ xX]?\] +")
+_BODY = "paragraph", "item", "table", "verbatim"
 
 
 class Unit(NamedTuple):
@@ -49,7 +54,10 @@ class Cutter:
         """With `is_expected`, a document with no section for its functions is all about them."""
         self._account = account
         self._tables = tables
+        self._unit_name = account.file.choices.unit
+        sections = list(dict.fromkeys(account.sections))
         self._is_all = is_expected and not names_its_functions(account.sections)
+        self._has_core = any(each.is_core and each.holds_the_functions for each in sections)
         self._with_ids = account.sections_with_requirements()
         self._root = tree_of(account.content(only_free=True))
         self._forms = shapes.Forms(self._root)
@@ -65,14 +73,39 @@ class Cutter:
             self._account.blocks[s.position] is s.block for s in subsections
         )
         is_among = section.purpose is Purpose.REQUIREMENTS or (self._is_all and not is_preface)
+        body = node.of_kind(*_BODY)
+        if self._has_core and not section.is_core:
+            # Beside the functions, "interface requirements" and the like mostly describe a design.
+            has_list = any(each.kind == "item" or each.of_kind("item") for each in body)
+            is_prose = all(each.kind == "paragraph" and not each.children for each in body)
+            is_among &= has_list or (is_prose and section.own is Purpose.REQUIREMENTS)
         has_title = not is_top and node.position in self._account.free
         if not section.purpose.is_aside:
-            if has_title and (whole := self._as_one(node, is_among)):
+            if self._unit_name != "auto":
+                yield from self._as_told(node.holding(body), has_title, is_among)
+            elif has_title and (whole := self._as_one(node, is_among)):
                 yield whole
                 return
-            yield from self._in_body(node, has_title, is_among)
+            else:
+                yield from self._in_body(node.holding(body), has_title, is_among, bool(subsections))
         for child in subsections:
             yield from self._in_section(child)
+
+    def _as_told(self, section: Node, has_title: bool, is_among: bool) -> Iterator[Unit]:
+        if self._unit_name == "sections" and has_title:
+            if is_among and section.children:
+                yield self._unit(section, DESCRIBED, slug(section.text))
+            return
+        for each in section.children:
+            if self._unit_name == "statements":
+                yield from (u for u in self._in_part(each, section) if u.reason == DEMAND)
+            elif is_among and each.kind == "table":
+                yield from self._in_part(each, section)
+            elif is_among and each.kind == "paragraph" and each.of_kind("item"):
+                self._account.leads.add(each.position)
+                yield from (self._unit(item, LISTED) for item in each.children)
+            elif is_among:
+                yield self._unit(each, LISTED)
 
     def _as_one(self, node: Node, is_among: bool) -> Unit | None:
         """The section with all its subsections, if it is one requirement."""
@@ -92,26 +125,37 @@ class Cutter:
         is_one = forms.has_only_details(node) or (is_leaf and shapes.lists_parts(node))
         return self._unit(node, DESCRIBED, slug(text)) if is_among and is_one else None
 
-    def _in_body(self, node: Node, has_title: bool, is_among: bool) -> list[Unit]:
-        body = node.of_kind("paragraph", "item", "table", "verbatim")
+    def _in_body(self, node: Node, has_title: bool, is_among: bool, has_more: bool) -> list[Unit]:
+        body = node.children
+        if is_among and (records := self._forms.records(body)):
+            return [self._unit(each, TITLED, shapes.name_of_record(each)) for each in records]
         parts = (unit for each in body for unit in self._in_part(each, node))
         found = list(self._in_list(node) if ends_in_verb(node.text) else parts)
         demands = [each for each in found if each.reason in (DEMAND, TITLED)]
         listed = [each for each in found if each.reason == LISTED]
         if not is_among:
-            return demands + listed * (len(demands) > len(listed))
-        if not (demands or listed) and node.of_kind("heading") and shapes.are_leads(body):
+            return demands
+        if not (demands or listed) and has_more and shapes.are_leads(body):
             self._account.leads.update(each.position for each in body)
             return []
-        if not has_title:
-            # A few words around the list that a whole document is are none of it.
-            return found if len(found) > max(1, 1.5 * len(demands + listed)) else demands + listed
-        kinds = [self._account.outline[each.positions[0]].kind for each in demands]
+        entries = [each for each in demands + listed if self._kind_of(each) != "paragraph"]
+        if len(entries) * 2 > len(found):
+            # The few words around a list are about it.
+            remarks = [each for each in found if each.reason == DESCRIBED and self._is_remark(each)]
+            self._account.leads.update(each.positions[0] for each in remarks)
+            return [each for each in found if each not in remarks]
         is_listing = len(body) > 1 and self._account.sections[node.position].holds_the_functions
-        is_listing |= bool(listed) or kinds not in ([], ["paragraph"]) or shapes.are_entries(body)
-        if is_listing or not found:
-            return found
-        return [self._unit(node.holding(body), DEMAND if demands else DESCRIBED, slug(node.text))]
+        is_listing |= bool(entries) or len(demands) > 1 or shapes.are_entries(body)
+        if is_listing or not (found and has_title):
+            return found if has_title or len(found) > 1 else demands
+        return [self._unit(node, DEMAND if demands else DESCRIBED, slug(node.text))]
+
+    def _kind_of(self, unit: Unit) -> str:
+        return self._account.outline[unit.positions[0]].kind
+
+    def _is_remark(self, unit: Unit) -> bool:
+        is_line = len(unit.positions) == 1 and self._kind_of(unit) == "paragraph"
+        return is_line and not is_wish(unit.requirement.text)
 
     def _in_part(self, node: Node, section: Node) -> Iterator[Unit]:
         """A table, an item, or a paragraph with the list or the table after it."""
@@ -119,6 +163,8 @@ class Cutter:
             yield from self._rows(node, section) or [self._unit(node, DESCRIBED)]
         elif node.kind == "item":
             yield from self._in_item(node)
+        elif not node.children and node.text.endswith(":") and not is_demand(node.text):
+            self._account.leads.add(node.position)
         elif node.kind == "paragraph":
             rows = [unit for each in node.children for unit in self._rows(each, section)]
             if not (rows or shapes.is_group(node)):
@@ -151,10 +197,13 @@ class Cutter:
 
     def _in_item(self, node: Node) -> Iterator[Unit]:
         text, items = node.text, node.of_kind("item")
+        if not node.children:
+            yield self._unit(node, DEMAND if is_demand(text) else LISTED)
+            return
         has_demands = sum(is_statement(each.text) for each in items) * 2 > len(items)
         is_lead = shapes.is_name(text) or ends_in_verb(text) or (has_demands and text[-1] == ":")
-        if node.children and self._forms.is_form(node, is_among=True):
-            yield self._unit(node, TITLED if self._forms.is_form(node, is_among=False) else LISTED)
+        if self._forms.is_form(node, is_among=True):
+            yield self._unit(node, LISTED)
         elif is_lead and items == node.children and shapes.is_group(node):
             self._account.leads.add(node.position)
             yield from self._in_list(node)

@@ -10,12 +10,12 @@ from reqlens.requirements.documents.blocks import DocumentBlock, text_of
 from reqlens.requirements.extraction.account import Account
 from reqlens.requirements.extraction.document_tables import ReadTable
 from reqlens.requirements.extraction.leftovers import report_sections
-from reqlens.requirements.extraction.outline import Section, purpose_of, title_position
+from reqlens.requirements.extraction.outline import Purpose, Section, purpose_of, title_position
 from reqlens.requirements.extraction.units import DEMAND, TITLED, Cutter, Unit
 from reqlens.requirements.file import Expectation, NoRequirementsError, unread_statement
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.patterns import lazy
-from reqlens.requirements.sentences import is_binding, is_statement, is_story, with_distinct_ids
+from reqlens.requirements.sentences import is_binding, is_statement, with_distinct_ids
 from reqlens.requirements.vocabulary import fold
 
 # Many projects have a page called "Requirements" on what to install first.
@@ -28,10 +28,9 @@ _FUNCTIONS = lazy(
     f"fun[ck][ct]?ional|fonctionn|{vocabulary.STORY}|{vocabulary.USE_CASE}|{vocabulary.FEATURES}"
     rf"|\b{vocabulary.SPECIFICATION}\b"
 )
+_BY_THEIR_NAMES = Purpose.BACKGROUND, Purpose.OTHER_ITEMS
 # So many demands or list items can stand in any text.
 _FEW = 3
-# In characters. More is probably several requirements.
-_LONGEST = 1000
 
 
 def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_template: bool) -> None:
@@ -39,11 +38,17 @@ def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_templ
     file, count = account.file, len(account.found)
     if count and not account.free:
         return
-    is_expected = not count and (file.expectation.is_high or _is_mostly_lists(account.blocks))
-    stated = Cutter(account, tables, is_expected).units()
+    is_told = file.choices.unit != "auto"
+    is_expected = file.expectation.is_high or is_told or _is_mostly_lists(account.blocks)
+    stated = Cutter(account, tables, is_expected and not count).units()
+    is_told |= not count and bool(file.choices.sections)
+    told = [each for each in stated if is_told or account.sections[each.positions[0]].is_told]
     demands = [each for each in stated if each.reason == DEMAND]
     is_template = count > 0 and (is_template or file.expectation.is_doubtful)
-    if is_template:
+    if told:
+        _add(account, told)
+        _report(account, demands)
+    elif is_template:
         _report(account, demands)
     elif count and len(demands) <= max(count, _FEW) and len(stated) <= _FEW * max(count, _FEW):
         _report(account, stated)
@@ -54,23 +59,26 @@ def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_templ
         raise NoRequirementsError(cause, is_harmless=any(block.line for block in account.blocks))
     elif is_expected or demands or any(each.reason == TITLED for each in stated):
         _add(account, stated)
-    if account.found:
+    if account.found and file.choices.unit != "statements":
         report_sections(account, is_template)
 
 
 def _note_guess(account: Account, stated: Sequence[Unit]) -> None:
-    """Whoever names the file has looked at it. Discovery has to say when it is not sure."""
-    file = account.file
-    texts = (each.requirement.text for each in stated if each.reason != DEMAND)
-    guesses = [len(text) for text in texts if not is_story(text)]
-    are_many = len(guesses) >= max(_FEW, len(stated) / 10) or max(guesses, default=0) > _LONGEST
-    is_named = file.is_in_named_folder or file.expectation is Expectation.NAMED
-    if are_many and not is_named:
-        message = (
-            f"{len(guesses)} of its list items and sections have no id, and are guessed to be "
-            "requirements; check them with `requirements --explain`, then name it in reqlens.toml"
+    """Only a demand that stands alone says by itself where it starts and ends."""
+    guesses = [
+        each
+        for each in stated
+        if each.reason != DEMAND
+        or each.positions[1:]
+        or not is_statement(account.blocks[each.positions[0]].text)
+    ]
+    # Nor does a heading prove that the demands under it are none.
+    hidden = (n for n in account.free if account.sections[n].purpose in _BY_THEIR_NAMES)
+    if guesses or any(is_binding(account.blocks[n].text) for n in hidden):
+        account.file.report_guess(
+            f"its requirements without ids ({len(stated)}) are guessed from its layout",
+            "add --unit, --section or --skip to that",
         )
-        file.report(None, "guessed-requirements", message, "warning")
 
 
 def _is_mostly_lists(blocks: Sequence[DocumentBlock]) -> bool:

@@ -18,7 +18,7 @@ from reqlens.requirements.headers import (
 from reqlens.requirements.limits import MAX_FILE_BYTES, UnreadableError
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.rows import TableRow
-from reqlens.requirements.tables import read_rows
+from reqlens.requirements.tables import read_sheet
 
 _SEPARATORS = ",;\t|"
 # Excel's way to name the separator.
@@ -40,7 +40,7 @@ def read(file: RequirementFile) -> list[Requirement]:
     if found and (
         layout := find_layout(file, [r for r in _checked_rows(file, found) if r.is_filled])
     ):
-        return read_rows(file, layout)
+        return read_sheet(file, layout)
     seen = [
         row
         for separator in _separators(file.text, named)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping
 from io import BytesIO
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ def load_sheets(file: RequirementFile) -> list[Sheet]:
         check_office_parts(archive)
         check_sheet_sizes(archive)
         ods = archive.read(_ODS_CONTENT) if _ODS_CONTENT in archive.namelist() else None
-        formatted = set(formatted_in_ods(ods) if ods else formatted_in_excel(archive))
+        formatted = dict(formatted_in_ods(ods) if ods else formatted_in_excel(archive))
     try:
         return list(_sheets(CalamineWorkbook.from_filelike(BytesIO(file.data)), ods, formatted))
     except BaseException as error:
@@ -49,7 +49,7 @@ def load_sheets(file: RequirementFile) -> list[Sheet]:
 
 
 def _sheets(
-    book: CalamineWorkbook, ods: bytes | None, formatted: Set[Number] | None
+    book: CalamineWorkbook, ods: bytes | None, formatted: Mapping[Number, str] | None
 ) -> Iterator[Sheet]:
     """`formatted` is None where any number may be."""
     # The library knows the merged cells of Excel's formats only.
@@ -77,7 +77,7 @@ def _ods_heights(xml: bytes) -> list[_Heights]:
 
 
 def _rows(
-    sheet: CalamineSheet, heights: _Heights, formatted: Set[Number] | None
+    sheet: CalamineSheet, heights: _Heights, formatted: Mapping[Number, str] | None
 ) -> Iterator[TableRow]:
     top, left = sheet.start or (0, 0)
     merged = MergedCells()
@@ -85,13 +85,17 @@ def _rows(
         if values.count("") < len(values):
             starting = {column - left: height for column, height in heights[number].items()}
             row = merged.fill(number, [_as_text(value) for value in values], starting)
-            doubtful = [
-                index
+            numbers = {
+                index: (number + 1, left + index + 1, value)
                 for index, value in enumerate(values)
                 if type(value) in (int, float)
-                and (formatted is None or (number + 1, left + index + 1, value) in formatted)
-            ]
-            yield row._replace(place=f"sheet {sheet.name}, row {number + 1}", formatted=doubtful)
+            }
+            shown = {
+                index: formatted[cell] if formatted else ""
+                for index, cell in numbers.items()
+                if formatted is None or cell in formatted
+            }
+            yield row._replace(place=f"sheet {sheet.name}, row {number + 1}", shown=shown)
 
 
 def _as_text(value: object) -> str:

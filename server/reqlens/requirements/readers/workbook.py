@@ -16,7 +16,7 @@ from reqlens.requirements.headers import (
 from reqlens.requirements.ids import IdFinder, says_requirement
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.readers.sheets import Sheet, load_sheets
-from reqlens.requirements.tables import read_rows
+from reqlens.requirements.tables import read_sheet
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d:\d\d:\d\d")
 
@@ -29,7 +29,7 @@ def read(file: RequirementFile) -> list[Requirement]:
         names = ", ".join(sheet.name for sheet in sheets)
         raise NoRequirementsError(f"`sheet` under [reading] names none of its sheets: {names}")
     tables = [_named(file, sheet) for sheet in chosen] or _choose(file, sheets)
-    requirements = [requirement for table in tables for requirement in read_rows(file, table)]
+    requirements = [requirement for table in tables for requirement in read_sheet(file, table)]
     for requirement in requirements:
         if _DATE.fullmatch(requirement.id):
             message = f"the id {requirement.id} was turned into a date; format its column as text"
@@ -41,7 +41,7 @@ def read(file: RequirementFile) -> list[Requirement]:
 
 def _report_formatted_ids(file: RequirementFile, table: TableLayout) -> None:
     column = table.columns.id
-    if rows := [row for row in table.body if column and column[0] in row.formatted]:
+    if rows := [row for row in table.body if column and row.shown.get(column[0]) == ""]:
         message = (
             f"the id is read as the number {rows[0].cell(column)}, but a number format may show it "
             f"otherwise ({count(len(rows), 'such id')} in this sheet); enter ids as text"
