@@ -42,11 +42,11 @@ class Account:
 
     def _told(self) -> dict[int, Purpose]:
         """What the settings say of its sections, by the positions of their headings."""
-        choices, told = self.file.choices, {}
+        choices = self.file.choices
+        told: dict[int, Purpose] = {}
         named = dict.fromkeys(as_names(choices.sections), Purpose.REQUIREMENTS)
-        for title, purpose in (
-            named | dict.fromkeys(as_names(choices.skip_sections), Purpose.SKIPPED)
-        ).items():
+        named |= dict.fromkeys(as_names(choices.skip_sections), Purpose.SKIPPED)
+        for title, purpose in named.items():
             headings = (n for n, block in enumerate(self.outline) if block.kind == "heading")
             starts = [n for n in headings if slug(self.outline[n].text) == slug(title)]
             told |= dict.fromkeys(starts, purpose)

@@ -88,7 +88,7 @@ def _rows(
             numbers = {
                 index: (number + 1, left + index + 1, value)
                 for index, value in enumerate(values)
-                if type(value) in (int, float)
+                if isinstance(value, int | float) and not isinstance(value, bool)
             }
             shown = {
                 index: formatted[cell] if formatted else ""
