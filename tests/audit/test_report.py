@@ -260,6 +260,14 @@ def test_paper_has_everything_and_names_a_filter(crowded):
     assert "FilteredbyFailed,search“pins”:1of2rows" in printed(crowded)
 
 
+def test_a_failing_head_counts_the_baseline_too(bank, show):
+    bank.confirm("REQ-1", "Bank#lock")
+    bank.check("write")
+    bank.edit("src/Bank.java", ">= 5", "> 5")
+    head = show(bank, "--no-suggestions").inner_text("#notices")
+    assert "fails, with 1 finding, beside 1 finding in the baseline." in head
+
+
 def test_failures_are_never_out_of_sight(crowded):
     assert rows(crowded)[1][5].startswith(f"Failed T#{LONG}6")
     assert "2 test failures, of which 1 matched no test" in crowded.inner_text("#notices")

@@ -95,7 +95,7 @@ def test_a_bound_property_that_the_code_does_not_read(project, code):
 def test_the_change_is_named_and_shown(project):
     path = RESOURCES + "application.yml"
     project.write(path, "loan:\n  max-days: 14\n")
-    link(project)
+    link(project, READS.replace("max-days", "maxDays"))
     project.commit()
     project.edit(path, "14", "99")
     assert project.complaints() == [

@@ -178,3 +178,8 @@ def test_a_proposal_clears_no_suspicion_and_overrules_nobody(linked):
     assert linked.links() == ["REQ-1 Bank#lock(int) suspect code"]
     with pytest.raises(InputError, match="was rejected by Ada"):
         propose(linked.sources(), "Robo", [Wish("REQ-1", "confirmed", "Yes", "Bank#rate")])
+
+
+def test_a_pass_names_the_violations_that_the_baseline_accepts(linked):
+    assess(linked, "REQ-1", "violated")
+    assert linked.check("write").summary.endswith("1 gap, among them the violation of REQ-1.")

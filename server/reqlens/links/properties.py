@@ -46,8 +46,10 @@ class Configuration:
         for key, user in waiting:
             if canonical(key) in reads:
                 continue
-            reads[canonical(key)] = Read(key, user, self._values_of(key))
-            for each in (one for path in self._files for one in self._setting(path, key)):
+            settings = [each for path in self._files for each in self._setting(path, key)]
+            spelt = next((each.written for each in settings if each.key == canonical(key)), key)
+            reads[canonical(key)] = Read(spelt, user, self._values_of(key))
+            for each in settings:
                 if each.key != ANY_KEY:
                     waiting += ((inner, user) for inner in placeholders(each.value))
                     waiting += [(ACTIVE_PROFILES, user)] if each.profile else []

@@ -20,12 +20,12 @@ function drawHead() {
     findings.get(status),
   );
   const gate = sentence("`reqlens check` ");
-  let verdict = notice("good", gate, "passes", accepted && [
-    ", with ",
-    to("findings", `${counted(accepted.length, "finding")} in the baseline`),
-  ]);
+  const baseline = (word) =>
+    accepted && [word, to("findings", `${counted(accepted.length, "finding")} in the baseline`)];
+  let verdict = notice("good", gate, "passes", baseline(", with "));
   if (failed) {
-    verdict = notice("bad", gate, "fails, with ", to("findings", counted(failed.length, "finding")));
+    const findings = to("findings", counted(failed.length, "finding"));
+    verdict = notice("bad", gate, "fails, with ", findings, baseline(", beside "));
   }
   const unasked = Object.keys(OPTIONAL_RULES).filter((rule) => data.rules_off.includes(rule));
   const gaps = new Intl.ListFormat("en", { type: "disjunction" });

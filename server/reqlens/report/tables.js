@@ -110,7 +110,7 @@ function evidenceCell(item, verifies, view) {
 function itemCell(item, { id, open, whole }) {
   const heading = [element("b", {}, item.id), " ", item.title || (!whole && start(item.text))];
   const body = () => [
-    item.text && element("p", { className: "prose" }, item.text),
+    item.text && element("p", { className: item.text.length > 600 ? "prose long" : "prose" }, item.text),
     item.parents.length > 0 && small("Refines ", joined(item.parents.map(requirementLink))),
     small(item.place, item.revision !== null && `, revision ${item.revision}`, item.status && ` (${item.status})`),
     item.reviewed && small(`Reviewed ${item.reviewed}`),

@@ -70,7 +70,8 @@ def check(sources: Sources, rules: CheckSettings, use: BaselineUse = "read") -> 
     if not rules.require_levels:
         notices += _level_notices(sources)
     failures = [each for each in found if not is_accepted(each, baseline)]
-    return GateResult(failures, notices, _summary(failures, len(found) - len(failures), sources))
+    accepted = [each for each in found if is_accepted(each, baseline)]
+    return GateResult(failures, notices, _summary(failures, accepted, sources))
 
 
 def obstacles(sources: Sources) -> list[str]:
@@ -163,7 +164,7 @@ def _level_notices(sources: Sources) -> Iterator[str]:
             yield f"{lack} {number}: {some_of(found)}; --require-levels fails on such"
 
 
-def _summary(failures: list[Finding], accepted: int, sources: Sources) -> str:
+def _summary(failures: list[Finding], accepted: list[Finding], sources: Sources) -> str:
     evidence = sources.evidence
     scope = (
         f"Checked {count(len(sources.requirements.requirements), 'requirement')}, "
@@ -173,7 +174,9 @@ def _summary(failures: list[Finding], accepted: int, sources: Sources) -> str:
     waived = Counter(each.verdict for each in evidence.assessments.values() if each.waives)
     scope += "".join(f"; {number:,} {VERDICTS[name]}" for name, number in sorted(waived.items()))
     if accepted:
-        scope += f"; the baseline accepts {count(accepted, 'gap')}"
+        scope += f"; the baseline accepts {count(len(accepted), 'gap')}"
+    if violated := [each.requirement for each in accepted if each.code == "violated"]:
+        scope += f", among them the violation of {some_of(violated)}"
     if not failures:
         return f"Passed. {scope}."
     by_rule = Counter(each.code for each in failures)
