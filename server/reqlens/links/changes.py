@@ -15,7 +15,7 @@ from reqlens.code.java.anatomy import CONTENTS, Anatomy, Member
 from reqlens.code.loader import is_java
 from reqlens.links.families import ANY_USER, Families
 from reqlens.links.files import JavaPaths
-from reqlens.links.imports import Imports
+from reqlens.links.imports import Imports, declares
 from reqlens.links.properties import Configuration
 from reqlens.links.reach import Reach, Reached, ReachedFile, properties_of
 
@@ -105,7 +105,6 @@ class Comparer:
         self._digest_of = cache(partial(_digest_of, codebase))
         self._families = Families(codebase, self._digest_of)
         self._configuration = Configuration(codebase)
-        self._hidden: dict[tuple[str, str, str], list[str]] = {}
 
     def changes(self, reach: Reach, end: CodeEnd) -> tuple[Change, ...]:
         """`end` is where the linked code is now."""
@@ -120,20 +119,9 @@ class Comparer:
 
     def _of_hidden_types(self, reach: Reach, end: CodeEnd) -> Iterator[Change]:
         for file in filter(_UNIMPORTED, reach):
-            path = end.path if file is reach[0] else self._where(file.path, end)
-            if (key := (file.unimported, path, file.digest)) not in self._hidden:
-                self._hidden[key] = self._hidden_in(*key) if path else []
-            for name in self._hidden[key]:
-                yield Change(path, name, "hidden", (reach[0].members[0].name,))
-
-    def _hidden_in(self, unimported: str, path: str, digest: str) -> list[str]:
-        is_changed = digest != self._digest_of(path)
-        # Few changed files come to declare one, and the editor asks at every keystroke.
-        declaration = rf"(?:class|interface|enum|record)\s+(?:{unimported.replace(' ', '|')})\b"
-        may_declare = is_changed and re.search(declaration, self._codebase.texts.read(path))
-        return self._imports.hidden(
-            unimported, path, self._code.file(path) if may_declare else None
-        )
+            if path := end.path if file is reach[0] else self._where(file.path, end):
+                for name in self._imports.hidden(file.unimported, path):
+                    yield Change(path, name, "hidden", (reach[0].members[0].name,))
 
     def _newcomers(self, reach: Reach, end: CodeEnd) -> list[Change]:
         renamed = _renaming(reach, end)
@@ -202,7 +190,7 @@ class Comparer:
                 continue
             for reached, name, how in found:
                 way = _way_to(reached, members)
-                if how == "imported":
+                if how in ("imported", "hidden"):
                     way = way or (reached.name,)
                 changes.append(Change(path or recorded.path, name, how, way))
         return tuple(sorted(changes, key=lambda each: (each.how == "gone", len(each.way))))
@@ -227,7 +215,9 @@ class Comparer:
         changed = {each for each, _, _ in found}
         shapes = (self._code.shape(member) for each, member in today.items() if each not in changed)
         names = self._imports.changed(recorded.imports, file, shapes, reached)
-        return found + [(recorded.members[0], name, "imported") for name in names]
+        found += [(recorded.members[0], name, "imported") for name in names]
+        nested = (name for name in recorded.unimported.split() if declares(file, name))
+        return found + [(recorded.members[0], name, "hidden") for name in nested]
 
     def _counterparts(
         self, recorded: ReachedFile, file: Anatomy, linked: Member | None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence, Set
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from reqlens.code.codebase import Codebase
@@ -37,26 +38,35 @@ class Imports:
         return tuple(
             name
             for name in names
-            if not self.in_package(file.path, name) and not _declares(file, name)
+            if not self.hidden(name, file.path) and not declares(file, name)
             if not any(_folder(e).endswith(folders) for e in self._paths.namesakes(f"{name}.java"))
         )
 
-    def hidden(self, unimported: str, path: str, file: Anatomy | None) -> list[str]:
-        """Those of these that now mean a type of the project. `file` is given if it has changed."""
+    def hidden(self, names: str, path: str) -> list[str]:
+        """Those of these, joined by spaces, for which the file's package has a file that it sees."""
+        package = self._packages.get(_package_folder(path.rpartition("/")[0]), {})
+        if package.keys().isdisjoint(names.split()):
+            return []
+        is_test = self._codebase.is_test
         return [
             name
-            for name in unimported.split()
-            if self.in_package(path, name) or (file and _declares(file, name))
+            for name in names.split()
+            if any(is_test(path) or not is_test(each) for each in package.get(name, ()))
         ]
 
-    def in_package(self, path: str, name: str) -> bool:
-        """Whether a file of that name is beside this one, in any source root that it sees."""
-        namesakes = self._paths.namesakes(f"{name}.java")
-        return any(
-            _package_folder(each) == _package_folder(path)
-            and (self._codebase.is_test(path) or not self._codebase.is_test(each))
-            for each in namesakes
-        )
+    @cached_property
+    def _packages(self) -> dict[str, dict[str, list[str]]]:
+        """The paths of each package's files, by their names."""
+        paths = self._codebase.java_paths
+
+        def grouped() -> dict[str, dict[str, list[str]]]:
+            found: dict[str, dict[str, list[str]]] = {}
+            for path in paths:
+                folder, _, name = path.removesuffix(".java").rpartition("/")
+                found.setdefault(_package_folder(folder), {}).setdefault(name, []).append(path)
+            return found
+
+        return self._codebase.texts.remember(("packages",), paths, grouped)
 
     def changed(
         self, recorded: Sequence[str], file: Anatomy, shapes: Iterable[Shape], reached: Set[str]
@@ -105,11 +115,13 @@ def _folder(path: str) -> str:
     return f"/{path}".rpartition("/")[0] + "/"
 
 
-def _package_folder(path: str) -> str:
-    return _SOURCE_ROOT.sub("/", _folder(path))
+@lru_cache(maxsize=1 << 14)
+def _package_folder(folder: str) -> str:
+    """The same in every module and source root."""
+    return _SOURCE_ROOT.sub("/", f"/{folder}/")
 
 
-def _declares(file: Anatomy, name: str) -> bool:
+def declares(file: Anatomy, name: str) -> bool:
     return any(name in each.nested for each in file.types.values())
 
 
