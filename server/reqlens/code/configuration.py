@@ -25,6 +25,7 @@ _PLACEHOLDER = re.compile(r"\$\{\s*([\w.\-\[\]]+)")
 _MAVEN_VALUE = re.compile(r"(?<=[:-] )@[\w.-]+@")
 # Aliases can make a short file endless.
 _MOST_NODES = 100_000
+_MOST_PARTS = 30
 
 
 class Property(NamedTuple):
@@ -71,7 +72,7 @@ def read_properties(path: str, text: str) -> Properties:
             # Quarkus writes `%prod.key`.
             of_key, _, key = key.partition(".") if key.startswith("%") else ("", "", key)
             one = Property(canonical(key), value, line, of_file + of_document + of_key, key)
-            parts = one.key.split(".")
+            parts = one.key.split(".", _MOST_PARTS)
             for length in range(1, len(parts) + 1):
                 found.setdefault(".".join(parts[:length]), []).append(one)
     return found
@@ -112,5 +113,7 @@ def _flattened(node: "yaml.Node", key: str, line: int) -> Iterator[Property]:
             yield from _flattened(item, f"{key}[{number}]", line)
             continue
         name, value = item
+        if not isinstance(name.value, str):
+            raise ValueError("a key is not text")
         below = key if name.value == "<<" else f"{key}.{name.value}".removeprefix(".")
         yield from _flattened(value, below, name.start_mark.line + 1)

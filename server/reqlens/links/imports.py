@@ -43,7 +43,7 @@ class Imports:
         )
 
     def hidden(self, names: str, path: str) -> list[str]:
-        """Those of these, joined by spaces, for which the file's package has a file that it sees."""
+        """Those of these, joined by spaces, that name a file in this one's package."""
         package = self._packages.get(_package_folder(path.rpartition("/")[0]), {})
         if package.keys().isdisjoint(names.split()):
             return []
