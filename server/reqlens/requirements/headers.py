@@ -35,9 +35,9 @@ def find_layout(
     file: RequirementFile,
     rows: Sequence[TableRow],
     most_rows: int = HEADER_SEARCH_ROWS,
-    takes_any_listing: bool = False,
+    will_do: Callable[[TableColumns], object] = lambda _: False,
 ) -> TableLayout | None:
-    """`rows` are the filled ones. With `takes_any_listing`, names and descriptions will do."""
+    """`rows` are the filled ones. `will_do` accepts columns that say nothing of requirements."""
     finder = IdFinder(file.settings.id_pattern)
     layouts = [
         TableLayout(row, find_columns(row.cells, file.settings.columns), rows[n + 1 :])
@@ -63,7 +63,7 @@ def find_layout(
         if widths and len(cells) * 2 > max(widths) and max(map(len, cells)) <= _LONGEST_NAME:
             columns = (layout := _by_content(file, layout, finder)).columns
             is_likely = columns.holds_requirements and (columns.title or columns.text)
-            if columns.are_enough or is_likely or (takes_any_listing and columns.is_titled):
+            if columns.are_enough or is_likely or will_do(columns):
                 return layout
     return None
 

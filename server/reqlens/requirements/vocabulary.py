@@ -107,7 +107,7 @@ BACKGROUND = _folded("""
     reading suggestions, stakeholders?, actors?, personas?, (?:user )?(?:roles|classes), users,
     user characteristics, key entities, clarifications, edge cases, notes?, notices?, copyright,
     copyright notice, licen[sc]e, acknowledge?ments, authors?, approvals?, sign off, conclusions?,
-    status of this memo, problem statement, goals, objectives?, task definition, tools,
+    status of this memo, problem statement, goals?, objectives?, task definition, tools,
     technolog\\w+(?: stack| used)?, tech stack, team(?: members)?, data (?:dictionary|model),
     [\\w\\s-]*(?:diagrams?|architecture|mock ups?), diagramas?.*, \\w*diagramme?,
     overall description, (?:document|version) (?:info\\w*|control), operating environment,
@@ -128,16 +128,22 @@ OTHER_ITEMS = _folded("""
     risks?, hazards?, assumptions?, dependencies, abhängigkeiten,
     dependências, dépendances, (?:open )?(?:questions|issues|points|items),
     (?:design |architectur(?:e|al) )?decisions?(?: records| log)?, alternatives(?: considered)?,
-    (?:acceptance )?test(?:s|ing| cases| plan| scenarios), tasks, milestones, timeline, roadmap,
+    (?:acceptance )?test(?:s|ing| cases| plan| scenarios), tasks, milestones, timeline,
     next steps, .*checklist, quick guidelines, execution (?:flow|status),
-    out of scope, non (?:goals|requirements), (?:won.?t|will not) haves?,
-    future(?: \\w+)?, success metrics, definition of done, deliverables, grading, submission,
+    non requirements, (?:won.?t|will not) haves?,
+    success metrics, definition of done, deliverables, grading, submission,
     evaluation criteria, entregables, entregáveis, livrables, abgabe,
     próximos pas[s]?os, risiken, annahmen, offene (?:fragen|punkte), testfälle,
     akzeptanztest(?:s|fälle), abgrenzungskriterien, riscos, riesgos, premissas, supuestos,
-    casos de (?:teste|prueba), fora d[eo] escopo, fuera de(?:l)? alcance, risques, hypothèses,
-    риски, допущения, \\w*风险, \\w*假设, \\w*测试(?:用例)?, 里程碑, 마일스톤,
-    リスク, 前提条件, スコープ外, 対象外
+    casos de (?:teste|prueba),  risques, hypothèses,
+    риски, допущения, \\w*风险, \\w*假设, \\w*测试(?:用例)?, 마일스톤,
+    リスク, 前提条件, 対象外
+""")
+# What marks a heading over plans, wherever in it.
+LATER = _folded("""
+    \\bfuture\\b, not implemented, out of scope, non goals, roadmap, futur[oa]s?\\b, zukunft, ausblick,
+    fuera de(?:l)? alcance, fora d[eo] escopo, 将来, 今後, スコープ外, マイルストーン, 未来, 后续, 里程碑,
+    향후, 추후
 """)
 # Words that add nothing to such a heading.
 FILLER = _folded("""

@@ -46,7 +46,7 @@ def read_document_table(
         return None
     if card := _read_card(file, filled, finder):
         return card
-    layout = find_layout(file, filled, most_rows=3, takes_any_listing=True)
+    layout = find_layout(file, filled, most_rows=3, will_do=lambda columns: columns.is_titled)
     if layout is None or (is_in_requirement and not layout.columns.has_named_id):
         return None
     columns = layout.columns

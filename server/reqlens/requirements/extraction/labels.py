@@ -208,7 +208,12 @@ def _believable_nouns(
 ) -> dict[int, Label]:
     """ "Use case 3" counts. Any other word does if nothing else does, and demands follow it."""
     known = {n: label for n, label in found.items() if names_a_kind(label.noun)}
-    if known or has_others:
+    rows = (row.cells for block in blocks for row in block.rows)
+    if (
+        known
+        or has_others
+        or any(row[0][-1:].isdecimal() and is_statement(row[-1]) for row in rows)
+    ):
         return known
     demands = Counter(
         label.noun

@@ -65,6 +65,7 @@ _CORE = lazy(
     f"{vocabulary.FUNCTION}|{vocabulary.FEATURES}|{vocabulary.STORY}|{vocabulary.USE_CASE}"
     f"|{vocabulary.QUALITIES}"
 )
+_LATER = lazy(vocabulary.LATER)
 _OPENING = lazy(vocabulary.OPENING)
 _GENERAL = lazy(vocabulary.GENERAL)
 _FILLER = lazy(rf"\b{vocabulary.FILLER}\b\.?")
@@ -157,7 +158,7 @@ def _counts(
         return not (is_detail or (is_among and _THINGS.match(name)))
     if above.purpose is Purpose.OTHER_ITEMS:
         # A checklist only cites them.
-        return bool(_FUNCTIONAL.search(name) or (is_typed and _EXPLICIT.search(name)))
+        return bool(_EXPLICIT.search(name) and (is_typed or _FUNCTIONAL.search(name)))
     # The word "functions" or "security" says little in an introduction or in another chapter.
     is_weak = skips_previews if above.purpose.is_aside else is_in_topic and not is_among
     return not is_weak or bool(_EXPLICIT.search(name))
@@ -184,15 +185,15 @@ def _false_asides(blocks: Sequence[DocumentBlock], sections: Sequence[Section]) 
 
 def names_its_functions(sections: Sequence[Section]) -> bool:
     """Whether a section says that it holds them. Else they may stand under any heading."""
-    with_text = {each for position, each in enumerate(sections) if position != each.start}
-    sections = list(dict.fromkeys(sections))
-    filled = {start for each in with_text for start in (*each.above, each.start)}
-    chapters = [s for s in sections if s.above and not (s.is_title or s.purpose.is_aside)]
-    chapters = [each for each in chapters if each.start in filled]
-    # What comes right after the introduction is the main part.
+    sizes = Counter(each for position, each in enumerate(sections) if position != each.start)
+    filled = {start for each in sizes for start in (*each.above, each.start)}
+    chapters = [s for s in dict.fromkeys(sections) if s.above and s.start in filled]
+    chapters = [each for each in chapters if not (each.is_title or each.purpose.is_aside)]
+    # What comes right after the introduction is the main part, and so is most of the document.
     is_first = any(_DEMANDS.search(_bare(each.title)) for each in chapters[:1])
-    is_told = any(each.is_told for each in chapters)
-    return is_first or is_told or any(each.holds_the_functions for each in chapters)
+    among = sum(sizes[each] for each in chapters if each.purpose is Purpose.REQUIREMENTS)
+    is_most = among * 2 > sum(sizes[each] for each in chapters)
+    return is_first or is_most or any(each.is_told or each.holds_the_functions for each in chapters)
 
 
 def title_position(blocks: Sequence[DocumentBlock]) -> int | None:
@@ -212,6 +213,8 @@ def purpose_of(title: str) -> Purpose:
     for purpose, pattern in _ASIDES.items():
         if any(map(pattern.fullmatch, names)):
             return purpose
+    if any(map(_LATER.search, names)):
+        return Purpose.OTHER_ITEMS
     is_quality = any(map(_QUALITIES.fullmatch, names))
     return Purpose.REQUIREMENTS if is_quality or _REQUIREMENTS.search(bare) else Purpose.UNKNOWN
 

@@ -41,6 +41,7 @@ class Forms:
         self._uses = Counter(name for names in self._fields.values() for name in set(names))
         self._parents = {child: node for node in parents for child in node.children}
         self._votes: dict[Node, bool] = {}
+        self._levels: dict[Node, bool] = {}
 
     def is_form(self, node: Node, is_among: bool) -> bool:
         """Siblings are cut alike: where most are forms, one with a field of theirs is one too."""
@@ -71,6 +72,14 @@ class Forms:
             or (len(set(shared)) > max(1, len(node.children) / 2) and is_among and not are_titles)
             or (len(names) > len(node.children) / 3 and any(map(_CRITERIA.fullmatch, names)))
         )
+
+    def is_level(self, item: Node) -> bool:
+        """Whether its list is a level of an outline: most of its items have others under them."""
+        parent = self._parents[item]
+        if parent not in self._levels:
+            siblings = parent.of_kind("item")
+            self._levels[parent] = sum(bool(each.children) for each in siblings) * 2 > len(siblings)
+        return self._levels[parent]
 
     def records(self, parts: Sequence[Node]) -> list[Node]:
         """Forms without titles: each starts where the name of its first field comes again."""

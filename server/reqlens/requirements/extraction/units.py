@@ -204,7 +204,12 @@ class Cutter:
         is_lead = shapes.is_name(text) or ends_in_verb(text) or (has_demands and text[-1] == ":")
         if self._forms.is_form(node, is_among=True):
             yield self._unit(node, LISTED)
-        elif is_lead and items == node.children and shapes.is_group(node):
+        elif (
+            is_lead
+            and (ends_in_verb(text) or self._forms.is_level(node))
+            and items == node.children
+            and shapes.is_group(node)
+        ):
             self._account.leads.add(node.position)
             yield from self._in_list(node)
         else:

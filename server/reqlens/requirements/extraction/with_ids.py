@@ -21,7 +21,10 @@ from reqlens.requirements.ids import (
     slug,
 )
 from reqlens.requirements.model import Requirement
+from reqlens.requirements.sentences import is_statement, is_wish
 
+# A requirement, the positions of its blocks, and why it is one.
+_Found = tuple[Requirement, list[int], str]
 _HAS_ID = "it starts with an id"
 
 
@@ -47,12 +50,16 @@ def read_with_ids(
     found += [(row, [c.position], "the table has a column of ids") for c, row in rows.items()]
     citing = {claim.position for claim in everything if claim.is_citing}
     others = _other_series(account, [claim for claim in everything if claim not in repeats], finder)
+    others |= _doubtful_series(account, found, others, layout, finder)
     cards = {position for position in defining if tables[position].form == CARD}
     for requirement, positions, reason in found:
         name, start = requirement.id, positions[0]
         requirement = _without_parents_in(others, requirement)
         if name in trailing:
             account.leave_out(positions, f"it repeats {name}")
+        elif account.sections[start].purpose is Purpose.SKIPPED:
+            account.file.set_aside(layout.finish(requirement))
+            account.leave_out(positions, f"it is {Purpose.SKIPPED.value}")
         elif series_of(name) in others and start not in layout.labels:
             account.file.set_aside(layout.finish(requirement))
             account.leave_out(positions, f"{name} is a decision, a risk, a test or the like")
@@ -117,6 +124,31 @@ def _other_series(account: Account, claims: Sequence[Claim], finder: IdFinder) -
         others, rest = others | appendices, rest - appendices
     is_asked_for = not rest and account.file.expectation is Expectation.NAMED
     return set() if finder.is_custom or is_asked_for else others - rest - {""}
+
+
+def _doubtful_series(
+    account: Account, found: Sequence[_Found], others: set[str], layout: Layout, finder: IdFinder
+) -> set[str]:
+    """Beside `FR-1`, a series needs a telling prefix, a telling section or a demand. Reports it."""
+    if finder.is_custom or not any(says_requirement(each.id) for each, _, _ in found):
+        return set()
+    first: dict[str, Requirement] = {}
+    sure = set(others)
+    for each, positions, _ in found:
+        purpose, text = account.sections[positions[0]].purpose, f"{each.title} {each.text}"
+        is_placed = purpose in (Purpose.REQUIREMENTS, Purpose.SKIPPED) or each.parents
+        is_placed = (
+            is_placed or positions[0] in layout.labels or account.blocks[positions[0]].declared
+        )
+        if says_requirement(each.id) or is_placed or is_statement(text) or is_wish(text):
+            sure.add(series_of(each.id))
+        first.setdefault(series_of(each.id), each)
+    doubtful = first.keys() - sure - {""}
+    for series in sorted(doubtful):
+        each = first[series]
+        message = f"{each.id} and its series demand nothing, and are not taken for requirements"
+        account.file.report_unread(each.line or each.place, "unread-section", message, series)
+    return doubtful
 
 
 def _without_parents_in(others: set[str], requirement: Requirement) -> Requirement:

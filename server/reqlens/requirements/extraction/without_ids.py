@@ -100,7 +100,8 @@ def _why_something_else(account: Account, stated: Sequence[Unit]) -> str:
     names_functions = any(_FUNCTIONS.search(fold(title)) for title in (name, *titles))
     if is_specified or names_functions or len(demands) > 3 * _FEW:
         return ""
-    own_titles = [] if (top := title_position(blocks)) is None else [blocks[top].text]
+    top = None if account.file.expectation.is_high else title_position(blocks)
+    own_titles = [] if top is None else [blocks[top].text]
     if any(purpose_of(title).is_aside for title in (name, *own_titles)):
         return "it is an introduction, a glossary or the like"
     names = [

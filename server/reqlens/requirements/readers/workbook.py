@@ -60,6 +60,11 @@ def _choose(file: RequirementFile, sheets: list[Sheet]) -> list[TableLayout]:
     tables = {sheet.name: layout for sheet in sheets if (layout := find_layout(file, sheet.rows))}
     if not tables:
         longest = max((sheet.rows for sheet in sheets), key=len, default=[])
+        # Its headers may be in a language that we do not know.
+        if file.expectation.is_high and (
+            layout := find_layout(file, longest, will_do=lambda columns: columns.text)
+        ):
+            return [layout]
         raise NoRequirementsError(explain_missing_header(file, longest))
     id_names = {
         name: table.header.cell(table.columns.id).casefold() for name, table in tables.items()
