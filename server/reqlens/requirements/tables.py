@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from reqlens.base.settings import ColumnSettings, as_names
 from reqlens.base.text import shorten
-from reqlens.requirements.columns import TableColumns, absent_names, is_prose, keyword
+from reqlens.requirements.columns import TableColumns, absent_names, find_columns, is_prose, keyword
 from reqlens.requirements.file import Part, RequirementFile
 from reqlens.requirements.headers import TableLayout
 from reqlens.requirements.ids import IdFinder, other_spellings, series_of, with_hyphens
@@ -28,8 +28,10 @@ _KINDS_OF_NO_REQUIREMENT = frozenset({
 
 def read_sheet(file: RequirementFile, layout: TableLayout) -> list[Requirement]:
     """A table that is a whole file or a whole sheet."""
-    if not layout.columns.has_named_id and file.settings.columns == ColumnSettings():
-        what = "it has no column named for ids, so its columns are guessed from what they hold"
+    named = find_columns(layout.header.cells, file.settings.columns)
+    is_sure = layout.columns.id and (named.title or named.text)
+    if not is_sure and file.settings.columns == ColumnSettings():
+        what = "it has no column of ids, or none named for texts, so its columns are guessed"
         file.report_guess(what, "set `columns` under [reading]")
     return read_rows(file, layout)
 

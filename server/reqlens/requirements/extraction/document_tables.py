@@ -1,5 +1,6 @@
 """Reads the tables of a document, most of which are about something other than requirements."""
 
+import dataclasses
 import re
 from collections.abc import Sequence
 from itertools import takewhile
@@ -54,6 +55,12 @@ def read_document_table(
     if sum(bool(_SEVERAL_IDS.match(with_hyphens(name))) for name in names) * 2 > len(names):
         return None
     has_ids = any(map(finder.is_id, names))
+    if names and not has_ids and all(map(finder.leading, names)):
+        # Each id shares its cell with a title.
+        columns = dataclasses.replace(
+            columns, title=columns.id, text=[*columns.title, *columns.text]
+        )
+        layout = layout._replace(columns=columns).without_ids()
     if not has_ids:
         # Bare numbers are ids only under "ID": steps and revisions are numbered too.
         are_numbered = file.settings.columns.id or any(

@@ -49,7 +49,7 @@ class Forms:
         if parent not in self._votes:
             siblings = [each for each in parent.of_kind(node.kind) if each.children]
             forms = sum(self._is_form(each, is_among=True) for each in siblings)
-            self._votes[parent] = forms * 2 > len(siblings)
+            self._votes[parent] = forms * 2 >= max(len(siblings), 3)
         is_alike = self._votes[parent] and any(
             self._uses[n] > 2 for n in self._fields.get(node, ())
         )
@@ -78,7 +78,14 @@ class Forms:
         parent = self._parents[item]
         if parent not in self._levels:
             siblings = parent.of_kind("item")
-            self._levels[parent] = sum(bool(each.children) for each in siblings) * 2 > len(siblings)
+            inner = [child for each in siblings for child in each.children]
+            # Bullets under a number are its details, unless they say by themselves what must be.
+            are_details = item.block.style == "numbered" and not any(
+                each.block.style == "numbered" or each.children for each in inner
+            )
+            are_details &= sum(is_statement(each.text) for each in inner) * 2 <= len(inner)
+            leads = sum(bool(each.children) for each in siblings)
+            self._levels[parent] = leads * 2 > len(siblings) and not are_details
         return self._levels[parent]
 
     def records(self, parts: Sequence[Node]) -> list[Node]:

@@ -14,17 +14,21 @@ from reqlens.requirements.extraction.outline import Purpose
 from reqlens.requirements.file import Expectation
 from reqlens.requirements.ids import (
     IdFinder,
+    Label,
     is_first,
+    names_a_kind,
     says_other_item,
     says_requirement,
     series_of,
     slug,
 )
 from reqlens.requirements.model import Requirement
+from reqlens.requirements.patterns import lazy
 from reqlens.requirements.sentences import is_statement, is_wish
 
 # A requirement, the positions of its blocks, and why it is one.
 _Found = tuple[Requirement, list[int], str]
+_APPENDIX = lazy(r"(?:Appendix|Annexe?|Anhang|Anexo) [A-Z]\b")
 _HAS_ID = "it starts with an id"
 
 
@@ -75,6 +79,20 @@ def read_with_ids(
     for position, name in (dict.fromkeys(tables, "requirements") | dropped).items():
         account.leave_out([position], f"it repeats {name}")
     _qualify_restarts(account)
+    _note_guess(account, [each for n, each in labels.items() if n not in layout.labels])
+
+
+def _note_guess(account: Account, labels: Sequence[Label]) -> None:
+    """A word with a number, such as "Feature 1", may as well count chapters."""
+    ids = account.ids
+    for label in labels:
+        is_word = (
+            not names_a_kind(label.noun) if label.noun else series_of(label.id)[-1:] > "\u3000"
+        )
+        if is_word and label.id in ids:
+            what = f"{label.id} and its like are guessed to be ids"
+            account.file.report_guess(what, "set `id-pattern` under [reading]")
+            return
 
 
 def _claims(
@@ -118,8 +136,9 @@ def _other_series(account: Account, claims: Sequence[Claim], finder: IdFinder) -
             others.add(series)
         else:
             (others if says_other_item(claim.id) else rest).add(series)
-    if any(says_requirement(claim.id) for claim in claims):
-        # Beside those, "B.1" is a section of an appendix.
+    has_appendix = any(_APPENDIX.match(block.text) for block in account.blocks)
+    if has_appendix or any(says_requirement(claim.id) for claim in claims):
+        # Then "B.1" is a section of an appendix.
         appendices = {series for series in rest if series[1:] == "." and series != "R."}
         others, rest = others | appendices, rest - appendices
     is_asked_for = not rest and account.file.expectation is Expectation.NAMED
