@@ -213,7 +213,7 @@ def purpose_of(title: str) -> Purpose:
     for purpose, pattern in _ASIDES.items():
         if any(map(pattern.fullmatch, names)):
             return purpose
-    if any(map(_LATER.search, names)):
+    if any(map(_LATER.search, names)) or _LATER.match(bare.partition("(")[2]):
         return Purpose.OTHER_ITEMS
     is_quality = any(map(_QUALITIES.fullmatch, names))
     return Purpose.REQUIREMENTS if is_quality or _REQUIREMENTS.search(bare) else Purpose.UNKNOWN
