@@ -32,10 +32,10 @@ def test_an_id_with_a_space_can_be_cited_without_it(read):
     assert found.cited_as("FR-4") == found.cited_as("FR4") == list(found.requirements)
 
 
-def test_a_word_and_a_number_are_an_id_if_demands_follow(read):
+def test_a_word_and_a_number_are_an_id_if_demands_follow(read_settled):
     text = "## {0} 1\nThe desk shall lend.\n## {0} 2\nThe desk shall renew."
-    assert ids(read({"a.md": text.format("Rule")})) == ["rule-1", "rule-2"]
-    assert fields(read({"a.md": text.format("Chapter")}), "is_unstable") == [True, True]
+    assert ids(read_settled({"a.md": text.format("Rule")})) == ["rule-1", "rule-2"]
+    assert fields(read_settled({"a.md": text.format("Chapter")}), "is_unstable") == [True, True]
 
 
 def test_a_range_is_no_id(read):

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from reqlens.features.requirements import short_label
-from requirements.results import contents, fields, problems
+from requirements.results import contents, fields, problems, saved, workbook
 
 FIRST = "## REQ-1: Lockout\n\nFive wrong PINs lock it.\n\n"
 FUNCTIONS = "# Desk\n## Functional requirements\n"
@@ -72,6 +72,57 @@ def test_prose_beside_the_functions_is_reported_and_not_read(read_settled):
         ["lend-a-book"],
         [("a.md", 6, "unread-section")],
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1. Loans\n   - For two weeks\n   - For all members", ["loans"]),
+        (
+            "- Loans\n  - For two weeks\n  - For all members\n- Pay a fee\n- Get a card",
+            ["loans", "pay-a-fee", "get-a-card"],
+        ),
+        ("### Optional future work\n- Sell a book\n### Loans\n- Lend a book", ["lend-a-book"]),
+        (
+            "".join(f"### {n}\n#### Goal\nTo read.\n#### Way\n- Scan a card\n" for n in "ABC"),
+            ["a", "b", "c"],
+        ),
+    ],
+)
+def test_parts_of_one_kind_are_cut_alike(read_settled, text, expected):
+    assert ids(read_settled({"a.md": FUNCTIONS + text})) == expected
+
+
+NOTES = "## Quirks\n- OBS-1: It is slow.\n- OBS-2: It is big.\n- OBS-3: It is old."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "problem"),
+    [
+        (FIRST + NOTES, ["REQ-1"], (6, "unread-section")),
+        (FIRST + "```\nadd(REQ-2, REQ-3, REQ-4)\n```", ["REQ-1"], (5, "unread-line")),
+        (
+            "## 功能1：借书\n两周。\n## 功能2：还书\n免费。",
+            ["功能1", "功能2"],
+            (None, "guessed-requirements"),
+        ),
+    ],
+)
+def test_doubtful_ids_are_reported(read, text, expected, problem):
+    found = read({"a.md": text})
+    assert (fields(found, "id"), problems(found)) == (expected, [("a.md", *problem)])
+
+
+@pytest.mark.parametrize(("choice", "count"), [("sections", 4), ("skip-sections", 1)])
+def test_a_doubtful_series_is_settled_either_way(read, choice, count):
+    assert len(ids(read({"a.md": FIRST + NOTES}, files={"a.md": {choice: "Quirks"}}))) == count
+
+
+def test_a_sheet_in_an_unknown_language_is_guessed(read):
+    rows = [["Osa", "Toive"], *(["Laina", f"Kirja lainataan {n} viikoksi"] for n in (1, 2))]
+    found = read({"a.xlsx": saved(workbook(A=rows))})
+    assert fields(found, "text") == [text for _, text in rows[1:]]
+    assert problems(found) == [("a.xlsx", None, "guessed-requirements")]
 
 
 def test_typed_titles_and_numbers(read_settled):
@@ -210,6 +261,13 @@ def test_a_line_with_an_id_is_not_swallowed_in_silence(read):
         ("- [P0] REQ-1: Lend\n- [P1] REQ-2: Renew", ["REQ-1", "REQ-2"]),
         ("[RF101, 3, needed] Lend\n\n[RF102, 1, optional] Renew", ["RF101", "RF102"]),
         ("- NFR-1 Speed\n- NFR-2 Safety\n- NFR-3 i18n", ["NFR-1", "NFR-2", "NFR-3"]),
+        ("| ID | Requirement |\n|-|-|\n| RNF-01 — Speed | It is fast |", ["RNF-01"]),
+        (
+            "".join(
+                f"## Módulo {n}\n| ID | Requisito |\n|-|-|\n| RF-{n} | Debe ir |\n" for n in (1, 2)
+            ),
+            ["RF-1", "RF-2"],
+        ),
         ("| | R-1 Lend |\n|-|-|\n| Resumen | Presta un libro |", ["R-1"]),
         (FIRST + "## Map\n| ID | Title |\n|-|-|\n| REQ-1–REQ-3 | Lending |", ["REQ-1"]),
     ],

@@ -44,7 +44,7 @@ def test_only_ids_and_lone_demands_are_no_guess(read, named, name, text, is_gues
 @pytest.mark.parametrize(
     ("choices", "expected"),
     [
-        (FileSettings(), "scan print renew a"),
+        (FileSettings(), "lend renew a"),
         (FileSettings("items"), "lend renew a"),
         (FileSettings("sections"), "loans screens"),
         (FileSettings("items", skip_sections=("screens",)), "lend renew"),

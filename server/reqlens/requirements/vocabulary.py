@@ -141,9 +141,9 @@ OTHER_ITEMS = _folded("""
 """)
 # What marks a heading over plans, wherever in it.
 LATER = _folded("""
-    \\bfuture\\b, not implemented, out of scope, non goals, roadmap, futur[oa]s?\\b, zukunft, ausblick,
-    fuera de(?:l)? alcance, fora d[eo] escopo, 将来, 今後, スコープ外, マイルストーン, 未来, 后续, 里程碑,
-    향후, 추후
+    \\bfuture\\b, not implemented, out of scope, non goals, roadmap, futur[oa]s?\\b, zukunft,
+    ausblick, fuera de(?:l)? alcance, fora d[eo] escopo, 将来, 今後, スコープ外, マイルストーン,
+    未来, 后续, 里程碑, 향후, 추후
 """)
 # Words that add nothing to such a heading.
 FILLER = _folded("""

@@ -52,7 +52,7 @@ def read_document_table(
         return None
     columns = layout.columns
     names = [row.cell(columns.id) for row in layout.body]
-    if sum(bool(_SEVERAL_IDS.match(with_hyphens(name))) for name in names) * 2 > len(names):
+    if sum(bool(_SEVERAL_IDS.match(with_hyphens(name))) for name in names) * 3 > len(names):
         return None
     has_ids = any(map(finder.is_id, names))
     if names and not has_ids and all(map(finder.leading, names)):

@@ -15,7 +15,11 @@ from reqlens.requirements.extraction.document_tables import ReadTable, read_docu
 from reqlens.requirements.extraction.drafts import by_headings, collect
 from reqlens.requirements.extraction.labels import candidates, prepared
 from reqlens.requirements.extraction.layouts import Layout, find_layout
-from reqlens.requirements.extraction.leftovers import report_lookalikes, report_swallowed
+from reqlens.requirements.extraction.leftovers import (
+    report_lookalikes,
+    report_swallowed,
+    report_undefined,
+)
 from reqlens.requirements.extraction.typed import split_lines
 from reqlens.requirements.extraction.with_ids import read_with_ids
 from reqlens.requirements.extraction.without_ids import read_without_ids
@@ -59,6 +63,7 @@ def extract(
             _report_broken_markup(account)
             report_lookalikes(account, finder)
             report_swallowed(account)
+            report_undefined(account, finder)
         if not is_one_item and (account.found or not file.may_only_cite):
             read_without_ids(
                 account, {n: t for n, t in tables.items() if not t.has_ids}, bool(layout.reason)

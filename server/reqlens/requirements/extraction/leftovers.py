@@ -22,6 +22,8 @@ _LONGEST_LEAD = 500
 _LABELLED_LINE = re.compile(
     r"^(([A-Z][A-Za-z]{0,3}(?:[-_][A-Z]{1,12})*[-_ ]?)\d[\d.,]*?)[.:]? [^\Wa-z].*", re.MULTILINE
 )
+_ID_IN_TEXT = re.compile(r"(?<![\w-])[A-Z]++(?:[-_][A-Z]++)*+[-_]\d++(?![-.]?\w)")
+_MOST_STALE_IDS = 2
 # Such as who wrote it, and when.
 _SHORT_FIELD = re.compile(r"[^\n:：]{1,30}[:：].{0,60}")
 
@@ -107,6 +109,24 @@ def report_swallowed(account: Account) -> None:
                 message = f'"{shorten(line[0], 50)}" is read as part of the requirement above it'
                 place = block.part(*line.span()).line or block.place
                 account.file.report_unread(place, "unread-line", message, line[1], line[1])
+
+
+def report_undefined(account: Account, finder: IdFinder) -> None:
+    """Several ids of a series that are in the text, and were not read. One may just be stale."""
+    ids = account.ids | {each.id for each in account.file.reading.set_aside}
+    series = set(map(series_of, filter(finder.is_certain, account.ids)))
+    missing: dict[str, dict[str, DocumentBlock]] = {}
+    for block in account.blocks if series else ():
+        for name in _ID_IN_TEXT.findall(with_hyphens(block.text)):
+            if name not in ids and series_of(name) in series:
+                missing.setdefault(series_of(name), {}).setdefault(name, block)
+    for names in missing.values():
+        if len(names) > _MOST_STALE_IDS:
+            name, block = next(iter(names.items()))
+            message = f"{name} and {len(names) - 1} more ids like it are mentioned, but not read"
+            account.file.report_unread(
+                block.line or block.place, "unread-line", message, name, name
+            )
 
 
 def _ids_near_starts(

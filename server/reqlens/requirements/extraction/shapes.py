@@ -41,7 +41,7 @@ class Forms:
         self._uses = Counter(name for names in self._fields.values() for name in set(names))
         self._parents = {child: node for node in parents for child in node.children}
         self._votes: dict[Node, bool] = {}
-        self._levels: dict[Node, bool] = {}
+        self._levels: dict[tuple[int, bool], bool] = {}
 
     def is_form(self, node: Node, is_among: bool) -> bool:
         """Siblings are cut alike: where most are forms, one with a field of theirs is one too."""
@@ -67,6 +67,7 @@ class Forms:
         has_steps = any(each.block.style == "numbered" for each in below)
         # Each chapter may have a section for each role.
         are_titles = node.of_kind("heading") == node.children and not known
+        are_titles &= not any(purpose_of(name) is Purpose.BACKGROUND for name in shared)
         return (
             len(set(filter(is_use_case_field, names))) + has_steps > 1
             or (len(set(shared)) > max(1, len(node.children) / 2) and is_among and not are_titles)
@@ -74,19 +75,18 @@ class Forms:
         )
 
     def is_level(self, item: Node) -> bool:
-        """Whether its list is a level of an outline: most of its items have others under them."""
-        parent = self._parents[item]
-        if parent not in self._levels:
-            siblings = parent.of_kind("item")
-            inner = [child for each in siblings for child in each.children]
+        """Whether it heads a group. A document's items of one depth all do, or none does."""
+        key = item.block.depth, item.block.style == "numbered"
+        if key not in self._levels:
+            items = (each for each in self._parents if each.kind == "item")
+            peers = [e for e in items if (e.block.depth, e.block.style == "numbered") == key]
+            inner = [child for each in peers for child in each.children]
             # Bullets under a number are its details, unless they say by themselves what must be.
-            are_details = item.block.style == "numbered" and not any(
-                each.block.style == "numbered" or each.children for each in inner
-            )
-            are_details &= sum(is_statement(each.text) for each in inner) * 2 <= len(inner)
-            leads = sum(bool(each.children) for each in siblings)
-            self._levels[parent] = leads * 2 > len(siblings) and not are_details
-        return self._levels[parent]
+            is_deep = any(each.block.style == "numbered" or each.children for each in inner)
+            are_demands = sum(is_statement(each.text) for each in inner) * 2 > len(inner)
+            are_leads = sum(bool(each.children) for each in peers) * 2 > len(peers)
+            self._levels[key] = are_leads and (not key[1] or is_deep or are_demands)
+        return self._levels[key]
 
     def records(self, parts: Sequence[Node]) -> list[Node]:
         """Forms without titles: each starts where the name of its first field comes again."""

@@ -54,7 +54,8 @@ def read_with_ids(
     found += [(row, [c.position], "the table has a column of ids") for c, row in rows.items()]
     citing = {claim.position for claim in everything if claim.is_citing}
     others = _other_series(account, [claim for claim in everything if claim not in repeats], finder)
-    others |= _doubtful_series(account, found, others, layout, finder)
+    if not (finder.is_custom or layout.reason):
+        others |= _doubtful_series(account, found, others)
     cards = {position for position in defining if tables[position].form == CARD}
     for requirement, positions, reason in found:
         name, start = requirement.id, positions[0]
@@ -145,29 +146,24 @@ def _other_series(account: Account, claims: Sequence[Claim], finder: IdFinder) -
     return set() if finder.is_custom or is_asked_for else others - rest - {""}
 
 
-def _doubtful_series(
-    account: Account, found: Sequence[_Found], others: set[str], layout: Layout, finder: IdFinder
-) -> set[str]:
+def _doubtful_series(account: Account, found: Sequence[_Found], others: set[str]) -> set[str]:
     """Beside `FR-1`, a series needs a telling prefix, a telling section or a demand. Reports it."""
-    if finder.is_custom or not any(says_requirement(each.id) for each, _, _ in found):
+    if not any(says_requirement(each.id) for each, _, _ in found):
         return set()
-    first: dict[str, Requirement] = {}
-    sure = set(others)
-    for each, positions, _ in found:
-        purpose, text = account.sections[positions[0]].purpose, f"{each.title} {each.text}"
-        is_placed = purpose in (Purpose.REQUIREMENTS, Purpose.SKIPPED) or each.parents
-        is_placed = (
-            is_placed or positions[0] in layout.labels or account.blocks[positions[0]].declared
-        )
-        if says_requirement(each.id) or is_placed or is_statement(text) or is_wish(text):
+    members: dict[str, list[Requirement]] = {}
+    sure = {"", *others}
+    for each, (start, *_), _ in found:
+        text, is_declared = f"{each.title} {each.text}", account.blocks[start].declared
+        is_placed = account.sections[start].purpose in (Purpose.REQUIREMENTS, Purpose.SKIPPED)
+        is_demand = says_requirement(each.id) or is_statement(text) or is_wish(text)
+        if is_demand or is_placed or is_declared or each.parents:
             sure.add(series_of(each.id))
-        first.setdefault(series_of(each.id), each)
-    doubtful = first.keys() - sure - {""}
-    for series in sorted(doubtful):
-        each = first[series]
-        message = f"{each.id} and its series demand nothing, and are not taken for requirements"
-        account.file.report_unread(each.line or each.place, "unread-section", message, series)
-    return doubtful
+        members.setdefault(series_of(each.id), []).append(each)
+    doubtful = {name: m[0] for name, m in members.items() if name not in sure and len(m) > 2}
+    for name, first in doubtful.items():
+        message = f"{first.id} and its series demand nothing, and are not taken for requirements"
+        account.file.report_unread(first.line or first.place, "unread-section", message, name)
+    return set(doubtful)
 
 
 def _without_parents_in(others: set[str], requirement: Requirement) -> Requirement:
