@@ -81,10 +81,12 @@ class _SelfAttention(nn.Module):
     def forward(self, words: Tensor, mask: Tensor) -> Tensor:
         states = words + self.positions[: words.shape[1]]
         asked = self.ask(states).reshape(words.shape[0], words.shape[1], 3 * HEADS, -1)
-        queries, keys, values = asked.transpose(1, 2).split(HEADS, dim=1)
-        heard = nn.functional.scaled_dot_product_attention(
-            queries, keys, values, mask[:, None, None]
-        )
+        queries, keys, values = asked.float().transpose(1, 2).split(HEADS, dim=1)
+        # In bfloat16, a processor takes ten times as long for the gradient of such narrow heads.
+        with torch.autocast("cpu", enabled=False):
+            heard = nn.functional.scaled_dot_product_attention(
+                queries, keys, values, mask[:, None, None]
+            )
         states = states + self.merge(heard.transpose(1, 2).reshape(words.shape))
         return _max_pool(self.norm(states), mask)
 

@@ -1,6 +1,5 @@
 """Trains RCT's two towers on triples, and exports them."""
 
-import math
 import random
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,7 +28,7 @@ from reqlens_encoder.rct.settings import (
     Stored,
 )
 from reqlens_encoder.rct.similarity import similarities
-from reqlens_encoder.training.batching import padded, signature_of
+from reqlens_encoder.training.batching import length_groups, padded, signature_of
 from reqlens_encoder.training.loop import TrainingTask
 from reqlens_encoder.training.validation import mean_reciprocal_rank, validation_groups
 
@@ -54,9 +53,12 @@ class RctTask(TrainingTask):
         self.signature = signature_of(settings, training)
 
     def batches(self, shuffler: random.Random) -> list[list[int]]:
+        """Of functions with about one length, which spares half the work on padding."""
         order = shuffler.sample(range(len(self._code)), len(self._code))
-        parts = math.ceil(len(order) / self._settings.batch)
-        return [order[part::parts] for part in range(parts)]
+        lengths = [len(self._code[number]["body"]) for number in order]
+        groups = length_groups(lengths, self._settings.batch)
+        shuffler.shuffle(groups)
+        return [[order[place] for place in group] for group in groups]
 
     def parameter_groups(self) -> list[dict[str, object]]:
         return [{"params": list(self.parameters()), "lr": self._settings.rate}]
@@ -69,7 +71,7 @@ class RctTask(TrainingTask):
 
     def forward(self, batch: list[int]) -> Tensor:
         scores = self._compare([self._prose[n] for n in batch], [self._code[n] for n in batch])
-        # A batch is in random order, so its neighbour's description is an unrelated one.
+        # Neighbours in a batch share only their length, so one's description suits no other.
         right = scores.diagonal()
         unrelated = scores.roll(1, dims=0).diagonal()
         # The hinge loss: by how much the right one's lead falls short of the margin.
