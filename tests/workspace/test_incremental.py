@@ -115,6 +115,22 @@ def test_a_decision_scores_nothing_and_moves_only_what_it_bears_on(large, scored
     assert after["REQ-7"] is before["REQ-7"]
 
 
+def test_an_id_in_a_comment_is_followed_without_a_refresh(large):
+    def hinted():
+        found = large.settle().suggestions.items
+        return [
+            (each.requirement, each.end.name) for each in found if "it names" in each.reasons[0]
+        ]
+
+    typed(large, LOANS, "loan.renewals++;", "loan.renewals++; // See REQ-2 and NEW-1.")
+    assert hinted() == [("REQ-2", RENEW)]
+    typed(large, REQUIREMENTS, "### REQ-2:", "### NEW-1:")
+    assert hinted() == [("NEW-1", RENEW)]
+    typed(large, LOANS, " and NEW-1", "")
+    assert hinted() == []
+    assert not large.reader.memo.runs.keys() & RANKING_STEPS
+
+
 def test_edits_are_followed_closely_until_the_next_refresh(large, library):
     renamed = RENEW.replace("renew", "renewLoan")
     assert best_for(typed(large, LOANS, "renew(", "renewLoan("), renamed) == ["REQ-11"]

@@ -19,6 +19,7 @@ _WORD = regex.compile(
 )
 # The same for ASCII, in a third of the time.
 _ASCII_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[0-9]+")
+_ID_PART = re.compile(r"[^\W\d_]+|\d+")
 
 
 def split_words(text: str) -> list[str]:
@@ -32,3 +33,8 @@ def _split_chunk(chunk: str) -> tuple[str, ...]:
     if chunk.isascii():
         return tuple(map(str.lower, _ASCII_WORD.findall(chunk)))
     return tuple(map(str.lower, _WORD.findall(unicodedata.normalize("NFKC", chunk))))
+
+
+def id_key(name: str) -> str:
+    """The same for `FR-07`, `fr_7` and `FR 7`."""
+    return ".".join(part.lstrip("0") or "0" for part in _ID_PART.findall(name.casefold()))

@@ -48,6 +48,8 @@ class Catalogue:
     paths: list[str] = field(default_factory=list)
     # By path, as in `CodeFile`. Only files that have some, or had.
     ruled_fields: Mapping[str, str] = field(default_factory=dict)
+    # Likewise, with numbers for places. It stays the same object while it stays equal.
+    cited: Mapping[str, list[tuple[str, int]]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -81,6 +83,7 @@ class Catalogue:
         new_names: list[str] = []
         new_paths: list[str] = []
         ruled: dict[str, str] = {}
+        cited: dict[str, list[tuple[str, int]]] = {}
         rows = []
         for path, file in files.items():
             checkpoint()
@@ -93,13 +96,18 @@ class Catalogue:
             rows.append(np.fromiter(_facts(index, file, numbers[path]), _FACTS).tobytes())
             if file.ruled_fields or path in self.ruled_fields:
                 ruled[path] = file.ruled_fields
+            numbered = [(key, numbers[path][place]) for key, place in file.cited]
+            if numbered != self.cited.get(path, []):
+                cited[path] = numbered
         names = self.names + new_names if new_names else self.names
         paths = self.paths + new_paths if new_paths else self.paths
         facts = np.zeros(len(names), _FACTS)
         # As plain bytes they are copied ten times faster.
         facts.view(np.uint8)[: self.facts.nbytes] = self.facts.view(np.uint8)
+        all_ruled = overlaid(self.ruled_fields, ruled)
+        all_cited = overlaid(self.cited, cited) if cited else self.cited
         updated = Catalogue(
-            overlaid(self.numbers, numbers), names, facts, paths, overlaid(self.ruled_fields, ruled)
+            overlaid(self.numbers, numbers), names, facts, paths, all_ruled, all_cited
         )
         gone = self.numbers_in(files)
         facts["is_live"][gone] = facts["is_significant"][gone] = False

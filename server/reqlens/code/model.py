@@ -120,6 +120,8 @@ class CodeFile(Struct, frozen=True, array_like=True, gc=False):
     # The full names of those that an annotation sets a rule for, joined by spaces.
     ruled_fields: str = ""
     markers: tuple[Marker, ...] = ()
+    # What looks like an id and is no marker: its `id_key`, and its declaration's place above.
+    cited: tuple[tuple[str, int], ...] = ()
     is_test: bool = False
     imports_test_framework: bool = False
     is_damaged: bool = False

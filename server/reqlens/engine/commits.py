@@ -14,8 +14,13 @@ from reqlens.engine.memo import Memo
 from reqlens.engine.sources import Sources
 from reqlens.history.changes import Commit, list_commits
 from reqlens.history.git import GitError, Repository
-from reqlens.history.mentions import ChangedCode, commits_naming, mentions_of, read_changes
-from reqlens.ranking.ranking import Hints
+from reqlens.history.mentions import (
+    ChangedCode,
+    Mentions,
+    commits_naming,
+    mentions_of,
+    read_changes,
+)
 from reqlens.runtime.cache import Cache, key_for
 
 MOST_COMMITS = 20_000
@@ -30,7 +35,7 @@ class History:
     # By a commit's hash.
     changes: Mapping[str, list[ChangedCode]] = field(default_factory=dict)
 
-    def hints(self, codebase: Codebase) -> Hints:
+    def mentions(self, codebase: Codebase) -> Mentions:
         return mentions_of(self.named, self.changes, codebase)
 
 

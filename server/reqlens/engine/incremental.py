@@ -14,11 +14,13 @@ from reqlens.engine.commits import History
 from reqlens.engine.models import Models
 from reqlens.engine.refresh import Refresh
 from reqlens.engine.sources import Sources
+from reqlens.history.mentions import Mentions
 from reqlens.ranking.arrays import Ints
 from reqlens.ranking.corpus import Corpus
 from reqlens.ranking.decided import Pair
 from reqlens.ranking.edits import after_code_edit, after_requirement_edit
 from reqlens.ranking.file_terms import terms_of
+from reqlens.ranking.hints import hints_of
 from reqlens.ranking.matches import Matches
 from reqlens.ranking.queries import Question
 from reqlens.ranking.ranking import Ranking, Team
@@ -50,6 +52,7 @@ class Ranked:
     sources: Sources
     questions: Mapping[str, Question]
     history: History
+    mentions: Mentions
     models: Models
     names: Names
     # As they were when other files were last searched for uses of new ones.
@@ -58,11 +61,14 @@ class Ranked:
     suggestions: Suggestions
     # What has changed since the refresh, as in `Changes.items`.
     drift: frozenset[object] = frozenset()
+    # Whether a requirement, or an id in the code, has changed since the hints were gathered.
+    has_old_hints: bool = False
 
     @classmethod
     def of(cls, refresh: Refresh) -> "Ranked":
-        inputs = (refresh.sources, refresh.questions, refresh.history, refresh.models)
-        return cls(*inputs, refresh.names, refresh.names, refresh.ranking, refresh.suggestions)
+        inputs = (refresh.sources, refresh.questions, refresh.history, refresh.mentions)
+        names = refresh.names
+        return cls(*inputs, refresh.models, names, names, refresh.ranking, refresh.suggestions)
 
     def changes(self, sources: Sources, questions: Mapping[str, Question]) -> Changes:
         old = self.ranking.team
@@ -122,11 +128,15 @@ class Ranked:
             questions=changes.questions,
             names=names,
             drift=self.drift | changes.items,
+            has_old_hints=self.has_old_hints
+            or corpus.catalogue.cited is not self.ranking.corpus.catalogue.cited
+            or changes.sources.requirements is not self.sources.requirements,
         )
 
     def after_pause(self, history: History) -> "Ranked":
-        """With what is too slow for each keystroke: new commits, and who uses the new names."""
-        if self.names is self.known_names and history is self.history:
+        """With what is too slow for each keystroke: new hints, and who uses the new names."""
+        has_old_hints = self.has_old_hints or history is not self.history
+        if self.names is self.known_names and not has_old_hints:
             return self
         corpus, matches, team = self.ranking.corpus, self.ranking.matches, self.ranking.team
         catalogue = corpus.catalogue
@@ -141,10 +151,16 @@ class Ranked:
                 matches, moved = after_code_edit(
                     matches, corpus, in_files, new, self.models.weights
                 )
+        mentions = self.mentions
         if history is not self.history:
-            team = replace(team, hints=history.hints(self.sources.codebase))
+            mentions = history.mentions(self.sources.codebase)
+        if has_old_hints:
+            hints = hints_of(mentions, catalogue, self.sources.requirements, matches)
+            team = replace(team, hints=hints)
         ranked = self._with(corpus, matches, team, moved, ())
-        return replace(ranked, history=history, known_names=self.names)
+        return replace(
+            ranked, history=history, mentions=mentions, known_names=self.names, has_old_hints=False
+        )
 
     def _with(
         self,

@@ -15,9 +15,11 @@ from reqlens.engine.memo import BatchStep, Memo, Task
 from reqlens.engine.models import Models, models_for
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
+from reqlens.history.mentions import Mentions
 from reqlens.ranking.arrays import Ints
 from reqlens.ranking.corpus import Corpus
 from reqlens.ranking.file_terms import FileTerms, packed_terms
+from reqlens.ranking.hints import hints_of
 from reqlens.ranking.matches import Matches, match
 from reqlens.ranking.queries import Queries, Question, build_queries, questions_of
 from reqlens.ranking.ranking import Ranking, Results, Team, rank
@@ -121,9 +123,13 @@ class Refresh:
         return read_history(self.memo, self.sources)
 
     @cached_property
+    def mentions(self) -> Mentions:
+        return self.history.mentions(self.sources.codebase)
+
+    @cached_property
     def ranking(self) -> Ranking:
         sources, corpus, matches = self.sources, self.corpus, self.matches
-        hints = self.history.hints(sources.codebase)
+        hints = hints_of(self.mentions, corpus.catalogue, sources.requirements, matches)
         team = Team.of(sources.evidence, hints, sources.settings.suggestions.cutoff)
         key = key_for(self._matches_key, team.spelt_out)
         results = self.memo.saved(RESULTS, key, Results, partial(rank, corpus, matches, team))

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -25,11 +26,15 @@ class ChangedCode(Struct, frozen=True, array_like=True):
     fingerprint: str = ""
 
 
-class CommitHint(Struct, frozen=True):
+class CommitHint(NamedTuple):
     # The newest commit that names the requirement and changed the code.
     commit: str
     # The probability of the link, on the word of such commits alone.
     belief: float
+
+
+# By requirement.
+Mentions = Mapping[str, Mapping[CodeEnd, CommitHint]]
 
 
 def commits_naming(
@@ -73,8 +78,8 @@ def mentions_of(
     named: Mapping[Commit, Sequence[str]],
     changes: Mapping[str, Sequence[ChangedCode]],
     codebase: Codebase,
-) -> dict[str, dict[CodeEnd, CommitHint]]:
-    """By requirement. `named` is newest first, and `changes` is by commit hash."""
+) -> Mentions:
+    """`named` is newest first, and `changes` is by commit hash."""
     if not named:
         return {}
     paths_by_name: dict[str, list[str]] = {}

@@ -30,6 +30,13 @@ class Matches:
     def row_of(self) -> dict[str, int]:
         return {requirement: row for row, requirement in enumerate(self.ids)}
 
+    def best_among(self, requirement: str, numbers: list[int]) -> float:
+        """Its highest probability for any of these declarations. 0 if it is not ranked."""
+        if (row := self.row_of.get(requirement)) is None:
+            return 0
+        is_among = np.isin(self.shortlists.members[row], numbers)
+        return float(self.probabilities[row, is_among].max(initial=0))
+
     def rows_claiming(self, numbers: Ints, least_share: float) -> Ints:
         """Those in which any of these declarations has more than this share."""
         rows, columns = np.nonzero(self.shortlists.shares > least_share)

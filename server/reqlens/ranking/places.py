@@ -45,7 +45,7 @@ def best_spots(
     query: Query,
     scores: Mapping[int, float],
     cutoff: float,
-    named_in_commits: Container[CodeEnd],
+    hinted: Container[CodeEnd],
     confirmed: Iterable[int],
     is_decided: Callable[[CodeEnd], bool],
 ) -> Iterator[Spot]:
@@ -63,13 +63,13 @@ def best_spots(
         for number in types:
             whole = Spot(end_at(number), scores[number], number)
             # Any other type is only mentioned, as the member is in each rule about loans.
-            is_subject = number == best_type or whole.end in named_in_commits
+            is_subject = number == best_type or whole.end in hinted
             if not is_subject or whole.score < cutoff_for("type", cutoff):
                 continue
             if fields := _ruled_fields(corpus, query, whole):
                 spots += (each for each in fields if not is_decided(each.end))
             elif number not in with_methods and (
-                whole.end in named_in_commits or _is_named(corpus, query, number)
+                whole.end in hinted or _is_named(corpus, query, number)
             ):
                 spots.append(whole)
         yield from _worth_showing(spots, cutoff)

@@ -1,4 +1,4 @@
-"""Each requirement's best code: the matches, improved by the team's decisions and its commits."""
+"""Each requirement's best code: the matches, improved by the team's decisions and its hints."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
@@ -9,7 +9,6 @@ import numpy as np
 
 from reqlens.base.cancellation import checkpoint
 from reqlens.code.ends import CodeEnd, FieldEnd
-from reqlens.history.mentions import CommitHint
 from reqlens.links.ends import End, RequirementEnd, as_code
 from reqlens.links.model import Evidence
 from reqlens.ranking.arrays import Ints
@@ -17,13 +16,12 @@ from reqlens.ranking.corpus import Corpus, Pool
 from reqlens.ranking.decided import Decided, Pair
 from reqlens.ranking.edits import TELLING_SHARE
 from reqlens.ranking.feedback import Habits, Scored, fit_habits, improved
+from reqlens.ranking.hints import Hints
 from reqlens.ranking.matches import Matches
 from reqlens.ranking.places import LEAST_PART, Spot, best_spots
 from reqlens.ranking.queries import Question
 from reqlens.ranking.reasons import MatchReasons, neighbour_reason
 from reqlens.ranking.suggestions import Suggestion, Suggestions, cutoff_for
-
-Hints = Mapping[str, Mapping[CodeEnd, CommitHint]]
 
 # A decision on one requirement moves those that are this alike, and is given as a reason from here.
 _MOVING_LIKENESS, _TELLING_LIKENESS = 0.2, 0.25
@@ -33,7 +31,7 @@ _LEAST_MOVE = 0.001
 
 @dataclass(frozen=True)
 class Team:
-    """What the team has said, in its decisions and its commits, and the cut-off that it set."""
+    """What the team has said, in its decisions and its hints, and the cut-off that it set."""
 
     confirmed: frozenset[Pair]
     rejected: frozenset[Pair]
@@ -150,7 +148,8 @@ class Ranking:
 
         def with_same_reasons(name: str) -> dict[End, Suggestion]:
             question = matches.queries.each[matches.row_of[name]].question
-            if news or team.hints is not self.team.hints or question != old.questions.get(name):
+            has_new_hints = team.hints.get(name) != self.team.hints.get(name)
+            if news or has_new_hints or question != old.questions.get(name):
                 return {}
             return {e.end: e for e in old.suggestions[name] if as_code(e.end).path not in edited}
 
@@ -220,7 +219,7 @@ def _results(
 def _scores(
     corpus: Corpus, team: Team, requirement: str, scored: Scored, least: float
 ) -> dict[int, float]:
-    """By number: the candidates from `least` up, and the code that commits name."""
+    """By number: the candidates from `least` up, and the code that there is a hint at."""
     hints = team.hints.get(requirement, {})
     is_live = corpus.catalogue.facts["is_live"][scored.members] & (scored.members >= 0)
     kept = is_live & (scored.probabilities >= (0 if hints else least))
@@ -230,8 +229,7 @@ def _scores(
     for end, hint in hints.items():
         number = corpus.catalogue.number_of(end)
         if number is not None and corpus.pool_of(number):
-            # Two independent witnesses: the link is wrong only if both are.
-            scores[number] = 1 - (1 - scores.get(number, 0)) * (1 - hint.belief)
+            scores[number] = hint.added_to(scores.get(number, 0))
     return {number: score for number, score in scores.items() if score >= least}
 
 
@@ -252,7 +250,7 @@ def _explained(
         matched = corpus.catalogue.end_at(number)
         reasons = list(matching.of(number))
         if hint := team.hints.get(requirement, {}).get(matched):
-            reasons.insert(0, f"changed in {hint.commit[:7]}, which names {requirement}")
+            reasons.insert(0, hint.reason)
         if linked and (reason := neighbour_reason(corpus, number, requirement, linked)):
             reasons.append(reason)
         if similar := _similar_with_link(decided, team, row, matched):

@@ -10,6 +10,7 @@ from reqlens.base.problems import InputError
 from reqlens.base.text import Position
 from reqlens.code.java import tokens as lexer
 from reqlens.code.java.boilerplate import has_logic
+from reqlens.code.java.cited import cited_in
 from reqlens.code.java.grammar import syntax_tree
 from reqlens.code.java.javadoc import prose_of
 from reqlens.code.java.markers import read_markers
@@ -56,15 +57,16 @@ def parse_java(text: str, own_marker: str = "") -> CodeFile:
     head = source[: entries[0].node.start_byte] if entries else b""
     reader = _Reader(source, unmarked, _generated(source, head, entries))
     # Members first, so that a type's fingerprint can reuse their tokens.
-    declarations = [reader.describe(entry) for entry in reversed(entries)]
+    declarations = [reader.describe(entry) for entry in reversed(entries)][::-1]
     fields = [each for entry in entries if not entry.is_method for each in reader.fields(entry)]
     has_type = any(not entry.is_method and not entry.owner for entry in entries)
     return CodeFile(
         package=package,
-        declarations=tuple(reversed(declarations)),
+        declarations=tuple(declarations),
         packed_fields=msgspec.msgpack.encode(fields) if fields else b"",
         ruled_fields=" ".join(reader.ruled_fields),
         markers=tuple(markers),
+        cited=cited_in(unmarked, declarations),
         imports_test_framework=bool(TEST_IMPORT.search(b"\n" + head)),
         is_damaged=root.has_error,
         fingerprint="" if has_type else lexer.fingerprint(lexer.tokenize(unmarked)),
