@@ -11,7 +11,10 @@ from reqlens_encoder.ranker.examples import Examples
 from reqlens_encoder.ranker.learning import SignalTable, learn_order, learn_probability
 
 # A loose fit learns the habits of the teams whose links it sees.
-MATCH_L2 = 0.6
+MATCH_L2 = {"": 0.6}
+# But hardly any team links these, however well their words match.
+_SELDOM_LINKED = ("is_accessor", "is_constructor", "is_of_object", "is_exception", "is_generated")
+MATCH_L2 |= {f"traits.{name}": 0.03 for name in _SELDOM_LINKED}
 CALIBRATION_L2 = {"standing.": 0.002, "rivals.": 0.1}
 ANSWER_L2 = {"": 0.006}
 
@@ -67,8 +70,7 @@ class Fitter:
                 for pool in each.labels
                 if pool.granularity == granularity and each.kind == "mixed"
             ]
-            inputs = list(self._l2(tables[0].signals, {"": 0}))
-            formulas[granularity] = learn_order(tables, inputs, MATCH_L2)
+            formulas[granularity] = learn_order(tables, self._l2(tables[0].signals, MATCH_L2))
         return formulas
 
     def _calibration(

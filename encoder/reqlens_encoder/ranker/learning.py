@@ -26,13 +26,13 @@ class SignalTable:
     weight: float
 
 
-def learn_order(tables: Sequence[SignalTable], inputs: Sequence[str], l2: float) -> Formula:
+def learn_order(tables: Sequence[SignalTable], l2: Mapping[str, float]) -> Formula:
     """Which of a query's candidates are linked: a softmax over them, with weights held near 0."""
-    stack = _Stack(tables, inputs)
+    stack = _Stack(tables, list(l2))
     # A query's weight is shared out equally among its links.
     shares = stack.labels / stack.labels.sum(axis=1, keepdims=True) * stack.weights[:, None]
-    prior = np.zeros(len(inputs))
-    weights = fit_order(stack.values, shares, stack.is_real, prior, np.full(len(inputs), l2))
+    prior = np.zeros(len(l2))
+    weights = fit_order(stack.values, shares, stack.is_real, prior, np.array([*l2.values()]))
     return stack.formula(weights, 0)
 
 

@@ -18,7 +18,7 @@ FIELDS = ("name", "owner", "doc", "body", "strings")
 # What a declaration is like, whatever is asked of it.
 TRAITS = (
     "size", "is_private", "is_generated", "has_logic", "is_constructor", "is_override",
-    "is_static", "is_getter", "is_exception", "is_of_object",
+    "is_static", "is_getter", "is_exception", "is_of_object", "is_accessor",
 )  # fmt: skip
 
 # These name every field of their type, and so match whatever is said of it.
@@ -90,6 +90,7 @@ def _traits(each: Declaration) -> tuple[float, ...]:
         each.name.startswith(("get", "set", "is")),
         each.name.endswith(("Exception", "Error")),
         each.name in _OF_OBJECT,
+        each.has_body and not each.has_logic and each.name.startswith(("get", "set", "is")),
     )
 
 

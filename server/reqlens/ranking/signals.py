@@ -26,6 +26,7 @@ _TELLING_TRAITS = (
     "is_constructor",
     "is_exception",
     "is_of_object",
+    "is_accessor",
 )
 _TELLING_RELATIONS = ("callees", "callers", "tests", "family")
 
