@@ -19,6 +19,7 @@ from reqlens.history.changes import file_edits, list_commits
 from reqlens.history.git import Repository
 from reqlens.history.mentions import commits_naming, mentions_of, read_changes
 from reqlens.links.ends import as_code
+from reqlens.ranking.hints import hints_of
 from reqlens.ranking.ranking import rank
 from reqlens.ranking.suggestions import Suggestions
 from reqlens.runtime.cache import Cache, cache_folder
@@ -49,7 +50,9 @@ def main() -> None:
                 gold.setdefault(requirement, set()).update(paths)
     print(f"{len(gold)} requirements; ids shown in {len(shown)} of {len(named)} commits")
     for label, commits in (("without history", {}), ("with half of it", shown)):
-        team = replace(ranked.team, hints=mentions_of(commits, changes, sources.codebase))
+        mentions = mentions_of(commits, changes, sources.codebase)
+        hints = hints_of(mentions, ranked.corpus.catalogue, sources.requirements, ranked.matches)
+        team = replace(ranked.team, hints=hints)
         ranking = replace(ranked, team=team, results=rank(ranked.corpus, ranked.matches, team))
         suggestions = Suggestions().replacing(ranking.results.suggestions)
         print(label, figures(replace(snapshot, ranking=ranking, suggestions=suggestions), gold))
