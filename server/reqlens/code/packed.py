@@ -71,7 +71,7 @@ class LazyFiles(Mapping[str, CodeFile]):
         return path in self._files
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._files)
+        return iter(sorted(self._files))
 
     def __len__(self) -> int:
         return len(self._files)

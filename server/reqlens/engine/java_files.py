@@ -62,7 +62,7 @@ class _Buffer(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Java:
-    """The files as they are now. The first two are sorted by path."""
+    """The files as they are now. `keys` is sorted by path."""
 
     files: Mapping[str, HeldFile | None] = field(default_factory=dict)
     keys: Mapping[str, bytes] = field(default_factory=dict)
@@ -165,7 +165,7 @@ class JavaFiles:
         return self._current
 
     def codebase(self, java: Java, others: Mapping[str, CodeFile]) -> Codebase:
-        files = dict(sorted({**java.files, **others}.items())) if others else java.files
+        files = overlaid(java.files, {**others})
         texts = Texts(
             partial(self._text, dict(self._buffers)), self._settings, java.keys, self._remembered
         )

@@ -8,7 +8,7 @@ from reqlens.requirements.model import RequirementSet
 
 def gather_assessments(requirements: RequirementSet, ledger: Ledger) -> dict[str, Assessment]:
     return {
-        each.requirement: Assessment(each, _state(each, requirements))
+        each.requirement: Assessment(each, wording_state(each.requirement, each.text, requirements))
         for each in sorted(ledger.assessments, key=lambda each: each.at)
         if each.requirement not in requirements.filtered_out
     }
@@ -21,11 +21,12 @@ def current_reviews(
     return {
         (each.requirement, each.step): each
         for each in ledger.reviews
-        if _state(each, requirements) == "confirmed"
+        if wording_state(each.requirement, each.text, requirements) == "confirmed"
     }
 
 
-def _state(decision: Decision, requirements: RequirementSet) -> LinkState:
-    if not (requirement := requirements.by_id.get(decision.requirement)):
+def wording_state(name: str, fingerprint: str, requirements: RequirementSet) -> LinkState:
+    """Of something that was said when the requirement had this fingerprint."""
+    if not (requirement := requirements.by_id.get(name)):
         return "broken"
-    return "confirmed" if has_fingerprint(requirement, decision.text) else "suspect"
+    return "confirmed" if has_fingerprint(requirement, fingerprint) else "suspect"

@@ -1,9 +1,10 @@
 """Which of the agents' proposals still wait for a person."""
 
 from reqlens.code.codebase import Codebase
+from reqlens.links.assessments import wording_state
 from reqlens.links.changes import Comparer
 from reqlens.links.ends import RequirementEnd
-from reqlens.links.ledger import Ledger, has_fingerprint
+from reqlens.links.ledger import Ledger
 from reqlens.links.model import Evidence
 from reqlens.links.records import Proposal
 from reqlens.requirements.model import RequirementSet
@@ -39,7 +40,7 @@ def why_settled(proposal: Proposal, evidence: Evidence) -> str:
 
 
 def has_same_wording(proposal: Proposal, requirements: RequirementSet) -> bool:
-    return _is_unchanged(proposal.requirement, proposal.text, requirements)
+    return wording_state(proposal.requirement, proposal.text, requirements) == "confirmed"
 
 
 def _is_fresh(
@@ -52,12 +53,7 @@ def _is_fresh(
     if end is None:
         return True
     if isinstance(end, RequirementEnd):
-        return _is_unchanged(end.id, proposal.code, requirements)
+        return wording_state(end.id, proposal.code, requirements) == "confirmed"
     if codebase.fingerprint_of(end) != proposal.code:
         return False
     return not (proposal.reach and comparer.changes(proposal.reach, end))
-
-
-def _is_unchanged(name: str, fingerprint: str, requirements: RequirementSet) -> bool:
-    requirement = requirements.by_id.get(name)
-    return requirement is not None and has_fingerprint(requirement, fingerprint)

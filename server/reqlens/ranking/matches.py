@@ -39,8 +39,9 @@ class Matches:
 
     def rows_claiming(self, numbers: Ints, least_share: float) -> Ints:
         """Those in which any of these declarations has more than this share."""
-        rows, columns = np.nonzero(self.shortlists.shares > least_share)
-        return np.unique(rows[np.isin(self.shortlists.members[rows, columns], numbers)])
+        members = self.shortlists.members
+        places = np.flatnonzero(self.shortlists.shares > least_share)
+        return np.unique(places[np.isin(members.take(places), numbers)] // members.shape[1])
 
 
 def match(corpus: Corpus, ids: list[str], queries: Queries, weights: Weights) -> Matches:

@@ -56,6 +56,9 @@ class Team:
         decisions.append(sorted(e.id for e in self.evidence.rejections.values() if e.alone))
         return repr((decisions, self.hints, self.cutoff))
 
+    def decided_in(self, corpus: Corpus, matches: Matches) -> Decided:
+        return Decided(corpus, matches, self.confirmed, self.rejected)
+
     def decided_since(self, earlier: "Team") -> Set[Pair]:
         return (self.confirmed ^ earlier.confirmed) | (self.rejected ^ earlier.rejected)
 
@@ -115,7 +118,7 @@ class Ranking:
     @cached_property
     def _decided(self) -> Decided:
         assert self.matches
-        return Decided(self.corpus, self.matches, self.team.confirmed, self.team.rejected)
+        return self.team.decided_in(self.corpus, self.matches)
 
     def scores_of(self, end: CodeEnd) -> dict[str, float]:
         """By requirement, for those that have this code among their candidates."""
@@ -142,7 +145,7 @@ class Ranking:
         news = team.decided_since(self.team)
         if not moved and not news and ranked == old.scored.keys():
             return Ranking(corpus, matches, team, old)
-        decided = Decided(corpus, matches, team.confirmed, team.rejected)
+        decided = team.decided_in(corpus, matches)
         moved |= {requirement for requirement, _ in news}
         rows = np.array([matches.row_of[name] for name in moved & ranked], np.int64)
 
@@ -173,7 +176,7 @@ class Ranking:
 def rank(corpus: Corpus, matches: Matches | None, team: Team) -> Results:
     if not matches:
         return Results()
-    decided = Decided(corpus, matches, team.confirmed, team.rejected)
+    decided = team.decided_in(corpus, matches)
     return _results(decided, team, fit_habits(decided), np.arange(len(matches.ids)), lambda _: {})
 
 
