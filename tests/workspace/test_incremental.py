@@ -2,7 +2,9 @@
 
 import os
 import random
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from queue import Queue
 from unittest.mock import Mock
 
@@ -15,6 +17,7 @@ from reqlens.engine.reader import SourceReader, open_reader
 from reqlens.engine.refresh import Refresh
 from reqlens.engine.workspace import Workspace
 from reqlens.features.links import links_of_code
+from reqlens.features.search import find_code
 from reqlens.features.untraced.code import untraced
 from reqlens.ranking import edits, shortlists
 from reqlens.runtime.cache import Cache
@@ -256,6 +259,35 @@ def test_in_a_large_workspace_the_open_file_goes_first(library, monkeypatch):
     assert workspace.snapshot.suggestions == workspace_of(library).settle().suggestions
 
 
+def test_a_large_workspace_is_searched_and_judged_before_it_is_parsed(library, monkeypatch):
+    monkeypatch.setattr("reqlens.engine.java_files._LEAST_TO_SKIM_FIRST", 10)
+    monkeypatch.setattr("reqlens.engine.java_files._FILES_PER_LOOK_UP", 10)
+    write(library, made_up_code(40))
+    write(library, {f"{MAIN}/Marked.java": "// @req REQ-1\nclass Marked {}"})
+    seen = []
+
+    def look(snapshot):
+        if snapshot.stage == "skimmed" and not seen:
+            with ThreadPoolExecutor(1) as pool:
+                found = pool.submit(find_code, snapshot, "renew a loan").result()
+                assert not any(pool.map(partial(find_code, snapshot), ["the", "zzzqq"]))
+            seen.extend([found, snapshot.sources.evidence.links, memo.runs["Parsing Java"]])
+
+    workspace = workspace_of(library, None, look)
+    memo = workspace.reader.memo
+    # Typing must not make it start again.
+    for _ in range(4):
+        with suppress(CancelledError), cancelling(2, "Reading Java"):
+            workspace.needs_refresh()
+    found, links, parsed = seen
+    final = workspace.settle()
+    assert RENEW in [link.name for link in found[:3]]
+    assert links and links == final.sources.evidence.links
+    assert parsed == len(final.sources.codebase.marked_paths)
+    monkeypatch.undo()
+    assert final.suggestions == workspace_of(library).settle().suggestions
+
+
 def saved(root, cache_folder):
     workspace = workspace_of(root, cache_folder)
     snapshot = workspace.settle()
@@ -313,7 +345,7 @@ def test_a_warm_command_reads_no_unchanged_file_but_notices_any_change(
     monkeypatch.setattr("reqlens.engine.signatures._LONGEST_TICK_NS", 0)
     search()
     with monkeypatch.context() as patch:
-        patch.delattr("reqlens.engine.java_files._content")
+        patch.delattr("reqlens.engine.java_files.content_of")
         search()
     # Neither the size nor the time of the last change differs.
     status = (library / LOANS).stat()

@@ -1,13 +1,10 @@
 """What reqlens keeps of a file of code."""
 
-from functools import lru_cache
 from operator import attrgetter, indexOf
-from sys import intern
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import force_setattr
 
 from reqlens.base.text import Position
 
@@ -17,11 +14,6 @@ DeclarationKind = Literal[
 Visibility = Literal["public", "protected", "package", "private"]
 
 _FULL_NAME = attrgetter("full_name")
-
-
-@lru_cache(maxsize=1 << 14)
-def _shared(position: Position) -> Position:
-    return position
 
 
 def arity_of(method_name: str) -> int:
@@ -70,13 +62,6 @@ class Declaration(Element, frozen=True):
     is_generated: bool
     # Whether the grammar stumbled inside it. Some valid Java does that too.
     is_damaged: bool
-
-    def __post_init__(self) -> None:
-        # These repeat so often that sharing them saves a fifth of what all declarations take.
-        force_setattr(self, "name", intern(self.name))
-        force_setattr(self, "owner", intern(self.owner))
-        force_setattr(self, "name_at", _shared(self.name_at))
-        force_setattr(self, "start", _shared(self.start))
 
     @property
     def is_method(self) -> bool:

@@ -1,10 +1,10 @@
 """Keeps the Java files of a workspace up to date with the disk and with open buffers."""
 
 import os
-import stat
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from threading import get_ident
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -15,13 +15,13 @@ from reqlens.base.problems import Finding, InputError
 from reqlens.base.settings import Settings
 from reqlens.code.codebase import Codebase
 from reqlens.code.half_typed import keep_last_good
-from reqlens.code.java.supertypes import possible_supertypes
-from reqlens.code.loader import MOST_FILE_BYTES, TOO_LARGE, load_code, surely_unmarked, text_of_code
+from reqlens.code.loader import load_code, text_of_code
 from reqlens.code.model import CodeFile
 from reqlens.code.packed import HeldFile, LazyFiles, PackedFile, opened, packed
-from reqlens.code.texts import Texts, digest_of_plain, digest_of_text
+from reqlens.code.texts import Texts, digest_of_text
 from reqlens.engine.memo import BatchStep, Memo, Task
 from reqlens.engine.signatures import Signature, signature_of
+from reqlens.engine.skimming import content_of, skim
 from reqlens.runtime.cache import key_for
 from reqlens.runtime.workers import batched
 
@@ -30,6 +30,7 @@ Eagerness = Literal["all", "changed", "marked"]
 
 _FILES_PER_LOOK_UP = 100
 _LEAST_TO_SKIM_IN_WORKERS = 6000
+_LEAST_TO_SKIM_FIRST = 2000
 _PARSES = msgspec.msgpack.Decoder(PackedFile)
 
 
@@ -104,6 +105,7 @@ class JavaFiles:
         self._memo = memo
         self._settings = settings
         self._eagerness = eagerness
+        self._thread = get_ident()
         self._folder = f"{memo.root}{os.sep}"
         self._reading = repr((settings.encoding, settings.java.marker, settings.java.tests))
         self._step = BatchStep("Parsing Java", partial(_parse, settings=settings), 24, 300)
@@ -116,6 +118,8 @@ class JavaFiles:
         self._buffers: dict[str, _Buffer] = {}
         self._remembered: dict[Hashable, tuple[object, Any]] = {}
         self.unread: set[str] = set()
+        # How far `skim_first` has got.
+        self._words: dict[str, bytes] = {}
         self._current = Java()
         # The files for which that is out of date.
         self._changed: set[str] = set()
@@ -158,6 +162,15 @@ class JavaFiles:
             self._save_stamps()
         self._first_stamps = None
 
+    def skim_first(self, needed: Container[str]) -> dict[str, bytes]:
+        """Each file's words, if parsing all will take long. Only the marked are parsed so far."""
+        if len(self.unread) < _LEAST_TO_SKIM_FIRST or (self._stamps and not self._words):
+            return {}
+        self._skim(sorted(self.unread - self._words.keys()), with_words=True)
+        self._load([p for p in sorted(self.unread) if p in needed or p not in self._on_disk])
+        words, self._words = self._words, {}
+        return words
+
     def current(self) -> Java:
         if self._changed:
             self._current = self._current.updated({p: self._version_of(p) for p in self._changed})
@@ -165,7 +178,7 @@ class JavaFiles:
         return self._current
 
     def codebase(self, java: Java, others: Mapping[str, CodeFile]) -> Codebase:
-        files = overlaid(java.files, {**others})
+        files = overlaid(java.files, dict[str, HeldFile | None](others))
         texts = Texts(
             partial(self._text, dict(self._buffers)), self._settings, java.keys, self._remembered
         )
@@ -178,7 +191,7 @@ class JavaFiles:
     def _text(self, buffers: Mapping[str, _Buffer], path: str) -> str:
         if path in buffers and (text := buffers[path].sound_text) is not None:
             return text
-        content = _content(self._folder + path)
+        content = content_of(self._folder + path)
         return text_of_code(content, self._settings) if isinstance(content, bytes) else ""
 
     def _version_of(self, path: str) -> _Version | None:
@@ -198,19 +211,23 @@ class JavaFiles:
         else:
             del self._on_disk[path]
 
-    def _skim(self, paths: Sequence[str]) -> None:
-        """Notes those without a marker as read."""
-        work = partial(_skimmed, folder=self._folder, settings=self._settings)
-        jobs = ((some, some) for some in batched(paths, _FILES_PER_LOOK_UP))
-        is_large = len(paths) >= _LEAST_TO_SKIM_IN_WORKERS
-        for some, results in self._memo.workers.map(work, jobs, is_large, joins_in=True):
+    def _skim(self, paths: Sequence[str], with_words: bool = False) -> None:
+        """Notes those without a marker. With words they still count as unread."""
+        work = partial(skim, settings=self._settings, with_words=with_words)
+        batches = batched(paths, _FILES_PER_LOOK_UP)
+        jobs = ((some, [self._folder + path for path in some]) for some in batches)
+        # The workers that gather words go on to parse.
+        is_large = with_words or len(paths) >= _LEAST_TO_SKIM_IN_WORKERS
+        for some, results in self._memo.workers.map(work, jobs, is_large, not with_words):
             checkpoint("Reading Java")
-            for path, result in zip(some, results, strict=True):
-                if result:
-                    digest, extended = result
-                    self._note(path, _Version(b"", None, extended))
-                    if digest:
-                        self._remembered[path] = (b"", digest)
+            for path, each in zip(some, results, strict=True):
+                if each.is_unmarked:
+                    self._note(path, _Version(b"", None, each.extended))
+                    if each.digest:
+                        self._remembered[path] = (b"", each.digest)
+                if with_words:
+                    self._words[path] = each.words
+                    self.unread.add(path)
 
     def _needs_loading(self, path: str, is_needed: bool) -> bool:
         """If not, it is noted as read."""
@@ -230,6 +247,10 @@ class JavaFiles:
         return False
 
     def _parsed(self, paths: Sequence[str]) -> Iterator[HeldFile]:
+        if get_ident() != self._thread:
+            # The cache is for one thread. Another comes here only until a first start has read all.
+            yield from (load_code(p, self._text({}, p), self._settings) for p in paths)
+            return
         self._load(paths)
         for path in paths:
             version = self._on_disk.get(path)
@@ -258,7 +279,7 @@ class JavaFiles:
         for path in paths:
             # In this order, a change in between is noticed the next time.
             signature = signature_of(self._folder + path)
-            content = _content(self._folder + path)
+            content = content_of(self._folder + path)
             if isinstance(content, bytes):
                 key = key_for("java", self._reading, path, content)
                 yield (path, key, signature), key, _constant((path, content))
@@ -278,44 +299,6 @@ class JavaFiles:
         # A file's name need not be valid Unicode, which MessagePack insists on.
         kept = {p: s for p, s in self._stamps.items() if p in self._on_disk and p.isprintable()}
         self._memo.cache.put({self._stamps_key: msgspec.msgpack.encode(kept)})
-
-
-def _skimmed(
-    paths: Sequence[str], folder: str, settings: Settings
-) -> list[tuple[str, tuple[str, ...]] | None]:
-    """For each file without a marker: its digest, if that comes cheap, and what it may extend."""
-    contents = (_content(folder + path) for path in paths)
-    return [
-        (digest_of_plain(each), possible_supertypes(each))
-        if isinstance(each, bytes) and surely_unmarked(each, settings)
-        else None
-        for each in contents
-    ]
-
-
-def _content(file: str) -> bytes | CodeFile | None:
-    """Or an empty file that says why it cannot be read. None if it is gone."""
-    # Making a `Path` costs about as much as reading a small file.
-    try:
-        status = os.stat(file)  # noqa: PTH116
-        if not stat.S_ISREG(status.st_mode):
-            return CodeFile(flaw="is not a regular file")
-        return TOO_LARGE if status.st_size > MOST_FILE_BYTES else _read(file, status.st_size)
-    except OSError as error:
-        is_there = os.path.lexists(file)
-        return CodeFile(flaw=f"cannot be read: {error.strerror}") if is_there else None
-
-
-def _read(file: str, size: int) -> bytes:
-    """With half the system calls of `open`."""
-    descriptor = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-    try:
-        content = os.read(descriptor, size + 1)
-        while len(content) != size and (more := os.read(descriptor, MOST_FILE_BYTES)):
-            content += more
-        return content
-    finally:
-        os.close(descriptor)
 
 
 def _constant(value: tuple[str, bytes]) -> Callable[[], tuple[str, bytes]]:

@@ -163,6 +163,10 @@ class SourceReader:
             java.read()
         return self._sources(java)
 
+    def skim_first(self) -> Mapping[str, bytes]:
+        """As `JavaFiles` does. The sources then have all files, and parse them on demand."""
+        return self._read_all_but_java().skim_first({each.path for each in self._ledger.decisions})
+
     def _needed(self, java: JavaFiles) -> set[str]:
         """A linked file whose text is as a decision recorded it need not be parsed."""
         digest_of = cache(java.digest_of)

@@ -13,9 +13,10 @@ if TYPE_CHECKING:
     from reqlens.code.relations import Relations
     from reqlens.ranking.ranking import Ranking
 
-# `opening`: only the open files have been read. `searchable`: all have, but are not yet ranked.
-# `edited`: a change is still being taken in. `ready`: all of it has been.
-Stage = Literal["opening", "searchable", "edited", "ready"]
+# `opening`: only the open files have been read. `skimmed`: all have, but few are parsed.
+# `searchable`: all are, but not yet ranked. `edited`: a change is still being taken in.
+# `ready`: all of it has been.
+Stage = Literal["opening", "skimmed", "searchable", "edited", "ready"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from reqlens.engine.reader import SourceReader
 from reqlens.engine.refresh import Refresh, current_questions, searcher
 from reqlens.engine.snapshot import Snapshot, Stage
 from reqlens.engine.sources import Sources
+from reqlens.ranking.first_search import search_unparsed
 from reqlens.ranking.search import search_keywords
 
 # More files, requirements and decisions than this wait for a pause.
@@ -65,6 +66,10 @@ class Workspace:
 
     def needs_refresh(self) -> bool:
         """It first reads all that has changed on disk."""
+        if self.snapshot.stage == "opening" and (words := self.reader.skim_first()):
+            skimmed = self.reader.read_quickly()
+            search = partial(search_unparsed, words, skimmed.codebase.files)
+            self._publish(replace(self.snapshot, sources=skimmed, stage="skimmed", search=search))
         sources = self.reader.read()
         if not self._ranked:
             return True

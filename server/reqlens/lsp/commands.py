@@ -62,8 +62,7 @@ async def find_code(ls: Session, search: Search) -> list[LinkRow]:
 async def find_everywhere(
     ls: Session, query: str, most: int = DEFAULT_RESULTS, root: str = ""
 ) -> list[tuple[Sources, Link]]:
-    if any(view.snapshot.stage == "opening" for view in ls.views.values()):
-        await ls.caught_up()
+    await ls.searchable()
     return await asyncio.to_thread(find_in_folders, ls.snapshots(root), query, most)
 
 

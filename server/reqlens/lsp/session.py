@@ -19,7 +19,7 @@ from pygls.lsp.server import LanguageServer
 from reqlens.base.problems import InputError
 from reqlens.base.text import decode, unify_line_ends
 from reqlens.engine.host import Host
-from reqlens.engine.snapshot import Snapshot
+from reqlens.engine.snapshot import Snapshot, Stage
 from reqlens.engine.sources import Sources
 from reqlens.features.decisions.ledger import LEDGER_FOLDER, Written
 from reqlens.features.editor.view import View, view_of
@@ -131,7 +131,11 @@ class Session(LanguageServer):
     async def caught_up(self) -> None:
         """Wait until snapshots show all changes so far, ranked or not, and all the code."""
         wanted = self.host.submitted
-        await self._until(lambda: self._read >= wanted and self._has_all_code(wanted))
+        await self._until(lambda: self._read >= wanted and self._is_past(wanted, "skimmed"))
+
+    async def searchable(self) -> None:
+        wanted = self.host.submitted
+        await self._until(lambda: self._is_past(wanted, "opening"))
 
     async def settled(self) -> None:
         await self._until(lambda: self._settled == self.host.submitted)
@@ -196,7 +200,8 @@ class Session(LanguageServer):
         self._is_announced = self._settled != self.host.submitted
         views = self.views.values()
         stages = {view.snapshot.stage for view in views}
-        state = "searchable" if "searchable" in stages and "opening" not in stages else "indexing"
+        is_searchable = stages & {"skimmed", "searchable"} and "opening" not in stages
+        state = "searchable" if is_searchable else "indexing"
         states = sum((view.states for view in views), Counter[str]())
         status = {
             "state": state if self._is_announced else "ready",
@@ -294,9 +299,9 @@ class Session(LanguageServer):
             self.send_status()
         self._wake()
 
-    def _has_all_code(self, changes: int) -> bool:
-        stages = [view.snapshot.stage for view in self.views.values()]
-        return "opening" not in stages or self._settled >= changes
+    def _is_past(self, changes: int, stage: Stage) -> bool:
+        stages = {view.snapshot.stage for view in self.views.values()}
+        return stages.isdisjoint({"opening", stage}) or self._settled >= changes
 
     def _wake(self) -> None:
         self._advanced.set()

@@ -55,7 +55,7 @@ def view_of(snapshot: Snapshot, earlier: View | None = None) -> View:
         return replace(earlier, snapshot=snapshot)
     if snapshot.stage == "opening":
         return View(snapshot)
-    methods = snapshot.method_count
+    methods = 0 if snapshot.stage == "skimmed" else snapshot.method_count
     findings = list(flaws(sources))
     if snapshot.stage != "ready":
         return View(snapshot, methods, findings)
