@@ -263,7 +263,12 @@ def test_a_large_workspace_is_searched_and_judged_before_it_is_parsed(library, m
     monkeypatch.setattr("reqlens.engine.java_files._LEAST_TO_SKIM_FIRST", 10)
     monkeypatch.setattr("reqlens.engine.java_files._FILES_PER_LOOK_UP", 10)
     write(library, made_up_code(40))
+    monkeypatch.setattr("reqlens.ranking.first_search._MOST_FILES", 3)
     write(library, {f"{MAIN}/Marked.java": "// @req REQ-1\nclass Marked {}"})
+    # Each of these fits the search better than any file that can answer it.
+    fitting = "class A { void renew(Loan loan) { renewLoans(); renewedLoaner(); } }"
+    write(library, {f"src/test/java/t{n}/A.java": fitting for n in range(3)})
+    (library / MAIN / "Unreadable.java").write_text(f"// @req REQ-1\n{fitting}" + "/* " * 1001)
     seen = []
 
     def look(snapshot):
@@ -283,7 +288,7 @@ def test_a_large_workspace_is_searched_and_judged_before_it_is_parsed(library, m
     final = workspace.settle()
     assert RENEW in [link.name for link in found[:3]]
     assert links and links == final.sources.evidence.links
-    assert parsed == len(final.sources.codebase.marked_paths)
+    assert parsed == len([*final.sources.codebase.marked_paths, *final.sources.file_problems])
     monkeypatch.undo()
     assert final.suggestions == workspace_of(library).settle().suggestions
 

@@ -164,12 +164,13 @@ class JavaFiles:
 
     def skim_first(self, needed: Container[str]) -> dict[str, bytes]:
         """Each file's words, if parsing all will take long. Only the marked are parsed so far."""
-        if len(self.unread) < _LEAST_TO_SKIM_FIRST or (self._stamps and not self._words):
+        is_warm = self._stamps and not self._words
+        if is_warm or len(self.unread) < _LEAST_TO_SKIM_FIRST:
             return {}
         self._skim(sorted(self.unread - self._words.keys()), with_words=True)
         self._load([p for p in sorted(self.unread) if p in needed or p not in self._on_disk])
         words, self._words = self._words, {}
-        return words
+        return {path: words[path] for path in self.current().keys if words.get(path)}
 
     def current(self) -> Java:
         if self._changed:
@@ -213,9 +214,8 @@ class JavaFiles:
 
     def _skim(self, paths: Sequence[str], with_words: bool = False) -> None:
         """Notes those without a marker. With words they still count as unread."""
-        work = partial(skim, settings=self._settings, with_words=with_words)
-        batches = batched(paths, _FILES_PER_LOOK_UP)
-        jobs = ((some, [self._folder + path for path in some]) for some in batches)
+        work = partial(skim, folder=self._folder, settings=self._settings, with_words=with_words)
+        jobs = ((some, some) for some in batched(paths, _FILES_PER_LOOK_UP))
         # The workers that gather words go on to parse.
         is_large = with_words or len(paths) >= _LEAST_TO_SKIM_IN_WORKERS
         for some, results in self._memo.workers.map(work, jobs, is_large, not with_words):
@@ -255,8 +255,8 @@ class JavaFiles:
         for path in paths:
             version = self._on_disk.get(path)
             file = version.file if version and version.file else CodeFile()
-            # It is too late to list it among the problems, and it must not pass as empty.
-            if file.flaw:
+            # A command can no longer list it among the problems, and it must not pass as empty.
+            if file.flaw and self._eagerness != "all":
                 raise InputError(f"{path}: {file.flaw}")
             yield file
 

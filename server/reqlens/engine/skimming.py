@@ -7,11 +7,17 @@ from typing import NamedTuple
 
 from reqlens.base.settings import Settings
 from reqlens.code.java.supertypes import possible_supertypes
-from reqlens.code.loader import MOST_FILE_BYTES, TOO_LARGE, surely_unmarked, text_of_code
+from reqlens.code.loader import (
+    MOST_FILE_BYTES,
+    TOO_LARGE,
+    is_test_by_head,
+    surely_unmarked,
+    text_of_code,
+)
 from reqlens.code.model import CodeFile
 from reqlens.code.texts import digest_of_plain
 
-_LETTERS = bytes(byte if byte > 127 or chr(byte).isalpha() else 32 for byte in range(256)).lower()
+_LETTERS = bytes(byte if byte > 127 or chr(byte).isalpha() else 32 for byte in range(256))
 
 
 class Skimmed(NamedTuple):
@@ -20,24 +26,27 @@ class Skimmed(NamedTuple):
     digest: str = ""
     # As in `CodeFile`.
     extended: tuple[str, ...] = ()
-    # Its distinct runs of letters, in lower case and UTF-8, joined by spaces.
+    # Its distinct runs of letters, in lower case and UTF-8, joined by spaces. A test has none,
+    # since a search finds only production code.
     words: bytes = b""
 
 
-def skim(files: Sequence[str], settings: Settings, with_words: bool) -> list[Skimmed]:
-    def skimmed(content: bytes) -> Skimmed:
-        words = _words_in(content, settings) if with_words else b""
+def skim(paths: Sequence[str], folder: str, settings: Settings, with_words: bool) -> list[Skimmed]:
+    def skimmed(path: str) -> Skimmed:
+        if not isinstance(content := content_of(folder + path), bytes):
+            return Skimmed()
+        words = _words_in(path, content, settings) if with_words else b""
         is_unmarked = surely_unmarked(content, settings)
         return Skimmed(is_unmarked, digest_of_plain(content), possible_supertypes(content), words)
 
-    contents = map(content_of, files)
-    return [skimmed(each) if isinstance(each, bytes) else Skimmed() for each in contents]
+    return [skimmed(path) for path in paths]
 
 
-def _words_in(content: bytes, settings: Settings) -> bytes:
-    if not content.isascii():
-        content = text_of_code(content, settings).lower().encode(errors="replace")
-    return b" ".join(set(content.translate(_LETTERS).split()))
+def _words_in(path: str, content: bytes, settings: Settings) -> bytes:
+    text = text_of_code(content, settings)
+    if is_test_by_head(path, text, settings):
+        return b""
+    return b" ".join(set(text.lower().encode(errors="replace").translate(_LETTERS).split()))
 
 
 def content_of(file: str) -> bytes | CodeFile | None:

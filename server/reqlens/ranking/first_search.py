@@ -25,12 +25,12 @@ _LENGTH_PENALTY = 0.4
 def search_unparsed(
     words: Mapping[str, bytes], files: Mapping[str, CodeFile], text: str, most: int
 ) -> list[Suggestion]:
-    """`words` has each file's, in lower case. Only the best files by BM25 are looked into."""
+    """`words` has some for each file, in lower case. Only the best by BM25 are looked into."""
     translated = in_words_of_code(text, Vocabulary.of(()))
     asked = list(dict.fromkeys(matchable_words(f"{translated} {text}")))[:_MOST_WORDS]
     counts = _counts(asked, words.values())
     rarities = np.log((len(words) + 2) / (np.count_nonzero(counts, axis=1) + 1))
-    lengths = np.array([len(each) + 1 for each in words.values()])
+    lengths = np.array([len(each) for each in words.values()])
     scores = rarities @ (counts / (counts + damping(lengths / lengths.mean(), _LENGTH_PENALTY)))
     paths = list(words)
     rows = np.argsort(-scores, kind="stable")[:_MOST_FILES]
