@@ -456,7 +456,7 @@ def test_an_openspec_proposal_adds_drafts_under_the_ids_that_they_will_keep(read
         "openspec/changes/name/specs/fees/spec.md": "## RENAMED Requirements\n- FROM: Fee",
     }
     found = read(files, named=[])
-    assert problems(found) == []
+    assert problems(found) == [("openspec/changes/cap/specs/fees/spec.md", 5, "open-change")]
     assert fields(found, "id", "text", "expects_code") == [
         ("fees/cap", "It SHALL stop.", False),
         ("fees/fee", "It SHALL grow.", True),

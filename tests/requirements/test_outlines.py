@@ -280,3 +280,107 @@ def test_related_use_cases_stay_in_their_own_files(read):
     text = "# UC-{0}: {1}\n## Facts\n- **Use Case ID**: UC-{0}\n## Related\n- **UC-{2}**: See it"
     files = {"UC-1.md": text.format(1, "Lend", 2), "UC-2.md": text.format(2, "Renew", 1)}
     assert [row[:2] for row in contents(read(files))] == [("UC-1", "Lend"), ("UC-2", "Renew")]
+
+
+def test_a_table_of_features_has_one_in_each_row(read_settled):
+    table = "| Area | Feature description |\n|-|-|\n| Loans | Lend a book |\n| Fees | Take a fee |"
+    assert ids(read_settled({"a.md": f"{FUNCTIONS}### First release\n{table}"})) == [
+        "loans",
+        "fees",
+    ]
+
+
+def test_under_use_cases_each_section_is_one(read_settled):
+    flow = "Steps:\n1. Scan the card\n2. Scan the book\n"
+    text = f"# Desk\n## Use cases\n### Lend\n{flow}### Renew\n{flow}### Pay\n- By coin\n- By card"
+    assert ids(read_settled({"a.md": text})) == ["lend", "renew", "pay"]
+
+
+def test_the_pattern_of_a_story_is_none(read_settled):
+    text = "# Stories\n\nAs a <role>, I want <goal>.\n\nAs a clerk, I want to lend books."
+    assert ids(read_settled({"a.md": text})) == ["lend-books"]
+
+
+def test_ids_in_a_row_without_text_are_examples(read):
+    found = read({"a.md": FIRST + "## Overview\n\nCards look like:\n\nAR-053\n\nAR-054"})
+    assert ids(found) == ["REQ-1"]
+
+
+def test_a_data_dictionary_defines_no_requirements(read):
+    rows = "|Column|Type|Note|\n|-|-|-|\n|id|int|Name|\n|day|date|When|\n|en1|text|First|\n|x|y|z|"
+    assert fields(read({"a.md": f"{FIRST}## Storage\n{rows}"}), "id") == ["REQ-1"]
+
+
+def test_a_shall_under_an_aside_heading_is_reported(read):
+    found = read({"a.md": FIRST + "## Architecture\n\nEach service shall have its own store."})
+    assert problems(found) == [("a.md", 7, "unread-statement")]
+
+
+def test_many_ids_are_not_outvoted_by_lists(read):
+    labelled = "".join(f"- REQ-{n}: Rule {n}\n" for n in range(1, 21))
+    bare = "".join(f"- Some quality number {n}\n" for n in range(100))
+    found = read({"a.md": f"{FUNCTIONS}{labelled}## Performance\n{bare}"})
+    assert len(found.requirements) == 20
+    assert problems(found) == [("a.md", 24, "unread-section")]
+
+
+def test_a_requirement_ends_at_a_typed_section(read):
+    text = (
+        "1. Features\n\n1.1 Loans\n\nREQ-1: Books are lent.\n\n"
+        "1.2 Fees\n\nFees are taken at the desk.\n\nREQ-2: Late days count."
+    )
+    found = read({"a.md": text})
+    assert fields(found, "id", "text") == [
+        ("REQ-1", "Books are lent."),
+        ("REQ-2", "Late days count."),
+    ]
+
+
+def test_numbers_inside_a_section_are_no_chapters(read_settled):
+    text = (
+        "1.1 Scope\n\n2. Platform features\n\n- Sell more than others do\n\n"
+        "1.2 Glossary\n\nA word.\n\n2. Functional requirements\n\n2.1 Loans\n\n"
+        "- Lend a book\n- Renew a loan"
+    )
+    assert ids(read_settled({"a.txt": text})) == ["lend-a-book", "renew-a-loan"]
+
+
+def test_a_card_in_two_tables_is_one(read):
+    head = "<table><tr><td>Use Case ID:<td>1<tr><td>Use Case Name:<td>Lend</table>"
+    rest = "<table><tr><td>Actors:<td>Clerk<tr><td>Description:<td>A book is lent.</table>"
+    found = read({"a.html": head + rest})
+    assert fields(found, "id", "title") == [("UC1", "Lend")]
+    assert fields(found, "text")[0].startswith("A book is lent.")
+
+
+def test_an_open_table_in_asciidoc_ends_at_the_next_section(read):
+    table = "|===\n|ID |Text\n|A-{} |It works.\n"
+    found = read({"a.adoc": f"== One\n\n{table.format(1)}\n== Two\n\n{table.format(2)}|==="})
+    assert fields(found, "id") == ["A-1", "A-2"]
+    assert problems(found) == [("a.adoc", 3, "unread-line")]
+
+
+def test_the_sheet_of_stories_wins_over_a_longer_one(read_settled):
+    stories = [
+        [f"As a clerk, I want to {verb} a book.", "It works"] for verb in ("lend", "buy", "fix")
+    ]
+    tasks = [["Sprint item", "Task"], *([f"Item of the week {n}", "x"] for n in range(9))]
+    book = workbook(Backlog=[["Item", "Acceptance Criteria"], *stories], Sprint=tasks)
+    found = read_settled({"a.xlsx": saved(book)})
+    assert fields(found, "text") == ["\n\n".join(row) for row in stories]
+
+
+def test_sheets_of_requirements_may_each_count_from_one(read):
+    functional = [["ID", "Text"], [1, "Lend"], [2, "Renew"]]
+    book = workbook(Functional=functional, Performance=[["ID", "Text"], [1, "Fast"]])
+    assert ids(read({"a.xlsx": saved(book)})) == ["1", "2", "performance/1"]
+
+
+def test_jira_in_another_language(read):
+    header = "Resumen,Clave de incidencia,ID de la incidencia,Tipo de Incidencia,Estado,Resolución"
+    header += ",Descripción" + "".join(f",Campo {n}" for n in range(15))
+    row = "Prestar,LIB-1,10001,Historia,Listo,Won't Do,h2. Reglas"
+    found = read({"a.csv": f"{header}\n{row}"})
+    assert fields(found, "id", "title", "text", "expects_code") == [
+        ("LIB-1", "Prestar", "Reglas", False)
+    ]

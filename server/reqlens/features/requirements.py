@@ -73,8 +73,10 @@ def cited_name(requirement: Requirement) -> str:
 def no_requirements(sources: Sources) -> str:
     """What the editor and the terminal both say."""
     places = ", ".join(sources.requirements.files or sources.settings.requirement_paths)
+    skipped = (each for each in sources.requirements.problems if each.code == "skipped-features")
     return (
         f"No requirements found in {sources.root.name}. Looked in {places or WHERE_WE_LOOK}. "
+        f"{''.join(f'{each}. ' for each in skipped)}"
         "Write a requirements.md with headings like `## REQ-1: Title`, "
         f'or name your file in {SETTINGS_FILE}: requirements = "path/to/file"'
     )

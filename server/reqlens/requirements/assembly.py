@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -10,6 +10,7 @@ from reqlens.base.problems import Finding
 from reqlens.base.settings import Names, ReadingSettings, as_names
 from reqlens.base.text import count
 from reqlens.requirements.columns import keyword
+from reqlens.requirements.discovery import is_proposal
 from reqlens.requirements.file import Page, Reading
 from reqlens.requirements.levels import empty_levels, find_levels
 from reqlens.requirements.limits import MAX_PROBLEMS
@@ -25,6 +26,7 @@ def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
         reading, _qualify_clashes(_merge_examples(without_mentions(reading, found)))
     )
     reading.problems += _partial_exports(reading.pages)
+    reading.problems += _open_changes(found, by_id)
     reading.problems += [
         Finding(
             path,
@@ -63,6 +65,16 @@ def assemble(reading: Reading, found: Sequence[Requirement]) -> RequirementSet:
         levels,
         [with_status_applied(each) for each in reading.set_aside],
     )
+
+
+def _open_changes(found: Sequence[Requirement], by_id: Mapping[str, Requirement]) -> list[Finding]:
+    """Code may already follow a proposal, while its links watch the text that is in force."""
+    message = "{} is changed or removed here, but counts as {} has it until this is archived"
+    return [
+        Finding(each.path, each.line, "open-change", message.format(each.id, now.path), "warning")
+        for each in found
+        if is_proposal(each.path) and (now := by_id.get(each.id)) and not is_proposal(now.path)
+    ]
 
 
 def _merge_examples(found: Sequence[Requirement]) -> list[Requirement]:

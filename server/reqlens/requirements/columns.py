@@ -45,6 +45,8 @@ _ID_LIKE = lazy(rf"{_OF}{vocabulary.ID_NAME}{_OF}|{_KIND}(?:#|no|nr|number)")
 _TITLE_LIKE = lazy(rf"{_OF}{vocabulary.TITLE_NAME}{_OF}|shortdescription|descriptionshort")
 _TEXT_LIKE = lazy(rf"(?:long|full|detailed)?{_OF}{vocabulary.TEXT_NAME}{_OF}(?:long|full)?")
 _KIND_LIKE = lazy(rf"(?:(?:non)?functional|system|software|user)?{_KIND}(?:fun[cz]ional\w*)?")
+# Such as "Feature description" or "Sub-function".
+_OF_A_KIND = lazy(rf"(?:sub|子)?{_KIND}s?(?:{vocabulary.TITLE_NAME}|{vocabulary.TEXT_NAME})?")
 _BOOKKEEPING = lazy(rf"{vocabulary.BOOKKEEPING_NAME}(?:name|date|on|at)?|\w*(?:date|path)")
 _EVIDENCE = lazy(
     r"(?:unit|junit|covering)?tests?(?:case|class|method|id|name|result|file|s)*|verifiedby"
@@ -151,7 +153,9 @@ def find_columns(header: Sequence[str], settings: ColumnSettings) -> TableColumn
         is_heading=first("isheading"),
         has_named_id=bool(identifier),
         has_usual_names=bool(first(*_ID) and first(*_TITLE, *_TEXT)),
-        holds_requirements=bool(like(_KIND_LIKE)) or bool(settings.title or named_text),
+        holds_requirements=bool(
+            like(_KIND_LIKE) or like(_OF_A_KIND) or settings.title or named_text
+        ),
         is_matrix=bool(like(_EVIDENCE)) and not is_jira,
         is_tree=len(tree_titles) > 1,
         is_doors="objectheading" in positions,

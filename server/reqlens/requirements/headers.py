@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from reqlens.base.settings import ColumnSettings
 from reqlens.base.text import shorten
 from reqlens.requirements.columns import HOW_TO_NAME_COLUMNS, TableColumns, find_columns, is_prose
 from reqlens.requirements.file import RequirementFile
@@ -19,6 +20,14 @@ HEADER_SEARCH_ROWS = 30
 # What a column holds is judged by this many.
 _SAMPLE_ROWS = 50
 _LONGEST_NAME = 60
+_JIRA_START = "Summary", "Issue key", "Issue id", "Issue Type", "Status"
+_JIRA_KEY_AND_ID = lazy(r"[A-Z][A-Z\d_]+-\d+ \d{5,}")
+_FEWEST_JIRA_COLUMNS = 20
+_JIRA_NAMES = (
+    (lazy(r"^(?:Resolución|Resolução|Résolution|Lösung)$"), "Resolution"),
+    (lazy(r"^Clave principal$"), "Parent key"),
+    (lazy(r"^[^()]*(?:personali[sz]|[Bb]enutzerdefiniert)[^()]*(?=\()"), "Custom field "),
+)
 _PERSON = lazy(r"(?:[^\W\da-z][^\W\d]*[.'-]?[ ,]*+){1,4}")
 
 
@@ -39,6 +48,8 @@ def find_layout(
 ) -> TableLayout | None:
     """`rows` are the filled ones. `will_do` accepts columns that say nothing of requirements."""
     finder = IdFinder(file.settings.id_pattern)
+    if file.settings.columns == ColumnSettings():
+        rows = _with_english_jira_header(rows)
     layouts = [
         TableLayout(row, find_columns(row.cells, file.settings.columns), rows[n + 1 :])
         for n, row in enumerate(rows[:most_rows])
@@ -66,6 +77,18 @@ def find_layout(
             if columns.are_enough or is_likely or will_do(columns):
                 return layout
     return None
+
+
+def _with_english_jira_header(rows: Sequence[TableRow]) -> Sequence[TableRow]:
+    """Jira names its columns in the user's language, but starts with the same five."""
+    sample = rows[1:_SAMPLE_ROWS]
+    is_jira = sample and all(_JIRA_KEY_AND_ID.fullmatch(" ".join(r.cells[1:3])) for r in sample)
+    if not is_jira or len(rows[0].cells) < _FEWEST_JIRA_COLUMNS or "Issue key" in rows[0].cells:
+        return rows
+    names = [*_JIRA_START, *rows[0].cells[len(_JIRA_START) :]]
+    for pattern, english in _JIRA_NAMES:
+        names = [pattern.sub(english, name) for name in names]
+    return [rows[0]._replace(cells=names), *rows[1:]]
 
 
 def find_header(rows: Iterable[TableRow], fits: Callable[[TableRow], bool]) -> TableRow | None:
@@ -103,6 +126,8 @@ def _by_content(file: RequirementFile, layout: TableLayout, finder: IdFinder) ->
             columns = _without(columns, n)
     if not columns.text and not columns.title:
         columns = _with_text(columns, sample)
+    elif not (named.text or columns.has_named_id):
+        columns = _with_demands_first(columns, sample)
     if columns.text and not columns.title and not columns.has_named_id:
         columns = _with_title(columns, sample)
     if any(sample.share(n, is_statement) > 0.5 for n in (*columns.title, *columns.text)):
@@ -160,6 +185,15 @@ def _with_text(columns: TableColumns, sample: _Sample) -> TableColumns:
             )
             return replace(_without(columns, position), text=[position])
     return columns
+
+
+def _with_demands_first(columns: TableColumns, sample: _Sample) -> TableColumns:
+    """A column full of stories or demands is the text, whatever it and the others are called."""
+    ordered = (*columns.title, *columns.text, *columns.others)
+    position = next((n for n in ordered if sample.share(n, is_statement) > 0.5), None)
+    if position is None or position not in columns.others:
+        return columns
+    return replace(_without(columns, position), text=[position, *columns.text])
 
 
 def _with_title(columns: TableColumns, sample: _Sample) -> TableColumns:

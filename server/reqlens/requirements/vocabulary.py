@@ -92,7 +92,8 @@ ATTRIBUTES = _folded("""
 # Headings over what only repeats requirements.
 REPEATS = _folded("""
     (?:table of )?contents?, toc, index, (?:revision|version|change) (?:history|log), revisions,
-    history, (?:\\w+ )?(?:traceability|coverage)(?: matrix| table)?, rtm, inhalt(?:sverzeichnis)?,
+    history, (?:\\w+ )?traceability(?: matrix| table)?, rtm, inhalt(?:sverzeichnis)?,
+    (?:requirements? |test )?coverage(?: matrix| table)?,
     sumário, índice, indice, table des matières, sommaire, содержание, оглавление, mục lục,
     daftar isi, spis treści, histórico(?: de \\w+)?, historial(?: de \\w+)?,
     (?:matriz de )?(?:rastreabilidade|trazabilidad), (?:matrice de )?traçabilité, 目录, 目次,

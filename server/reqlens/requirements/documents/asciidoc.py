@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -57,7 +58,7 @@ def parse(text: str) -> list[DocumentBlock]:
 
 class _Parser:
     def __init__(self, text: str) -> None:
-        self._lines: Iterator[tuple[int, str]] = enumerate(map(str.rstrip, text.split("\n")), 1)
+        self._lines = deque(enumerate(map(str.rstrip, text.split("\n")), 1))
         self._blocks: list[DocumentBlock] = []
         self._shown_names = dict(_NAMED_ANCHOR.findall(text))
         self._attributes = {"nbsp": " ", "sp": " ", "empty": "", "plus": "+", "vbar": "|"}
@@ -70,7 +71,8 @@ class _Parser:
         self._is_attached = False
 
     def run(self) -> list[DocumentBlock]:
-        for number, line in self._lines:
+        while self._lines:
+            number, line = self._lines.popleft()
             if line.startswith("//") and not _VERBATIM.fullmatch(line):
                 continue
             if not self._read_structure(number, line):
@@ -161,8 +163,17 @@ class _Parser:
 
     def _until(self, delimiter: str, start: int) -> list[tuple[int, str]]:
         body: list[tuple[int, str]] = []
-        for number, line in self._lines:
+        is_table = _TABLE.fullmatch(delimiter)
+        while self._lines:
+            number, line = self._lines.popleft()
             if line == delimiter:
+                return body
+            # No cell holds a section, so a table that was left open ends at the next one.
+            if is_table and line.startswith("==") and _HEADING.fullmatch(line):
+                opening = DocumentBlock("verbatim", delimiter, 0, start, start, style="broken")
+                self._close()
+                self._blocks.append(opening)
+                self._lines.appendleft((number, line))
                 return body
             body.append((number, line))
         raise UnreadableError(f"no line with {delimiter} closes the block that starts here", start)

@@ -13,7 +13,8 @@ BULLET = re.compile(
     r"|[•●・]|-(?=[^\W\d_]{2})|(?:（\d+）|\d+[、．）]|[①-⑳])\s*"
 )
 _NUMBERED_TITLE = re.compile(
-    r"(\d{1,2}(?:\.\d{1,2}){0,5})(?:[.)]|(?<=\.\d):)?(?:\s+|(?<=\.\d)(?=[A-Z][a-z]))[^\W\d_][^\n]{0,70}(?<![.;,。])"
+    r"(\d{1,2}(?:\.\d{1,2}){0,5})(?:[.)]|(?<=\.\d):)?(?:\s+|(?<=\.\d|\d\.)(?=[A-Z][a-z]))"
+    r"[^\W\d_][^\n]{0,70}(?<![.;,。])"
 )
 _PAGE_NUMBER = re.compile(r"(?:[.…_] ?){4}\s*\w{1,4}$|\t\d{1,3}$")
 _LONGEST_TITLE_WORDS = 9
@@ -69,11 +70,15 @@ def is_contents_line(text: str) -> bool:
     return _PAGE_NUMBER.search(text[-20:]) is not None
 
 
-def depth_of_title(text: str) -> int:
-    """2 for a line such as "3.1 Loans", and 0 for one that is no numbered title."""
+def number_of_title(text: str) -> tuple[int, ...]:
+    """(3, 1) for a line such as "3.1 Loans", and nothing for one that is no numbered title."""
     match = _NUMBERED_TITLE.fullmatch(text)
     is_title = match and len(text.split()) <= _LONGEST_TITLE_WORDS and not is_contents_line(text)
-    return match[1].count(".") + 1 if match and is_title else 0
+    return tuple(map(int, match[1].split("."))) if match and is_title else ()
+
+
+def depth_of_title(text: str) -> int:
+    return len(number_of_title(text))
 
 
 def with_typed_headings(blocks: Iterable[DocumentBlock]) -> Iterator[DocumentBlock]:

@@ -119,7 +119,10 @@ def _blocks(lines: Sequence[Line]) -> Iterator[DocumentBlock]:
         depth = _heading_depth(line, following, is_wrapped)
         is_gap = not text or _RULE.fullmatch(text) or index in contents
         is_start = BULLET.match(text) or _DOTTED_NUMBER.match(text)
-        if group and (is_gap or depth or is_start or line.is_prominent != group[-1].is_prominent):
+        # A sentence runs on, also where its bold words fill a line.
+        is_rest = bool(group) and not group[-1].text.endswith(_ENDS) and text[:1].islower()
+        is_restyled = bool(group) and line.is_prominent != group[-1].is_prominent and not is_rest
+        if group and (is_gap or depth or is_start or is_restyled):
             yield _block(group, indents)
             group = []
         if index in contents:
@@ -162,7 +165,8 @@ def _block(group: Sequence[Line], indents: list[int]) -> DocumentBlock:
     while indents and indents[-1] >= indent:
         indents.pop()
     if not bullet:
-        return block._replace(depth=len(indents), style="bold" if first.is_prominent else "")
+        is_bold = all(line.is_prominent for line in group)
+        return block._replace(depth=len(indents), style="bold" if is_bold else "")
     indents.append(indent)
     item = block._replace(kind="item", text=text[bullet.end() :], depth=len(indents))
     return item._replace(style="numbered") if bullet[1] else item

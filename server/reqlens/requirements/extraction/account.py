@@ -14,7 +14,7 @@ from reqlens.requirements.patterns import lazy
 _NO_TEXT = lazy(
     r"(?:Fig(?:ur[ea])?|Abb(?:ildung)?|Table|Tab[e]?la|图|図)\.? ?\d[^\n]{0,120}"
     # What a template asks its writer to replace.
-    r"|<[^<>]+>"
+    r"|<[^<>]+>|As an? [<\[][^\n]{1,40} want (?:to )?[<\[].*"
     r"|\W*+(?i:n/?a|none|tbd|todo|not applicable|(?:see|deferred to) [\w ]{1,30})?\W*"
 )
 

@@ -11,7 +11,11 @@ from reqlens.requirements.documents.blocks import DocumentBlock
 from reqlens.requirements.extraction.account import Account
 from reqlens.requirements.extraction.citations import find_cited, trailing_ids
 from reqlens.requirements.extraction.definitions import owners
-from reqlens.requirements.extraction.document_tables import ReadTable, read_document_table
+from reqlens.requirements.extraction.document_tables import (
+    ReadTable,
+    read_document_table,
+    with_whole_cards,
+)
 from reqlens.requirements.extraction.drafts import by_headings, collect
 from reqlens.requirements.extraction.labels import candidates, prepared
 from reqlens.requirements.extraction.layouts import Layout, find_layout
@@ -38,7 +42,7 @@ def extract(
     """With `is_one_item`, the caller takes what has no id, so that is neither read nor reported."""
     finder = IdFinder(file.settings.id_pattern)
     trailing = trailing_ids(blocks, finder)
-    layout = find_layout(file, prepared(blocks, finder, trailing), finder)
+    layout = find_layout(file, prepared(with_whole_cards(blocks), finder, trailing), finder)
     labels = _without_relatives(_labels(layout, finder), layout.blocks, file.disk_path.stem)
     if not (labels or trailing or is_one_item or file.expectation.is_doubtful):
         layout.blocks = [part for block in layout.blocks for part in split_lines(block)]

@@ -56,6 +56,9 @@ def candidates(blocks: Sequence[DocumentBlock], finder: IdFinder) -> dict[int, L
         if label:
             starts[index] = label
     found = {n: label for n, label in starts.items() if _opens_definition(blocks, n, label)}
+    # Lines in a row that each hold only an id are examples or references.
+    bare = {n for n, label in found.items() if not label.rest and blocks[n].kind == "paragraph"}
+    found = {n: e for n, e in found.items() if n not in bare or not bare & {n - 1, n + 1}}
     labels = _believable(blocks, found, finder)
     labels = dict(sorted((labels | _in_gaps(blocks, starts, labels)).items()))
     # Stories without ids may each count their acceptance criteria from 1.

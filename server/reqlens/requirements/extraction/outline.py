@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reqlens.requirements import vocabulary
 from reqlens.requirements.documents.blocks import DocumentBlock
 from reqlens.requirements.patterns import lazy
-from reqlens.requirements.sentences import is_statement
+from reqlens.requirements.sentences import is_statement, word_count
 from reqlens.requirements.vocabulary import fold
 
 
@@ -48,7 +48,10 @@ class Section(NamedTuple):
         """Whether it is where a document lists what the system does, and not only some kind."""
         title = _bare(self.title)
         bare = _GENERAL.sub("", title).strip() if _EXPLICIT.search(title) else title
-        is_main = _REQUIREMENTS.fullmatch(bare) or _FUNCTIONAL.search(title)
+        # A longer title is about one of them.
+        is_main = _REQUIREMENTS.fullmatch(bare) or (
+            _FUNCTIONAL.search(title) and word_count(title) <= _MOST_CHAPTER_WORDS
+        )
         return self.own is Purpose.REQUIREMENTS and bool(is_main)
 
 
@@ -80,6 +83,7 @@ _REQUIREMENTS = lazy(
 )
 # Longer than this, a heading is about something of its own.
 _LONGEST_TITLE = 80
+_MOST_CHAPTER_WORDS = 6
 # In characters.
 _LONGEST_ASIDE = 1000
 # In blocks.
@@ -150,7 +154,9 @@ def _counts(
     """Whether a heading means what it says, where it stands."""
     is_among = above.purpose is Purpose.REQUIREMENTS
     is_in_topic = above.own is Purpose.UNKNOWN and above.start >= 0 and not above.is_title
-    if above.purpose is Purpose.SKIPPED:
+    # "9.1 Requirements to tests" is part of "9 Traceability".
+    is_in_listing = above.purpose is Purpose.REPEATS and above.title[:1].isdecimal()
+    if above.purpose is Purpose.SKIPPED or (is_in_listing and not is_typed):
         return False
     if own.is_aside:
         # Among requirements, "Tasks" are a feature, and a feature's "Overview" is part of it.

@@ -22,6 +22,7 @@ from reqlens.requirements.sentences import (
 _FIELD = lazy(r"[\W\d]{0,9}([^\W\d][\w /()-]{0,30})(?:[:：]|\]?$)")
 _CRITERIA = lazy(vocabulary.CRITERIA)
 _REQUIREMENTS = lazy(rf"(?:\w+ )?{vocabulary.REQUIREMENT}")
+_USE_CASES = lazy(vocabulary.USE_CASE)
 _FLOW = lazy(vocabulary.FLOW)
 _ATTRIBUTES = lazy(rf"{vocabulary.ATTRIBUTES}(?![a-z])")
 _COLONS = (":", "：")
@@ -41,6 +42,7 @@ class Forms:
         self._uses = Counter(name for names in self._fields.values() for name in set(names))
         self._parents = {child: node for node in parents for child in node.children}
         self._votes: dict[Node, bool] = {}
+        self._use_cases: dict[Node, bool] = {}
         self._levels: dict[tuple[int, bool], bool] = {}
 
     def is_form(self, node: Node, is_among: bool) -> bool:
@@ -73,6 +75,16 @@ class Forms:
             or (len(set(shared)) > max(1, len(node.children) / 2) and is_among and not are_titles)
             or (len(names) > len(node.children) / 3 and any(map(_CRITERIA.fullmatch, names)))
         )
+
+    def is_among_use_cases(self, section: Node) -> bool:
+        """Under "Use cases", where some sections have steps, each section is one."""
+        parent = self._parents[section]
+        if parent not in self._use_cases:
+            siblings = parent.of_kind("heading")
+            flows = sum(any(map(lists_parts, (each, *each.children))) for each in siblings)
+            is_named = _USE_CASES.search(vocabulary.fold(parent.text))
+            self._use_cases[parent] = bool(is_named) and flows > 1
+        return self._use_cases[parent]
 
     def is_level(self, item: Node) -> bool:
         """Whether it heads a group. A document's items of one depth all do, or none does."""

@@ -9,9 +9,10 @@ from reqlens.requirements import vocabulary
 from reqlens.requirements.documents.blocks import (
     BULLET,
     DocumentBlock,
-    depth_of_title,
     is_contents_line,
+    number_of_title,
 )
+from reqlens.requirements.extraction.numbering import nested_by_numbers
 from reqlens.requirements.extraction.outline import DEEPEST_HEADING, Purpose, purpose_of
 from reqlens.requirements.patterns import lazy
 from reqlens.requirements.sentences import ends_in_verb, is_statement, is_story, is_wish, word_count
@@ -89,7 +90,7 @@ def outlined(blocks: Sequence[DocumentBlock], labelled: Container[int]) -> list[
         else:
             shapes = []
         found.append(block)
-    return found
+    return nested_by_numbers(found)
 
 
 def _runs_on(above: DocumentBlock, block: DocumentBlock, below: Sequence[DocumentBlock]) -> bool:
@@ -130,9 +131,10 @@ def _title_depth(blocks: Sequence[DocumentBlock], position: int, recurs: bool) -
         is_last = (above.kind, above.depth) == (block.kind, block.depth)
         is_over_text &= not (is_last or text[0].islower() or below.text[:1].islower())
         return (DEEPEST_HEADING + block.depth) * (is_over_text or (is_known and block.depth == 1))
-    if depth := depth_of_title(text):
+    if number := number_of_title(text):
         is_title = is_known or block.style == "bold" or (is_over_text and below.text[:1].isalpha())
-        return (DEEPEST_HEADING + depth) * is_title
+        is_title = is_title or number_of_title(below.text) == (*number, 1)
+        return (DEEPEST_HEADING + len(number)) * is_title
     # The value of a field can stand on a line of its own.
     is_value = above.text.endswith(":") or is_known_field(above.text)
     is_over_fields = is_known_field(below.text) and not is_value and text[-1] != ":"

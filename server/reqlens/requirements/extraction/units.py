@@ -123,6 +123,7 @@ class Cutter:
             return self._unit(node, TITLED, slug(text))
         is_leaf = bool(node.children) and not node.of_kind("heading")
         is_one = forms.has_only_details(node) or (is_leaf and shapes.lists_parts(node))
+        is_one = is_one or (bool(node.children) and forms.is_among_use_cases(node))
         return self._unit(node, DESCRIBED, slug(text)) if is_among and is_one else None
 
     def _in_body(self, node: Node, has_title: bool, is_among: bool, has_more: bool) -> list[Unit]:

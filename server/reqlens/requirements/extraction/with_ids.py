@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from reqlens.requirements.documents.blocks import DocumentBlock
 from reqlens.requirements.extraction.account import Account
 from reqlens.requirements.extraction.definitions import Claim, claim_of, mentions, owners
 from reqlens.requirements.extraction.document_tables import CARD, ReadTable
 from reqlens.requirements.extraction.drafts import collect
 from reqlens.requirements.extraction.layouts import Layout
+from reqlens.requirements.extraction.numbering import continuing
 from reqlens.requirements.extraction.outline import Purpose
 from reqlens.requirements.file import Expectation
 from reqlens.requirements.ids import (
@@ -49,7 +51,7 @@ def read_with_ids(
     labels = {n: label for n, label in account.labels.items() if n not in dropped}
     found = [
         (draft.finish(account.file.path), draft.positions, draft.reason)
-        for draft in collect(account.blocks, labels, _HAS_ID, defining)
+        for draft in collect(_as_meant(account), labels, _HAS_ID, defining)
     ]
     found += [(row, [c.position], "the table has a column of ids") for c, row in rows.items()]
     citing = {claim.position for claim in everything if claim.is_citing}
@@ -81,6 +83,18 @@ def read_with_ids(
         account.leave_out([position], f"it repeats {name}")
     _qualify_restarts(account)
     _note_guess(account, [each for n, each in labels.items() if n not in layout.labels])
+
+
+def _as_meant(account: Account) -> list[DocumentBlock]:
+    """A requirement takes the paragraph that runs on, and ends at a section that is only typed.
+
+    Other typed titles and lists are the fields and the steps of its text.
+    """
+    sections = set(continuing(account.outline))
+    return [
+        meant if meant.kind == "paragraph" or (n in sections and block.kind != "heading") else block
+        for n, (block, meant) in enumerate(zip(account.blocks, account.outline, strict=True))
+    ]
 
 
 def _note_guess(account: Account, labels: Sequence[Label]) -> None:

@@ -31,6 +31,8 @@ _FUNCTIONS = lazy(
 _BY_THEIR_NAMES = Purpose.BACKGROUND, Purpose.OTHER_ITEMS
 # So many demands or list items can stand in any text.
 _FEW = 3
+# So many ids are a habit.
+_MANY = 20
 
 
 def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_template: bool) -> None:
@@ -50,7 +52,7 @@ def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_templ
         _report(account, demands)
     elif is_template:
         _report(account, demands)
-    elif count and len(demands) <= max(count, _FEW) and len(stated) <= _FEW * max(count, _FEW):
+    elif count and _has_ids_as_its_way(count, len(demands), len(stated)):
         _report(account, stated)
     elif count or file.expectation is Expectation.NAMED:
         _add(account, stated)
@@ -59,8 +61,16 @@ def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_templ
         raise NoRequirementsError(cause, is_harmless=any(block.line for block in account.blocks))
     elif is_expected or demands or any(each.reason == TITLED for each in stated):
         _add(account, stated)
+    if count and not is_template:
+        _report_binding_asides(account)
     if account.found and file.choices.unit != "statements":
         report_sections(account, is_template)
+
+
+def _has_ids_as_its_way(ids: int, demands: int, stated: int) -> bool:
+    """Unlike a document that labels a few things, and leaves most of its requirements bare."""
+    least = max(ids, _FEW)
+    return demands <= least and (ids >= _MANY or stated <= _FEW * least)
 
 
 def _note_guess(account: Account, stated: Sequence[Unit]) -> None:
@@ -73,12 +83,25 @@ def _note_guess(account: Account, stated: Sequence[Unit]) -> None:
         or not is_statement(account.blocks[each.positions[0]].text)
     ]
     # Nor does a heading prove that the demands under it are none.
-    hidden = (n for n in account.free if account.sections[n].purpose in _BY_THEIR_NAMES)
-    if guesses or any(is_binding(account.blocks[n].text) for n in hidden):
+    if guesses or _binding_asides(account):
         account.file.report_guess(
             f"its requirements without ids ({len(stated)}) are guessed from its layout",
             "add --unit, --section or --skip to that",
         )
+
+
+def _binding_asides(account: Account) -> list[int]:
+    """The positions of the "shall" sentences and stories that only a heading sets aside."""
+    aside = (n for n in sorted(account.free) if account.sections[n].purpose in _BY_THEIR_NAMES)
+    return [n for n in aside if is_binding(account.blocks[n].text)]
+
+
+def _report_binding_asides(account: Account) -> None:
+    for position in _binding_asides(account):
+        block = account.blocks[position]
+        if block.kind in ("paragraph", "item"):
+            place = block.line or block.place
+            account.file.report_all([unread_statement(account.file.path, place, block.text)])
 
 
 def _is_mostly_lists(blocks: Sequence[DocumentBlock]) -> bool:

@@ -3,9 +3,11 @@
 import re
 from itertools import islice
 
+from msgspec.structs import replace
+
 from reqlens.base.settings import as_names
 from reqlens.base.text import count
-from reqlens.requirements.extraction.outline import purpose_of
+from reqlens.requirements.extraction.outline import Purpose, purpose_of
 from reqlens.requirements.file import NoRequirementsError, RequirementFile
 from reqlens.requirements.headers import (
     HEADER_SEARCH_ROWS,
@@ -13,9 +15,10 @@ from reqlens.requirements.headers import (
     explain_missing_header,
     find_layout,
 )
-from reqlens.requirements.ids import IdFinder, says_requirement
+from reqlens.requirements.ids import IdFinder, says_requirement, slug
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.readers.sheets import Sheet, load_sheets
+from reqlens.requirements.sentences import is_statement
 from reqlens.requirements.tables import read_sheet
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d:\d\d:\d\d")
@@ -28,13 +31,19 @@ def read(file: RequirementFile) -> list[Requirement]:
     if wanted and not chosen:
         names = ", ".join(sheet.name for sheet in sheets)
         raise NoRequirementsError(f"`sheet` under [reading] names none of its sheets: {names}")
-    tables = [_named(file, sheet) for sheet in chosen] or _choose(file, sheets)
-    requirements = [requirement for table in tables for requirement in read_sheet(file, table)]
+    tables = {sheet.name: _named(file, sheet) for sheet in chosen} or _choose(file, sheets)
+    longest = max(tables.values(), key=lambda table: len(table.body))
+    requirements: list[Requirement] = []
+    for name, table in tables.items():
+        found = read_sheet(file, table)
+        if not wanted and table is not longest and _counts_anew(name, _ids(table), _ids(longest)):
+            found = [replace(each, id=f"{slug(name)}/{each.id}", aliases=()) for each in found]
+        requirements += found
     for requirement in requirements:
         if _DATE.fullmatch(requirement.id):
             message = f"the id {requirement.id} was turned into a date; format its column as text"
             file.report(None, "ambiguous-id", f"{requirement.place}: {message}", "warning")
-    for table in tables:
+    for table in tables.values():
         _report_formatted_ids(file, table)
     return requirements
 
@@ -55,7 +64,7 @@ def _named(file: RequirementFile, sheet: Sheet) -> TableLayout:
     raise NoRequirementsError(explain_missing_header(file, sheet.rows))
 
 
-def _choose(file: RequirementFile, sheets: list[Sheet]) -> list[TableLayout]:
+def _choose(file: RequirementFile, sheets: list[Sheet]) -> dict[str, TableLayout]:
     """The longest table, and those like it that have ids of their own, unlike a sprint's."""
     tables = {sheet.name: layout for sheet in sheets if (layout := find_layout(file, sheet.rows))}
     if not tables:
@@ -64,7 +73,7 @@ def _choose(file: RequirementFile, sheets: list[Sheet]) -> list[TableLayout]:
         if file.expectation.is_high and (
             layout := find_layout(file, longest, will_do=lambda columns: columns.text)
         ):
-            return [layout]
+            return {"": layout}
         raise NoRequirementsError(explain_missing_header(file, longest))
     id_names = {
         name: table.header.cell(table.columns.id).casefold() for name, table in tables.items()
@@ -75,33 +84,60 @@ def _choose(file: RequirementFile, sheets: list[Sheet]) -> list[TableLayout]:
             s.is_visible,
             not purpose_of(s.name).is_aside,
             id_names[s.name].endswith("id"),
+            _demands_something(s),
             len(s.rows),
         ),
     )
     main_ids = _ids(tables[main.name])
-    chosen = []
+    chosen = {}
     finder = IdFinder(file.settings.id_pattern)
     for sheet in sheets:
         first_cells = (row.cells[0] for row in islice(sheet.rows, HEADER_SEARCH_ROWS))
         table = tables.get(sheet.name)
-        if table is None and not any(map(finder.is_certain, first_cells)):
+        if not (table or _demands_something(sheet) or any(map(finder.is_certain, first_cells))):
             continue
         ids = _ids(table) if table else set()
-        is_alike = id_names.get(sheet.name) == id_names[main.name] or (
-            bool(ids) and all(map(says_requirement, ids))
-        )
-        if sheet is not main and ids and ids <= main_ids:
+        if ids:
+            is_alike = id_names[sheet.name] == id_names[main.name]
+            is_alike = is_alike or all(map(says_requirement, ids))
+        else:
+            is_alike = bool(table) and _text_name(tables[sheet.name]) == _text_name(
+                tables[main.name]
+            )
+            is_alike = is_alike and id_names[sheet.name] == id_names[main.name]
+        if (
+            sheet is not main
+            and ids
+            and ids <= main_ids
+            and not _counts_anew(sheet.name, ids, main_ids)
+        ):
             cause = f'has only ids that "{main.name}" has'
         elif sheet.is_visible != main.is_visible:
             cause = "is hidden"
         elif table and is_alike:
-            chosen.append(table)
+            chosen[sheet.name] = table
             continue
         else:
             cause = f'has other columns than "{main.name}"'
         message = f'sheet "{sheet.name}" {cause}, and is left out; set `sheet` under [reading]'
         file.report(None, "skipped-sheet", message, "warning", sheet.name)
     return chosen
+
+
+def _counts_anew(name: str, ids: set[str], taken: set[str]) -> bool:
+    """Sheets such as "Functional" and "Non-functional" may each number their rows from 1."""
+    is_counted = "1" in ids & taken and all(map(str.isdecimal, ids))
+    return is_counted and purpose_of(name) is Purpose.REQUIREMENTS
+
+
+def _demands_something(sheet: Sheet) -> bool:
+    """Whether several of its first rows do. One may be a note on how to fill it in."""
+    rows = islice(sheet.rows, HEADER_SEARCH_ROWS)
+    return sum(any(map(is_statement, row.cells)) for row in rows) > 2
+
+
+def _text_name(table: TableLayout) -> str:
+    return table.header.cell([*table.columns.title, *table.columns.text]).casefold()
 
 
 def _ids(table: TableLayout) -> set[str]:
