@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from reqlens.engine.embedder import Embedder
 from support.projects import edit, write
 
 UPPER = [
@@ -94,3 +95,22 @@ def test_bad_input_gets_one_line(command, tmp_path, monkeypatch, options, compla
     status, out, err = command("trace", *options)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert complaint in err
+
+
+def test_a_paraphrase_is_found_without_a_shared_word(trace, tmp_path):
+    upper = [("A", "Nobody may read confidential data in transit"), ("B", "Accessible to blind users")]
+    lower = [
+        ("1", "Round each price to whole cents"),
+        ("2", "Every picture has a description for visually impaired visitors"),
+        ("3", "Encrypt all network traffic"),
+    ]
+    write(tmp_path, {"upper.jsonl": lines(upper), "lower.jsonl": lines(lower)})
+    rows = trace("upper.jsonl", "lower.jsonl", "--top=1")
+    assert pairs(rows, "suggested", "candidate") == [("A", "3"), ("B", "2")]
+
+
+def test_very_many_requirements_do_not_wait_for_the_sentence_model(trace, tmp_path, monkeypatch):
+    monkeypatch.setattr("reqlens.engine.children.MOST_FOR_SENTENCE_MODEL", 4)
+    monkeypatch.delattr(Embedder, "sentences")
+    write(tmp_path, {"upper.jsonl": lines(UPPER), "lower.jsonl": lines(LOWER)})
+    assert pairs(trace("upper.jsonl", "lower.jsonl"), "suggested") == [("1", "2"), ("2", "1")]

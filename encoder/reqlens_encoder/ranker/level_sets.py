@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from reqlens.base.settings import Settings
-from reqlens.embedding.encoder import Encoder
-from reqlens.ranking.levels.comparing import Comparison
+from reqlens.embedding.encoder import SENTENCE_MODEL, Encoder
+from reqlens.ranking.levels.comparing import Comparison, Encoders
 from reqlens.ranking.levels.refining import pair_up
 from reqlens.ranking.queries import Question
 from reqlens.ranking.weights import Formula, load_weights
@@ -39,7 +39,8 @@ def read_level_set(folder: Path, family: str, model: Path | None) -> LevelSet:
         for name in ("requirements.jsonl", "targets.jsonl")
     )
     questions = [[Question(each.title, each.text) for each in side] for side in (upper, lower)]
-    pairs = pair_up(Comparison(questions[0], questions[1], Encoder(model).embed))
+    encoders = Encoders(Encoder(model).embed, Encoder(SENTENCE_MODEL).embed)
+    pairs = pair_up(Comparison(questions[0], questions[1], encoders))
     upper_ids = {each.id for each in upper}
     lower_ids = {each.id for each in lower}
     gold = set(level_links(read_gold(folder / "links.csv", folder), upper_ids, lower_ids))

@@ -19,6 +19,8 @@ from reqlens.base.problems import InputError
 from reqlens.base.text import shorten
 
 SHIPPED_MODEL = Path(__file__).with_name("model")
+# It compares prose with prose, and is too slow for a workspace's code.
+SENTENCE_MODEL = Path(__file__).with_name("sentence_model")
 GRAPH_FILE, TOKENIZER_FILE, FACTS_FILE = "model.onnx", "tokenizer.json", "model.json"
 
 # Far more than any model's tokens cover. It spares tokenising what would be cut anyway.

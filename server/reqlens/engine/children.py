@@ -6,9 +6,13 @@ from functools import partial
 from reqlens.engine.memo import Memo
 from reqlens.engine.models import Models
 from reqlens.engine.sources import Sources
+from reqlens.ranking.levels.comparing import Encoders
 from reqlens.ranking.levels.refining import suggest_children
 from reqlens.ranking.suggestions import Suggestion, Suggestions
 from reqlens.requirements.model import Requirement, RequirementSet
+
+# The sentence model reads about 200 requirements a second, so more would keep a user waiting.
+MOST_FOR_SENTENCE_MODEL = 1500
 
 
 def suggested_children(memo: Memo, sources: Sources, models: Models) -> Suggestions:
@@ -33,9 +37,9 @@ def children_among(
     cutoff: float,
     most: int = 0,
 ) -> list[Suggestion]:
-    return suggest_children(
-        upper, lower, models.embedder.prose, models.weights.levels, cutoff, most
-    )
+    embedder, is_few = models.embedder, len(upper) + len(lower) <= MOST_FOR_SENTENCE_MODEL
+    encoders = Encoders(embedder.prose, embedder.sentences if is_few else embedder.prose)
+    return suggest_children(upper, lower, encoders, models.weights.levels, cutoff, most)
 
 
 def _on(names: set[str], requirements: RequirementSet) -> Sequence[Requirement]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from reqlens.code.model import Declaration
 from reqlens.embedding.batches import embed_batch
-from reqlens.embedding.encoder import shared_encoder
+from reqlens.embedding.encoder import SENTENCE_MODEL, shared_encoder
 from reqlens.embedding.text import CodeWords, code_words, text_key
 from reqlens.engine.memo import BatchStep, Memo
 from reqlens.ranking.arrays import Floats, Ints
@@ -21,6 +21,7 @@ METHODS_EMBEDDED = "methods embedded"
 
 _TEXTS_PER_BATCH = 128
 _TEXTS_WORTH_WORKERS, _WORDS_WORTH_WORKERS = 4000, 30_000
+_SENTENCES_PER_BATCH, _SENTENCES_WORTH_WORKERS = 16, 500
 _RECENT_TEXTS = 1024
 
 _Text = str | CodeWords
@@ -49,13 +50,26 @@ class Embedder:
         return Vectors.of(self._rows(self._step, keys, text_at))
 
     def prose(self, texts: Sequence[str]) -> Floats:
-        keys = np.array([text_key(text) for text in texts], np.int64)
-        step = replace(self._step, name="Embedding words", least_for_workers=_WORDS_WORTH_WORKERS)
-        return Vectors.of(self._rows(step, keys, texts.__getitem__)).units()
+        return self._units(texts, "Embedding words", _TEXTS_PER_BATCH, _WORDS_WORTH_WORKERS)
+
+    def sentences(self, texts: Sequence[str]) -> Floats:
+        """By the sentence model, which only a workspace with levels ever loads."""
+        return self._of_sentences._units(
+            texts, "Embedding requirements", _SENTENCES_PER_BATCH, _SENTENCES_WORTH_WORKERS
+        )
 
     def for_search(self, texts: Sequence[str]) -> Floats:
         """It leaves out the cache, so any thread may call it."""
         return np.array([self._recent(text) for text in texts])
+
+    @cached_property
+    def _of_sentences(self) -> "Embedder":
+        return Embedder(self._memo, SENTENCE_MODEL, None)
+
+    def _units(self, texts: Sequence[str], name: str, batch: int, worth_workers: int) -> Floats:
+        keys = np.array([text_key(text) for text in texts], np.int64)
+        step = replace(self._step, name=name, batch_size=batch, least_for_workers=worth_workers)
+        return Vectors.of(self._rows(step, keys, texts.__getitem__)).units()
 
     def _rows(self, step: BatchStep[_Text], keys: Ints, text_at: Callable[[int], _Text]) -> Bytes:
         size = self.encoder.dimensions

@@ -9,7 +9,7 @@ from reqlens.code.ends import TypeEnd
 from reqlens.links.ends import End, RequirementEnd, sort_key
 
 # Right links are far rarer among methods than among types or requirements, and so is confidence.
-_ODDS_NEEDED = {"method": 1, "type": 2, "requirement": 3.5}
+_ODDS_NEEDED = {"method": 1, "type": 2, "requirement": 3}
 _KINDS: dict[type, str] = {TypeEnd: "type", RequirementEnd: "requirement"}
 # From these scores a place is right more often than wrong, though developers would tag fewer.
 # Any but a requirement's best needs more, since it is often a sibling of the right one.

@@ -1,6 +1,7 @@
 """Several measures of how alike a higher and a lower requirement are."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,10 +26,19 @@ from reqlens.ranking.vocabulary import Vocabulary
 _SIMILARITY_THRESHOLD = 0.55
 _SYNONYM_THRESHOLD = 0.7
 _LENGTH_PENALTY = 0.5
+# Of the likeness in meaning. The rest is by the workspace's model, which may know its language.
+_SENTENCE_SHARE = 0.75
+
+
+class Encoders(NamedTuple):
+    own: Embed
+    sentences: Embed
 
 
 class Comparison:
-    def __init__(self, upper: Sequence[Question], lower: Sequence[Question], embed: Embed) -> None:
+    def __init__(
+        self, upper: Sequence[Question], lower: Sequence[Question], encoders: Encoders
+    ) -> None:
         both = [*upper, *lower]
         self._split = len(upper)
         words = [matchable_words(each.whole) for each in both]
@@ -39,7 +49,7 @@ class Comparison:
         term_counts = _counts_by_row(sequences, len(vocabulary.terms)) + title_counts
         terms = _tf_idf(term_counts)
         similarities = word_similarities(
-            centred(embed(vocabulary.words)), _SIMILARITY_THRESHOLD, _SYNONYM_THRESHOLD
+            centred(encoders.own(vocabulary.words)), _SIMILARITY_THRESHOLD, _SYNONYM_THRESHOLD
         )
         self._terms = terms
         self._enhanced = EnhancedCosine(terms[self._split :], similarities)
@@ -59,7 +69,14 @@ class Comparison:
                 "titles": (title_terms, title_terms),
             }.items()
         }
-        self._centred = centred(embed([prose_text(each.whole) for each in both]))
+        texts = [prose_text(each.whole) for each in both]
+        # The product of two such rows is the weighted mean of the two models' cosines.
+        self._centred = np.hstack(
+            [
+                centred(encoders.sentences(texts)) * _SENTENCE_SHARE**0.5,
+                centred(encoders.own(texts)) * (1 - _SENTENCE_SHARE) ** 0.5,
+            ]
+        )
         self._words = vocabulary.words
 
     @property

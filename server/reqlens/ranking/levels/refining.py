@@ -10,7 +10,6 @@ from scipy.special import expit, logsumexp
 from reqlens.base.cancellation import checkpoint
 from reqlens.links.ends import RequirementEnd
 from reqlens.ranking.arrays import (
-    Embed,
     Floats,
     Ints,
     Sparse,
@@ -18,7 +17,7 @@ from reqlens.ranking.arrays import (
     best_columns,
     pick,
 )
-from reqlens.ranking.levels.comparing import Comparison
+from reqlens.ranking.levels.comparing import Comparison, Encoders
 from reqlens.ranking.queries import Question
 from reqlens.ranking.suggestions import Suggestion, cutoff_for
 from reqlens.ranking.weights import Formula
@@ -34,7 +33,7 @@ _SHARES = {
     "covering": 0.2,
     "phrases": 0.2,
     "titles": 0.05,
-    "meaning": 0.2,
+    "meaning": 0.65,
 }
 # Scores a deviation apart differ by this much in their logarithm of odds.
 _SHARPNESS = 1.5
@@ -51,7 +50,7 @@ class Pairs:
 def suggest_children(
     upper: Sequence[Requirement],
     lower: Sequence[Requirement],
-    embed: Embed,
+    encoders: Encoders,
     formula: Formula,
     cutoff: float,
     most: int = 0,
@@ -60,7 +59,7 @@ def suggest_children(
     if not upper or not lower:
         return []
     questions = [[Question(each.title, each.text) for each in side] for side in (upper, lower)]
-    comparison = Comparison(questions[0], questions[1], embed)
+    comparison = Comparison(questions[0], questions[1], encoders)
     pairs = pair_up(comparison)
     probabilities = expit(formula(pairs.signals))
     least = cutoff_for("requirement", cutoff)
