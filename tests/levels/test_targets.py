@@ -98,7 +98,10 @@ def test_bad_input_gets_one_line(command, tmp_path, monkeypatch, options, compla
 
 
 def test_a_paraphrase_is_found_without_a_shared_word(trace, tmp_path):
-    upper = [("A", "Nobody may read confidential data in transit"), ("B", "Accessible to blind users")]
+    upper = [
+        ("A", "Nobody may read confidential data in transit"),
+        ("B", "Accessible to blind users"),
+    ]
     lower = [
         ("1", "Round each price to whole cents"),
         ("2", "Every picture has a description for visually impaired visitors"),
@@ -107,6 +110,7 @@ def test_a_paraphrase_is_found_without_a_shared_word(trace, tmp_path):
     write(tmp_path, {"upper.jsonl": lines(upper), "lower.jsonl": lines(lower)})
     rows = trace("upper.jsonl", "lower.jsonl", "--top=1")
     assert pairs(rows, "suggested", "candidate") == [("A", "3"), ("B", "2")]
+    assert pairs(rows, "suggested") == [("B", "2")]
 
 
 def test_very_many_requirements_do_not_wait_for_the_sentence_model(trace, tmp_path, monkeypatch):

@@ -24,7 +24,7 @@ from reqlens.ranking.weights import Formula
 from reqlens.requirements.model import Requirement
 
 _DEPTH = 200
-_CLOSE_MEANING = 0.4
+_CLOSE_MEANING = 0.3
 _BLOCK_SCORES = 1_000_000
 # How much each measure counts in the score that picks the candidates.
 _SHARES = {
@@ -68,7 +68,8 @@ def suggest_children(
         columns = np.flatnonzero(probabilities[row] >= least).tolist()
         reasons = {column: tuple(_reasons(comparison, pairs, row, column)) for column in columns}
         # Two leftovers are each other's best match, and that alone is no evidence.
-        probabilities[row, [column for column in columns if not reasons[column]]] *= least
+        # Such a pair stays just under the cut-off, and so ahead of the weaker ones.
+        probabilities[row, [column for column in columns if not reasons[column]]] = 0.99 * least
         passing = int((probabilities[row] >= least).sum())
         for column in np.argsort(-probabilities[row], kind="stable")[: max(passing, most)]:
             member, score = pairs.members[row, column], float(probabilities[row, column])
