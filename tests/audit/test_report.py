@@ -117,7 +117,7 @@ def test_verdicts_and_notes(bank, show, tmp_path):
     page = show(bank, "--no-suggestions", "--csv", "matrix.csv")
     first, second = rows(page)
     assert (first[1], second[1]) == ("Partly", "Elsewhere")
-    assert re.fullmatch("No lock yet Partly, by Ada on .* Bank#lock The count", first[3])
+    assert re.fullmatch("Verdict: No lock yet Partly, by Ada on .* Bank#lock The count", first[3])
     assert page.locator("figure strong").first.inner_text() == "0%"
     assert page.inner_text(".aside").split() == ["Not", "counted:", "1", "provided", "elsewhere"]
     assert [row["implemented"] for row in matrix(tmp_path)] == ["partial", "elsewhere"]
@@ -126,6 +126,15 @@ def test_verdicts_and_notes(bank, show, tmp_path):
         ["partial", "No lock yet", "The count", "Five wrong PINs lock the account."],
         ["elsewhere", "'=Billing", "", "A late book costs ten cents a day."],
     ]
+
+
+def test_a_pass_names_the_violations_and_drafts_that_it_rests_on(bank, show):
+    bank.edit("requirements.md", "A late book", "Status: draft\n\nA late book")
+    bank.do("assess", "REQ-1", "violated", "--reason", "No lock")
+    bank.do("check", "--write-baseline")
+    page = show(bank, "--no-suggestions")
+    assert "It accepts 1 violation." in page.inner_text("#notices .doubt")
+    assert rows(page)[1][1] == "Not needed draft"
 
 
 def test_suggestions_are_set_apart(project, library, show, tmp_path):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from reqlens.base.problems import InputError
 from requirements.results import workbook
 from support.workspace import BANK
 
@@ -98,3 +99,18 @@ def test_openfasttrace_xml_is_reported_and_other_xml_is_not(passing, path, setti
     (complaint,) = passing.complaints()
     assert complaint.startswith(f"{path}: no-requirements: no requirements: OpenFastTrace's XML")
     assert passing.failures("write") == []
+
+
+def test_the_decisions_of_a_project_within_are_not_passed_over(passing):
+    passing.write("billing/src/Bill.java", "class Bill {}")
+    passing.write("billing/.reqlens/ledger.jsonl", "")
+    for use in ("read", "write"):
+        with pytest.raises(InputError, match=r"billing/\.reqlens: these decisions .* `--root`"):
+            passing.failures(use)
+    passing.write("reqlens.toml", '[java]\nexclude = ["billing"]')
+    assert passing.failures() == []
+
+
+def test_the_summary_counts_what_is_exempt(passing):
+    passing.write("docs/requirements.md", "## REQ-2: Fines\n\nStatus: draft\n\nCharge a fine.")
+    assert passing.check().summary.endswith("1 link and 1 Java file; 1 asks for no code.")

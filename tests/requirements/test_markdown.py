@@ -293,7 +293,7 @@ def test_spec_kit_ids_are_qualified(read, named):
     assert fields(found, "id", "expects_code") == [
         ("001-login/US1", False),
         ("001-login/FR-001", True),
-        ("001-login/FR-002", False),
+        ("001-login/FR-002", True),
         ("001-login/SC-001", False),
         ("002-fees/FR-001", True),
     ]

@@ -25,6 +25,7 @@ from reqlens.links.files import may_be_tagged, uses_openfasttrace
 from reqlens.links.ledger import Ledger, is_ledger_path, read_ledger
 from reqlens.links.reach import paths_of
 from reqlens.links.rewording import follow_requirements, marked_names
+from reqlens.links.store import FOLDER
 from reqlens.links.tag_items import tag_items, with_items
 from reqlens.requirements.discovery import may_hold_requirements
 from reqlens.requirements.loading import read_requirements
@@ -37,6 +38,10 @@ _LINKED_OUT = (
     "this symbolic link leaves the workspace, so no code behind it is read; move the folder "
     f"here, or list the link under `java.exclude` in {SETTINGS_FILE}"
 )
+_INNER_LEDGER = (
+    "these decisions belong to the folder around them, and are not read from here; name that "
+    f"folder with `--root`, or list it under `java.exclude` in {SETTINGS_FILE}"
+)
 
 Value = TypeVar("Value")
 
@@ -47,6 +52,8 @@ class _Listing:
     # Every file that is not ignored, whatever its kind.
     paths: set[str] = field(default_factory=set)
     folders: set[str] = field(default_factory=set)
+    # Where a project within this one keeps its own decisions.
+    inner_ledgers: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, root: Path, exclude: Sequence[str], ledger: Ledger) -> "_Listing":
@@ -54,6 +61,8 @@ class _Listing:
         for path, entry in listing.tree.walk():
             found = listing.folders if entry.is_dir(follow_symlinks=False) else listing.paths
             found.add(path)
+        ledgers = (f"{folder}/{FOLDER}" for folder in listing.folders)
+        listing.inner_ledgers.update(each for each in ledgers if is_folder(root / each))
         return listing
 
 
@@ -109,6 +118,8 @@ class SourceReader:
             return True
         if Path(path).is_absolute():
             return False
+        if path.endswith(f"/{FOLDER}"):
+            return True
         if is_folder(self.root / path):
             return self._listing.tree.includes(path, is_folder=True)
         may_matter = (
@@ -249,6 +260,10 @@ class SourceReader:
         problems += [
             Finding(path, None, "unread-folder", _LINKED_OUT, "warning")
             for path in sorted(self.tree.linked_out)
+        ]
+        problems += [
+            Finding(path, None, "inner-ledger", _INNER_LEDGER)
+            for path in sorted(self._listing.inner_ledgers)
         ]
         written = (self._requirements, tag_items(codebase, self._requirements))
         whole = self.memo.get("tag items", written, partial(with_items, *written))

@@ -27,6 +27,11 @@ function drawHead() {
     const findings = to("findings", counted(failed.length, "finding"));
     verdict = notice("bad", gate, "fails, with ", findings, baseline(", beside "));
   }
+  const violated = data.requirements.filter(inState("violated")).length;
+  if (violated && !failed) {
+    verdict.className = "doubt";
+    verdict.append(" It accepts ", to("requirements", counted(violated, "violation"), "Violated"), ".");
+  }
   const unasked = Object.keys(OPTIONAL_RULES).filter((rule) => data.rules_off.includes(rule));
   const gaps = new Intl.ListFormat("en", { type: "disjunction" });
   if (unasked.length) {

@@ -80,7 +80,7 @@ function shortened(links, show, { whole }) {
 }
 
 function verdictLine({ name, reason, origin, trouble }) {
-  return line(reason, small(`${STATES[name][0]}, ${origin}`, trouble && `; since then ${trouble}`));
+  return line(`Verdict: ${reason}`, small(`${STATES[name][0]}, ${origin}`, trouble && `; since then ${trouble}`));
 }
 
 function evidenceCell(item, verifies, view) {
@@ -189,7 +189,11 @@ const TABS = {
     },
     columns: [
       wide("Requirement", itemCell),
-      narrow("Implemented", (item) => badge(item.implemented)),
+      narrow("Implemented", (item) => [
+        badge(item.implemented),
+        // A status such as "draft" is why nothing is asked of it.
+        item.implemented === "not-needed" && item.status && small(item.status),
+      ]),
       narrow("Tested", (item) => badge(item.tested)),
       ...(data.failures ? [narrow("Passing", (item) => badge(item.passing))] : []),
       wide("Code", (item, view) => evidenceCell(item, false, view)),

@@ -171,6 +171,8 @@ def _summary(failures: list[Finding], accepted: list[Finding], sources: Sources)
         f"{count(len(evidence.links) + len(evidence.refinements), 'link')} and "
         f"{count(len(sources.codebase.java_paths), 'Java file')}"
     )
+    if exempt := sum(not each.expects_code for each in sources.requirements.requirements):
+        scope += f"; {exempt:,} {'asks' if exempt == 1 else 'ask'} for no code"
     waived = Counter(each.verdict for each in evidence.assessments.values() if each.waives)
     scope += "".join(f"; {number:,} {VERDICTS[name]}" for name, number in sorted(waived.items()))
     if accepted:

@@ -87,8 +87,7 @@ def _spec_kit(path: PurePath, blocks: Sequence[DocumentBlock]) -> Layout:
         """Code answers to the functional requirements, not to stories and success criteria."""
         prefix = re.sub(r"\d.*", "", found.id)
         kind = {"US": "User Story", "SC-": "Success Criterion"}.get(prefix)
-        status = "draft" if "[NEEDS CLARIFICATION" in found.text else found.status
-        found = replace(found, kind=kind or "Requirement", expects_code=not kind, status=status)
+        found = replace(found, kind=kind or "Requirement", expects_code=not kind)
         return _in_feature(path, found)
 
     return Layout(list(blocks), labels, False, "it is a user story of spec-kit", finish)
