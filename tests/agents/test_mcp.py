@@ -2,10 +2,12 @@ import shutil
 import subprocess
 import sys
 import threading
+from unittest.mock import Mock
 
 import pytest
 
 from reqlens.base.problems import InputError
+from reqlens.engine import java_files
 from reqlens.engine import workspace as engine
 from reqlens.mcp.auditing import AuditTools
 from reqlens.mcp.reading import ReadingTools
@@ -144,6 +146,19 @@ def test_an_incomplete_index_is_no_answer(bank, monkeypatch):
         may_go_on.set()
     assert tools.find_code("lock").links[0].place == "Bank#lock(int)"
     session._host.remove_folder(bank.root)
+
+
+def test_a_verdict_parses_only_the_bytes_that_are_new(project, monkeypatch):
+    monkeypatch.setattr("reqlens.engine.signatures._LONGEST_TICK_NS", 0)
+    monkeypatch.setattr("reqlens.mcp.session.Host", Mock())
+    monkeypatch.setattr(java_files, "load_code", parse := Mock(wraps=java_files.load_code))
+    project.write("requirements.md", "## R-1: Lock\n## R-2: Pay\n")
+    project.write("A.java", "// @req R-1\nclass A {}")
+    session = Session(project.root, [])
+    for name, parses in (("R-1", 2), ("R-1", 2), ("R-2", 3)):
+        project.write("B.java", f"// @req {name}\nclass B {{}}")
+        linked = {each.end.path: each.requirement for each in session.saved().evidence.links}
+        assert (linked, parse.call_count) == ({"A.java": "R-1", "B.java": name}, parses)
 
 
 def test_each_answer_follows_the_last_write(agent, project):

@@ -111,7 +111,8 @@ class JavaFiles:
         self._step = BatchStep("Parsing Java", partial(_parse, settings=settings), 24, 300)
         self._stamps_key = key_for("stamps", self._folder, self._reading)
         saved = memo.cache.get_decoded([self._stamps_key], dict[str, _Stamp])
-        self._stamps = saved.get(self._stamps_key, {})
+        # A verdict takes no file's times for its content.
+        self._stamps = {} if eagerness == "marked" else saved.get(self._stamps_key, {})
         # They are saved after the first reading alone: a stale one merely costs time.
         self._first_stamps: dict[str, _Stamp] | None = dict(self._stamps)
         self._on_disk: dict[str, _Version] = {}

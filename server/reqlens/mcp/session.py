@@ -1,7 +1,6 @@
 """The one workspace that the server is about, as it is on disk when a tool is called."""
 
 import threading
-from contextlib import closing
 from pathlib import Path
 
 from reqlens.base.problems import InputError
@@ -26,6 +25,7 @@ class Session:
         self._settled = 0
         self._progress = "starting"
         self._advanced = threading.Condition()
+        self._parses = Cache(None)
         self._host = Host(self, watches_code=False, named=named)
         self._host.add_folder(root)
 
@@ -49,13 +49,16 @@ class Session:
         return snapshot
 
     def saved(self) -> Sources:
-        """For verdicts, which trust no cache and wait for no index."""
+        """For verdicts, which wait for no index, and trust neither the cache on disk nor times.
+
+        So every file is read, but parsed only if no earlier call has met the same bytes.
+        """
         workers = Workers()
         try:
-            with closing(Cache(None)) as cache:
-                sources = open_reader(self.root, self.named, cache, workers).read()
+            sources = open_reader(self.root, self.named, self._parses, workers).read()
         finally:
             workers.stop()
+            self._parses.trim()
         _insist_on_requirements(sources)
         return sources
 

@@ -60,7 +60,7 @@ def _code_version() -> bytes:
 
 
 class Cache:
-    """One SQLite file for all workspaces, used from one thread. Without a folder it is in memory.
+    """One SQLite file for all workspaces, for one thread at a time. Without a folder, in memory.
 
     A damaged file is replaced. On any other fault the cache says so once and moves into memory.
     """
@@ -180,7 +180,7 @@ class Cache:
 
 
 def _connect(file: Path | str) -> sqlite3.Connection:
-    connection = sqlite3.connect(file, timeout=10)
+    connection = sqlite3.connect(file, timeout=10, check_same_thread=False)
     try:
         connection.executescript(
             "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
