@@ -21,6 +21,7 @@ from reqlens.ranking.corpus import Corpus
 from reqlens.ranking.file_terms import FileTerms, packed_terms
 from reqlens.ranking.hints import hints_of
 from reqlens.ranking.matches import Matches, match
+from reqlens.ranking.neighbours import neighbours_of
 from reqlens.ranking.queries import Queries, Question, build_queries, questions_of
 from reqlens.ranking.ranking import Ranking, Results, Team, rank
 from reqlens.ranking.search import search
@@ -94,11 +95,12 @@ class Refresh:
         index, embedder = self.term_index, self.models.embedder
         relate = partial(Relations().updated, self.names, self.files)
         relations = self.memo.get("relations", self._code_key, relate)
+        neighbours = self.memo.get("neighbours", self._code_key, partial(neighbours_of, relations))
         compare_words = partial(Thesaurus.of, index, embedder.prose)
         thesaurus = self.memo.get("thesaurus", self._corpus_key, compare_words)
         vectors = embedder.code(self.names.__getitem__, text_keys)
         similarity = (embedder.encoder.similarity_floor, embedder.encoder.similarity_scale)
-        return Corpus.of(index, relations, vectors, thesaurus, similarity)
+        return Corpus.of(index, relations, neighbours, vectors, thesaurus, similarity)
 
     def queries(self, corpus: Corpus) -> Queries:
         """They are the same whichever of its code has vectors."""

@@ -15,7 +15,7 @@ from reqlens.ranking.arrays import Flags, Floats, Ints, Sparse, stacked
 from reqlens.ranking.counting import count_terms
 from reqlens.ranking.documents import Documents, TermStatistics, gathered
 from reqlens.ranking.file_terms import FileTerms
-from reqlens.ranking.neighbours import FAMILY, RELATIONS, neighbours_of, updated_neighbours
+from reqlens.ranking.neighbours import FAMILY, RELATIONS, updated_neighbours
 from reqlens.ranking.term_index import TermIndex
 from reqlens.ranking.thesaurus import Thesaurus
 from reqlens.ranking.vectors import Vectors
@@ -77,6 +77,7 @@ class Corpus:
         cls,
         index: TermIndex,
         relations: Relations,
+        neighbours: Sparse,
         vectors: Vectors,
         thesaurus: Thesaurus,
         similarity: tuple[float, float],
@@ -90,7 +91,7 @@ class Corpus:
             row[:] = sample.sum(axis=0) / max(len(sample), 1)
         return cls(
             relations,
-            neighbours_of(relations),
+            neighbours,
             index.vocabulary,
             index.statistics,
             thesaurus,
