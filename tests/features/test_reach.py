@@ -2,6 +2,7 @@
 
 import gc
 import re
+from unittest.mock import Mock
 
 import pytest
 
@@ -11,6 +12,7 @@ from reqlens.engine.snapshot import Snapshot
 from reqlens.features.decisions.matrix_import import import_matrix
 from reqlens.features.decisions.subjects import decide, subject_of, unsaved_files
 from reqlens.features.editor.actions import actions_at
+from reqlens.links import changes
 from reqlens.runtime.cache import Cache
 from reqlens.runtime.workers import Workers
 
@@ -200,8 +202,12 @@ def state_after(project, case, place):
     project.write("requirements.md", "## R-1: Rule")
     write_side(project, case, 1)
     project.confirm("R-1", place if "class A" in case else "A.java:1")
+    editor = SourceReader(project.root, [], Cache(None), Workers())
+    assert editor.read().evidence.links[0].state == "confirmed"
     write_side(project, case, 2)
+    editor.touch("")
     [link] = project.sources().evidence.links
+    assert editor.read().evidence.links == [link]
     return link.state
 
 
@@ -267,6 +273,29 @@ def test_a_long_way_through_shared_code_is_cut_and_told(project):
     )
     assert state_after(project, case, "A#m") == "confirmed"
     assert project.check().notices[0].startswith("only the nearest code is watched for 1 link")
+
+
+def test_an_edit_compares_only_the_links_that_rest_on_its_file(limits, monkeypatch):
+    limits.write("src/Far.java", "class Far {}")
+    editor = SourceReader(limits.root, [], Cache(None), Workers())
+    assert editor.read().evidence.links
+    monkeypatch.setattr(changes, "_Comparison", compared := Mock(wraps=changes._Comparison))
+    editor.set_buffer("src/Far.java", "class Far { int n; }")
+    assert [link.state for link in editor.read().evidence.links] == ["confirmed"] * 2
+    assert not compared.called
+    editor.set_buffer("src/bank/Limits.java", "package bank; class Limits { int MAX = 6; }")
+    assert [link.state for link in editor.read().evidence.links] == ["suspect", "confirmed"]
+    assert compared.call_count == 1
+
+
+def test_a_type_hides_a_library_type_once_it_is_no_test(project):
+    case = "class A { int m() { return Math.abs(1); } }"
+    assert state_after(project, case, "A#m") == "confirmed"
+    editor = SourceReader(project.root, [], Cache(None), Workers())
+    for imported, state in (("org.junit.Test", "confirmed"), ("java.util.List", "suspect")):
+        project.write("Math.java", f"import {imported};\nclass Math {{}}")
+        editor.touch("Math.java")
+        assert [link.state for link in editor.read().evidence.links] == [state]
 
 
 def test_a_new_override_is_named_and_then_watched(limits):

@@ -4,12 +4,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from reqlens.base.overlay import differing
 from reqlens.code.configuration import is_configuration
 from reqlens.code.ends import CodeEnd, FieldEnd, FileEnd, code_end
 from reqlens.code.loader import is_java, is_test_by_head
 from reqlens.code.model import CodeFile, Declaration, Element
 from reqlens.code.packed import LazyFiles, PassingFiles
 from reqlens.code.texts import Texts
+
+# Each is looked into, which does not pay for many.
+_MOST_EDITED = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +53,24 @@ class Codebase:
 
     @cached_property
     def java_paths(self) -> list[str]:
-        return [path for path in self.files if is_java(path)]
+        return list(self.texts.keys) or [path for path in self.files if is_java(path)]
 
     @cached_property
     def configuration_paths(self) -> list[str]:
         return list(filter(is_configuration, self.files))
+
+    def edited_since(self, earlier: "Codebase") -> set[str] | None:
+        """The Java files whose text differs, or None if that may not be all.
+
+        So the same files are there, the same are tests, and they extend the same types.
+        """
+        if (earlier.java_paths, earlier.extended) != (self.java_paths, self.extended):
+            return None
+        paths = differing(earlier.texts.keys, self.texts.keys)
+        # What an unparsed file was like is lost once it is written again.
+        if len(paths) > _MOST_EDITED or any(map(earlier._is_unparsed, paths)):
+            return None
+        return paths if all(earlier.is_test(p) == self.is_test(p) for p in paths) else None
 
     def in_passing(self, paths: Collection[str]) -> PassingFiles:
         if isinstance(self.files, LazyFiles):
@@ -61,7 +78,7 @@ class Codebase:
         return PassingFiles({path: self.files[path] for path in paths})
 
     def is_test(self, path: str) -> bool:
-        if isinstance(self.files, LazyFiles) and self.files.is_unparsed(path):
+        if self._is_unparsed(path):
             return is_test_by_head(path, self.texts.read(path), self.texts.settings)
         return path in self.files and self.files[path].is_test
 
@@ -96,6 +113,9 @@ class Codebase:
 
     def __iter__(self) -> Iterator[tuple[str, Declaration]]:
         return ((path, each) for path, file in self.files.items() for each in file.declarations)
+
+    def _is_unparsed(self, path: str) -> bool:
+        return isinstance(self.files, LazyFiles) and self.files.is_unparsed(path)
 
     @cached_property
     def _by_fingerprint(self) -> dict[str, list[CodeEnd]]:

@@ -26,7 +26,9 @@ class Edges:
     targets: Numbers = field(default_factory=lambda: np.zeros(0, np.int32))
 
     def where(self, chosen: Flags) -> "Edges":
-        return Edges(self.sources[chosen], self.targets[chosen])
+        # Indexing by the flags themselves can take nine times as long.
+        places = np.flatnonzero(chosen)
+        return Edges(self.sources.take(places), self.targets.take(places))
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         return zip(self.sources.tolist(), self.targets.tolist(), strict=True)

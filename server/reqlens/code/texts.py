@@ -15,7 +15,8 @@ class Texts:
     # "" for a file that cannot be read.
     read: Callable[[str], str] = lambda _: ""
     settings: Settings = field(default_factory=Settings)
-    # By path: what stands for its content. A file without one never changes.
+    # By path: what stands for its content, in the order of the paths.
+    # A file without one never changes.
     keys: Mapping[str, bytes] = field(default_factory=dict)
     # Shared with earlier and later states of the workspace.
     remembered: dict[Hashable, tuple[object, Any]] = field(default_factory=dict)
@@ -32,12 +33,15 @@ class Texts:
         return value
 
 
-def digest_of_plain(content: bytes) -> str:
-    """That of its text, if that takes no decoding. Else empty."""
-    is_plain = content.isascii() and b"\r" not in content and b"\0" not in content
-    return hashlib.sha256(content).hexdigest()[:16] if is_plain else ""
+def is_plain(content: bytes) -> bool:
+    """Whether it takes no decoding, and so has the digest of its text."""
+    return content.isascii() and b"\r" not in content and b"\0" not in content
 
 
 def digest_of_text(text: str) -> str:
     """Of decoded text, so it is the same whatever the encoding and the line ends."""
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+    return digest_of_bytes(text.encode(errors="replace"))
+
+
+def digest_of_bytes(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

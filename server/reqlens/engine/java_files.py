@@ -223,9 +223,10 @@ class JavaFiles:
             checkpoint("Reading Java")
             for path, each in zip(some, results, strict=True):
                 if each.is_unmarked:
-                    self._note(path, _Version(b"", None, each.extended))
-                    if each.digest:
-                        self._remembered[path] = (b"", each.digest)
+                    key = each.digest.encode()
+                    self._note(path, _Version(key, None, each.extended))
+                    if each.is_plain:
+                        self._remembered[path] = (key, each.digest)
                 if with_words:
                     self._words[path] = each.words
                     self.unread.add(path)

@@ -15,15 +15,16 @@ from reqlens.code.loader import (
     text_of_code,
 )
 from reqlens.code.model import CodeFile
-from reqlens.code.texts import digest_of_plain
+from reqlens.code.texts import digest_of_bytes, is_plain
 
 _LETTERS = bytes(byte if byte > 127 or chr(byte).isalpha() else 32 for byte in range(256))
 
 
 class Skimmed(NamedTuple):
     is_unmarked: bool = False
-    # Empty unless it comes cheap.
+    # Of its bytes, and whether that is of its text too.
     digest: str = ""
+    is_plain: bool = False
     # As in `CodeFile`.
     extended: tuple[str, ...] = ()
     # Its distinct runs of letters, in lower case and UTF-8, joined by spaces. A test has none,
@@ -35,9 +36,13 @@ def skim(paths: Sequence[str], folder: str, settings: Settings, with_words: bool
     def skimmed(path: str) -> Skimmed:
         if not isinstance(content := content_of(folder + path), bytes):
             return Skimmed()
-        words = _words_in(path, content, settings) if with_words else b""
-        is_unmarked = surely_unmarked(content, settings)
-        return Skimmed(is_unmarked, digest_of_plain(content), possible_supertypes(content), words)
+        return Skimmed(
+            surely_unmarked(content, settings),
+            digest_of_bytes(content),
+            is_plain(content),
+            possible_supertypes(content),
+            _words_in(path, content, settings) if with_words else b"",
+        )
 
     return [skimmed(path) for path in paths]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from operator import attrgetter
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -96,6 +96,14 @@ class Change(Struct, frozen=True):
         return f"{self.what}, which {linked} {verb}{through}"
 
 
+class _Comparison(NamedTuple):
+    reach: Reach
+    # The files whose text had a say.
+    paths: set[str]
+    in_code: tuple[Change, ...]
+    hidden: tuple[Change, ...]
+
+
 class Comparer:
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
@@ -103,13 +111,33 @@ class Comparer:
         self._imports = Imports(codebase)
         self._paths = JavaPaths(codebase)
         self._digest_of = cache(partial(_digest_of, codebase))
+        self._edited_since = cache(codebase.edited_since)
         self._families = Families(codebase, self._digest_of)
         self._configuration = Configuration(codebase)
 
     def changes(self, reach: Reach, end: CodeEnd) -> tuple[Change, ...]:
         """`end` is where the linked code is now."""
+        # The editor asks at every keystroke, and few links rest on the file that is edited.
+        remembered = self._codebase.texts.remembered
+        subject = ("compared", end, len(reach), reach[0].digest)
+        earlier, last = remembered.get(subject, (None, None))
+        if not (last and last.reach == reach and self._are_unedited(last.paths, earlier)):
+            last = self._compared(reach, end)
+        remembered[subject] = (self._codebase, last._replace(reach=reach))
+        return (*last.in_code, *self._of_properties(reach), *last.hidden)
+
+    def _are_unedited(self, paths: set[str], earlier: object) -> bool:
+        edited = self._edited_since(earlier)
+        return edited is not None and edited.isdisjoint(paths)
+
+    def _compared(self, reach: Reach, end: CodeEnd) -> _Comparison:
+        self._families.in_view.clear()
         in_code = self._of_members(reach, end) + tuple(self._newcomers(reach, end))
-        return (*in_code, *self._of_properties(reach), *self._of_hidden_types(reach, end))
+        paths = {end.path, *map(_PATH, reach), *self._families.in_view}
+        paths.update(
+            self._where(each.path, end) for each in reach if not self._digest_of(each.path)
+        )
+        return _Comparison(reach, paths, in_code, tuple(self._of_hidden_types(reach, end)))
 
     def _of_properties(self, reach: Reach) -> Iterator[Change]:
         for read in properties_of(reach):
@@ -159,7 +187,7 @@ class Comparer:
         texts = self._codebase.texts
         paths = [end.path, *(self._where(each.path, end) for each in reach[1:])]
         digests = [self._digest_of(path) for path in paths]
-        # The editor asks at every keystroke.
+        # A new file, say, has every link compared again.
         return texts.remember(
             (reach[0].path, reach[0].members[0].name, end, reach[0].digest, len(reach)),
             (reach, paths, digests),

@@ -67,6 +67,8 @@ class Families:
         self._codebase = codebase
         self._paths = JavaPaths(codebase)
         self._digest_of = digest_of
+        # All files that it has had in view. Its user may clear this.
+        self.in_view: set[str] = set()
         self._whole: dict[tuple[str, str], tuple[Family, list[_Relative]]] = {}
 
     def recorded(
@@ -167,7 +169,9 @@ class Families:
     def _files(self, above: Iterable[str], below: Iterable[str]) -> set[str]:
         heirs = self._codebase.heirs
         found = {each for name in above for each in self._paths.namesakes(f"{name}.java")}
-        return found.union(*(heirs.get(name, ()) for name in below))
+        found.update(*(heirs.get(name, ()) for name in below))
+        self.in_view |= found
+        return found
 
     def _has_too_many_heirs(self, names: Iterable[str]) -> bool:
         return len(self._files((), names)) > _MOST_HEIRS

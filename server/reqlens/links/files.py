@@ -54,7 +54,12 @@ class JavaPaths:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        by_name: dict[str, list[str]] = {}
-        for path in self._codebase.java_paths:
-            by_name.setdefault(path.rpartition("/")[2], []).append(path)
-        return by_name
+        paths = self._codebase.java_paths
+
+        def grouped() -> dict[str, list[str]]:
+            by_name: dict[str, list[str]] = {}
+            for path in paths:
+                by_name.setdefault(path.rpartition("/")[2], []).append(path)
+            return by_name
+
+        return self._codebase.texts.remember(("namesakes",), paths, grouped)
