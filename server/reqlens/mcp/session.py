@@ -1,5 +1,6 @@
 """The one workspace that the server is about, as it is on disk when a tool is called."""
 
+import gc
 import threading
 from pathlib import Path
 
@@ -53,6 +54,8 @@ class Session:
 
         So every file is read, but parsed only if no earlier call has met the same bytes.
         """
+        # The last call's sources refer to each other, and no full collection runs unasked.
+        gc.collect()
         workers = Workers()
         try:
             sources = open_reader(self.root, self.named, self._parses, workers).read()
