@@ -46,7 +46,7 @@ KARAOKE |= java("Jukebox", logic("spin"))
 
 def test_the_example_has_one_finding_and_it_says_why(library):
     (message,) = messages(library)
-    assert message.startswith("No requirement traces to Raffle: none speaks of “raffle”, ")
+    assert message == "No requirement traces to Raffle: none speaks of “raffle”"
 
 
 def test_a_feature_is_one_finding_on_its_entry_point(library):
@@ -56,7 +56,7 @@ def test_a_feature_is_one_finding_on_its_entry_point(library):
 
 
 def test_what_a_served_feature_uses_belongs_to_it(library):
-    edit(write(library, KARAOKE) / LOANS, "loan.renewals++;", "loan.renewals++; new Jukebox();")
+    edit(write(library, KARAOKE) / LOANS, "loan.renewals++;", "loan.renewals++; Jukebox.spin();")
     assert flagged(library) == {"KaraokeController", "KaraokeService"}
 
 
@@ -66,6 +66,78 @@ def test_code_behind_an_interface_goes_with_its_user(library):
     write(library, java("NeonStage", logic("light"), "implements Stage"))
     assert flagged(library) == {"KaraokeController", "NeonStage"}
     assert len(messages(library)) == 2
+
+
+def desk(members):
+    """A type that a requirement asks for, with more members."""
+    return java("FrontController", logic("bookStudyRoom") + members)
+
+
+@pytest.mark.parametrize(
+    "trigger",
+    [
+        '@PostMapping("/x")',
+        '@GET @Path("x")',
+        "@Scheduled(cron = C)",
+        "@EventListener",
+        "@Override",
+    ],
+)
+def test_an_endpoint_is_found_among_those_that_are_asked_for(library, trigger):
+    helper = logic("shuffle").replace("public", "private")
+    write(library, desk(f"{trigger} " + logic("gamble", "shuffle();") + helper))
+    assert flagged(library) == {"FrontController#gamble()", "FrontController#shuffle()"}
+    assert "to gamble and 1 more place behind it: none speaks of “gamble”" in messages(library)[0]
+
+
+@pytest.mark.parametrize("annotation", ["", "@ExceptionHandler", "@Bean", "@Verb(GET)"])
+def test_a_method_that_nothing_outside_starts_is_a_helper(library, annotation):
+    assert flagged(write(library, desk(f"{annotation} " + logic("gamble")))) == set()
+
+
+def test_an_endpoint_that_only_passes_its_call_on_stands_for_the_code_behind_it(library, command):
+    write(library, desk("Casino casino; @PostMapping void gamble() { casino.gamble(); }"))
+    write(library, java("Casino", logic("gamble")))
+    assert "to gamble and 1 more place behind it" in messages(library)[0]
+    place = "FrontController#gamble"
+    assert command("exempt", place, "--reason", "Demo", "--root", library).status == 0
+    assert flagged(library) == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("junit", "JUnit"),
+        ("bluray", "a Blu-ray"),
+        ("horos", "a horoscope"),
+        ("orgs", "an org"),
+    ],
+)
+def test_a_word_is_spoken_of_however_code_spells_it(library, name, text):
+    assert flagged(write(library, desk("@GetMapping " + logic(name))))
+    write(library, {"requirements.csv": f"id,title,status\nOLD-1,Show {text},Rejected\n"})
+    assert flagged(library) == set()
+
+
+@pytest.mark.parametrize(("word", "is_feature"), [("Horoscope", True), ("Segment", False)])
+def test_a_subject_that_served_code_uses_is_a_feature_unless_it_is_how_programs_work(
+    library, word, is_feature
+):
+    names = {f"{word}{role}" for role in ("Reader", "Writer", "Printer")}
+    for name in names:
+        write(library, java(name, logic(f"run{word}") + logic(f"stop{word}")))
+    uses = "".join(f"new {name}().run{word}();" for name in names)
+    edit(library / LOANS, "loan.renewals++;", "loan.renewals++;" + uses)
+    assert flagged(library) == (names if is_feature else set())
+    assert len(messages(library)) == 1 + is_feature
+
+
+def test_a_link_teaches_what_the_code_calls_a_thing(library, command):
+    for name in ("KaraokeController", "KaraokeKiosk"):
+        write(library, java(name, logic("start")))
+    assert len(flagged(library)) == 2
+    assert command("confirm", "REQ-20", "KaraokeKiosk", "--root", library).status == 0
+    assert flagged(library) == set()
 
 
 @pytest.mark.parametrize(
@@ -113,7 +185,7 @@ def test_a_package_that_no_requirement_reaches_is_one_finding_until_it_is_put_ou
     if settings:
         write(library, {"reqlens.toml": settings.encode()})
     package, _ = messages(library)
-    assert "to the package org.example.arcade (4 methods): none speaks of “amber”" in package
+    assert "to the package org.example.arcade (4 methods): none speaks of “amber" in package
     put_out_of_scope(ranked(library).sources, "org.example.arcade")
     assert len(messages(library)) == 1
     text = (library / "reqlens.toml").read_bytes().decode()

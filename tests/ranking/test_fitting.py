@@ -75,8 +75,8 @@ def test_what_tells_untraced_code_is_fitted_by_withholding_requirements(tmp_path
     }
     helper = {"code/Zinc.java": "class Zinc { void melt() { if (a) b(); } }"}
     sets = [write(gold_set(tmp_path / name, words), helper) for name, words in topics.items()]
-    options = ["--out", tmp_path, "--leave-out", "school", "--false-alarms", "0.5"]
+    options = ["--out", tmp_path, "--leave-out", "school"]
     assert main(["fit-untraced", *map(str, [*sets, *options])]) == 0
     assert "files: caught 1.000, false alarms 0.000" in capsys.readouterr().out
-    assert json.loads((tmp_path / "formulas.json").read_text()).keys() == {"method", "type"}
+    assert json.loads((tmp_path / "subjects.json").read_text())["weights"]["named_methods"] > 0
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")

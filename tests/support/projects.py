@@ -70,7 +70,7 @@ def made_up_code(files, methods=1, seed=0):
 def unasked_features(count, package=""):
     """Entry points that no requirement of the example asks for."""
     header = f"package {package};" if package else ""
-    names = [a.title() + b.title() for a, b in permutations(_WORDS.split(), 2)][:count]
+    names = [(a + b).title() for a, b in permutations(_WORDS.split(), 2)][:count]
     return {
         f"src/{package}/{name}.java".replace(
             "//", "/"

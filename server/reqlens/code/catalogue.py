@@ -33,6 +33,8 @@ _FACTS = np.dtype(
         ("is_private", np.bool_),
         # Production code with logic, which a person wrote.
         ("is_significant", np.bool_),
+        # Such a method that a framework starts, with logic or not.
+        ("is_triggered", np.bool_),
     ],
     align=True,
 )
@@ -111,6 +113,7 @@ class Catalogue:
         )
         gone = self.numbers_in(files)
         facts["is_live"][gone] = facts["is_significant"][gone] = False
+        facts["is_triggered"][gone] = False
         facts[updated.numbers_in(files)] = np.frombuffer(b"".join(rows), _FACTS)
         return updated
 
@@ -155,6 +158,7 @@ def _facts(index: int, file: CodeFile, numbers: list[int]) -> Iterator[tuple[int
             each.kind == "anonymous",
             each.visibility == "private",
             is_production and each.has_logic and not each.is_generated,
+            is_production and is_method and each.is_triggered and not each.is_generated,
         )
         if not is_method:
             types[each.full_name] = number

@@ -57,6 +57,8 @@ class Declaration(Element, frozen=True):
     is_static: bool
     is_override: bool
     has_body: bool
+    # Whether a request, an event, a command or a schedule starts it.
+    is_triggered: bool
     # False for plain accessors, constructors that only assign, and their like.
     has_logic: bool
     is_generated: bool

@@ -36,7 +36,8 @@ class Unconfirmed(Struct, frozen=True):
 def unconfirmed(sources: Sources, with_suspect: bool = True) -> Unconfirmed:
     files = sources.codebase.files
     relations = relate(files)
-    is_unconfirmed, is_significant = unconfirmed_flags(sources, relations, with_suspect)
+    judged = relations.catalogue.facts["is_significant"]
+    is_unconfirmed, is_significant = unconfirmed_flags(sources, relations, judged, with_suspect)
     methods = []
     significant = Counter[str]()
     for path, numbers in relations.catalogue.numbers.items():
@@ -47,9 +48,9 @@ def unconfirmed(sources: Sources, with_suspect: bool = True) -> Unconfirmed:
 
 
 def unconfirmed_flags(
-    sources: Sources, relations: Relations, with_suspect: bool = True
+    sources: Sources, relations: Relations, judged: Flags, with_suspect: bool = True
 ) -> tuple[Flags, Flags]:
-    """By number: whether it is unconfirmed, and whether it is significant and not exempt."""
+    """By number, among the judged: whether it is unconfirmed, and whether it is not exempt."""
     catalogue, evidence = relations.catalogue, sources.evidence
     linked: Collection[End] = evidence.by_end
     exempt: Collection[End] = evidence.exempt
@@ -58,11 +59,11 @@ def unconfirmed_flags(
         exempt = {each.end for each in evidence.exemptions if each.state == "confirmed"}
     is_exempt = _with_members(exempt, catalogue)
     is_exempt[catalogue.numbers_in(_exempt_paths(sources))] = True
-    is_significant = catalogue.facts["is_significant"] & ~is_exempt
+    judged = judged & ~is_exempt
     if not linked:
-        return is_significant, is_significant
+        return judged, judged
     is_traced = spread(_with_members(linked, catalogue), relations)
-    return is_significant & ~is_traced, is_significant
+    return judged & ~is_traced, judged
 
 
 def _flags_of(ends: Iterable[End], catalogue: Catalogue) -> Flags:

@@ -17,8 +17,8 @@ from reqlens.ranking.terms import matchable_words
 FIELDS = ("name", "owner", "doc", "body", "strings")
 # What a declaration is like, whatever is asked of it.
 TRAITS = (
-    "size", "is_private", "is_generated", "has_logic", "is_constructor", "is_override",
-    "is_static", "is_getter", "is_exception", "is_of_object", "is_accessor",
+    "size", "is_private", "is_generated", "has_logic", "is_constructor", "is_exception",
+    "is_of_object", "is_accessor",
 )  # fmt: skip
 
 # These name every field of their type, and so match whatever is said of it.
@@ -85,9 +85,6 @@ def _traits(each: Declaration) -> tuple[float, ...]:
         each.is_generated,
         each.has_logic,
         each.kind == "constructor",
-        each.is_override,
-        each.is_static,
-        each.name.startswith(("get", "set", "is")),
         each.name.endswith(("Exception", "Error")),
         each.name in _OF_OBJECT,
         each.has_body and not each.has_logic and each.name.startswith(("get", "set", "is")),

@@ -7,12 +7,10 @@ from msgspec import Struct
 from tree_sitter import Node, Query, QueryCursor
 
 from reqlens.code.java.grammar import JAVA, syntax_tree
+from reqlens.code.java.triggers import COMMANDS, EVENT, VERBS
 
 _METHODS = Query(JAVA, "(method_declaration) @found")
 _CALLS = Query(JAVA, "[(method_invocation) (object_creation_expression)] @found")
-_VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE")
-_EVENT = re.compile(r"\w*Listener|(?:Event|Command)Handler|\w+Mapping|Subscribe|Incoming")
-_COMMANDS = ("Command", "ShellMethod")
 _TESTS = re.compile(r"\w*Test|TestFactory")
 _GUARDS = ("PreAuthorize", "RolesAllowed", "Secured")
 _STRING = re.compile(r'"((?:[^"\\\n]|\\.)*)"')
@@ -69,7 +67,7 @@ def _outward(method: Node, name: str) -> Outward:
     requests = [
         Request(called.upper(), _worded(each[0], "{}").partition("?")[0])
         for called, each in calls
-        if called.upper() in _VERBS and each and _text(each[0]).startswith('"/')
+        if called.upper() in VERBS and each and _text(each[0]).startswith('"/')
     ]
     return Outward(
         _trigger(name, own, around),
@@ -97,19 +95,19 @@ def _trigger(name: str, own: _Annotations, around: _Annotations) -> Request | st
         return ""
     for annotation, arguments in own.items():
         verb = annotation.removesuffix("Mapping").upper()
-        if verb in _VERBS or annotation == "RequestMapping":
-            named = (each for each in _VERBS if each in arguments.get("method", ""))
+        if verb in VERBS or annotation == "RequestMapping":
+            named = (each for each in VERBS if each in arguments.get("method", ""))
             base = around.get("RequestMapping") or around.get("Path") or around.get("Controller")
             path = "/".join(map(_path_in, (base or {}, own.get("Path", arguments))))
             path = "/" + "/".join(filter(None, path.split("/")))
-            return Request(verb if verb in _VERBS else next(named, ""), path)
-    if name.startswith("do") and name[2:].upper() in _VERBS:
+            return Request(verb if verb in VERBS else next(named, ""), path)
+    if name.startswith("do") and name[2:].upper() in VERBS:
         return Request(name[2:].upper(), _path_in(around.get("WebServlet", {})))
     if "Scheduled" in own:
         return "schedule"
-    if any(each in own or (each in around and name in ("run", "call")) for each in _COMMANDS):
+    if any(each in own or (each in around and name in ("run", "call")) for each in COMMANDS):
         return "command"
-    return "event" if any(map(_EVENT.fullmatch, own)) else ""
+    return "event" if any(map(EVENT.fullmatch, own)) else ""
 
 
 def _path_in(arguments: dict[str, str]) -> str:

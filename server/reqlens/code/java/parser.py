@@ -16,6 +16,7 @@ from reqlens.code.java.javadoc import prose_of
 from reqlens.code.java.markers import read_markers
 from reqlens.code.java.outline import Entry, fields_of, outline, package_of, text_of
 from reqlens.code.java.supertypes import possible_supertypes
+from reqlens.code.java.triggers import is_triggered
 from reqlens.code.model import CodeFile, Declaration, Element, Visibility, arity_of
 
 # Data tables and embedded scripts would otherwise fill the memory with words of no meaning.
@@ -139,6 +140,7 @@ class _Reader:
             is_static=b"static" in head,
             is_override=b"Override" in head,
             has_body=body_node is not None,
+            is_triggered=bool(body) and is_triggered(entry.name, entry.owner, head),
             has_logic=entry.is_method
             and has_logic(entry.name, arity_of(entry.full_name), entry.kind == "constructor", body),
             is_generated=entry.full_name in self._generated,

@@ -1,29 +1,31 @@
 """Finds the untraced types and methods of a snapshot."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from msgspec import Struct
 
-from reqlens.base.settings import SuggestionSettings
 from reqlens.code.catalogue import Catalogue
 from reqlens.code.codebase import Codebase
 from reqlens.code.ends import CodeEnd, code_end
 from reqlens.code.model import Declaration
 from reqlens.engine.snapshot import Snapshot
 from reqlens.features.unconfirmed import unconfirmed_flags
-from reqlens.features.untraced.grouping import Group, Part, grouped
-from reqlens.ranking.untraced.candidates import Candidates
+from reqlens.features.untraced.grouping import Group, grouped
+from reqlens.links.ends import End, RequirementEnd
+from reqlens.ranking.arrays import Ints
+from reqlens.ranking.terms import matchable_words
 from reqlens.ranking.untraced.claims import Claims
-from reqlens.ranking.untraced.foreign_words import ForeignWords
-from reqlens.ranking.untraced.formulas import likely_untraced, shipped_formulas
+from reqlens.ranking.untraced.finding import Finder
+from reqlens.ranking.untraced.foreign_words import foreign_terms
+from reqlens.ranking.untraced.naming import Naming, shipped_formula
+from reqlens.ranking.vocabulary import Vocabulary
 
 CANNOT_TELL = (
     "Untraced code cannot be told yet: most requirements fit no code. Confirm some links first"
 )
 _MOST_WORDS = 3
-_PARTS_ASKED_FOR_WORDS = 8
 
 
 class UntracedCode(Struct, frozen=True, gc=False):
@@ -34,7 +36,7 @@ class UntracedCode(Struct, frozen=True, gc=False):
     # How many methods with logic that is, and how many tokens.
     methods: int
     weight: int
-    # Those in its names that no requirement speaks of, the most telling first.
+    # Those that no requirement speaks of and that it was found by, as its names spell them.
     words: Sequence[str]
     # How many other types and methods it stands for.
     others: int = 0
@@ -58,7 +60,7 @@ class Untraced:
     groups: Sequence[Group] = ()
     codebase: Codebase = field(default_factory=Codebase)
     catalogue: Catalogue = field(default_factory=Catalogue)
-    words: ForeignWords | None = None
+    vocabulary: Vocabulary | None = None
 
     @property
     def methods(self) -> int:
@@ -68,7 +70,7 @@ class Untraced:
         """Every type and method by itself, the weightiest first."""
         parts = (part for group in self.groups for part in group.parts)
         for part in sorted(parts, key=lambda part: (-part.weight, part.number)):
-            yield self._spelt_out(Group([part]))
+            yield self._spelt_out(Group([part], part.weight))
 
     def features(self, paths: Iterable[str] | None = None) -> Iterator[UntracedCode]:
         """One for each feature or package, on its entry point. Those in these files, or all."""
@@ -78,20 +80,26 @@ class Untraced:
                 yield self._spelt_out(group)
 
     def _spelt_out(self, group: Group) -> UntracedCode:
-        assert self.words
         number = group.parts[0].number
         path = self.catalogue.path_at(number)
         place = self.catalogue.numbers[path].index(number)
-        numbers = [part.number for part in group.parts[:_PARTS_ASKED_FOR_WORDS]]
+        by_term = {part.term: part.number for part in reversed(group.parts)}
+        terms = [*dict.fromkeys(part.term for part in group.parts if part.term >= 0)]
         return UntracedCode(
             path,
             self.codebase.files[path].declarations[place],
             sum(part.methods for part in group.parts),
             group.weight,
-            self.words.of(numbers)[:_MOST_WORDS],
+            [self._word(term, by_term[term]) for term in terms[:_MOST_WORDS]],
             len(group.parts) - 1,
             group.package,
         )
+
+    def _word(self, term: int, number: int) -> str:
+        assert self.vocabulary
+        words = matchable_words(self.catalogue.names[number].partition("(")[0])
+        spelt = dict(zip(self.vocabulary.columns(words).tolist(), words, strict=True))
+        return spelt.get(term, self.vocabulary.words[term])
 
 
 def untraced(snapshot: Snapshot) -> Untraced:
@@ -100,26 +108,28 @@ def untraced(snapshot: Snapshot) -> Untraced:
     if not ranking or not ranking.matches:
         return Untraced()
     corpus, matches, team = ranking.corpus, ranking.matches, ranking.team
-    is_unconfirmed, is_significant = unconfirmed_flags(sources, corpus.relations)
-    texts = (f"{each.title}\n{each.text}" for each in sources.requirements.requirements)
-    words = ForeignWords(corpus, matches.queries, texts)
+    catalogue, facts = corpus.catalogue, corpus.catalogue.facts
+    judged = facts["is_significant"] | facts["is_triggered"]
+    is_open, judged = unconfirmed_flags(sources, corpus.relations, judged)
+    significant = int((judged & facts["is_significant"]).sum())
     claims = Claims.of(corpus, matches, team.confirmed, team.rejected)
-    # A higher cut-off hides suggestions, but makes their code no less served.
-    cutoff = min(team.cutoff, SuggestionSettings().cutoff)
-    candidates = Candidates(corpus, claims, words, cutoff)
-    significant = int(is_significant.sum())
-    if not candidates.can_be_judged:
-        return Untraced(significant, cannot_tell=bool(is_unconfirmed.any()))
-    facts = corpus.catalogue.facts
-    methods = np.flatnonzero(is_unconfirmed)
-    tops = facts["top"][methods]
-    is_open = is_unconfirmed | corpus.catalogue.flags(tops[tops >= 0])
-    # A confirmed link that reaches one of a type's methods speaks for the whole type.
-    is_open[facts["top"][is_significant & ~is_unconfirmed & (facts["top"] >= 0)]] = False
-    is_flagged = likely_untraced(candidates, shipped_formulas(), is_open)
-    owners = np.where((tops >= 0) & is_flagged[tops] & is_open[tops], tops, methods)
-    methods, owners = methods[is_flagged[owners]], owners[is_flagged[owners]]
-    sizes, weights = np.bincount(owners), np.bincount(owners, facts["tokens"][methods])
-    parts = [Part(n, int(sizes[n]), int(weights[n])) for n in np.flatnonzero(sizes).tolist()]
-    groups = grouped(parts, is_flagged, candidates)
-    return Untraced(significant, False, groups, sources.codebase, corpus.catalogue, words)
+    if not claims.are_telling:
+        return Untraced(significant, cannot_tell=bool(is_open.any()))
+    naming = Naming(corpus)
+    texts = (f"{each.title}\n{each.text}" for each in sources.requirements.requirements)
+    foreign = foreign_terms(naming, matches.queries, texts)
+    # One decision settles a feature: people know what its name means, and what lies behind it.
+    exempt = _numbers(sources.evidence.exempt, catalogue)
+    foreign[naming.in_names_of(np.append(exempt, _numbers(sources.evidence.by_end, catalogue)))] = 0
+    finder = Finder(naming, claims, foreign, shipped_formula(), is_open)
+    if len(exempt):
+        finder = replace(finder, is_open=is_open & ~finder.behind(exempt))
+    groups = grouped(finder.features(), finder.is_open, claims, catalogue)
+    return Untraced(significant, False, groups, sources.codebase, catalogue, corpus.vocabulary)
+
+
+def _numbers(ends: Iterable[End], catalogue: Catalogue) -> Ints:
+    """Of production code."""
+    found = (catalogue.number_of(end) for end in ends if not isinstance(end, RequirementEnd))
+    numbers = np.array([number for number in found if number is not None], np.int64)
+    return np.asarray(numbers[~catalogue.facts["is_test"][numbers]])

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from reqlens.base.cancellation import checkpoint
+from reqlens.code.catalogue import Catalogue
 from reqlens.code.ends import enclosing_names
-from reqlens.ranking.arrays import Flags, counts
-from reqlens.ranking.untraced.candidates import SERVED, Candidates
+from reqlens.ranking.arrays import Flags
+from reqlens.ranking.untraced.claims import SERVED, Claims
+from reqlens.ranking.untraced.finding import Features
 
 _LEAST_FEATURES_OF_A_PACKAGE = 3
 
@@ -19,60 +20,61 @@ class Part(NamedTuple):
     """An untraced type or method."""
 
     number: int
+    # With logic. An entry point that only passes its call on has none.
     methods: int
     weight: int
+    # As in `Features`.
+    term: int
 
 
 class Group(NamedTuple):
-    # The entry point first, and then the weightiest.
+    # The entry point first.
     parts: Sequence[Part]
+    weight: int
     package: str = ""
 
-    @property
-    def weight(self) -> int:
-        return sum(part.weight for part in self.parts)
 
-
-def grouped(parts: Sequence[Part], is_flagged: Flags, candidates: Candidates) -> list[Group]:
+def grouped(found: Features, is_open: Flags, claims: Claims, catalogue: Catalogue) -> list[Group]:
     """The weightiest first."""
-    if not parts:
-        return []
-    features = sorted(_features(parts, is_flagged, candidates), key=_weightiest_first)
-    return sorted(_with_packages(features, candidates), key=_weightiest_first)
+    features = sorted(_features(found, is_open, catalogue), key=_weightiest_first)
+    return sorted(_with_packages(features, claims, catalogue), key=_weightiest_first)
 
 
-def _features(parts: Sequence[Part], is_flagged: Flags, candidates: Candidates) -> Iterator[Group]:
-    """A type goes with its only user, and with a user whose name has the same foreign word."""
+def _features(found: Features, is_open: Flags, catalogue: Catalogue) -> Iterator[Group]:
+    """The entry point is a way in, or else has the feature's word. A type beats a method."""
     checkpoint()
-    shape = (len(is_flagged), len(is_flagged))
-    uses = candidates.uses.where(is_flagged[candidates.uses.targets])
-    users, used = counts(uses.sources, uses.targets, shape).nonzero()
-    has_one_user = np.bincount(used, minlength=len(is_flagged))[used] == 1
-    words = candidates.words
-    shares_a_word = (words.in_names(users) * words.in_names(used)).sum(axis=1) > 0
-    is_joined = is_flagged[users] & (has_one_user | shares_a_word)
-    _, labels = connected_components(
-        counts(users[is_joined], used[is_joined], shape), directed=False
-    )
+    facts = catalogue.facts
+    methods = np.flatnonzero(is_open & (found.labels >= 0))
+    tops, has_logic = facts["top"][methods], facts["is_significant"][methods]
+    owners = np.where((tops >= 0) & (found.labels[tops] >= 0), tops, methods)
+    numbers, places = np.unique(owners, return_inverse=True)
+    sizes = np.bincount(places, has_logic).astype(int)
+    weights = np.bincount(places, facts["tokens"][methods] * has_logic).astype(int)
+    terms, ways_in = np.full(len(numbers), -1), found.ways_in[numbers]
+    np.maximum.at(terms, places, found.terms[methods])
+    terms = np.where(found.terms[numbers] >= 0, found.terms[numbers], terms)
+    np.maximum.at(ways_in, places, found.ways_in[methods])
+    order = np.lexsort((-weights, facts["is_method"][numbers], terms < 0, -ways_in))
+    table = np.stack([found.labels[numbers], numbers, sizes, weights, terms], axis=1)
     members: dict[int, list[Part]] = defaultdict(list)
-    for part in sorted(parts, key=lambda part: -part.weight):
-        members[labels[part.number]].append(part)
-    behind = set(used[is_joined].tolist())
-    for found in members.values():
-        entry = next((part for part in found if part.number not in behind), found[0])
-        yield Group([entry, *(part for part in found if part is not entry)])
+    for label, *part in table[order].tolist():
+        members[label].append(Part(*part))
+    for parts in members.values():
+        if weight := sum(part.weight for part in parts):
+            yield Group(parts, weight)
 
 
-def _with_packages(features: Sequence[Group], candidates: Candidates) -> Iterator[Group]:
+def _with_packages(
+    features: Sequence[Group], claims: Claims, catalogue: Catalogue
+) -> Iterator[Group]:
     """Several features in a package where nothing is served are one finding."""
     checkpoint()
-    catalogue = candidates.corpus.catalogue
     is_top = catalogue.facts["top"] == np.arange(len(catalogue))
 
     def package_of(number: int) -> str:
         return catalogue.names[number].partition("#")[0].rpartition(".")[0]
 
-    served = np.flatnonzero(is_top & (candidates.claims.in_type >= SERVED)).tolist()
+    served = np.flatnonzero(is_top & (claims.best >= SERVED)).tolist()
     reached = {name for each in set(map(package_of, served)) for name in enclosing_names(each)}
     outermost = {}
     for package in {package_of(each.parts[0].number) for each in features}:
@@ -87,7 +89,7 @@ def _with_packages(features: Sequence[Group], candidates: Candidates) -> Iterato
         else:
             yield feature
     for package, parts in by_package.items():
-        yield Group(parts, package)
+        yield Group(parts, sum(part.weight for part in parts), package)
 
 
 def _weightiest_first(group: Group) -> tuple[int, int]:

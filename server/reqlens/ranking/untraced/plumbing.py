@@ -33,6 +33,20 @@ _WORDS = """
     validator value variable visit visitor vo web worker wrap wrapper write writer
 """
 
+# These may name what a user asks for, as in `bookTable`. Inside a program they name its workings.
+WORKINGS = """
+    activity animation area array bar bit block body box bundle button cell channel child children
+    chunk column command comparison condition connect connection content counter cursor deque
+    dequeue dialog directory dir document domain dump duration edge enqueue envelope evaluate
+    evaluator expression fault file form fragment frame graph grid group header heap identifier
+    identity indent inspector interval label layer layout lexer level line link lock machine marker
+    matrix memory menu monitor navigation offset packet page pair pane panel parent part phase
+    pointer pojo position presenter range region root row scanner screen section segment selector
+    sender sequence session slot snapshot socket span split splitter stage style summary symbol tab
+    table target temporary timer tokenizer tracker transition unit uri url version view widget
+    window
+""".split()  # noqa: SIM905
+
 PLUMBING_TERMS = frozenset(stems(_WORDS.split()))
 
 # A type whose name ends so is called by a framework, on behalf of some feature.
