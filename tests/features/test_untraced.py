@@ -123,13 +123,44 @@ def test_a_word_is_spoken_of_however_code_spells_it(library, name, text):
 def test_a_subject_that_served_code_uses_is_a_feature_unless_it_is_how_programs_work(
     library, word, is_feature
 ):
-    names = {f"{word}{role}" for role in ("Reader", "Writer", "Printer")}
+    names = {f"{word}{role}" for role in ("Service", "Writer", "Printer")}
     for name in names:
         write(library, java(name, logic(f"run{word}") + logic(f"stop{word}")))
     uses = "".join(f"new {name}().run{word}();" for name in names)
     edit(library / LOANS, "loan.renewals++;", "loan.renewals++;" + uses)
     assert flagged(library) == (names if is_feature else set())
     assert len(messages(library)) == 1 + is_feature
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("removeAll", "Librarians manage stock"), ("login", "Users authenticate")]
+)
+def test_a_common_synonym_speaks_of_a_word(library, name, text):
+    write(library, {REQUIREMENTS: "## R-1: Book a study room\n"})
+    assert flagged(write(library, desk("@GetMapping " + logic(name))))
+    write(library, {"requirements.csv": f"id,title,status\nOLD-1,{text},Rejected\n"})
+    assert flagged(library) == set()
+
+
+@pytest.mark.parametrize("annotation", ["@GetMapping", ""])
+def test_a_good_match_on_its_nouns_does_not_excuse_what_a_method_does(library, annotation):
+    write(library, desk(f"{annotation} " + logic("backupStudyRoomBookings")))
+    assert flagged(library) == {"FrontController#backupStudyRoomBookings()"}
+    assert any(each.endswith("none speaks of “backup”") for each in messages(library))
+
+
+def test_a_listener_that_is_named_after_its_event_is_no_feature(library):
+    assert flagged(write(library, desk("@EventListener " + logic("onSunrise")))) == set()
+
+
+def test_a_type_that_only_a_library_calls_is_no_feature(library):
+    assert flagged(write(library, java("Karaoke", logic("run")))) == {"Karaoke"}
+    assert flagged(write(library, java("Karaoke", logic("run"), "implements Filter"))) == set()
+
+
+def test_a_layer_is_never_offered_as_a_part_to_put_out_of_scope(library):
+    write(library, unasked_features(4, "org.example.library.controllers"))
+    assert [each.package for each in untraced(ranked(library)).features()] == [""] * 5
 
 
 def test_a_link_teaches_what_the_code_calls_a_thing(library, command):

@@ -78,5 +78,7 @@ def test_what_tells_untraced_code_is_fitted_by_withholding_requirements(tmp_path
     options = ["--out", tmp_path, "--leave-out", "school"]
     assert main(["fit-untraced", *map(str, [*sets, *options])]) == 0
     assert "files: caught 1.000, false alarms 0.000" in capsys.readouterr().out
-    assert json.loads((tmp_path / "subjects.json").read_text())["weights"]["named_methods"] > 0
+    formulas = json.loads((tmp_path / "formulas.json").read_text())
+    assert formulas["subject"]["weights"]["named_methods"] > 0
+    assert formulas["unasked"]["weights"]["closeness"] < 0
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")

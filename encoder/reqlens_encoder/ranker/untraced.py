@@ -3,16 +3,20 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 from matplotlib.figure import Figure
 
 from reqlens.base.problems import InputError
-from reqlens.ranking.arrays import Floats
-from reqlens.ranking.untraced.finding import DOUBTFUL
+from reqlens.ranking.arrays import Flags, Floats, Ints
+from reqlens.ranking.signals import Signals
+from reqlens.ranking.untraced.claims import DOUBTFUL
+from reqlens.ranking.untraced.finding import LEAST_LOG_ODDS
+from reqlens.ranking.untraced.formulas import Formulas
 from reqlens.ranking.weights import Formula
 from reqlens_encoder.progress import tracked
 from reqlens_encoder.ranker.gold import folders_and_families, read_gold_set
@@ -20,16 +24,23 @@ from reqlens_encoder.ranker.learning import SignalTable, learn_probability
 from reqlens_encoder.ranker.withholding import Withholder
 
 _L2 = 0.02
-# The points of the curve: from which probability of a link on code is not flagged.
-_LIMITS = sorted({0.03, 0.06, 0.1, 0.15, DOUBTFUL, 0.4, 0.55, 0.7, 1})
-_CUT_OFF = _LIMITS.index(DOUBTFUL)
+# The points of the curve, as `Trial.rates` takes them.
+_SHIPPED = DOUBTFUL, LEAST_LOG_ODDS
+_LIMITS = [(0.03, 3), (0.08, 2), (0.15, 1.2), _SHIPPED, (0.35, 0), (0.5, -0.5), (0.7, -1)]
+_CUT_OFF = _LIMITS.index(_SHIPPED)
+
+
+class _Examples(NamedTuple):
+    signals: Signals
+    is_yes: Flags
+    is_no: Flags
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "sets", nargs="+", metavar="[FAMILY=]FOLDER", help="a project with known links"
     )
-    parser.add_argument("--out", type=Path, required=True, help="folder for subjects.json")
+    parser.add_argument("--out", type=Path, required=True, help="folder for formulas.json")
     parser.add_argument(
         "--leave-out",
         nargs="+",
@@ -47,13 +58,13 @@ def run(arguments: Namespace) -> None:
     if unknown := set(arguments.leave_out) - {each.gold.family for each in sets}:
         raise InputError(f"no set is of the family {min(unknown)}")
     arguments.out.mkdir(parents=True, exist_ok=True)
-    _write(fit(sets), arguments.out / "subjects.json")
+    _write(fit(sets), arguments.out / "formulas.json")
     rates = defaultdict(list)
     for family in tracked(arguments.leave_out, "Withholding"):
-        formula = fit([each for each in sets if each.gold.family != family])
-        _write(formula, arguments.out / f"without-{family}.json")
-        for trial in (t for each in sets if each.gold.family == family for t in each.trials()):
-            rates[trial.kind].append([trial.rates(formula, limit) for limit in _LIMITS])
+        formulas = fit([each for each in sets if each.gold.family != family])
+        _write(formulas, arguments.out / f"without-{family}.json")
+        for trial in (t for each in sets if each.gold.family == family for t in each.trials):
+            rates[trial.kind].append([trial.rates(formulas, *limits) for limits in _LIMITS])
     if means := {str(kind): np.mean(each, axis=0) for kind, each in rates.items()}:
         _plot(means, arguments.out / "curve.png")
     for kind, table in means.items():
@@ -61,22 +72,49 @@ def run(arguments: Namespace) -> None:
         sys.stdout.write(f"{kind}: caught {caught:.3f}, false alarms {false_alarms:.3f}\n")
 
 
-def fit(sets: Sequence[Withholder]) -> Formula:
-    """What sets the subjects of requirements apart from the terms that none has, as equal halves.
+def fit(sets: Sequence[Withholder]) -> Formulas:
+    return Formulas(*(_learn(sets, examples) for examples in (_subjects, _features, _unasked)))
 
-    Some of the latter do name a feature, but most only say how the code is built.
-    """
+
+def _subjects(each: Withholder) -> _Examples:
+    """Against terms that no requirement has. Some of those do name a feature, but few."""
+    signals = each.naming.signals
+    is_subject = np.isin(np.arange(len(each.naming.worth)), list(each.topics))
+    is_named = signals["named_types"] + signals["named_methods"] > 0
+    return _Examples(signals, is_subject, is_named & (each.complete.foreign > 0))
+
+
+def _features(each: Withholder) -> _Examples:
+    is_linked = _holding(each, each.linked)
+    return _Examples(each.types.feature_signals, is_linked, ~is_linked)
+
+
+def _unasked(each: Withholder) -> _Examples:
+    if not each.trials:
+        raise InputError(f"{each.gold.name} has too few links to withhold any")
+    tables = [each.types.claim_signals(trial.finder.claims) for trial in each.trials]
+    is_served = np.concatenate([_holding(each, trial.served) for trial in each.trials])
+    is_orphan = np.concatenate([_holding(each, trial.orphans) for trial in each.trials])
+    signals = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+    return _Examples(signals, is_orphan & ~is_served, is_served)
+
+
+def _holding(each: Withholder, numbers: Ints) -> Flags:
+    """Which of its types hold any of these."""
+    return np.isin(each.types.numbers, each.types.corpus.catalogue.facts["top"][numbers])
+
+
+def _learn(sets: Sequence[Withholder], examples_of: Callable[[Withholder], _Examples]) -> Formula:
+    """Yes and no weigh the same in each set."""
     sizes = Counter(each.gold.family for each in sets)
     tables = []
     for each in sets:
-        is_subject = np.isin(np.arange(len(each.naming.worth)), list(each.topics))
-        signals = {name: values[:, None] for name, values in each.naming.signals.items()}
-        is_named = each.naming.signals["named_types"] + each.naming.signals["named_methods"] > 0
-        for rows in (is_subject, is_named & (each.complete.foreign > 0)):
-            weight = sizes[each.gold.family] ** -0.5
-            tables.append(SignalTable(signals, is_subject[:, None], rows, weight))
+        signals, is_yes, is_no = examples_of(each)
+        columns = {name: values[:, None] for name, values in signals.items()}
+        weight = sizes[each.gold.family] ** -0.5
+        tables += [SignalTable(columns, is_yes[:, None], rows, weight) for rows in (is_yes, is_no)]
     if not all(any(table.rows.any() for table in tables[kind::2]) for kind in (0, 1)):
-        raise InputError("too few links: nothing shows what sets a requirement's subject apart")
+        raise InputError("the fit needs both linked code and code without links")
     return learn_probability(tables, dict.fromkeys(tables[0].signals, _L2))
 
 
@@ -91,5 +129,5 @@ def _plot(rates: Mapping[str, Floats], file: Path) -> None:
     figure.savefig(file)
 
 
-def _write(formula: Formula, file: Path) -> None:
-    file.write_bytes(msgspec.json.format(msgspec.json.encode(formula), indent=1) + b"\n")
+def _write(formulas: Formulas, file: Path) -> None:
+    file.write_bytes(msgspec.json.format(msgspec.json.encode(formulas), indent=1) + b"\n")

@@ -14,9 +14,10 @@ from reqlens.ranking.queries import build_queries
 from reqlens.ranking.terms import matchable_words
 from reqlens.ranking.untraced.claims import Claims
 from reqlens.ranking.untraced.finding import Finder
-from reqlens.ranking.untraced.foreign_words import foreign_terms
+from reqlens.ranking.untraced.foreign_words import foreign_terms, named_by_foreign_deeds
+from reqlens.ranking.untraced.formulas import Formulas, shipped_formulas
 from reqlens.ranking.untraced.naming import Naming
-from reqlens.ranking.weights import Formula
+from reqlens.ranking.untraced.types import Types
 from reqlens_encoder.ranker.gold import GoldSet
 
 # `files`: the requirements of some linked files are withheld.
@@ -36,9 +37,10 @@ class Trial:
     orphans: Ints
     served: Ints
 
-    def rates(self, formula: Formula, doubtful: float) -> Floats:
+    def rates(self, formulas: Formulas, doubtful: float, least_log_odds: float) -> Floats:
         """The shares of the orphans and of the served that are flagged."""
-        labels = replace(self.finder, formula=formula, doubtful=doubtful).features().labels
+        finder = replace(self.finder, doubtful=doubtful, least_log_odds=least_log_odds)
+        labels = replace(finder, formulas=formulas).features().labels
         return np.array([(labels[each] >= 0).mean() for each in (self.orphans, self.served)])
 
 
@@ -46,11 +48,14 @@ class Withholder:
     def __init__(self, gold: GoldSet) -> None:
         self.gold = gold
         self.naming = Naming(gold.refresh.corpus)
+        self.types = Types(gold.refresh.corpus)
         self.complete = self._finder(set())
         self._ids = gold.refresh.questions.keys()
         self.topics = self._topics()
+        self.linked = np.flatnonzero(self._linked(self._ids))
+        self.trials = list(self._trials())
 
-    def trials(self) -> Iterator[Trial]:
+    def _trials(self) -> Iterator[Trial]:
         chance = random.Random(self.gold.name)
         is_method = self.naming.corpus.catalogue.facts["is_method"]
         for kind, withheld, is_lost in (*self._of_files(chance), *self._of_topics(chance)):
@@ -96,11 +101,11 @@ class Withholder:
         kept = {name: each for name, each in refresh.questions.items() if name not in withheld}
         queries = build_queries(list(kept.values()), corpus, refresh.models.embedder.prose)
         matches = match(corpus, list(kept), queries, refresh.models.weights)
-        claims = Claims.of(corpus, matches, (), ())
         foreign = foreign_terms(self.naming, queries, (each.whole for each in kept.values()))
+        claims = Claims.of(corpus, matches, named_by_foreign_deeds(self.naming, foreign))
         facts = corpus.catalogue.facts
         is_open = (facts["is_significant"] | facts["is_triggered"]) & claims.are_telling
-        return Finder(self.naming, claims, foreign, Formula({}), is_open)
+        return Finder(self.naming, self.types, claims, foreign, shipped_formulas(), is_open)
 
     def _linked(self, requirements: Set[str]) -> Flags:
         """By number, for production code. Gold that names only files stands for their methods."""

@@ -31,6 +31,7 @@ _FACTS = np.dtype(
         ("is_method", np.bool_),
         ("is_anonymous", np.bool_),
         ("is_private", np.bool_),
+        ("has_supertypes", np.bool_),
         # Production code with logic, which a person wrote.
         ("is_significant", np.bool_),
         # Such a method that a framework starts, with logic or not.
@@ -157,6 +158,7 @@ def _facts(index: int, file: CodeFile, numbers: list[int]) -> Iterator[tuple[int
             is_method,
             each.kind == "anonymous",
             each.visibility == "private",
+            bool(each.supertypes),
             is_production and each.has_logic and not each.is_generated,
             is_production and is_method and each.is_triggered and not each.is_generated,
         )

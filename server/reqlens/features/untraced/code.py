@@ -18,8 +18,10 @@ from reqlens.ranking.arrays import Ints
 from reqlens.ranking.terms import matchable_words
 from reqlens.ranking.untraced.claims import Claims
 from reqlens.ranking.untraced.finding import Finder
-from reqlens.ranking.untraced.foreign_words import foreign_terms
-from reqlens.ranking.untraced.naming import Naming, shipped_formula
+from reqlens.ranking.untraced.foreign_words import foreign_terms, named_by_foreign_deeds
+from reqlens.ranking.untraced.formulas import shipped_formulas
+from reqlens.ranking.untraced.naming import Naming
+from reqlens.ranking.untraced.types import Types
 from reqlens.ranking.vocabulary import Vocabulary
 
 CANNOT_TELL = (
@@ -112,16 +114,17 @@ def untraced(snapshot: Snapshot) -> Untraced:
     judged = facts["is_significant"] | facts["is_triggered"]
     is_open, judged = unconfirmed_flags(sources, corpus.relations, judged)
     significant = int((judged & facts["is_significant"]).sum())
-    claims = Claims.of(corpus, matches, team.confirmed, team.rejected)
-    if not claims.are_telling:
-        return Untraced(significant, cannot_tell=bool(is_open.any()))
     naming = Naming(corpus)
     texts = (f"{each.title}\n{each.text}" for each in sources.requirements.requirements)
     foreign = foreign_terms(naming, matches.queries, texts)
     # One decision settles a feature: people know what its name means, and what lies behind it.
     exempt = _numbers(sources.evidence.exempt, catalogue)
     foreign[naming.in_names_of(np.append(exempt, _numbers(sources.evidence.by_end, catalogue)))] = 0
-    finder = Finder(naming, claims, foreign, shipped_formula(), is_open)
+    is_ruled_out = named_by_foreign_deeds(naming, foreign)
+    claims = Claims.of(corpus, matches, is_ruled_out, team.confirmed, team.rejected)
+    if not claims.are_telling:
+        return Untraced(significant, cannot_tell=bool(is_open.any()))
+    finder = Finder(naming, Types(corpus), claims, foreign, shipped_formulas(), is_open)
     if len(exempt):
         finder = replace(finder, is_open=is_open & ~finder.behind(exempt))
     groups = grouped(finder.features(), finder.is_open, claims, catalogue)

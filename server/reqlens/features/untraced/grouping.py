@@ -10,8 +10,10 @@ from reqlens.base.cancellation import checkpoint
 from reqlens.code.catalogue import Catalogue
 from reqlens.code.ends import enclosing_names
 from reqlens.ranking.arrays import Flags
+from reqlens.ranking.terms import stems
 from reqlens.ranking.untraced.claims import SERVED, Claims
 from reqlens.ranking.untraced.finding import Features
+from reqlens.ranking.untraced.plumbing import LAYERS
 
 _LEAST_FEATURES_OF_A_PACKAGE = 3
 
@@ -78,7 +80,7 @@ def _with_packages(
     reached = {name for each in set(map(package_of, served)) for name in enclosing_names(each)}
     outermost = {}
     for package in {package_of(each.parts[0].number) for each in features}:
-        unreached = [name for name in enclosing_names(package) if name not in reached]
+        unreached = [n for n in enclosing_names(package) if n not in reached and not _is_layer(n)]
         outermost[package] = unreached[-1] if unreached and reached else ""
     packages = [outermost[package_of(each.parts[0].number)] for each in features]
     sizes = Counter(packages)
@@ -90,6 +92,10 @@ def _with_packages(
             yield feature
     for package, parts in by_package.items():
         yield Group(parts, sum(part.weight for part in parts), package)
+
+
+def _is_layer(package: str) -> bool:
+    return stems([package.rpartition(".")[2].lower()])[0] in LAYERS
 
 
 def _weightiest_first(group: Group) -> tuple[int, int]:

@@ -1,32 +1,34 @@
 """Finds features that no requirement asked for.
 
-A weak match is not enough, since helpers match nothing either. A feature has a word that no
-requirement has, and shows that it is one: something outside starts it, or nothing uses it, or the
-word is what a part of the product is about.
+A weak match is not enough, since helpers match nothing either. Code must also show that it is a
+feature: something outside starts it, nothing uses it, or it is built like those that teams link.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
-from reqlens.base.cancellation import checkpoint
 from reqlens.code.catalogue import Catalogue
 from reqlens.code.relations import Edges
-from reqlens.ranking.arrays import Flags, Floats, Ints, counts
-from reqlens.ranking.neighbours import RELATIONS
-from reqlens.ranking.untraced.claims import SERVED, Claims
+from reqlens.ranking.arrays import Flags, Floats, Ints
+from reqlens.ranking.untraced.claims import DOUBTFUL, SERVED, Claims
+from reqlens.ranking.untraced.formulas import Formulas
+from reqlens.ranking.untraced.gathering import along, merged, with_code_behind
 from reqlens.ranking.untraced.naming import Naming
-from reqlens.ranking.untraced.plumbing import SUPPORTING_ROLES, WORKINGS
-from reqlens.ranking.weights import Formula
+from reqlens.ranking.untraced.plumbing import WORKINGS, is_plumbing
+from reqlens.ranking.untraced.types import Types
 
-# Code with a likelier link than this is never flagged. Weaker ones only fill up suggestions.
-DOUBTFUL = 0.25
+# Of `Formulas.unasked`, for a type. A foreign word in its name adds the second.
+LEAST_LOG_ODDS = 0.5
+_LOG_ODDS_OF_A_WORD = 1
 # That nothing uses a type is the weakest sign, so it must match less and be named more strangely.
 _STRICTNESS_FOR_UNUSED = 1 / 3
 _LEAST_FOREIGN_SHARE_OF_UNUSED = 0.5
+# It says when the method runs, not what for.
+_NAMED_AFTER_EVENT = re.compile(r"#on[A-Z]")
 
 
 class Features(NamedTuple):
@@ -34,115 +36,133 @@ class Features(NamedTuple):
 
     # The same for all methods and top-level types of a feature, and -1 for other code.
     labels: Ints
-    # The column of the foreign term that it was found by, or -1.
+    # The column of the most telling foreign term in its name, or -1.
     terms: Ints
-    # 2 if something outside starts it, 1 if no code names it, else 0.
+    # 2 if something outside starts it, 1 for another type that was found by itself, else 0.
     ways_in: Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Finder:
     naming: Naming
+    types: Types
     claims: Claims
     # By column, as `foreign_terms` gives them.
     foreign: Floats
-    formula: Formula
+    formulas: Formulas
     # By number: methods with logic or a trigger, for which nobody has decided otherwise.
     is_open: Flags
     doubtful: float = DOUBTFUL
+    least_log_odds: float = LEAST_LOG_ODDS
 
     def features(self) -> Features:
+        """Code that is found by the same word is one feature."""
         naming, is_inside = self.naming, self._foreign_inside > 0
-        is_named = self._is_free & (naming.names @ self.foreign > 0)
-        types = np.flatnonzero(is_named & self._is_type)
-        is_acting = [not self._catalogue.names[n].endswith(SUPPORTING_ROLES) for n in types]
-        types = types[np.array(is_acting, np.bool_)]
-        triggered, unused = np.flatnonzero(is_named & self._is_triggered), self._unused(types)
-        scores = self.formula(naming.signals)
-        is_subject = naming.in_names_of(types) & is_inside & (scores > 0)
-        is_subject |= naming.in_names_of(unused) & is_inside
-        is_subject |= naming.in_names_of(triggered) & (self.foreign > 0)
+        is_named = self._is_unclaimed & (naming.names @ self.foreign > 0)
+        endpoints, unused = self._endpoints(is_named), self._unused(is_named)
+        unasked = self._unasked()
+        # A word that names one feature also marks its other code, unless all sorts of code use it.
+        is_subject = naming.in_names_of(np.flatnonzero(is_named & self._is_feature))
+        is_subject &= self._subject_scores > 0
+        is_subject = (is_subject | naming.in_names_of(unused)) & is_inside
+        is_subject |= naming.in_names_of(endpoints) & (self.foreign > 0)
         terms = np.full(len(is_named), -1)
         for numbers, is_term in (
+            (unasked, is_inside),
             (np.flatnonzero(is_named), is_subject & naming.is_contained),
+            (self._doing_foreign_deeds(is_named), self.foreign > 0),
             (unused, is_inside),
-            (triggered, self.foreign > 0),
+            (endpoints, self.foreign > 0),
         ):
-            terms[numbers] = self._best_terms(numbers, np.where(is_term, scores, -np.inf))
-        labels = self._merged(self._with_code_behind(terms), triggered)
-        ways_in = self._catalogue.flags(unused) + 2 * self._catalogue.flags(triggered)
-        return Features(labels, terms, ways_in)
+            self._note_best_terms(terms, numbers, is_term)
+        labels, wordless = terms.copy(), unasked[terms[unasked] < 0]
+        labels[wordless] = len(self.foreign) + np.arange(len(wordless))
+        started = np.union1d(endpoints, unasked[self._is_triggered[unasked]])
+        labels = self._with_whole_types(self._with_code_behind(labels))
+        ways_in = self._catalogue.flags(np.append(unused, unasked)).astype(int)
+        ways_in[started] = 2
+        return Features(merged(naming.corpus, labels, started), terms, ways_in)
 
     def behind(self, numbers: Ints) -> Flags:
         """By number: these, their methods, and the unserved methods that only those lead to."""
         return np.asarray(self._with_code_behind(self._catalogue.flags(numbers) - 1) >= 0)
 
-    def _unused(self, types: Ints) -> Ints:
+    def _endpoints(self, is_named: Flags) -> Ints:
+        numbers = np.flatnonzero(is_named & self._is_triggered)
+        # Where words were translated, one that is missing is as often a gap in the glossary.
+        if self.claims.are_translated:
+            numbers = numbers[~self._facts["is_method"][numbers]]
+        names = self._catalogue.names
+        return np.array([n for n in numbers if not _NAMED_AFTER_EVENT.search(names[n])], np.int64)
+
+    def _unused(self, is_named: Flags) -> Ints:
         corpus, best = self.naming.corpus, self.claims.best
-        types = types[best[types] < _STRICTNESS_FOR_UNUSED * self.doubtful]
-        for relation in ("callers", "subs"):
-            types = np.setdiff1d(types, self._along(types, relation).sources)
+        types = self.types.numbers[~self.types.is_callback]
+        types = types[is_named[types] & (best[types] < _STRICTNESS_FOR_UNUSED * self.doubtful)]
+        types = np.setdiff1d(types, self._along(types, "callers", "subs").sources)
         if not len(types):
             return types
         # Served code may reach it by reflection, or by a static import.
-        foreign = self._foreign_inside.copy()
-        foreign[corpus.terms_of(np.flatnonzero(self._is_type & (best >= SERVED))).indices] = 0
+        foreign, served = self._foreign_inside.copy(), np.flatnonzero(best >= SERVED)
+        foreign[corpus.terms_of(served[~self._facts["is_method"][served]]).indices] = 0
         names = self.naming.names[types]
         least = _LEAST_FOREIGN_SHARE_OF_UNUSED * (names @ self.naming.worth + 1)
         return np.asarray(types[(names @ self.foreign > least) & (names @ foreign > 0)])
 
-    def _best_terms(self, numbers: Ints, scores: Floats) -> Ints:
-        """Of each one's name. -1 where none has a finite score."""
+    def _unasked(self) -> Ints:
+        """Controllers, services and their like. What served code uses is its helper."""
+        best, names, types = self.claims.best, self._catalogue.names, self.types.numbers
+        has_word = self.naming.names[types] @ self._foreign_inside > 0
+        is_acting = self.types.is_acting & ~self.types.is_callback
+        # Without a word, most that nothing outside starts turn out to be helpers.
+        is_chosen = self._is_triggered[types] | (is_acting & has_word)
+        is_chosen &= self._log_odds[types] + has_word * _LOG_ODDS_OF_A_WORD > self.least_log_odds
+        types = types[is_chosen & (self._is_unclaimed & self._is_feature)[types]]
+        types = types[np.array([not is_plumbing(names[n]) for n in types], bool)]
+        uses = self._along(types, "callers", "subs")
+        return np.setdiff1d(types, uses.sources[best[uses.targets] >= SERVED])
+
+    def _doing_foreign_deeds(self, is_named: Flags) -> Ints:
+        return np.flatnonzero(is_named & self.claims.is_ruled_out & ~self._facts["is_private"])
+
+    def _note_best_terms(self, terms: Ints, numbers: Ints, is_term: Flags) -> None:
+        """Sets `terms` for those of the numbers that have such a term in their names."""
         names = self.naming.names[numbers].tocoo()
-        order = np.argsort(-scores[names.col], kind="stable")
-        order = order[np.isfinite(scores[names.col[order]])]
+        order = np.argsort(-self._subject_scores[names.col], kind="stable")
+        order = order[is_term[names.col[order]]]
         rows, firsts = np.unique(names.row[order], return_index=True)
-        best = np.full(len(numbers), -1)
-        best[rows] = names.col[order[firsts]]
-        return best
+        terms[numbers[rows]] = names.col[order[firsts]]
 
     def _with_code_behind(self, labels: Ints) -> Ints:
-        """A type's label goes to its methods, and a method's to those that have no other user."""
         labels, tops = labels.copy(), self._tops
-        is_whole = self._catalogue.facts["is_method"] & (labels[tops] >= 0)
-        labels[is_whole] = labels[tops[is_whole]]
-        new = np.flatnonzero((labels >= 0) & self._catalogue.facts["is_method"])
-        while len(new):
-            checkpoint()
-            reached = np.unique(self._along(new, "callees", "subs").targets)
-            reached = reached[(labels[reached] < 0) & (self.claims.best[reached] < self.doubtful)]
-            uses = self._along(reached, "callers", "supers")
-            uses = uses.where(~np.isin(uses.sources, uses.sources[labels[uses.targets] < 0]))
-            labels[uses.sources] = labels[uses.targets]
-            new = np.unique(uses.sources)
-        return labels
+        is_in_labelled_type = self._facts["is_method"] & (labels[tops] >= 0)
+        labels[is_in_labelled_type] = labels[tops[is_in_labelled_type]]
+        return with_code_behind(self.naming.corpus, labels, self.claims.best < self.doubtful)
 
-    def _merged(self, labels: Ints, triggered: Ints) -> Ints:
-        """A type with no other methods is flagged whole. A feature's only user takes it in."""
-        checkpoint()
-        tops, size = self._tops, len(self.foreign)
-        methods = np.flatnonzero(self.is_open)
-        is_whole = self._is_free & self._is_type & (labels < 0)
+    def _with_whole_types(self, labels: Ints) -> Ints:
+        """A type with no other methods is flagged whole."""
+        tops, methods = self._tops, np.flatnonzero(self.is_open)
+        is_whole = self._is_undecided & (self.claims.best < self.doubtful) & (labels < 0)
         is_whole[tops[methods[labels[methods] < 0]]] = False
         members = methods[is_whole[tops[methods]]]
         labels[tops[members]] = labels[members]
         labels[members] = labels[tops[members]]
-        flagged = np.flatnonzero((labels >= 0) & self._catalogue.facts["is_method"])
-        uses = self._along(flagged, "callers", "supers")
-        # Code that is not flagged counts as one more feature.
-        used, users = labels[uses.sources], labels[uses.targets] % (size + 1)
-        is_outside = used != users
-        used, users = counts(used[is_outside], users[is_outside], (size, size + 1)).nonzero()
-        is_taken = (np.bincount(used, minlength=size)[used] == 1) & (users < size)
-        is_taken &= ~np.isin(used, labels[triggered])
-        joined = counts(used[is_taken], users[is_taken], (size, size))
-        return np.where(labels >= 0, connected_components(joined, directed=False)[1][labels], -1)
+        return labels
 
     def _along(self, numbers: Ints, *relations: str) -> Edges:
-        """From these to their neighbours."""
-        rows = numbers[:, None] * len(RELATIONS) + [*map(RELATIONS.index, relations)]
-        found = self.naming.corpus.neighbours[rows.ravel()].tocoo()
-        return Edges(numbers[found.row // len(relations)], found.col)
+        return along(self.naming.corpus, numbers, *relations)
+
+    @property
+    def _catalogue(self) -> Catalogue:
+        return self.naming.corpus.catalogue
+
+    @property
+    def _facts(self) -> np.ndarray:
+        return self._catalogue.facts
+
+    @cached_property
+    def _subject_scores(self) -> Floats:
+        return self.formulas.subject(self.naming.signals)
 
     @cached_property
     def _foreign_inside(self) -> Floats:
@@ -151,32 +171,43 @@ class Finder:
         foreign[columns[columns >= 0]] = 0
         return foreign
 
-    @property
-    def _catalogue(self) -> Catalogue:
-        return self.naming.corpus.catalogue
-
     @cached_property
     def _tops(self) -> Ints:
         """A method outside any type is its own."""
-        tops = self._catalogue.facts["top"]
+        tops = self._facts["top"]
         return np.where(tops < 0, np.arange(len(tops)), tops)
 
     @cached_property
-    def _is_type(self) -> Flags:
-        return np.asarray(self._catalogue.facts["top"] == np.arange(len(self._tops)))
+    def _log_odds(self) -> Floats:
+        """By number, that no requirement asked for a type. Infinite for other declarations."""
+        log_odds = np.full(len(self.is_open), np.inf, np.float32)
+        log_odds[self.types.numbers] = self.formulas.unasked(self.types.claim_signals(self.claims))
+        return log_odds
 
     @cached_property
-    def _is_free(self) -> Flags:
-        """Open methods and their types, if no requirement is likely to have asked for them."""
+    def _is_feature(self) -> Flags:
+        is_feature = self.formulas.feature(self.types.feature_signals) > 0
+        return self._catalogue.flags(self.types.numbers[is_feature & ~self.types.is_supporting])
+
+    @cached_property
+    def _is_undecided(self) -> Flags:
+        """Open methods and their types."""
         is_open = self.is_open | self._catalogue.flags(self._tops[self.is_open])
         # A decision that reaches one of a type's methods keeps it from being flagged whole.
-        is_decided = self._catalogue.facts["is_significant"] & ~self.is_open
-        is_open[self._tops[is_decided]] = False
-        return np.asarray(is_open & (self.claims.best < self.doubtful))
+        is_open[self._tops[self._facts["is_significant"] & ~self.is_open]] = False
+        return np.asarray(is_open)
+
+    @cached_property
+    def _is_unclaimed(self) -> Flags:
+        """What a foreign word would be enough to flag."""
+        is_unclaimed = self._is_undecided & (self.claims.best < self.doubtful)
+        is_unclaimed &= self._log_odds + _LOG_ODDS_OF_A_WORD > self.least_log_odds
+        is_supporting = self._catalogue.flags(self.types.numbers[self.types.is_supporting])
+        return np.asarray(is_unclaimed & (self._is_triggered | ~is_supporting[self._tops]))
 
     @cached_property
     def _is_triggered(self) -> Flags:
         """Methods that only a framework calls, and their types."""
-        methods = np.flatnonzero(self._catalogue.facts["is_triggered"])
+        methods = np.flatnonzero(self._facts["is_triggered"])
         methods = np.setdiff1d(methods, self._along(methods, "callers").sources)
         return self._catalogue.flags(np.append(methods, self._tops[methods]))

@@ -9,7 +9,7 @@ import numpy as np
 
 from reqlens.base.cancellation import checkpoint
 from reqlens.base.words import split_words
-from reqlens.ranking.arrays import Floats
+from reqlens.ranking.arrays import Flags, Floats
 from reqlens.ranking.queries import HAS_LIKE, Queries
 from reqlens.ranking.terms import matchable_words, stems
 from reqlens.ranking.untraced.naming import Naming
@@ -18,15 +18,47 @@ from reqlens.ranking.untraced.naming import Naming
 _LEAST_LIKENESS = 0.55
 _LONG_WORD = 8
 
+# A requirement that has a word of a line, before or after the colon, speaks of those before it.
+_SYNONYMS = """
+    export download: csv excel spreadsheet
+    import upload: attach
+    backup restore: recover
+    delete remove: cancel crud erase maintain manage
+    login logon signin auth authenticate: credential
+    logout signout:
+    display show view: browse list see
+    edit modify: change crud maintain manage update
+    buy purchase: checkout
+    register registration signup:
+"""
+# Nothing does one of these in passing. `exportPhoneNumbers` matches a rule for phone numbers well,
+# and yet is a feature of its own.
+_DEEDS = ("export", "import", "backup", "archive")
+
 
 def foreign_terms(naming: Naming, queries: Queries, texts: Iterable[str]) -> Floats:
     """By column: the term's worth, or 0. `texts` are those of all requirements, ranked or not."""
     checkpoint()
     column_of, foreign = naming.corpus.vocabulary.column_of, naming.worth.copy()
-    foreign[[column_of[term] for term in _terms_in_all(tuple(texts)) if term in column_of]] = 0
+    terms = _terms_in_all(tuple(texts))
+    foreign[[column_of[term] for term in terms if term in column_of]] = 0
     like = queries.terms(HAS_LIKE)
-    foreign[like.indices[like.data >= _LEAST_LIKENESS]] = 0
+    spoken = like.indices[like.data >= _LEAST_LIKENESS]
+    foreign[spoken] = 0
+    for line in _SYNONYMS.strip().splitlines():
+        same, _, wider = (stems(each.split()) for each in line.partition(":"))
+        if any(term in terms or column_of.get(term, -1) in spoken for term in same + wider):
+            foreign[[column_of[term] for term in same if term in column_of]] = 0
     return np.asarray(foreign)
+
+
+def named_by_foreign_deeds(naming: Naming, foreign: Floats) -> Flags:
+    """By number: code whose name, or whose type's, says that it does what nobody asked for."""
+    columns, tops = naming.corpus.vocabulary.columns(_DEEDS), naming.corpus.catalogue.facts["top"]
+    is_deed = np.zeros(len(foreign), np.bool_)
+    is_deed[columns[columns >= 0]] = True
+    is_named = naming.names @ (foreign * is_deed) > 0
+    return np.asarray(is_named | (is_named[tops] & (tops >= 0)))
 
 
 @lru_cache(maxsize=2)

@@ -1,12 +1,10 @@
 """How the code uses each term. That tells what a product is about from how it is built."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from os.path import commonprefix
-from pathlib import Path
 from weakref import WeakKeyDictionary
 
-import msgspec
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -18,19 +16,10 @@ from reqlens.ranking.documents import Documents
 from reqlens.ranking.signals import Signals
 from reqlens.ranking.terms import matchable_words
 from reqlens.ranking.untraced.plumbing import PLUMBING_TERMS
-from reqlens.ranking.weights import Formula
-
-SHIPPED_FORMULA = Path(__file__).with_name("subjects.json")
 
 _SHORTEST_TERM = 3
 # A term in more types than both of these is the whole product's, whatever the requirements call it.
 _MOST_USERS, _MOST_SHARE_OF_USERS = 4, 0.25
-
-
-@cache
-def shipped_formula() -> Formula:
-    """Above 0 for a term that requirements would speak of. `fit-untraced` writes it."""
-    return msgspec.json.decode(SHIPPED_FORMULA.read_bytes(), type=Formula)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """Words that say how a program is built, not what it is for. No requirement need speak of them."""
 
-from reqlens.ranking.terms import stems
+from reqlens.ranking.terms import matchable_words, stems
 
 _WORDS = """
     abstract accept accessor action adapt adapter add advice annotation api app append application
@@ -49,9 +49,24 @@ WORKINGS = """
 
 PLUMBING_TERMS = frozenset(stems(_WORDS.split()))
 
-# A type whose name ends so is called by a framework, on behalf of some feature.
+# A type whose name ends so works on behalf of some feature.
 SUPPORTING_ROLES = (
-    "Advice", "Application", "Config", "Configuration", "Converter", "Dao", "DAO", "Deserializer",
-    "Dto", "DTO", "Entity", "Exception", "ExceptionHandler", "Formatter", "Helper", "Loader",
-    "Mapper", "Properties", "Repository", "Serializer", "Settings", "Util", "Utils",
+    "Adapter", "Advice", "Application", "Builder", "Config", "Configuration", "Context",
+    "Converter", "Dao", "DAO", "Deserializer", "Dto", "DTO", "Entity", "Exception",
+    "ExceptionHandler", "Factory", "Formatter", "Helper", "Loader", "Mapper", "Module",
+    "Properties", "Repository", "Request", "Response", "Seeder", "Serializer", "Settings",
+    "Specification", "State", "Util", "Utility", "Utils",
 )  # fmt: skip
+# One whose name ends so does what users ask for. Users themselves start the first kind.
+STARTED_ROLES = (
+    "Action", "Activity", "Command", "Controller", "Job", "Mojo", "Resource", "Servlet",
+)  # fmt: skip
+ACTING_ROLES = (*STARTED_ROLES, "Handler", "Service", "UseCase")
+# A package named so is a layer of all features, and no part of the product.
+LAYERS = frozenset(
+    stems("adapter api application controller domain handler resource rest service web".split())  # noqa: SIM905
+)
+
+
+def is_plumbing(type_name: str) -> bool:
+    return PLUMBING_TERMS.issuperset(stems(matchable_words(type_name.rpartition(".")[2])))
