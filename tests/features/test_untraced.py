@@ -133,10 +133,9 @@ def test_a_subject_that_served_code_uses_is_a_feature_unless_it_is_how_programs_
 
 
 @pytest.mark.parametrize(
-    ("name", "text"), [("removeAll", "Librarians manage stock"), ("login", "Users authenticate")]
+    ("name", "text"), [("download", "The stock is offered as CSV"), ("login", "Users authenticate")]
 )
 def test_a_common_synonym_speaks_of_a_word(library, name, text):
-    write(library, {REQUIREMENTS: "## R-1: Book a study room\n"})
     assert flagged(write(library, desk("@GetMapping " + logic(name))))
     write(library, {"requirements.csv": f"id,title,status\nOLD-1,{text},Rejected\n"})
     assert flagged(library) == set()
@@ -144,9 +143,9 @@ def test_a_common_synonym_speaks_of_a_word(library, name, text):
 
 @pytest.mark.parametrize("annotation", ["@GetMapping", ""])
 def test_a_good_match_on_its_nouns_does_not_excuse_what_a_method_does(library, annotation):
-    write(library, desk(f"{annotation} " + logic("backupStudyRoomBookings")))
-    assert flagged(library) == {"FrontController#backupStudyRoomBookings()"}
-    assert any(each.endswith("none speaks of “backup”") for each in messages(library))
+    write(library, desk(f"{annotation} " + logic("exportStudyRoomBookings")))
+    assert flagged(library) == {"FrontController#exportStudyRoomBookings()"}
+    assert any(each.endswith("none speaks of “export”") for each in messages(library))
 
 
 def test_a_listener_that_is_named_after_its_event_is_no_feature(library):

@@ -36,7 +36,7 @@ class Types:
     def is_acting(self) -> Flags:
         return self._named(ACTING_ROLES)
 
-    @property
+    @cached_property
     def is_callback(self) -> Flags:
         """It extends only a library's types, so that library calls it for some feature."""
         has_supertypes = self.corpus.catalogue.facts["has_supertypes"][self.numbers]
