@@ -1,6 +1,8 @@
 """The `reqlens` command."""
 
 import argparse
+import atexit
+import gc
 import io
 import logging
 import os
@@ -44,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Given arguments, it runs in somebody else's process.
     if arguments is None:
         collect_rarely()
+        # Else Python would take a large workspace apart object by object, as it ends.
+        atexit.register(gc.freeze)
     handler = logging.StreamHandler()
     handler.setFormatter(_PlainFormatter("reqlens: %(message)s"))
     logging.basicConfig(handlers=[handler], level=logging.WARNING)
