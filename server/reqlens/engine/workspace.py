@@ -85,8 +85,10 @@ class Workspace:
             if not self._ranked:
                 self._show_early(refresh)
             self._ranked, self._preview = Ranked.of(refresh), None
-            # The first edit and the first search should not wait for it to load.
+            # The first edit and the first search should not wait for these.
             refresh.models.embedder.encoder.embed([""])
+            if queries := refresh.matches and refresh.matches.queries:
+                _ = queries.keywords, queries.meanings, queries.own_parts, queries.traits
 
     def finish(self) -> None:
         assert self._ranked
