@@ -16,7 +16,7 @@ from reqlens.engine.refresh import Refresh
 from reqlens.engine.sources import Sources
 from reqlens.history.mentions import Mentions
 from reqlens.ranking.arrays import Ints
-from reqlens.ranking.corpus import Corpus
+from reqlens.ranking.corpus import POOLS, Corpus, numbers_in
 from reqlens.ranking.decided import Pair
 from reqlens.ranking.edits import after_code_edit, after_requirement_edit
 from reqlens.ranking.file_terms import terms_of
@@ -24,7 +24,6 @@ from reqlens.ranking.hints import hints_of
 from reqlens.ranking.matches import Matches
 from reqlens.ranking.queries import Question
 from reqlens.ranking.ranking import Ranking, Team
-from reqlens.ranking.shortlists import widths_of
 from reqlens.ranking.suggestions import Suggestions
 
 # A refresh is due when this share of the files, requirements and decisions has changed.
@@ -97,8 +96,8 @@ class Ranked:
         if not changes.questions:
             return True
         # The first test of a project, for instance, has no place among the candidates.
-        widths = zip(matches.shortlists.widths, widths_of(self.ranking.corpus), strict=True)
-        return any(now and not before for before, now in widths)
+        without_place = (pool for pool in POOLS if pool not in matches.shortlists.spans)
+        return any(len(numbers_in(pool, self.ranking.corpus.catalogue)) for pool in without_place)
 
     def after(self, changes: Changes) -> "Ranked":
         """Only the changed files are scored, and only the requirements that they bear on."""

@@ -97,7 +97,7 @@ class Corpus:
             thesaurus,
             base,
             usual,
-            [len(_numbers_in(pool, index.catalogue)) for pool in POOLS],
+            [len(numbers_in(pool, index.catalogue)) for pool in POOLS],
             *similarity,
             patch=gathered((base, np.zeros(0, np.int32))),
             rows=np.arange(len(base), dtype=np.int32),
@@ -113,7 +113,7 @@ class Corpus:
     @cached_property
     def pools(self) -> dict[Pool, Members]:
         """Declarations that are gone stay members, so that a pool never shrinks."""
-        return {pool: self.members(_numbers_in(pool, self.catalogue)) for pool in POOLS}
+        return {pool: self.members(numbers_in(pool, self.catalogue)) for pool in POOLS}
 
     @cached_property
     def gone(self) -> Ints:
@@ -217,7 +217,7 @@ class Corpus:
         return replace(self, relations=relations, neighbours=neighbours)
 
 
-def _numbers_in(pool: Pool, catalogue: Catalogue) -> Ints:
+def numbers_in(pool: Pool, catalogue: Catalogue) -> Ints:
     is_in_part = catalogue.facts["is_test"] == pool.is_test
     return np.flatnonzero(_is_of(pool.granularity, catalogue) & is_in_part)
 

@@ -41,7 +41,8 @@ def foreign_terms(naming: Naming, queries: Queries, texts: Iterable[str]) -> Flo
     checkpoint()
     column_of, foreign = naming.corpus.vocabulary.column_of, naming.worth.copy()
     terms = _terms_in_all(tuple(texts))
-    foreign[[column_of[term] for term in terms if term in column_of]] = 0
+    foreign[np.flatnonzero([term in terms for term in naming.corpus.vocabulary.terms])] = 0
+    checkpoint()
     like = queries.terms(HAS_LIKE)
     spoken = like.indices[like.data >= _LEAST_LIKENESS]
     foreign[spoken] = 0

@@ -15,7 +15,6 @@ def with_code_behind(corpus: Corpus, labels: Ints, is_free: Flags) -> Ints:
     labels = labels.copy()
     new = np.flatnonzero((labels >= 0) & corpus.catalogue.facts["is_method"])
     while len(new):
-        checkpoint()
         reached = np.unique(along(corpus, new, "callees", "subs").targets)
         uses = _uses(corpus, reached[(labels[reached] < 0) & is_free[reached]])
         uses = uses.where(~np.isin(uses.sources, uses.sources[labels[uses.targets] < 0]))
@@ -42,6 +41,7 @@ def merged(corpus: Corpus, labels: Ints, started: Ints) -> Ints:
 
 def along(corpus: Corpus, numbers: Ints, *relations: str) -> Edges:
     """From these to their neighbours."""
+    checkpoint()
     rows = numbers[:, None] * len(RELATIONS) + [*map(RELATIONS.index, relations)]
     found = corpus.neighbours[rows.ravel()].tocoo()
     return Edges(numbers[found.row // len(relations)], found.col)

@@ -86,6 +86,7 @@ class Types:
         return np.asarray(np.log1p(starts[rows + 1] - starts[rows]), np.float32)
 
     def _named(self, roles: tuple[str, ...]) -> Flags:
+        checkpoint()
         names = self.corpus.catalogue.names
         found = (names[each].removesuffix("Impl").endswith(roles) for each in self.numbers.tolist())
         return np.fromiter(found, np.bool_, len(self.numbers))
