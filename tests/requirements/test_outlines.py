@@ -4,8 +4,9 @@ import random
 
 import pytest
 
+from reqlens.cli.main import main
 from reqlens.features.requirements import short_label
-from requirements.results import contents, fields, problems, saved, workbook
+from requirements.results import contents, fields, only_message, problems, saved, workbook
 
 FIRST = "## REQ-1: Lockout\n\nFive wrong PINs lock it.\n\n"
 FUNCTIONS = "# Desk\n## Functional requirements\n"
@@ -384,3 +385,42 @@ def test_jira_in_another_language(read):
     assert fields(found, "id", "title", "text", "expects_code") == [
         ("LIB-1", "Prestar", "Reglas", False)
     ]
+
+
+def test_a_heading_without_text_takes_that_of_its_row(read):
+    table = "| ID | Description |\n|-|-|\n| UC-1 | A clerk lends a book. |\n| UC-2 | It is back. |"
+    found = read({"a.md": f"{table}\n\n## UC-1: Lend\n\n## UC-2: Return\n\nAt the desk."})
+    assert contents(found) == [
+        ("UC-1", "Lend", "A clerk lends a book."),
+        ("UC-2", "Return", "At the desk."),
+    ]
+
+
+def test_a_last_requirement_that_runs_on_is_reported(read):
+    lines = [f"FR{n}: Books are lent." for n in (1, 2, 3)] + ["Some other chapter goes on."] * 30
+    assert problems(read({"a.md": "\n\n".join(lines)})) == [("a.md", 5, "unread-section")]
+
+
+def test_a_guess_names_the_lists_that_it_leaves_out(read):
+    found = read({"a.md": f"{FUNCTIONS}- Lend a book\n- Renew a loan\n## Tests\n- Try it"})
+    assert 'without the lists under "Tests"' in only_message(found)
+
+
+def test_no_row_of_a_bare_list_is_taken_for_its_header(read_settled):
+    rows = [[f"keep rule number {n}"] for n in range(12)]
+    rows[8].append("done")
+    assert len(read_settled({"a.xlsx": saved(workbook(Sheet1=rows))}).requirements) == 12
+
+
+@pytest.mark.parametrize("title", ["Feature Specification: Desk", "Desk"])
+def test_spec_kit_reports_a_table_among_its_requirements(read, title):
+    text = f"# {title}\n## Requirements\n### Functional Requirements\n- **FR-001**: It MUST lend.\n"
+    text += "### Field rules\n|Field|Rule|\n|-|-|\n|Name|Not left empty|"
+    found = read({"specs/001-desk/spec.md": text}, named=[])
+    assert problems(found) == [("specs/001-desk/spec.md", 6, "unread-section")]
+
+
+def test_skipped_gherkin_is_named_where_nothing_else_is_found(tmp_path, write, capsys):
+    write({"src/test/resources/shop/pay.feature": "Feature: Pay\n Scenario: Coins\n  Given a coin"})
+    assert main(["requirements", "--root", str(tmp_path)]) == 2
+    assert "pay.feature: 1 Gherkin file" in capsys.readouterr().err

@@ -61,11 +61,7 @@ def find_layout(
         is_demand = layout is layouts[0] and len(cells) > 1 and is_statement(cells[-1])
         if is_demand or any(_is_id(cell, finder) for cell in cells[:3]):
             # There is no header, and the ids or the demands speak for themselves.
-            names = TableRow([f"column {n + 1}" for n in range(len(layout.header.cells))])
-            columns = find_columns(names.cells, file.settings.columns)
-            layout = _by_content(
-                file, TableLayout(names, columns, [layout.header, *layout.body]), finder
-            )
+            layout = without_header(file, [layout.header, *layout.body])
             return (
                 layout if layout.columns.are_enough or layout.columns.holds_requirements else None
             )
@@ -77,6 +73,12 @@ def find_layout(
             if columns.are_enough or is_likely or will_do(columns):
                 return layout
     return None
+
+
+def without_header(file: RequirementFile, rows: Sequence[TableRow]) -> TableLayout:
+    names = TableRow([f"column {n + 1}" for n in range(len(rows[0].cells))])
+    layout = TableLayout(names, find_columns(names.cells, file.settings.columns), rows)
+    return _by_content(file, layout, IdFinder(file.settings.id_pattern))
 
 
 def _with_english_jira_header(rows: Sequence[TableRow]) -> Sequence[TableRow]:

@@ -21,6 +21,7 @@ from reqlens.requirements.extraction.labels import candidates, prepared
 from reqlens.requirements.extraction.layouts import Layout, find_layout
 from reqlens.requirements.extraction.leftovers import (
     report_lookalikes,
+    report_overlong,
     report_swallowed,
     report_undefined,
 )
@@ -67,6 +68,7 @@ def extract(
             _report_broken_markup(account)
             report_lookalikes(account, finder)
             report_swallowed(account)
+            report_overlong(account)
             report_undefined(account, finder)
         if not is_one_item and (account.found or not file.may_only_cite):
             read_without_ids(

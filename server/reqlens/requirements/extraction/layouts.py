@@ -16,6 +16,7 @@ from reqlens.requirements.model import Requirement
 from reqlens.requirements.patterns import lazy
 
 _SPEC_KIT_PATH = lazy(r"/specs/(?:[^/]+/)*\d+-[^/]+/spec\.md$")
+_SPEC_KIT_TITLE = "Feature Specification:"
 _FEATURE = lazy(r".*/(?:\.kiro|openspec(?:/changes/[^/]+)?)/specs/(.+)")
 _STORY = lazy(
     r"User Story (\d+)\W*(.*?)(?: \(Priority:[^()]*\).*)?"
@@ -42,7 +43,7 @@ def find_layout(file: RequirementFile, blocks: Sequence[DocumentBlock], finder: 
     title = blocks[0].text if blocks else ""
     if "openspec" in path.parts and path.name == "spec.md":
         layout = _openspec(path, blocks)
-    elif title.startswith("Feature Specification:") or _SPEC_KIT_PATH.search(path.as_posix()):
+    elif title.startswith(_SPEC_KIT_TITLE) or _SPEC_KIT_PATH.search(path.as_posix()):
         if "[FEATURE NAME]" in title:
             raise NoRequirementsError("it is a template that has not been filled in")
         return _spec_kit(path, blocks)
@@ -90,7 +91,10 @@ def _spec_kit(path: PurePath, blocks: Sequence[DocumentBlock]) -> Layout:
         found = replace(found, kind=kind or "Requirement", expects_code=not kind)
         return _in_feature(path, found)
 
-    return Layout(list(blocks), labels, False, "it is a user story of spec-kit", finish)
+    # In its folder, a team may write as it likes.
+    is_template = labels or (blocks and blocks[0].text.startswith(_SPEC_KIT_TITLE))
+    reason = "it is a user story of spec-kit" if is_template else ""
+    return Layout(list(blocks), labels, False, reason, finish)
 
 
 def _kiro(path: PurePath, blocks: Sequence[DocumentBlock], finder: IdFinder) -> Layout:

@@ -9,8 +9,9 @@ from reqlens.requirements.columns import is_prose
 from reqlens.requirements.documents.blocks import DocumentBlock
 from reqlens.requirements.extraction.account import Account
 from reqlens.requirements.extraction.definitions import owners
-from reqlens.requirements.extraction.outline import Section
+from reqlens.requirements.extraction.outline import Purpose, Section
 from reqlens.requirements.ids import IdFinder, series_of, with_hyphens
+from reqlens.requirements.model import Requirement
 from reqlens.requirements.sentences import id_from_words, is_binding
 
 # An id counts as a label among this many characters from the start of a line.
@@ -24,6 +25,8 @@ _LABELLED_LINE = re.compile(
 )
 _ID_IN_TEXT = re.compile(r"(?<![\w-])[A-Z]++(?:[-_][A-Z]++)*+[-_]\d++(?![-.]?\w)")
 _MOST_STALE_IDS = 2
+# So many times the length of the next longest.
+_OUTLIER = 3
 # Such as who wrote it, and when.
 _SHORT_FIELD = re.compile(r"[^\n:：]{1,30}[:：].{0,60}")
 
@@ -32,8 +35,9 @@ def report_sections(account: Account, is_template: bool) -> None:
     """All text that is in no requirement, and not plainly front matter. One problem a stretch."""
     read, loose = account.sections_with_requirements(), account.free - account.leads
     if is_template:
-        # Its other sections are notes.
+        # Its other sections are notes, unless they are among its requirements.
         beside = {account.sections[position] for position, _ in account.found}
+        beside |= {each for each in account.sections if each.purpose is Purpose.REQUIREMENTS}
         loose = {position for position in loose if account.sections[position] in beside}
     for is_read, stretch in groupby(account.content(), lambda part: account.is_read(part[0])):
         unread: dict[str, list[DocumentBlock]] = {}
@@ -109,6 +113,26 @@ def report_swallowed(account: Account) -> None:
                 message = f'"{shorten(line[0], 50)}" is read as part of the requirement above it'
                 place = block.part(*line.span()).line or block.place
                 account.file.report_unread(place, "unread-line", message, line[1], line[1])
+
+
+def report_overlong(account: Account) -> None:
+    """Nothing ends the text after a line with an id, so it may have taken in another chapter."""
+    by_series: dict[str, list[tuple[int, int, Requirement]]] = {}
+    for position, each in account.found:
+        if account.blocks[position].kind == "paragraph":
+            size = len(each.title) + len(each.text)
+            by_series.setdefault(series_of(each.id), []).append((size, position, each))
+    for members in by_series.values():
+        size, _, longest = max(members, key=lambda member: member[0])
+        others = [other for other, _, each in members if each is not longest]
+        is_outlier = len(others) > 1 and size > max(_LONGEST_LEAD, _OUTLIER * max(others))
+        if is_outlier and "\n\n" in longest.text:
+            message = (
+                f"{longest.id} is far longer than the others of its series, and may have taken in "
+                "what follows it; if so, put a heading after it"
+            )
+            place = longest.line or longest.place
+            account.file.report_unread(place, "unread-section", message, longest.id)
 
 
 def report_undefined(account: Account, finder: IdFinder) -> None:

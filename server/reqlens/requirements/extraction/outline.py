@@ -221,7 +221,7 @@ def purpose_of(title: str) -> Purpose:
             return purpose
     if any(map(_LATER.search, names)) or _LATER.match(bare.partition("(")[2]):
         return Purpose.OTHER_ITEMS
-    is_quality = any(map(_QUALITIES.fullmatch, names))
+    is_quality = any(map(_QUALITIES.fullmatch, (*names, bare)))
     return Purpose.REQUIREMENTS if is_quality or _REQUIREMENTS.search(bare) else Purpose.UNKNOWN
 
 

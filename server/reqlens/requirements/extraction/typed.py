@@ -69,8 +69,7 @@ def outlined(blocks: Sequence[DocumentBlock], labelled: Container[int]) -> list[
     for position, block in enumerate(blocks):
         if position in labelled:
             shapes = []
-        # What recurs names a field, and no section.
-        elif depth := _title_depth(blocks, position, uses[_FIELD_VALUE.sub("", block.text)] > 1):
+        elif depth := _title_depth(blocks, position, _recurs(block.text, uses)):
             block, shapes = block._replace(kind="heading", depth=depth), []
         elif block.kind == "paragraph" and (
             marker := TYPED_NUMBER.match(block.text) or BULLET.match(block.text)
@@ -91,6 +90,12 @@ def outlined(blocks: Sequence[DocumentBlock], labelled: Container[int]) -> list[
             shapes = []
         found.append(block)
     return nested_by_numbers(found)
+
+
+def _recurs(text: str, uses: Counter[str]) -> bool:
+    """Then it names a field, and no section. A numbered title is in the contents too."""
+    count = uses[_FIELD_VALUE.sub("", text)]
+    return count > 2 or (count == 2 and not number_of_title(text))
 
 
 def _runs_on(above: DocumentBlock, block: DocumentBlock, below: Sequence[DocumentBlock]) -> bool:

@@ -143,7 +143,8 @@ class Cutter:
         if len(entries) * 2 > len(found):
             # The few words around a list are about it.
             remarks = [each for each in found if each.reason == DESCRIBED and self._is_remark(each)]
-            self._account.leads.update(each.positions[0] for each in remarks)
+            short = (each for each in remarks if len(each.requirement.text) <= shapes.LONGEST_LEAD)
+            self._account.leads.update(each.positions[0] for each in short)
             return [each for each in found if each not in remarks]
         is_listing = len(body) > 1 and self._account.sections[node.position].holds_the_functions
         is_listing |= bool(entries) or len(demands) > 1 or shapes.are_entries(body)

@@ -17,6 +17,7 @@ from reqlens.requirements.file import Expectation
 from reqlens.requirements.ids import (
     IdFinder,
     Label,
+    adds_nothing,
     is_first,
     names_a_kind,
     says_other_item,
@@ -45,12 +46,15 @@ def read_with_ids(
     claims, rows = _claims(account, layout, tables)
     everything = sorted([*claims, *rows], key=lambda claim: claim.position)
     repeats = mentions(everything, finder)
+    listed = {
+        c.id: (row, c.position) for c, row in rows.items() if c in repeats and not c.is_citing
+    }
     rows = {c: row for c, row in rows.items() if c not in repeats and c.id not in trailing}
     defining = dict.fromkeys(claim.position for claim in rows)
     dropped = {claim.position: claim.id for claim in claims if claim in repeats}
     labels = {n: label for n, label in account.labels.items() if n not in dropped}
     found = [
-        (draft.finish(account.file.path), draft.positions, draft.reason)
+        _with_listed_text((draft.finish(account.file.path), draft.positions, draft.reason), listed)
         for draft in collect(_as_meant(account), labels, _HAS_ID, defining)
     ]
     found += [(row, [c.position], "the table has a column of ids") for c, row in rows.items()]
@@ -83,6 +87,15 @@ def read_with_ids(
         account.leave_out([position], f"it repeats {name}")
     _qualify_restarts(account)
     _note_guess(account, [each for n, each in labels.items() if n not in layout.labels])
+
+
+def _with_listed_text(found: _Found, listed: Mapping[str, tuple[Requirement, int]]) -> _Found:
+    """A heading may only name what a row in an overview describes."""
+    requirement, positions, reason = found
+    row, position = listed.get(requirement.id, (requirement, 0))
+    if requirement.text or adds_nothing(row.text, requirement.title):
+        return found
+    return replace(requirement, text=row.text), [*positions, position], reason
 
 
 def _as_meant(account: Account) -> list[DocumentBlock]:

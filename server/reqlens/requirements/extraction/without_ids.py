@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from reqlens.base.text import shorten
 from reqlens.requirements import vocabulary
 from reqlens.requirements.documents.blocks import DocumentBlock, text_of
 from reqlens.requirements.extraction.account import Account
@@ -32,7 +33,7 @@ _BY_THEIR_NAMES = Purpose.BACKGROUND, Purpose.OTHER_ITEMS
 # So many demands or list items can stand in any text.
 _FEW = 3
 # So many ids are a habit.
-_MANY = 20
+_MANY = 8
 
 
 def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_template: bool) -> None:
@@ -84,10 +85,17 @@ def _note_guess(account: Account, stated: Sequence[Unit]) -> None:
     ]
     # Nor does a heading prove that the demands under it are none.
     if guesses or _binding_asides(account):
-        account.file.report_guess(
-            f"its requirements without ids ({len(stated)}) are guessed from its layout",
-            "add --unit, --section or --skip to that",
-        )
+        what = f"its requirements without ids ({len(stated)}) are guessed from its layout"
+        if titles := _lists_set_aside(account):
+            what += f", without the lists under {shorten(', '.join(titles), 150)}"
+        account.file.report_guess(what, "add --unit, --section or --skip to that")
+
+
+def _lists_set_aside(account: Account) -> list[str]:
+    """The titles over them. Whoever settles the file has to know what is missing."""
+    items = (n for n in sorted(account.free) if account.outline[n].kind == "item")
+    sections = dict.fromkeys(account.sections[n] for n in items)
+    return [f'"{each.title}"' for each in sections if each.purpose in _BY_THEIR_NAMES]
 
 
 def _binding_asides(account: Account) -> list[int]:

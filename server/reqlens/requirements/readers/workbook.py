@@ -14,6 +14,7 @@ from reqlens.requirements.headers import (
     TableLayout,
     explain_missing_header,
     find_layout,
+    without_header,
 )
 from reqlens.requirements.ids import IdFinder, says_requirement, slug
 from reqlens.requirements.model import Requirement
@@ -21,6 +22,7 @@ from reqlens.requirements.readers.sheets import Sheet, load_sheets
 from reqlens.requirements.sentences import is_statement
 from reqlens.requirements.tables import read_sheet
 
+_TOP_ROWS = 5
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d:\d\d:\d\d")
 
 
@@ -69,11 +71,12 @@ def _choose(file: RequirementFile, sheets: list[Sheet]) -> dict[str, TableLayout
     tables = {sheet.name: layout for sheet in sheets if (layout := find_layout(file, sheet.rows))}
     if not tables:
         longest = max((sheet.rows for sheet in sheets), key=len, default=[])
-        # Its headers may be in a language that we do not know.
-        if file.expectation.is_high and (
-            layout := find_layout(file, longest, will_do=lambda columns: columns.text)
-        ):
-            return {"": layout}
+        if longest and file.expectation.is_high:
+            # Its header may be in a language that we do not know. Further down it is a mere row.
+            layout = find_layout(file, longest, _TOP_ROWS, lambda columns: columns.text)
+            layout = layout or without_header(file, longest)
+            if layout.columns.text:
+                return {"": layout}
         raise NoRequirementsError(explain_missing_header(file, longest))
     id_names = {
         name: table.header.cell(table.columns.id).casefold() for name, table in tables.items()
