@@ -50,8 +50,8 @@ SPECIFICATION = _folded("""
 FEATURES = _folded("""
     features, functionalit(?:y|ies), functions, capabilities, modules, módulos,
     funktionalität(?:en)?, stories, business rules, funcionalidades, regras de negócios?,
-    reglas de negocio, fonctionnalités, besoins, funktionen, (?:muss|wunsch|kann|soll) kriterien,
-    (?:must|should|could|nice to) haves?, produktfunktionen,
+    reglas de negocio, fonctionnalités, besoins, \\w*funktionen, (?:muss|wunsch|kann|soll) kriterien,
+    (?:must|should|could|nice to) haves?,
     funzionalità, функции, chức năng, 功能, 機能, 기능
 """)
 FUNCTION = _folded("fun[ckz], fonct, функц, 功能, 機能, 기능")
@@ -67,6 +67,7 @@ QUALITIES = _folded("""
     .*(?:rahmen|rand)bedingungen, restricciones, restrições, contraintes, ограничения,
     \\w*约束\\w*, 制約\\w*, 제약 ?\\w*
 """)
+INTERFACES = _folded("interfa, schnittstelle, интерфейс, 接口, 界面, インターフェ, 인터페이스")
 # Headings over background that are also what programs manage.
 THINGS = _folded("""
     users?, roles, tasks, notes, history, issues, questions, timeline, approvals?, authors?, team,
@@ -114,7 +115,8 @@ BACKGROUND = _folded("""
     overall description, (?:document|version) (?:info\\w*|control), operating environment,
     supporting information, .*流图, .*转换图, er 图, 运行环境\\w*,
     \\w*用例图, 参考文献, einleitung, einführung, zweck.*, zielsetzung, aufgabenstellung,
-    interessensgruppen, zusammenfassung, glossar, begriffe, referenzen, überblick,
+    interessensgruppen, zusammenfassung, glossar, begriffe, referenzen, \\w*überblick,
+    \\w*übersicht, ziele?, zielgruppen?, datenmodell,
     akteure, introdução, introducción, introduzione, propósito, objetivos?, escopo, alcance,
     visão geral, resumen, resumo, glossário, glosario, definições, definiciones, referências,
     atores, actores, glossaire, contexte, objectifs?, présentation, acteurs, inleiding, wstęp,
@@ -138,7 +140,7 @@ OTHER_ITEMS = _folded("""
     akzeptanztest(?:s|fälle), abgrenzungskriterien, riscos, riesgos, premissas, supuestos,
     casos de (?:teste|prueba),  risques, hypothèses,
     риски, допущения, \\w*风险, \\w*假设, \\w*测试(?:用例)?, 마일스톤,
-    リスク, 前提条件, 対象外
+    リスク, スケジュール, 前提条件, 対象外
 """)
 # What marks a heading over plans, wherever in it.
 LATER = _folded("""

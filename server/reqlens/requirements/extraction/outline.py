@@ -58,7 +58,7 @@ class Section(NamedTuple):
 _SPECIFYING = {Purpose.UNKNOWN, Purpose.REQUIREMENTS}
 PREFACE = Section(-1, "", Purpose.UNKNOWN, Purpose.UNKNOWN)
 _NUMBER = lazy(r"^\W*(?:(?:\d+|[ivx]+(?=\.)|[a-z](?=\.)|[一二三四五六七八九十]+(?=、))\W*)*")
-_FIRST_PART = lazy(r".*?(?= (?:and|und|et|e|y|и|và|-|–|—) |[,&/(（:：和与及、]|$)")
+_FIRST_PART = lazy(r".*?(?= (?:and|und|et|e|y|и|và|-|–|—) |[,&/(（:：和与及と、]|$)")
 _FUNCTIONAL = lazy(vocabulary.FUNCTIONAL)
 _THINGS = lazy(rf"{vocabulary.THINGS}\b")
 _QUALITIES = lazy(vocabulary.QUALITIES)

@@ -69,7 +69,7 @@ def outlined(blocks: Sequence[DocumentBlock], labelled: Container[int]) -> list[
     for position, block in enumerate(blocks):
         if position in labelled:
             shapes = []
-        elif depth := _title_depth(blocks, position, _recurs(block.text, uses)):
+        elif depth := _title_depth(blocks, position, _recurs(block, uses)):
             block, shapes = block._replace(kind="heading", depth=depth), []
         elif block.kind == "paragraph" and (
             marker := TYPED_NUMBER.match(block.text) or BULLET.match(block.text)
@@ -92,10 +92,11 @@ def outlined(blocks: Sequence[DocumentBlock], labelled: Container[int]) -> list[
     return nested_by_numbers(found)
 
 
-def _recurs(text: str, uses: Counter[str]) -> bool:
+def _recurs(block: DocumentBlock, uses: Counter[str]) -> bool:
     """Then it names a field, and no section. A numbered title is in the contents too."""
-    count = uses[_FIELD_VALUE.sub("", text)]
-    return count > 2 or (count == 2 and not number_of_title(text))
+    count = uses[_FIELD_VALUE.sub("", block.text)]
+    is_numbered = block.style == "numbered" or number_of_title(block.text)
+    return count > 2 or (count == 2 and not is_numbered)
 
 
 def _runs_on(above: DocumentBlock, block: DocumentBlock, below: Sequence[DocumentBlock]) -> bool:

@@ -37,6 +37,7 @@ DESCRIBED = "it describes one thing, among requirements"
 _NAMED_KIND = lazy(
     rf"[\W\d]*(?:{vocabulary.USE_CASE}|{vocabulary.STORY}|{vocabulary.REQUIREMENT}|story) ?:."
 )
+_INTERFACES = lazy(vocabulary.INTERFACES)
 _TICK_BOX = lazy(r"^\[[ xX]?\] +")
 _BODY = "paragraph", "item", "table", "verbatim"
 
@@ -78,7 +79,9 @@ class Cutter:
             # Beside the functions, "interface requirements" and the like mostly describe a design.
             has_list = any(each.kind == "item" or each.of_kind("item") for each in body)
             is_prose = all(each.kind == "paragraph" and not each.children for each in body)
-            is_among &= has_list or (is_prose and section.own is Purpose.REQUIREMENTS)
+            is_design = _INTERFACES.search(vocabulary.fold(section.title))
+            is_own = section.own is Purpose.REQUIREMENTS
+            is_among &= has_list or (is_prose and (is_own or not is_design))
         has_title = not is_top and node.position in self._account.free
         if not section.purpose.is_aside:
             if self._unit_name != "auto":
