@@ -158,7 +158,7 @@ def test_sections_in_a_row_are_one_problem_that_notices_one_more_item(read):
     )
     found, more = read({"a.md": text}), read({"a.md": text + "- Mail"})
     assert problems(found) == [("a.md", 6, "unread-section")]
-    assert '"Export" and 1 more section' in found.problems[0].message
+    assert '"Export", "Ports"' in found.problems[0].message
     assert found.problems[0].requirement != more.problems[0].requirement
 
 

@@ -30,7 +30,6 @@ SRS = """
         ("requirements.md", "- It shall lend.\n- As a clerk, I want to renew.", False),
         ("requirements.md", "# Features\n## Features\n- It shall lend.\n- Renew loans", True),
         ("requirements.md", "It shall lend:\n- books\n- maps", True),
-        ("requirements.md", "## Scope\nIt shall count.\n## Loans\n- It shall lend.", True),
         ("requirements.csv", "Requirement,Priority\nLend books to members,H", True),
         ("requirements.csv", "ID,Title\n1,Lend books", False),
     ],

@@ -23,12 +23,12 @@ _DESIGN_SUFFIXES = ("md", "markdown", "rst", "docx", "adoc", "asciidoc")
 _FOREIGN_FOLDER = lazy(
     r"(?:^|/)(?:tests?|test[-_]?(?:data|files|resources|fixtures)|__tests__|fixtures?|resources"
     r"|examples?|samples?|demos?|templates?|node_modules|vendor|third[-_]?party|site-packages"
-    r"|changes|changelogs?|checklists|user[-_]?guide|adrs?|decisions|\.kiro/(?:settings|steering)"
+    r"|changes|changelogs?|checklists|skills|user[-_]?guide|adrs?|decisions|\.kiro/(?:settings|steering)"
     r"|\.kiro/specs/.+/(?:archive[ds]?|old|backups?|存档)|javadocs?|apidocs"
     r"|src/(?:main(?!/(?:asciidoc|docs?)/)|it|\w*test))/"
 )
 _FOREIGN_FILE = lazy(
-    r"(?:change[-_]?log|release[-_ ]?notes|adr)(?![a-z])|changes[-_.\d]*\.\w+$"
+    r"(?:change[-_]?log|release[-_ ]?notes|adr)(?![a-z])|changes[-_.\d]*\.\w+$|\w+-sample\.xml"
     r"|(?:contributing|licen[cs]e|notice|(?:\w*requirements?[-_]|spec[-_])?template)\."
     # pip's.
     r"|(?:\w+[-_])?requirements(?:[-_](?:dev|tests?|docs?|lock))\.txt|(?:dev|test|docs?)[-_]requirements\.txt"

@@ -97,8 +97,12 @@ def _without_chapters(reading: Reading, found: list[Requirement]) -> list[Requir
         and Path(path).stem.lower() != "requirements"
     }
     guesses = "no-requirements", "guessed-requirements", "unread-section"
+    without_items = chapters - {each.path for each in found if not each.is_unstable}
     reading.problems = [
-        p for p in reading.problems if p.code not in guesses or p.path not in chapters
+        p
+        for p in reading.problems
+        if not (p.code in guesses and p.path in chapters)
+        and not (p.code == "unread-statement" and p.path in without_items)
     ]
     prose = [each for each in found if each.is_unstable and each.path in chapters]
     reading.set_aside += prose

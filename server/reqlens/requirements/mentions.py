@@ -50,12 +50,16 @@ def _repeats(rivals: Sequence[Requirement]) -> list[Requirement]:
     for rival in rivals:
         if rival is best:
             continue
-        is_same = adds_nothing(f"{rival.title} {rival.text}", f"{best.title} {best.text}")
+        words, whole = f"{rival.title} {rival.text}", f"{best.title} {best.text}"
+        is_same = adds_nothing(words, whole)
         if rival.cited_in:
             is_repeat = is_same or rival.cited_in != best.cited_in
         else:
             is_prose = rival.path.lower().endswith(tuple(DOCUMENTS)) and rival.revision is None
-            is_repeat = is_same and is_prose and rival.path != best.path and not rival.scope
+            # One that lacks a sentence may be the newer, so only a copy or a title is a repeat.
+            is_copy = is_same and adds_nothing(whole, words)
+            is_copy = is_copy or adds_nothing(words, best.title)
+            is_repeat = is_copy and is_prose and rival.path != best.path and not rival.scope
         if is_repeat:
             repeats.append(rival)
     return repeats

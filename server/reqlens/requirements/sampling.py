@@ -23,6 +23,7 @@ _LEAST_ITEMS = 3
 _ID = lazy(
     r"\n[^\w\n]{0,12}(?:\d[\d.]* )?([A-Z]{1,6}(?:[-_][A-Z]{1,8})?[-_ ]?)(\d[\d.]*)\b(?=(.*\n*.*))"
 )
+_HEADING_OVER_SHALL = lazy(r"\n[#=]+ [A-Z][-_A-Z]{1,20}-\d{1,3}\b.*\n+.*\b(?:shall|SHALL)\b")
 _KNOWN_PREFIX = lazy(r"(?:REQ|N?FR|RN?F|SRS|UC|US|HU)(?![A-Z])")
 _NEED = lazy(r"\n\.\. \w+::.*\n(?: +:.*\n){0,9} +:id:")
 # The root of OpenFastTrace's XML.
@@ -77,7 +78,8 @@ def _judge(disk_path: str, *_version: int) -> Expectation | None:
         if _KNOWN_PREFIX.match(prefix) or re.search(vocabulary.DUTY, rest, re.IGNORECASE):
             series.setdefault(prefix, set()).add(number)
     has_ids = any(len(numbers) >= _LEAST_ITEMS for numbers in series.values())
-    return Expectation.SAMPLED if has_ids or _NEED.search(text) else None
+    is_defining = has_ids or _NEED.search(text) or _HEADING_OVER_SHALL.search(text)
+    return Expectation.SAMPLED if is_defining else None
 
 
 def _sample(disk_path: Path) -> str:

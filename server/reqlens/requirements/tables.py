@@ -21,6 +21,8 @@ _JIRA_EXPORT_LIMIT = 1000
 # Such as a tick before or after an id.
 _SYMBOLS = re.compile(r"^\W{1,8}|\W{1,8}$")
 
+_LETTERED_ID = re.compile(r"(?![\d.]+$)\S*\d\S*")
+
 _KINDS_OF_NO_REQUIREMENT = frozenset({
     "heading", "information", "folder", "test", "test case", "test plan", "test suite",
 })  # fmt: skip
@@ -31,7 +33,8 @@ def read_sheet(file: RequirementFile, layout: TableLayout) -> list[Requirement]:
     named = find_columns(layout.header.cells, file.settings.columns)
     is_sure = layout.columns.id and (named.title or named.text)
     if not is_sure and file.settings.columns == ColumnSettings():
-        what = "it has no column of ids, or none named for texts, so its columns are guessed"
+        lacks = "is named for a title or a text" if layout.columns.id else "holds ids"
+        what = f"no column {lacks}, so its columns are guessed"
         file.report_guess(what, "set `columns` under [reading]")
     return read_rows(file, layout)
 
@@ -140,8 +143,8 @@ class Table:
         elif not identifier:
             quoted = title or text or " ".join(row.cells)
             self.file.report_missing_id(row.place or row.line, quoted)
-        elif not (title or text or self._is_exact or re.fullmatch(r"\S*\d\S*", identifier)):
-            # A subtitle between the rows, or a note under them.
+        elif not (title or text or self._is_exact or _LETTERED_ID.fullmatch(identifier)):
+            # A subtitle between the rows, a note under them, or a row numbered in advance.
             message = f'"{shorten(identifier, 40)}" has no title or text, and is left out'
             self.file.report(row.line, "empty-requirement", row.placed(message), "warning")
         elif keyword(kind) not in _KINDS_OF_NO_REQUIREMENT or self._is_asked_for(kind):

@@ -50,8 +50,8 @@ SPECIFICATION = _folded("""
 FEATURES = _folded("""
     features, functionalit(?:y|ies), functions, capabilities, modules, módulos,
     funktionalität(?:en)?, stories, business rules, funcionalidades, regras de negócios?,
-    reglas de negocio, fonctionnalités, besoins, \\w*funktionen, (?:muss|wunsch|kann|soll) kriterien,
-    (?:must|should|could|nice to) haves?,
+    reglas de negocio, fonctionnalités, besoins, \\w*funktionen,
+    (?:muss|wunsch|kann|soll) kriterien, (?:must|should|could|nice to) haves?,
     funzionalità, функции, chức năng, 功能, 機能, 기능
 """)
 FUNCTION = _folded("fun[ckz], fonct, функц, 功能, 機能, 기능")
@@ -81,6 +81,11 @@ GENERAL = _folded("list of, list, detailed, software, system, product, user, 详
 OPENING = _folded("""
     (?:table of )?contents, introduction, abstract, inhaltsverzeichnis, einleitung, sumário,
     índice, introdução, introducción, содержание, введение, mục lục, 目录, 引言, 目次, 목차
+""")
+# Headings over what speaks of the document, the project or its words.
+ABOUT = _folded("""
+    introdu, einleitung, введение, 引言, 简介, はじめに, purpose, zweck, gloss, глосс, definitions,
+    术语, 用語, 용어, conventions, checklist, guidelines
 """)
 # What leads up to the steps of one thing, and to its attributes.
 FLOW = _folded(

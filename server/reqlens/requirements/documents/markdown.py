@@ -97,7 +97,7 @@ def _blocks(tokens: Sequence[Token], links: dict[str, Any]) -> Iterator[Document
                 )
         elif token.content:
             block = DocumentBlock("verbatim", "", depth, line, last_line)
-            yield from _need(token, depth) or [_verbatim(token, block)]
+            yield from _need(token, depth) or _html_list(token, block) or [_verbatim(token, block)]
 
 
 def _style(source: str, item: Token | None) -> Literal["", "bold", "link", "numbered"]:
@@ -121,6 +121,18 @@ def _need(fence: Token, depth: int) -> list[DocumentBlock]:
         DocumentBlock("item", match[2], depth + 1, line, line, declared=declared),
         DocumentBlock("paragraph", text, depth + 1, line + 1, last_line),
     ]
+
+
+def _html_list(token: Token, block: DocumentBlock) -> list[DocumentBlock]:
+    """Empty for anything else."""
+    if token.type != "html_block" or "<li" not in token.content or "<table" in token.content:
+        return []
+    from reqlens.requirements.documents.html import parse_fragment
+
+    # After an empty line, a list goes on without its opening tag.
+    opening = "<ul>" if token.content.lstrip().startswith("<li") else ""
+    parts = parse_fragment(opening + token.content, block.line or 1)
+    return [b if b.kind == "heading" else b._replace(depth=b.depth + block.depth) for b in parts]
 
 
 def _verbatim(token: Token, block: DocumentBlock) -> DocumentBlock:

@@ -10,6 +10,7 @@ from reqlens.requirements.file import Part, RequirementFile
 from reqlens.requirements.ids import Label, slug
 from reqlens.requirements.model import Requirement
 from reqlens.requirements.patterns import lazy
+from reqlens.requirements.vocabulary import fold
 
 _NO_TEXT = lazy(
     r"(?:Fig(?:ur[ea])?|Abb(?:ildung)?|Table|Tab[e]?la|图|図)\.? ?\d[^\n]{0,120}"
@@ -61,6 +62,12 @@ class Account:
         """Their starts. A subsection's requirements count."""
         sections = {self.sections[position] for position, _ in self.found}
         return {start for each in sections for start in (*each.above, each.start)}
+
+    def titles_over(self, position: int) -> str:
+        """Those of all sections that a block is in, folded, one to a line."""
+        section = self.sections[position]
+        above = (self.sections[start] for start in section.above)
+        return fold("\n".join(each.title for each in (*above, section) if not each.is_title))
 
     def content(self, only_free: bool = False) -> Iterator[tuple[int, DocumentBlock]]:
         """The outline without remarks, figures' captions and lines that point to a section."""

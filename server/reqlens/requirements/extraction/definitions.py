@@ -33,6 +33,8 @@ class Claim(NamedTuple):
     is_citing: bool
     # A row's line or place.
     row: int | str = 0
+    # It is a title in bold over paragraphs, under a heading of its own series.
+    is_chapter: bool = False
 
 
 def owners(blocks: Sequence[DocumentBlock], labels: Mapping[int, Label]) -> list[int | None]:
@@ -64,7 +66,10 @@ def claim_of(
         section.purpose is Purpose.REPEATS or block.style == "link" or is_contents_line(block.text)
     )
     rank = 2 if is_heading else 1 if block.style == "bold" else 0
-    return Claim(index, label.id, label.rest, block.kind, rank, owner, is_citing)
+    is_over_text = any(b.kind == "paragraph" and not b.style for b in blocks[index + 1 : index + 3])
+    is_chapter = rank == 1 and block.kind == "paragraph" and is_over_text and owner is not None
+    is_chapter = is_chapter and series_of(label.id) in blocks[owner or 0].text
+    return Claim(index, label.id, label.rest, block.kind, rank, owner, is_citing, 0, is_chapter)
 
 
 def mentions(claims: Sequence[Claim], finder: IdFinder) -> set[Claim]:
@@ -163,5 +168,5 @@ def _repeats(winner: Claim, rivals: Sequence[Claim], repeats: Mapping[str, int])
                 or repeats[rival.form] > 1
                 or adds_nothing(rival.text, winner.text)
             )
-        if is_repeat or (rival.is_citing and not winner.is_citing):
+        if (is_repeat and not rival.is_chapter) or (rival.is_citing and not winner.is_citing):
             yield rival

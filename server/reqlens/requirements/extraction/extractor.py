@@ -31,7 +31,7 @@ from reqlens.requirements.extraction.without_ids import read_without_ids
 from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.ids import IdFinder, Label, says_requirement, series_of, slug
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.sentences import id_from_words, is_statement
+from reqlens.requirements.sentences import id_from_words, is_binding, is_statement
 
 # What it takes to call a document a specification, when its name does not.
 _LEAST_SERIES = 3
@@ -127,6 +127,8 @@ def _is_specification(account: Account, finder: IdFinder) -> bool:
     if len(spelt_out) >= _LEAST_SERIES:
         return True
     ids = account.ids
+    if any(finder.is_certain(r.id) and r.title and is_binding(r.text) for _, r in account.found):
+        return True
     # A document numbers its own items from the start. Tickets have long numbers.
     sizes = Counter(series_of(name) for name in ids if not re.search(r"[1-9]\d{3}", name))
     if "design" in account.file.path.lower():

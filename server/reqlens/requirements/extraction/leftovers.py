@@ -1,21 +1,33 @@
 """Reports what was not read: lines like their neighbours with ids, and whole sections."""
 
 import re
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from reqlens.base.text import count, shorten
+from reqlens.requirements import vocabulary
 from reqlens.requirements.columns import is_prose
 from reqlens.requirements.documents.blocks import DocumentBlock
 from reqlens.requirements.extraction.account import Account
 from reqlens.requirements.extraction.definitions import owners
 from reqlens.requirements.extraction.outline import Purpose, Section
+from reqlens.requirements.file import unread_statement
 from reqlens.requirements.ids import IdFinder, series_of, with_hyphens
 from reqlens.requirements.model import Requirement
-from reqlens.requirements.sentences import id_from_words, is_binding
+from reqlens.requirements.patterns import lazy
+from reqlens.requirements.sentences import (
+    id_from_words,
+    is_binding,
+    is_statement,
+    is_wish,
+    sentences_of,
+)
 
 # An id counts as a label among this many characters from the start of a line.
 _REACH = 60
+_NEVER_DEMANDING = Purpose.REPEATS, Purpose.SKIPPED
+_ABOUT = lazy(vocabulary.ABOUT)
 _MOST_SERIES = 50
 _TEXT = ("paragraph", "item", "table")
 # In characters. More is no longer the lead-in to the requirements beside it.
@@ -25,10 +37,32 @@ _LABELLED_LINE = re.compile(
 )
 _ID_IN_TEXT = re.compile(r"(?<![\w-])[A-Z]++(?:[-_][A-Z]++)*+[-_]\d++(?![-.]?\w)")
 _MOST_STALE_IDS = 2
+_MOST_TITLES = 4
+_MOST_OPENING_SENTENCES = 3
 # So many times the length of the next longest.
 _OUTLIER = 3
 # Such as who wrote it, and when.
 _SHORT_FIELD = re.compile(r"[^\n:：]{1,30}[:：].{0,60}")
+
+
+def report_demands(account: Account) -> None:
+    """Each "shall" or "must" that nothing took. No heading proves that it is no requirement."""
+    for position, block in list(account.content(only_free=True)):
+        purpose = account.sections[position].purpose
+        if block.kind == "heading" or block.style == "code" or purpose in _NEVER_DEMANDING:
+            continue
+        cells = [cell for row in block.rows for cell in row.own_cells] or [block.text]
+        sentences = (each.strip() for cell in cells for each in sentences_of(cell))
+        # One that ends in a colon announces what was read, or what is reported with it.
+        is_lead = position + 1 < len(account.blocks) and account.is_read(position + 1)
+        demands = [s for s in sentences if is_statement(s) and not (is_lead and s.endswith(":"))]
+        if demands and purpose.is_aside and _ABOUT.search(account.titles_over(position)):
+            # "Must" is everyday talk there.
+            demands = [each for each in demands if is_binding(each) or " MUST " in each]
+        place = block.line or block.place
+        account.file.report_all(unread_statement(account.file.path, place, s) for s in demands)
+        if demands:
+            account.leave_out([position], "it says shall or must, but is in no requirement")
 
 
 def report_sections(account: Account, is_template: bool) -> None:
@@ -39,33 +73,54 @@ def report_sections(account: Account, is_template: bool) -> None:
         beside = {account.sections[position] for position, _ in account.found}
         beside |= {each for each in account.sections if each.purpose is Purpose.REQUIREMENTS}
         loose = {position for position in loose if account.sections[position] in beside}
+    first = {account.sections[n]: n for n in sorted((n for n, _ in account.found), reverse=True)}
+    end = len(account.blocks)
     for is_read, stretch in groupby(account.content(), lambda part: account.is_read(part[0])):
         unread: dict[str, list[DocumentBlock]] = {}
         for section, parts in groupby(() if is_read else stretch, lambda p: account.sections[p[0]]):
-            blocks = [block for n, block in parts if block.kind in _TEXT and n in loose]
-            if not section.purpose.is_aside and _may_specify(
-                blocks, section, section.start in read
+            own = {n: block for n, block in parts if block.kind in _TEXT and n in loose}
+            blocks = list(own.values())
+            # Only what comes before a section's requirements leads up to them.
+            is_opening = section.start in read and min(own, default=0) < first.get(section, end)
+            if (
+                blocks
+                and not section.purpose.is_aside
+                and _may_specify(blocks, section, is_opening)
             ):
                 unread.setdefault(shorten(section.title or blocks[0].text, 50), []).extend(blocks)
         if unread:
-            title, (first, *_) = next(iter(unread.items()))
-            more = f" and {count(len(unread) - 1, 'more section')}" * (len(unread) > 1)
-            message = f'text of "{title}"{more} is in no requirement; if it is one, give it an id'
-            # A baseline that accepts these paragraphs and items accepts no further one.
-            key = f"{id_from_words(first.text)} of {sum(map(len, unread.values()))}"
-            account.file.report_unread(first.line or first.place, "unread-section", message, key)
+            _report_stretch(account, unread)
 
 
-def _may_specify(blocks: Sequence[DocumentBlock], section: Section, has_requirements: bool) -> bool:
+def _report_stretch(account: Account, unread: Mapping[str, Sequence[DocumentBlock]]) -> None:
+    first = next(iter(unread.values()))[0]
+    titles = ", ".join(f'"{title}"' for title in list(unread)[:_MOST_TITLES])
+    rest = len(unread) - _MOST_TITLES
+    more = f" and {count(rest, 'more section')}" if rest > 0 else ""
+    settle = f"reqlens requirements --settle {shlex.quote(account.file.path)}"
+    message = (
+        f"text of {titles}{more} is in no requirement; give it an id, or run `{settle}` with "
+        "`--section TITLE` to read it, or with `--skip TITLE` if it is none"
+    )
+    # A baseline that accepts these paragraphs and items accepts no further one.
+    key = f"{id_from_words(first.text)} of {sum(map(len, unread.values()))}"
+    account.file.report_unread(first.line or first.place, "unread-section", message, key)
+
+
+def _may_specify(blocks: Sequence[DocumentBlock], section: Section, is_opening: bool) -> bool:
     """Unlike a cover, or a short lead-in to the requirements of its section."""
-    is_preface = section.start < 0 or section.is_title
+    is_preface = is_opening and (section.start < 0 or section.is_title)
     if sum(len(block.text) for block in blocks) > _LONGEST_LEAD * (3 if is_preface else 1):
         return True
     items = [block.text for block in blocks if block.kind == "item"]
+    paragraphs = [block.text for block in blocks if block.kind == "paragraph"]
     if is_preface:
-        return not all(map(_SHORT_FIELD.fullmatch, items))
+        sentences = sum(len(sentences_of(text)) for text in paragraphs if text.endswith("."))
+        return sentences > _MOST_OPENING_SENTENCES or not all(map(_SHORT_FIELD.fullmatch, items))
     cells = [cell for block in blocks for row in block.rows for cell in row.cells]
-    prose = [block.text for block in blocks if not (block.rows or has_requirements)]
+    prose = [
+        t for t in paragraphs if not t.endswith((":", "：")) and (is_wish(t) or not is_opening)
+    ]
     return bool(items) or any(map(is_prose, cells + prose))
 
 

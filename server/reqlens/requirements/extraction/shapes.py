@@ -27,7 +27,7 @@ _FLOW = lazy(vocabulary.FLOW)
 _ATTRIBUTES = lazy(rf"{vocabulary.ATTRIBUTES}(?![a-z])")
 _COLONS = (":", "：")
 # In characters. More is no longer just the lead-in to a list.
-LONGEST_LEAD = 300
+_LONGEST_LEAD = 300
 _MOST_NAME_WORDS = 6
 # In bytes, which say about as much in any script.
 _SHORTEST_SENTENCE = 30
@@ -149,7 +149,7 @@ def lists_parts(lead: Node) -> bool:
     is_numbered = any(each.block.style == "numbered" for each in lead.children)
     words = vocabulary.fold(sentences_of(lead.text)[-1])
     are_brief = all(
-        len(each.text) <= LONGEST_LEAD / 3 and not each.stories for each in lead.children
+        len(each.text) <= _LONGEST_LEAD / 3 and not each.stories for each in lead.children
     )
     are_attributes = are_brief and (is_name(words) or words.endswith(_COLONS))
     return bool(
@@ -177,7 +177,7 @@ def are_leads(parts: Sequence[Node]) -> bool:
     """Whether they only announce what follows."""
     text = " ".join(each.text for each in parts)
     says_more = is_statement(text) or (is_wish(text) and len(sentences_of(text)) > 1)
-    is_short = len(text) <= LONGEST_LEAD and all(each.kind == "paragraph" for each in parts)
+    is_short = len(text) <= _LONGEST_LEAD and all(each.kind == "paragraph" for each in parts)
     return is_short and (text.endswith(_COLONS) or not says_more)
 
 

@@ -79,7 +79,7 @@ class Cutter:
             # Beside the functions, "interface requirements" and the like mostly describe a design.
             has_list = any(each.kind == "item" or each.of_kind("item") for each in body)
             is_prose = all(each.kind == "paragraph" and not each.children for each in body)
-            is_design = _INTERFACES.search(vocabulary.fold(section.title))
+            is_design = _INTERFACES.search(self._account.titles_over(node.position))
             is_own = section.own is Purpose.REQUIREMENTS
             is_among &= has_list or (is_prose and (is_own or not is_design))
         has_title = not is_top and node.position in self._account.free
@@ -146,8 +146,6 @@ class Cutter:
         if len(entries) * 2 > len(found):
             # The few words around a list are about it.
             remarks = [each for each in found if each.reason == DESCRIBED and self._is_remark(each)]
-            short = (each for each in remarks if len(each.requirement.text) <= shapes.LONGEST_LEAD)
-            self._account.leads.update(each.positions[0] for each in short)
             return [each for each in found if each not in remarks]
         is_listing = len(body) > 1 and self._account.sections[node.position].holds_the_functions
         is_listing |= bool(entries) or len(demands) > 1 or shapes.are_entries(body)

@@ -10,7 +10,7 @@ from reqlens.requirements import vocabulary
 from reqlens.requirements.documents.blocks import DocumentBlock, text_of
 from reqlens.requirements.extraction.account import Account
 from reqlens.requirements.extraction.document_tables import ReadTable
-from reqlens.requirements.extraction.leftovers import report_sections
+from reqlens.requirements.extraction.leftovers import report_demands, report_sections
 from reqlens.requirements.extraction.outline import Purpose, Section, purpose_of, title_position
 from reqlens.requirements.extraction.units import DEMAND, TITLED, Cutter, Unit
 from reqlens.requirements.file import Expectation, NoRequirementsError, unread_statement
@@ -62,8 +62,8 @@ def read_without_ids(account: Account, tables: Mapping[int, ReadTable], is_templ
         raise NoRequirementsError(cause, is_harmless=any(block.line for block in account.blocks))
     elif is_expected or demands or any(each.reason == TITLED for each in stated):
         _add(account, stated)
-    if count and not is_template:
-        _report_binding_asides(account)
+    if account.found:
+        report_demands(account)
     if account.found and file.choices.unit != "statements":
         report_sections(account, is_template)
 
@@ -83,8 +83,7 @@ def _note_guess(account: Account, stated: Sequence[Unit]) -> None:
         or each.positions[1:]
         or not is_statement(account.blocks[each.positions[0]].text)
     ]
-    # Nor does a heading prove that the demands under it are none.
-    if guesses or _binding_asides(account):
+    if guesses:
         what = f"its requirements without ids ({len(stated)}) are guessed from its layout"
         if titles := _lists_set_aside(account):
             what += f", without the lists under {shorten(', '.join(titles), 150)}"
@@ -96,20 +95,6 @@ def _lists_set_aside(account: Account) -> list[str]:
     items = (n for n in sorted(account.free) if account.outline[n].kind == "item")
     sections = dict.fromkeys(account.sections[n] for n in items)
     return [f'"{each.title}"' for each in sections if each.purpose in _BY_THEIR_NAMES]
-
-
-def _binding_asides(account: Account) -> list[int]:
-    """The positions of the "shall" sentences and stories that only a heading sets aside."""
-    aside = (n for n in sorted(account.free) if account.sections[n].purpose in _BY_THEIR_NAMES)
-    return [n for n in aside if is_binding(account.blocks[n].text)]
-
-
-def _report_binding_asides(account: Account) -> None:
-    for position in _binding_asides(account):
-        block = account.blocks[position]
-        if block.kind in ("paragraph", "item"):
-            place = block.line or block.place
-            account.file.report_all([unread_statement(account.file.path, place, block.text)])
 
 
 def _is_mostly_lists(blocks: Sequence[DocumentBlock]) -> bool:

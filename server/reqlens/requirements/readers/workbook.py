@@ -95,9 +95,11 @@ def _choose(file: RequirementFile, sheets: list[Sheet]) -> dict[str, TableLayout
     chosen = {}
     finder = IdFinder(file.settings.id_pattern)
     for sheet in sheets:
-        first_cells = (row.cells[0] for row in islice(sheet.rows, HEADER_SEARCH_ROWS))
+        top = sheet.rows[:HEADER_SEARCH_ROWS]
         table = tables.get(sheet.name)
-        if not (table or _demands_something(sheet) or any(map(finder.is_certain, first_cells))):
+        is_alike = any(row.cells == tables[main.name].header.cells for row in top)
+        has_ids = any(finder.is_certain(row.cells[0]) for row in top)
+        if not (table or is_alike or has_ids or _demands_something(sheet)):
             continue
         ids = _ids(table) if table else set()
         if ids:
