@@ -17,6 +17,7 @@ TABLE = "## Qualities\n|ID|Text|\n|-|-|\n|NFR-1|It should be fast.|\n\n"
         (FIRST + "## Ports\n<div>The server shall listen.</div>", 6, "unread-statement"),
         ("## Scope\nIt shall count.\n## Loans\n- It shall lend.", 2, "unread-statement"),
         (TABLE + "Passwords should be stored hashed.", 6, "unread-section"),
+        (TABLE + "Lists are kept for a year.\n### More\nNFR-2: Fast.", 6, "unread-section"),
         (TABLE + "Shared lists are kept for a year.", 6, "unread-section"),
         (
             "# Tags\n\nEach has one. It is long. It is new. It stays.\n\n" + FIRST,

@@ -67,20 +67,25 @@ def report_demands(account: Account) -> None:
 
 def report_sections(account: Account, is_template: bool) -> None:
     """All text that is in no requirement, and not plainly front matter. One problem a stretch."""
+    first = {account.sections[n]: n for n in sorted((n for n, _ in account.found), reverse=True)}
+    end = len(account.blocks)
+    # Only a sentence before a section's requirements leads up to them.
+    account.leads -= {
+        n
+        for n in account.leads
+        if n > first.get(account.sections[n], end) and account.blocks[n].text.endswith((".", "。"))
+    }
     read, loose = account.sections_with_requirements(), account.free - account.leads
     if is_template:
         # Its other sections are notes, unless they are among its requirements.
         beside = {account.sections[position] for position, _ in account.found}
         beside |= {each for each in account.sections if each.purpose is Purpose.REQUIREMENTS}
         loose = {position for position in loose if account.sections[position] in beside}
-    first = {account.sections[n]: n for n in sorted((n for n, _ in account.found), reverse=True)}
-    end = len(account.blocks)
     for is_read, stretch in groupby(account.content(), lambda part: account.is_read(part[0])):
         unread: dict[str, list[DocumentBlock]] = {}
         for section, parts in groupby(() if is_read else stretch, lambda p: account.sections[p[0]]):
             own = {n: block for n, block in parts if block.kind in _TEXT and n in loose}
             blocks = list(own.values())
-            # Only what comes before a section's requirements leads up to them.
             is_opening = section.start in read and min(own, default=0) < first.get(section, end)
             if (
                 blocks
