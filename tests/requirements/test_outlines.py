@@ -241,6 +241,18 @@ def test_a_lens_shortens_a_long_id(read):
     ]
 
 
+def test_a_lens_shows_what_a_long_statement_demands(read):
+    rows = [
+        "R-1,WHEN the system is deployed THEN it SHALL NOT open a debug port",
+        'R-2,"As a registered member, I want to renew a loan"',
+    ]
+    found = read({"a.csv": "\n".join(["id,text", *rows])})
+    assert list(map(short_label, found.requirements)) == [
+        "R-1: …NOT open a debug port",
+        "R-2: …renew a loan",
+    ]
+
+
 def test_a_specification_is_never_taken_for_things_to_install(read_settled):
     text = "Java 17 and a JDK are used.\n\n- Lend a book\n- Renew a loan"
     assert "lend-a-book" in ids(read_settled({"docs/SRS.md": text}, named=[]))

@@ -14,6 +14,8 @@ from reqlens.requirements.model import Requirement, RequirementSet
 
 TITLE_WIDTH = 36
 _SHORT_ID = 24
+# Neighbouring statements often start alike, and differ only after these words.
+_LEAD = re.compile(r"\b(?:shall|must|should|I want to)(?: be able to)? ", re.IGNORECASE)
 
 
 def requirement_named(name: str, requirements: RequirementSet) -> Requirement:
@@ -54,14 +56,24 @@ def label(requirement: Requirement, width: int = TITLE_WIDTH) -> str:
 def short_label(requirement: Requirement) -> str:
     """For a lens, where a long id would push the next one off the screen."""
     scope, _, name = requirement.id.rpartition("/")
-    if len(requirement.id) <= _SHORT_ID:
-        return label(requirement)
-    if requirement.is_unstable and not name[:1].isdecimal():
+    is_long = len(requirement.id) > _SHORT_ID
+    if is_long and requirement.is_unstable and not name[:1].isdecimal():
         # It only repeats the words.
-        return shorten(requirement.title or requirement.text, TITLE_WIDTH + _SHORT_ID // 2)
+        return _gist(requirement, TITLE_WIDTH + _SHORT_ID // 2)
+    short = replace(requirement, title=_gist(requirement, TITLE_WIDTH))
+    if not is_long:
+        return label(short)
     scope = scope.rpartition("/")[2]
     scope = scope if len(scope) <= _SHORT_ID // 2 else scope[: _SHORT_ID // 2 - 1] + "…"
-    return label(replace(requirement, id=f"{scope}/{name}".lstrip("/")), TITLE_WIDTH // 2)
+    return label(replace(short, id=f"{scope}/{name}".lstrip("/")))
+
+
+def _gist(requirement: Requirement, width: int) -> str:
+    """Its title, or its text, or else what that text demands."""
+    words = requirement.title or requirement.text
+    if not requirement.title and len(words) > width and (lead := _LEAD.search(words)):
+        words = "…" + words[lead.end() :]
+    return shorten(words, width)
 
 
 def cited_name(requirement: Requirement) -> str:
