@@ -126,6 +126,8 @@ def test_a_subject_that_served_code_uses_is_a_feature_unless_it_is_how_programs_
     names = {f"{word}{role}" for role in ("Service", "Writer", "Printer")}
     for name in names:
         write(library, java(name, logic(f"run{word}") + logic(f"stop{word}")))
+    test = f"class {word}Test {{ @Test void runs{word}() {{}} @Test void stops{word}() {{}} }}"
+    write(library, {f"src/test/java/{word}Test.java": test})
     uses = "".join(f"new {name}().run{word}();" for name in names)
     edit(library / LOANS, "loan.renewals++;", "loan.renewals++;" + uses)
     assert flagged(library) == (names if is_feature else set())
@@ -160,6 +162,23 @@ def test_a_type_that_only_a_library_calls_is_no_feature(library):
 def test_a_layer_is_never_offered_as_a_part_to_put_out_of_scope(library):
     write(library, unasked_features(4, "org.example.library.controllers"))
     assert [each.package for each in untraced(ranked(library)).features()] == [""] * 5
+
+
+def test_a_package_with_a_foreign_name_is_flagged_whatever_its_types_are_called(library):
+    for name in ("MainService", "Worker", "Loader"):
+        text = f"package org.example.karaoke; public class {name} {{ {logic('run')} int karaoke; }}"
+        write(library, {f"src/karaoke/{name}.java": text})
+    assert "to the package org.example.karaoke (3 methods): none speaks of “karaoke”" in "".join(
+        messages(library)
+    )
+
+
+def test_an_endpoint_that_passes_its_call_to_served_code_is_served(library):
+    write(library, java("Rooms", logic("bookStudyRoom")))
+    write(library, java("WizardController", "Rooms r; @PostMapping " + logic("conjure", "idle();")))
+    assert flagged(library) == {"WizardController"}
+    edit(library / MAIN / "WizardController.java", "idle();", "r.bookStudyRoom();")
+    assert flagged(library) == set()
 
 
 def test_a_link_teaches_what_the_code_calls_a_thing(library, command):

@@ -26,7 +26,7 @@ from reqlens_encoder.ranker.withholding import Withholder
 _L2 = 0.02
 # The points of the curve, as `Trial.rates` takes them.
 _SHIPPED = DOUBTFUL, LEAST_LOG_ODDS
-_LIMITS = [(0.03, 3), (0.08, 2), (0.15, 1.2), _SHIPPED, (0.35, 0), (0.5, -0.5), (0.7, -1)]
+_LIMITS = [(0.03, 2), (0.08, 1), (0.15, 0), _SHIPPED, (0.35, -1), (0.5, -1.5), (0.7, -2), (1, -9)]
 _CUT_OFF = _LIMITS.index(_SHIPPED)
 
 

@@ -86,11 +86,9 @@ def untraced_finding(sources: Sources, code: UntracedCode) -> Finding:
         subject = f"the package {code.package} ({count(code.methods, 'method')})"
     elif code.others:
         subject += f" and {count(code.others, 'more place')} behind it"
-    reason = "none is close to what it does"
-    if code.words:
-        *others, last = (f"“{word}”" for word in code.words)
-        reason = "none speaks of " + (f"{', '.join(others)} or {last}" if others else last)
-    message = f"No requirement traces to {subject}: {reason}"
+    *others, last = (f"“{word}”" for word in code.words)
+    words = f"{', '.join(others)} or {last}" if others else last
+    message = f"No requirement traces to {subject}: none speaks of {words}"
     place = place_of_element(code.path, code.declaration)
     return place.finding("untraced", message, sources.settings.untraced.severity)
 

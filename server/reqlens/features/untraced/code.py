@@ -127,7 +127,7 @@ def untraced(snapshot: Snapshot) -> Untraced:
     finder = Finder(naming, Types(corpus), claims, foreign, shipped_formulas(), is_open)
     if len(exempt):
         finder = replace(finder, is_open=is_open & ~finder.behind(exempt))
-    groups = grouped(finder.features(), finder.is_open, claims, catalogue)
+    groups = grouped(finder)
     return Untraced(significant, False, groups, sources.codebase, catalogue, corpus.vocabulary)
 
 

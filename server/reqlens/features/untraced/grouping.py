@@ -1,6 +1,6 @@
 """Gathers untraced code into features, and into packages that no requirement reaches."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,14 +8,13 @@ import numpy as np
 
 from reqlens.base.cancellation import checkpoint
 from reqlens.code.catalogue import Catalogue
-from reqlens.code.ends import enclosing_names
 from reqlens.ranking.arrays import Flags
 from reqlens.ranking.terms import stems
-from reqlens.ranking.untraced.claims import SERVED, Claims
-from reqlens.ranking.untraced.finding import Features
+from reqlens.ranking.untraced.claims import SERVED
+from reqlens.ranking.untraced.finding import Features, Finder
 from reqlens.ranking.untraced.plumbing import LAYERS
 
-_LEAST_FEATURES_OF_A_PACKAGE = 3
+_LEAST_TYPES_OF_A_PACKAGE = 3
 
 
 class Part(NamedTuple):
@@ -36,10 +35,12 @@ class Group(NamedTuple):
     package: str = ""
 
 
-def grouped(found: Features, is_open: Flags, claims: Claims, catalogue: Catalogue) -> list[Group]:
+def grouped(finder: Finder) -> list[Group]:
     """The weightiest first."""
-    features = sorted(_features(found, is_open, catalogue), key=_weightiest_first)
-    return sorted(_with_packages(features, claims, catalogue), key=_weightiest_first)
+    found, catalogue = finder.features(), finder.types.corpus.catalogue
+    features = sorted(_features(found, finder.is_open, catalogue), key=_weightiest_first)
+    groups = _by_package(features, _uncovered_packages(found, finder), catalogue)
+    return sorted(groups, key=_weightiest_first)
 
 
 def _features(found: Features, is_open: Flags, catalogue: Catalogue) -> Iterator[Group]:
@@ -66,32 +67,36 @@ def _features(found: Features, is_open: Flags, catalogue: Catalogue) -> Iterator
             yield Group(parts, weight)
 
 
-def _with_packages(
-    features: Sequence[Group], claims: Claims, catalogue: Catalogue
-) -> Iterator[Group]:
-    """Several features in a package where nothing is served are one finding."""
+def _uncovered_packages(found: Features, finder: Finder) -> list[str]:
+    """Those in which nothing is served and most is flagged. Outer ones come first."""
     checkpoint()
-    is_top = catalogue.facts["top"] == np.arange(len(catalogue))
+    facts, best = finder.types.corpus.catalogue.facts, finder.claims.best
+    methods = np.flatnonzero(finder.is_open & (facts["top"] >= 0))
+    sizes = np.bincount(facts["top"][methods], minlength=len(facts))
+    flagged = np.bincount(facts["top"][methods], found.labels[methods] >= 0, len(facts))
+    return [
+        package
+        for package, types in reversed(finder.types.by_package.items())
+        if np.count_nonzero(of_types := flagged[types]) >= _LEAST_TYPES_OF_A_PACKAGE
+        if 2 * of_types.sum() > sizes[types].sum() and best[types].max() < SERVED
+        # One that holds all code is the product itself.
+        if len(types) < len(finder.types.numbers) and not _is_layer(package)
+    ]
 
-    def package_of(number: int) -> str:
-        return catalogue.names[number].partition("#")[0].rpartition(".")[0]
 
-    served = np.flatnonzero(is_top & (claims.best >= SERVED)).tolist()
-    reached = {name for each in set(map(package_of, served)) for name in enclosing_names(each)}
-    outermost = {}
-    for package in {package_of(each.parts[0].number) for each in features}:
-        unreached = [n for n in enclosing_names(package) if n not in reached and not _is_layer(n)]
-        outermost[package] = unreached[-1] if unreached and reached else ""
-    packages = [outermost[package_of(each.parts[0].number)] for each in features]
-    sizes = Counter(packages)
-    by_package: dict[str, list[Part]] = defaultdict(list)
-    for feature, package in zip(features, packages, strict=True):
-        if package and sizes[package] >= _LEAST_FEATURES_OF_A_PACKAGE:
-            by_package[package] += feature.parts
+def _by_package(
+    features: Sequence[Group], packages: Sequence[str], catalogue: Catalogue
+) -> Iterator[Group]:
+    """The features that start in one of these packages are one finding."""
+    parts: dict[str, list[Part]] = defaultdict(list)
+    for feature in features:
+        name = catalogue.names[feature.parts[0].number]
+        if package := next((each for each in packages if name.startswith(f"{each}.")), ""):
+            parts[package] += feature.parts
         else:
             yield feature
-    for package, parts in by_package.items():
-        yield Group(parts, sum(part.weight for part in parts), package)
+    for package, members in parts.items():
+        yield Group(members, sum(part.weight for part in members), package)
 
 
 def _is_layer(package: str) -> bool:

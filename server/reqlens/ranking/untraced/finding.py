@@ -1,12 +1,14 @@
 """Finds features that no requirement asked for.
 
-A weak match is not enough, since helpers match nothing either. Code must also show that it is a
-feature: something outside starts it, nothing uses it, or it is built like those that teams link.
+A weak match is not enough, since helpers match nothing either. A feature is named by a word that no
+requirement has, and something outside starts it, or nothing uses it, or it is built like the types
+that teams link.
 """
 
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -18,17 +20,20 @@ from reqlens.ranking.untraced.claims import DOUBTFUL, SERVED, Claims
 from reqlens.ranking.untraced.formulas import Formulas
 from reqlens.ranking.untraced.gathering import along, merged, with_code_behind
 from reqlens.ranking.untraced.naming import Naming
-from reqlens.ranking.untraced.plumbing import WORKINGS, is_plumbing
+from reqlens.ranking.untraced.plumbing import WORKINGS
 from reqlens.ranking.untraced.types import Types
 
-# Of `Formulas.unasked`, for a type. A foreign word in its name adds the second.
-LEAST_LOG_ODDS = 0.5
-_LOG_ODDS_OF_A_WORD = 1
+# Of `Formulas.unasked`, for a type. It is low because the foreign word is evidence too.
+LEAST_LOG_ODDS = -0.5
+# Of `Formulas.subject`, for a word that is to mark code which shows no other sign.
+_PLAIN_SUBJECT = 1
 # That nothing uses a type is the weakest sign, so it must match less and be named more strangely.
 _STRICTNESS_FOR_UNUSED = 1 / 3
 _LEAST_FOREIGN_SHARE_OF_UNUSED = 0.5
 # It says when the method runs, not what for.
 _NAMED_AFTER_EVENT = re.compile(r"#on[A-Z]")
+# Most queries fill a screen that was asked for, unless they are about a subject of their own.
+_QUERY = re.compile(r"#(?:get|find|check|is)[A-Z]")
 
 
 class Features(NamedTuple):
@@ -36,7 +41,7 @@ class Features(NamedTuple):
 
     # The same for all methods and top-level types of a feature, and -1 for other code.
     labels: Ints
-    # The column of the most telling foreign term in its name, or -1.
+    # The column of the most telling foreign term in its name or its package's, or -1.
     terms: Ints
     # 2 if something outside starts it, 1 for another type that was found by itself, else 0.
     ways_in: Ints
@@ -60,28 +65,26 @@ class Finder:
         naming, is_inside = self.naming, self._foreign_inside > 0
         is_named = self._is_unclaimed & (naming.names @ self.foreign > 0)
         endpoints, unused = self._endpoints(is_named), self._unused(is_named)
-        unasked = self._unasked()
+        services = self._services(is_named)
         # A word that names one feature also marks its other code, unless all sorts of code use it.
         is_subject = naming.in_names_of(np.flatnonzero(is_named & self._is_feature))
-        is_subject &= self._subject_scores > 0
+        is_subject &= self._subject_scores > _PLAIN_SUBJECT
         is_subject = (is_subject | naming.in_names_of(unused)) & is_inside
         is_subject |= naming.in_names_of(endpoints) & (self.foreign > 0)
         terms = np.full(len(is_named), -1)
+        self._note_packages(terms)
         for numbers, is_term in (
-            (unasked, is_inside),
+            (services, is_inside),
             (np.flatnonzero(is_named), is_subject & naming.is_contained),
             (self._doing_foreign_deeds(is_named), self.foreign > 0),
             (unused, is_inside),
             (endpoints, self.foreign > 0),
         ):
             self._note_best_terms(terms, numbers, is_term)
-        labels, wordless = terms.copy(), unasked[terms[unasked] < 0]
-        labels[wordless] = len(self.foreign) + np.arange(len(wordless))
-        started = np.union1d(endpoints, unasked[self._is_triggered[unasked]])
-        labels = self._with_whole_types(self._with_code_behind(labels))
-        ways_in = self._catalogue.flags(np.append(unused, unasked)).astype(int)
-        ways_in[started] = 2
-        return Features(merged(naming.corpus, labels, started), terms, ways_in)
+        labels = self._with_whole_types(self._with_code_behind(terms))
+        ways_in = self._catalogue.flags(np.append(unused, services)).astype(int)
+        ways_in[endpoints] = 2
+        return Features(merged(naming.corpus, labels, endpoints), terms, ways_in)
 
     def behind(self, numbers: Ints) -> Flags:
         """By number: these, their methods, and the unserved methods that only those lead to."""
@@ -93,7 +96,22 @@ class Finder:
         if self.claims.are_translated:
             numbers = numbers[~self._facts["is_method"][numbers]]
         names = self._catalogue.names
-        return np.array([n for n in numbers if not _NAMED_AFTER_EVENT.search(names[n])], np.int64)
+        has_subject = self.naming.names[numbers] @ (self.foreign * (self._subject_scores > 0)) > 0
+        is_kept = [
+            not _NAMED_AFTER_EVENT.search(names[n]) and (is_about or not _QUERY.search(names[n]))
+            for n, is_about in zip(numbers, has_subject, strict=True)
+        ]
+        return np.asarray(numbers[np.array(is_kept, np.bool_)])
+
+    def _delegating(self) -> Ints:
+        """Endpoints that are the only callers of claimed code. They have few words of their own."""
+        is_endpoint = self._is_triggered & self._facts["is_method"] & ~self.claims.is_ruled_out
+        calls = self._along(np.flatnonzero(is_endpoint), "callees")
+        callees = np.unique(calls.targets)
+        best, overrides = self.claims.best.copy(), self._along(callees, "subs")
+        np.maximum.at(best, overrides.sources, best[overrides.targets])
+        callers = np.bincount(self._along(callees, "callers").sources, minlength=len(best))
+        return calls.where(((callers == 1) & (best >= self.doubtful))[calls.targets]).sources
 
     def _unused(self, is_named: Flags) -> Ints:
         corpus, best = self.naming.corpus, self.claims.best
@@ -109,21 +127,24 @@ class Finder:
         least = _LEAST_FOREIGN_SHARE_OF_UNUSED * (names @ self.naming.worth + 1)
         return np.asarray(types[(names @ self.foreign > least) & (names @ foreign > 0)])
 
-    def _unasked(self) -> Ints:
-        """Controllers, services and their like. What served code uses is its helper."""
-        best, names, types = self.claims.best, self._catalogue.names, self.types.numbers
-        has_word = self.naming.names[types] @ self._foreign_inside > 0
-        is_acting = self.types.is_acting & ~self.types.is_callback
-        # Without a word, most that nothing outside starts turn out to be helpers.
-        is_chosen = self._is_triggered[types] | (is_acting & has_word)
-        is_chosen &= self._log_odds[types] + has_word * _LOG_ODDS_OF_A_WORD > self.least_log_odds
-        types = types[is_chosen & (self._is_unclaimed & self._is_feature)[types]]
-        types = types[np.array([not is_plumbing(names[n]) for n in types], bool)]
+    def _services(self, is_named: Flags) -> Ints:
+        """And their like. What served code uses is its helper."""
+        types = self.types.numbers[self.types.is_acting & ~self.types.is_callback]
+        types = types[(is_named & self._is_feature)[types]]
         uses = self._along(types, "callers", "subs")
-        return np.setdiff1d(types, uses.sources[best[uses.targets] >= SERVED])
+        return np.setdiff1d(types, uses.sources[self.claims.best[uses.targets] >= SERVED])
 
     def _doing_foreign_deeds(self, is_named: Flags) -> Ints:
         return np.flatnonzero(is_named & self.claims.is_ruled_out & ~self._facts["is_private"])
+
+    def _note_packages(self, terms: Ints) -> None:
+        """Sets `terms` for the types in packages that have a foreign name and no claimed code."""
+        packages = self.types.by_package
+        columns = self.naming.corpus.vocabulary.columns(p.rpartition(".")[2] for p in packages)
+        is_foreign = (columns >= 0) & (self._foreign_inside[columns] > 0)
+        for types, column in compress(zip(packages.values(), columns, strict=True), is_foreign):
+            if self._is_free[types].all() and self._is_feature[types].any():
+                terms[types] = column
 
     def _note_best_terms(self, terms: Ints, numbers: Ints, is_term: Flags) -> None:
         """Sets `terms` for those of the numbers that have such a term in their names."""
@@ -142,7 +163,7 @@ class Finder:
     def _with_whole_types(self, labels: Ints) -> Ints:
         """A type with no other methods is flagged whole."""
         tops, methods = self._tops, np.flatnonzero(self.is_open)
-        is_whole = self._is_undecided & (self.claims.best < self.doubtful) & (labels < 0)
+        is_whole = self._is_free & (labels < 0)
         is_whole[tops[methods[labels[methods] < 0]]] = False
         members = methods[is_whole[tops[methods]]]
         labels[tops[members]] = labels[members]
@@ -190,18 +211,19 @@ class Finder:
         return self._catalogue.flags(self.types.numbers[is_feature & ~self.types.is_supporting])
 
     @cached_property
-    def _is_undecided(self) -> Flags:
-        """Open methods and their types."""
+    def _is_free(self) -> Flags:
+        """Open methods and their types, if no requirement is likely to have asked for them."""
         is_open = self.is_open | self._catalogue.flags(self._tops[self.is_open])
         # A decision that reaches one of a type's methods keeps it from being flagged whole.
         is_open[self._tops[self._facts["is_significant"] & ~self.is_open]] = False
-        return np.asarray(is_open)
+        return np.asarray(is_open & (self.claims.best < self.doubtful))
 
     @cached_property
     def _is_unclaimed(self) -> Flags:
         """What a foreign word would be enough to flag."""
-        is_unclaimed = self._is_undecided & (self.claims.best < self.doubtful)
-        is_unclaimed &= self._log_odds + _LOG_ODDS_OF_A_WORD > self.least_log_odds
+        is_unclaimed = self._is_free & (self._log_odds > self.least_log_odds)
+        delegating = self._delegating()
+        is_unclaimed[delegating] = is_unclaimed[self._tops[delegating]] = False
         is_supporting = self._catalogue.flags(self.types.numbers[self.types.is_supporting])
         return np.asarray(is_unclaimed & (self._is_triggered | ~is_supporting[self._tops]))
 

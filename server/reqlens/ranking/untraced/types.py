@@ -1,11 +1,13 @@
 """What tells a feature's type from a helper, and one that was asked for from one that was not."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from reqlens.base.cancellation import checkpoint
+from reqlens.code.ends import enclosing_names
 from reqlens.ranking.arrays import Flags, Floats, Ints
 from reqlens.ranking.corpus import Corpus
 from reqlens.ranking.neighbours import RELATIONS
@@ -27,6 +29,18 @@ class Types:
     def numbers(self) -> Ints:
         facts = self.corpus.catalogue.facts
         return np.unique(facts["top"][self._methods])
+
+    @cached_property
+    def by_package(self) -> dict[str, list[int]]:
+        """Each with the types of the packages inside it. Inner packages come first."""
+        own: dict[str, list[int]] = defaultdict(list)
+        within: dict[str, list[int]] = defaultdict(list)
+        for number in self.numbers.tolist():
+            own[self.corpus.catalogue.names[number].rpartition(".")[0]].append(number)
+        for package, types in own.items():
+            for name in enclosing_names(package):
+                within[name] += types
+        return {name: within[name] for name in sorted(within, reverse=True)}
 
     @cached_property
     def is_supporting(self) -> Flags:
