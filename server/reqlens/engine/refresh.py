@@ -16,7 +16,7 @@ from reqlens.engine.models import Models, models_for
 from reqlens.engine.snapshot import Snapshot
 from reqlens.engine.sources import Sources
 from reqlens.history.mentions import Mentions
-from reqlens.ranking.arrays import Ints
+from reqlens.ranking.arrays import Ints, Sparse
 from reqlens.ranking.corpus import Corpus
 from reqlens.ranking.file_terms import FileTerms, packed_terms
 from reqlens.ranking.hints import hints_of
@@ -93,9 +93,7 @@ class Refresh:
     def corpus_with(self, text_keys: Ints) -> Corpus:
         """By number. A declaration whose key is 0 gets no vector."""
         index, embedder = self.term_index, self.models.embedder
-        relate = partial(Relations().updated, self.names, self.files)
-        relations = self.memo.get("relations", self._code_key, relate)
-        neighbours = self.memo.get("neighbours", self._code_key, partial(neighbours_of, relations))
+        relations, neighbours = self._graph
         compare_words = partial(Thesaurus.of, index, embedder.prose)
         thesaurus = self.memo.get("thesaurus", self._corpus_key, compare_words)
         vectors = embedder.code(self.names.__getitem__, text_keys)
@@ -143,6 +141,12 @@ class Refresh:
         return self.memo.get(
             "suggestions", results, lambda: Suggestions().replacing(results.suggestions)
         )
+
+    @cached_property
+    def _graph(self) -> tuple[Relations, Sparse]:
+        relate = partial(Relations().updated, self.names, self.files)
+        relations = self.memo.get("relations", self._code_key, relate)
+        return relations, neighbours_of(relations)
 
     def _file_terms(self) -> list[FileTerms]:
         terms: dict[str, FileTerms] = {}
