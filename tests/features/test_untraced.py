@@ -111,6 +111,7 @@ def test_an_endpoint_that_only_passes_its_call_on_stands_for_the_code_behind_it(
         ("bluray", "a Blu-ray"),
         ("horos", "a horoscope"),
         ("orgs", "an org"),
+        ("logout", "who signs out"),
     ],
 )
 def test_a_word_is_spoken_of_however_code_spells_it(library, name, text):

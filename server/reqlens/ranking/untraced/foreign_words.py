@@ -69,9 +69,9 @@ def _terms_in_all(texts: tuple[str, ...]) -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 14)
 def _terms_in(text: str) -> tuple[str, ...]:
-    """Code writes `JUnit`, `e-mail` and `log in` as one word, and cuts long words short."""
+    """Code writes `JUnit`, `e-mail` and `logs in` as one word, and cuts long words short."""
     checkpoint()
     words = split_words(text)
-    joined = map("".join, pairwise(words))
+    joined = map("".join, (*pairwise(words), *zip(stems(words), words[1:], strict=False)))
     cut = (word[:end] for word in words if len(word) >= _LONG_WORD for end in (3, 4, 5))
     return tuple(map(intern, stems({*words, *matchable_words(text), *joined, *cut})))

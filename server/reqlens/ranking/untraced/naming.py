@@ -17,7 +17,8 @@ from reqlens.ranking.signals import Signals
 from reqlens.ranking.terms import matchable_words
 from reqlens.ranking.untraced.plumbing import PLUMBING_TERMS
 
-_SHORTEST_TERM = 3
+# A longer term is several words run together.
+_SHORTEST_TERM, _LONGEST_TERM = 3, 15
 # A term in more types than both of these is the whole product's, whatever the requirements call it.
 _MOST_USERS, _MOST_SHARE_OF_USERS = 4, 0.25
 
@@ -112,4 +113,5 @@ def _names_in(documents: Documents) -> Sparse:
 
 
 def _can_name(term: str) -> bool:
-    return len(term) >= _SHORTEST_TERM and term.isalpha() and term not in PLUMBING_TERMS
+    is_word = _SHORTEST_TERM <= len(term) <= _LONGEST_TERM and term.isalpha()
+    return is_word and term not in PLUMBING_TERMS
