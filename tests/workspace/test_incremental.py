@@ -280,9 +280,9 @@ def test_a_large_workspace_is_searched_and_judged_before_it_is_parsed(library, m
 
     workspace = workspace_of(library, None, look)
     memo = workspace.reader.memo
-    # Typing must not make it start again.
-    for _ in range(4):
-        with suppress(CancelledError), cancelling(2, "Reading Java"):
+    # Typing must neither make it start again nor lose what is done.
+    for batches in (0, 0, 0, 0, 0, 2, 2):
+        with suppress(CancelledError), cancelling(batches, "Reading Java"):
             workspace.needs_refresh()
     found, links, parsed = seen
     final = workspace.settle()

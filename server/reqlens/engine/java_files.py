@@ -220,7 +220,6 @@ class JavaFiles:
         # The workers that gather words go on to parse.
         is_large = with_words or len(paths) >= _LEAST_TO_SKIM_IN_WORKERS
         for some, results in self._memo.workers.map(work, jobs, is_large, not with_words):
-            checkpoint("Reading Java")
             for path, each in zip(some, results, strict=True):
                 if each.is_unmarked:
                     key = each.digest.encode()
@@ -230,6 +229,8 @@ class JavaFiles:
                 if with_words:
                     self._words[path] = each.words
                     self.unread.add(path)
+            # Last, or steady typing would have every batch thrown away.
+            checkpoint("Reading Java")
 
     def _needs_loading(self, path: str, is_needed: bool) -> bool:
         """If not, it is noted as read."""
