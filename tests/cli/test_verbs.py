@@ -99,8 +99,10 @@ def test_untraced(command, rows):
     assert (raffle["method"], raffle["type"], raffle["methods"]) == (
         None, "org.example.library.games.Raffle", 2
     )  # fmt: skip
+    assert raffle["feature"] == raffle["type"]
     assert re.fullmatch(
-        r"reqlens: untraced: \d+ of \d+ methods with logic\n", command("untraced").err
+        r"reqlens: untraced: \d+ of \d+ methods with logic\nreqlens: Code in doubt [^.]*\n",
+        command("untraced").err,
     )
 
 

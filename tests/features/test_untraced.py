@@ -52,7 +52,9 @@ def test_the_example_has_one_finding_and_it_says_why(library):
 def test_a_feature_is_one_finding_on_its_entry_point(library):
     assert flagged(write(library, KARAOKE)) == {"KaraokeController", "KaraokeService", "Jukebox"}
     feature, _ = messages(library)
-    assert "to KaraokeController and 2 more places behind it: none speaks of “karaoke”" in feature
+    assert (
+        "KaraokeController and what belongs to it (3 methods): none speaks of “karaoke”" in feature
+    )
 
 
 def test_what_a_served_feature_uses_belongs_to_it(library):
@@ -87,7 +89,9 @@ def test_an_endpoint_is_found_among_those_that_are_asked_for(library, trigger):
     helper = logic("shuffle").replace("public", "private")
     write(library, desk(f"{trigger} " + logic("gamble", "shuffle();") + helper))
     assert flagged(library) == {"FrontController#gamble()", "FrontController#shuffle()"}
-    assert "to gamble and 1 more place behind it: none speaks of “gamble”" in messages(library)[0]
+    assert (
+        "gamble and what belongs to it (2 methods): none speaks of “gamble”" in messages(library)[0]
+    )
 
 
 @pytest.mark.parametrize("annotation", ["", "@ExceptionHandler", "@Bean", "@Verb(GET)"])
@@ -98,7 +102,7 @@ def test_a_method_that_nothing_outside_starts_is_a_helper(library, annotation):
 def test_an_endpoint_that_only_passes_its_call_on_stands_for_the_code_behind_it(library, command):
     write(library, desk("Casino casino; @PostMapping void gamble() { casino.gamble(); }"))
     write(library, java("Casino", logic("gamble")))
-    assert "to gamble and 1 more place behind it" in messages(library)[0]
+    assert "to gamble and what belongs to it (1 method)" in messages(library)[0]
     place = "FrontController#gamble"
     assert command("exempt", place, "--reason", "Demo", "--root", library).status == 0
     assert flagged(library) == set()
@@ -180,6 +184,16 @@ def test_an_endpoint_that_passes_its_call_to_served_code_is_served(library):
     assert flagged(library) == {"WizardController"}
     edit(library / MAIN / "WizardController.java", "idle();", "r.bookStudyRoom();")
     assert flagged(library) == set()
+
+
+def test_an_endpoint_takes_no_unrelated_code_along_for_sharing_its_verb(library):
+    write(library, desk("@PostMapping " + logic("shuffle")))
+    write(library, java("Shelves", logic("shuffleRows") + logic("bookStudyRoom")))
+    assert flagged(library) == {"FrontController#shuffle()"}
+
+
+def test_a_query_for_what_was_archived_archives_nothing(library):
+    assert flagged(write(library, desk(logic("listArchivedStudyRoomBookings")))) == set()
 
 
 def test_a_link_teaches_what_the_code_calls_a_thing(library, command):
@@ -278,6 +292,11 @@ def test_a_new_requirement_follows_the_last_and_traces_the_code(library, ending)
             "requirements.adoc",
             "= Spec\n\n== R-1: Lend\n\nIt lends.\n\n== R-2: Renew\n\nIt renews.\n",
             "\n\n== R-3: Raffle",
+        ),
+        (
+            "requirements.md",
+            "| ID | Priority | Text |\n|-|-|-|\n| **R-1** || It shall lend a \\| b. |\n",
+            "\n| **R-2** | | Raffle |",
         ),
         ("requirements.csv", "id,title\nR-1,Lend\n", None),
     ],

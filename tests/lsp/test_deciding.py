@@ -133,6 +133,19 @@ def test_a_marker_lands_on_its_method_right_after_an_edit(client):
     assert change["newText"] == "// @req REQ-11\r\n    "
 
 
+def test_a_finding_leads_to_the_other_places_that_it_stands_for(library):
+    arcade = unasked_features(3, "org.example.arcade")
+    with Client(write(library, arcade)) as client:
+        client.ready()
+        (path,) = [each for each in arcade if client.flagged(each, "untraced")]
+        client.open(path)
+        client.wait_for(lambda: "relatedInformation" in client.diagnostics[path][0])
+        related = client.diagnostics[path][0]["relatedInformation"]
+    assert {each["location"]["uri"] for each in related} == {
+        *map(client.uri, arcade.keys() - {path})
+    }
+
+
 def test_untraced_code_can_get_a_requirement_or_be_put_out_of_scope(library):
     arcade = unasked_features(3, "org.example.arcade")
     with Client(write(library, arcade)) as client:

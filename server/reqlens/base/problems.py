@@ -37,6 +37,8 @@ class Finding(Struct, frozen=True, gc=False):
     underline: Underline | None = None
     # Where one change made several links suspect: the requirement and the end's name of each.
     links: tuple[tuple[str, str], ...] = ()
+    # Other places that it stands for.
+    related: tuple["Finding", ...] = ()
 
     @property
     def location(self) -> str:

@@ -21,7 +21,7 @@ _VERBS = {
     "index": "Fill the cache, so that the editor starts at once.",
     "search": "Find the methods for a requirement's id or for any text.",
     "trace": "List each requirement's confirmed, suspect, proposed and suggested links.",
-    "untraced": "List the code that no requirement accounts for.",
+    "untraced": "List the features that very likely no requirement asked for.",
     "confirm": "Record that code implements or verifies a requirement.",
     "reject": "Record that a suggestion is wrong, so that it is never made again.",
     "assess": "Record that a requirement does not apply, is met elsewhere, in part or not at all.",

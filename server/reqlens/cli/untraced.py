@@ -8,11 +8,12 @@ from reqlens.cli.output import Columns, Row, add_format, warn, write_rows
 from reqlens.cli.workspace import read_ranked
 from reqlens.features.untraced.code import CANNOT_TELL, UntracedCode, untraced
 
-_KEYS = ("path", "line", "method", "type", "methods", "tokens", "words")
+_KEYS = ("path", "line", "method", "type", "methods", "tokens", "words", "feature")
+_ONLY_LIKELY = "Code in doubt is not listed: `reqlens report` has all code without a confirmed link"
+_TRANSLATED = "The requirements were translated, so single endpoints were not judged"
 _TABLE: Columns = {
     "Code": lambda row: f"{row['package']}.*" if row["package"] else rows.code_cell(row),
     "Methods": lambda row: row["methods"],
-    "Tokens": lambda row: row["tokens"],
     "Place": rows.place_cell,
     "No requirement speaks of": lambda row: ", ".join(row["words"]),
 }
@@ -31,9 +32,11 @@ def run(arguments: argparse.Namespace) -> None:
         warn(CANNOT_TELL)
     else:
         warn(f"untraced: {found.methods:,} of {count(found.significant, 'method')} with logic")
+        warn(_ONLY_LIKELY if found.judges_endpoints else f"{_ONLY_LIKELY}. {_TRANSLATED}")
 
 
 def _row(code: UntracedCode) -> Row:
     fields = rows.code_fields(code.end, code.declaration.name_at.line)
     sizes = {"methods": code.methods, "tokens": code.weight}
-    return {**fields, **sizes, "words": tuple(code.words), "package": code.package}
+    group = {"package": code.package, "feature": code.feature}
+    return {**fields, **sizes, "words": tuple(code.words), **group}

@@ -62,16 +62,17 @@ class DiagnosticsPublisher:
             self._found[root].setdefault(root / finding.path, []).append(finding)
         # The client keeps one list for each file, however many folders read that file.
         current = {
-            self._uri_for(file): found
+            self._uri_for(file): (folder, found)
             for folder, by_file in self._found.items()
             for file, found in by_file.items()
             if len(self._found) == 1 or self._owner(file) in (folder, None)
         }
-        sent, self._sent = self._sent, current
+        sent, self._sent = self._sent, {uri: found for uri, (_, found) in current.items()}
         # A file's URI can change its spelling, and the client may take both for the same.
         for uri in [*sorted(sent.keys() - current.keys()), *sorted(current)]:
-            if sent.get(uri) != current.get(uri):
-                diagnostics = [_as_diagnostic(each, columns) for each in current.get(uri, ())]
+            if sent.get(uri) != self._sent.get(uri):
+                folder, found = current.get(uri, (root, []))
+                diagnostics = [self._as_diagnostic(each, folder, columns) for each in found]
                 self._server.text_document_publish_diagnostics(
                     types.PublishDiagnosticsParams(uri=uri, diagnostics=diagnostics)
                 )
@@ -81,12 +82,19 @@ class DiagnosticsPublisher:
         if (uri := self._uri_for(file)) in self._sent:
             self._sent[uri] = []
 
-
-def _as_diagnostic(finding: Finding, columns: Columns) -> types.Diagnostic:
-    return types.Diagnostic(
-        range=columns.span(*underlined(finding)),
-        message=finding.message,
-        severity=_SEVERITIES[finding.severity],
-        code=finding.code,
-        source="reqlens",
-    )
+    def _as_diagnostic(self, finding: Finding, root: Path, columns: Columns) -> types.Diagnostic:
+        related = [
+            types.DiagnosticRelatedInformation(
+                types.Location(self._uri_for(root / each.path), columns.span(*underlined(each))),
+                each.message,
+            )
+            for each in finding.related
+        ]
+        return types.Diagnostic(
+            range=columns.span(*underlined(finding)),
+            message=finding.message,
+            severity=_SEVERITIES[finding.severity],
+            code=finding.code,
+            source="reqlens",
+            related_information=related or None,
+        )

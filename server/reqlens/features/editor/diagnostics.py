@@ -18,6 +18,7 @@ from reqlens.links.ends import End
 from reqlens.links.model import ConfirmedLink
 
 MOST_IN_CLOSED_FILES = 200
+_MOST_RELATED = 10
 
 
 def flaws(sources: Sources) -> Iterator[Finding]:
@@ -64,7 +65,7 @@ def untraced_to_show(snapshot: Snapshot, found: Untraced, open_paths: Set[str]) 
     sources = snapshot.sources
     if found.cannot_tell:
         return [_on_the_requirements(sources, "untraced-unknown", CANNOT_TELL)]
-    shown = list(found.features(open_paths))
+    shown = list(found.features(open_paths, _MOST_RELATED))
     if scope == "workspace":
         closed = (each for each in found.features() if each.path not in open_paths)
         shown += islice(closed, MOST_IN_CLOSED_FILES)
@@ -85,12 +86,17 @@ def untraced_finding(sources: Sources, code: UntracedCode) -> Finding:
     if code.package:
         subject = f"the package {code.package} ({count(code.methods, 'method')})"
     elif code.others:
-        subject += f" and {count(code.others, 'more place')} behind it"
+        subject += f" and what belongs to it ({count(code.methods, 'method')})"
     *others, last = (f"“{word}”" for word in code.words)
     words = f"{', '.join(others)} or {last}" if others else last
     message = f"No requirement traces to {subject}: none speaks of {words}"
     place = place_of_element(code.path, code.declaration)
-    return place.finding("untraced", message, sources.settings.untraced.severity)
+    related = tuple(
+        place_of_element(each.path, each.declaration).finding("untraced", each.end.short_name)
+        for each in code.members
+    )
+    finding = place.finding("untraced", message, sources.settings.untraced.severity)
+    return replace(finding, related=related)
 
 
 def _on_the_requirements(sources: Sources, code: str, message: str) -> Finding:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from reqlens.code.catalogue import Catalogue
 from reqlens.code.codebase import Codebase
@@ -14,7 +14,7 @@ from reqlens.engine.snapshot import Snapshot
 from reqlens.features.unconfirmed import unconfirmed_flags
 from reqlens.features.untraced.grouping import Group, grouped
 from reqlens.links.ends import End, RequirementEnd
-from reqlens.ranking.arrays import Ints
+from reqlens.ranking.arrays import Floats, Ints
 from reqlens.ranking.terms import matchable_words
 from reqlens.ranking.untraced.claims import Claims
 from reqlens.ranking.untraced.finding import Finder
@@ -44,6 +44,10 @@ class UntracedCode(Struct, frozen=True, gc=False):
     others: int = 0
     # The package that it stands for, with those inside it.
     package: str = ""
+    # The first of those others, if they were asked for.
+    members: Sequence["UntracedCode"] = ()
+    # For a single type or method: the name of its feature's entry point or package.
+    feature: str = ""
 
     @property
     def end(self) -> CodeEnd:
@@ -63,6 +67,10 @@ class Untraced:
     codebase: Codebase = field(default_factory=Codebase)
     catalogue: Catalogue = field(default_factory=Catalogue)
     vocabulary: Vocabulary | None = None
+    # As `foreign_terms` gives them.
+    foreign: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+    # False where requirements are in another language than the code.
+    judges_endpoints: bool = True
 
     @property
     def methods(self) -> int:
@@ -70,38 +78,49 @@ class Untraced:
 
     def each(self) -> Iterator[UntracedCode]:
         """Every type and method by itself, the weightiest first."""
-        parts = (part for group in self.groups for part in group.parts)
-        for part in sorted(parts, key=lambda part: (-part.weight, part.number)):
-            yield self._spelt_out(Group([part], part.weight))
+        parts = ((part, group) for group in self.groups for part in group.parts)
+        for part, group in sorted(parts, key=lambda pair: (-pair[0].weight, pair[0].number)):
+            feature = group.package or self.catalogue.names[group.parts[0].number]
+            yield structs.replace(self._spelt_out(Group([part], part.weight)), feature=feature)
 
-    def features(self, paths: Iterable[str] | None = None) -> Iterator[UntracedCode]:
+    def features(
+        self, paths: Iterable[str] | None = None, members: int = 0
+    ) -> Iterator[UntracedCode]:
         """One for each feature or package, on its entry point. Those in these files, or all."""
         wanted = None if paths is None else set(self.catalogue.numbers_in(paths).tolist())
         for group in self.groups:
             if wanted is None or group.parts[0].number in wanted:
-                yield self._spelt_out(group)
+                yield self._spelt_out(group, members)
 
-    def _spelt_out(self, group: Group) -> UntracedCode:
-        number = group.parts[0].number
-        path = self.catalogue.path_at(number)
-        place = self.catalogue.numbers[path].index(number)
-        by_term = {part.term: part.number for part in reversed(group.parts)}
-        terms = [*dict.fromkeys(part.term for part in group.parts if part.term >= 0)]
+    def _spelt_out(self, group: Group, members: int = 0) -> UntracedCode:
+        assert self.vocabulary
+        first, *others = group.parts
+        path = self.catalogue.path_at(first.number)
+        place = self.catalogue.numbers[path].index(first.number)
+        declaration = self.codebase.files[path].declarations[place]
+        words = {} if group.package else self._foreign_words(declaration.name)
+        for part in group.parts:
+            if part.term >= 0 and part.term not in words and len(words) < _MOST_WORDS:
+                name = self.catalogue.names[part.number].partition("(")[0]
+                spelt = self._foreign_words(name)
+                words[part.term] = spelt.get(part.term) or self.vocabulary.words[part.term]
         return UntracedCode(
             path,
-            self.codebase.files[path].declarations[place],
+            declaration,
             sum(part.methods for part in group.parts),
             group.weight,
-            [self._word(term, by_term[term]) for term in terms[:_MOST_WORDS]],
-            len(group.parts) - 1,
+            [*words.values()][:_MOST_WORDS],
+            len(others),
             group.package,
+            [self._spelt_out(Group([part], part.weight)) for part in others[:members]],
         )
 
-    def _word(self, term: int, number: int) -> str:
+    def _foreign_words(self, name: str) -> dict[int, str]:
+        """By column, as the name spells them."""
         assert self.vocabulary
-        words = matchable_words(self.catalogue.names[number].partition("(")[0])
-        spelt = dict(zip(self.vocabulary.columns(words).tolist(), words, strict=True))
-        return spelt.get(term, self.vocabulary.words[term])
+        words = matchable_words(name)
+        columns = zip(self.vocabulary.columns(words).tolist(), words, strict=True)
+        return {column: word for column, word in columns if column >= 0 and self.foreign[column]}
 
 
 def untraced(snapshot: Snapshot) -> Untraced:
@@ -127,8 +146,21 @@ def untraced(snapshot: Snapshot) -> Untraced:
     finder = Finder(naming, Types(corpus), claims, foreign, shipped_formulas(), is_open)
     if len(exempt):
         finder = replace(finder, is_open=is_open & ~finder.behind(exempt))
-    groups = grouped(finder)
-    return Untraced(significant, False, groups, sources.codebase, catalogue, corpus.vocabulary)
+
+    def is_suggested(number: int) -> bool:
+        """For its words, not for its commit. A finding there would contradict the hover."""
+        is_matched = claims.best[number] >= sources.settings.suggestions.cutoff
+        return is_matched and catalogue.end_at(number) in snapshot.suggestions.by_end
+
+    return Untraced(
+        significant,
+        groups=grouped(finder, is_suggested),
+        codebase=sources.codebase,
+        catalogue=catalogue,
+        vocabulary=corpus.vocabulary,
+        foreign=foreign,
+        judges_endpoints=not claims.are_translated,
+    )
 
 
 def _numbers(ends: Iterable[End], catalogue: Catalogue) -> Ints:

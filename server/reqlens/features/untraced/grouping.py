@@ -1,7 +1,7 @@
 """Gathers untraced code into features, and into packages that no requirement reaches."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,10 +35,11 @@ class Group(NamedTuple):
     package: str = ""
 
 
-def grouped(finder: Finder) -> list[Group]:
-    """The weightiest first."""
+def grouped(finder: Finder, is_suggested: Callable[[int], bool]) -> list[Group]:
+    """The weightiest first. A feature whose entry point has a suggestion is left out."""
     found, catalogue = finder.features(), finder.types.corpus.catalogue
     features = sorted(_features(found, finder.is_open, catalogue), key=_weightiest_first)
+    features = [each for each in features if not is_suggested(each.parts[0].number)]
     groups = _by_package(features, _uncovered_packages(found, finder), catalogue)
     return sorted(groups, key=_weightiest_first)
 

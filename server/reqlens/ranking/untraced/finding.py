@@ -70,7 +70,7 @@ class Finder:
         is_subject = naming.in_names_of(np.flatnonzero(is_named & self._is_feature))
         is_subject &= self._subject_scores > _PLAIN_SUBJECT
         is_subject = (is_subject | naming.in_names_of(unused)) & is_inside
-        is_subject |= naming.in_names_of(endpoints) & (self.foreign > 0)
+        is_subject |= naming.in_names_of(endpoints) & self._is_foreign_subject
         terms = np.full(len(is_named), -1)
         self._note_packages(terms)
         for numbers, is_term in (
@@ -96,7 +96,8 @@ class Finder:
         if self.claims.are_translated:
             numbers = numbers[~self._facts["is_method"][numbers]]
         names = self._catalogue.names
-        has_subject = self.naming.names[numbers] @ (self.foreign * (self._subject_scores > 0)) > 0
+        is_subject = self._is_foreign_subject & (self._foreign_inside > 0)
+        has_subject = self.naming.names[numbers] @ is_subject > 0
         is_kept = [
             not _NAMED_AFTER_EVENT.search(names[n]) and (is_about or not _QUERY.search(names[n]))
             for n, is_about in zip(numbers, has_subject, strict=True)
@@ -184,6 +185,11 @@ class Finder:
     @cached_property
     def _subject_scores(self) -> Floats:
         return self.formulas.subject(self.naming.signals)
+
+    @cached_property
+    def _is_foreign_subject(self) -> Flags:
+        """By column. Verbs such as `adjust` are not, and so join no unrelated code."""
+        return np.asarray((self.foreign > 0) & (self._subject_scores > 0))
 
     @cached_property
     def _foreign_inside(self) -> Floats:

@@ -55,10 +55,14 @@ def foreign_terms(naming: Naming, queries: Queries, texts: Iterable[str]) -> Flo
 
 def named_by_foreign_deeds(naming: Naming, foreign: Floats) -> Flags:
     """By number: code whose name, or whose type's, says that it does what nobody asked for."""
-    columns, tops = naming.corpus.vocabulary.columns(_DEEDS), naming.corpus.catalogue.facts["top"]
+    catalogue, columns = naming.corpus.catalogue, naming.corpus.vocabulary.columns(_DEEDS)
     is_deed = np.zeros(len(foreign), np.bool_)
     is_deed[columns[columns >= 0]] = True
     is_named = naming.names @ (foreign * is_deed) > 0
+    # A method's verb comes first: `listArchived` archives nothing.
+    for number in np.flatnonzero(is_named & catalogue.facts["is_method"]).tolist():
+        is_named[number] = catalogue.simple_name(number).startswith(_DEEDS)
+    tops = catalogue.facts["top"]
     return np.asarray(is_named | (is_named[tops] & (tops >= 0)))
 
 
