@@ -309,6 +309,17 @@ def test_under_use_cases_each_section_is_one(read_settled):
     assert ids(read_settled({"a.md": text})) == ["lend", "renew", "pay"]
 
 
+def test_an_item_with_details_is_one_beside_plain_items(read_settled):
+    group = "- {}\n  - Lend a book to a member\n  - Renew the loan of a member\n"
+    text = FUNCTIONS + "- Pay a fee\n- Print a card\n" + "".join(map(group.format, "ABC"))
+    assert ids(read_settled({"a.md": text})) == ["pay-a-fee", "print-a-card", "a", "b", "c"]
+
+
+def test_a_column_of_numbers_is_no_title(read):
+    text = "Feature,Description\n1,Lend a book\n2,Renew a loan"
+    assert contents(read({"a.csv": text})) == [("1", "", "Lend a book"), ("2", "", "Renew a loan")]
+
+
 def test_the_pattern_of_a_story_is_none(read_settled):
     text = "# Stories\n\nAs a <role>, I want <goal>.\n\nAs a clerk, I want to lend books."
     assert ids(read_settled({"a.md": text})) == ["lend-books"]
@@ -393,7 +404,7 @@ def test_jira_in_another_language(read):
     header = "Resumen,Clave de incidencia,ID de la incidencia,Tipo de Incidencia,Estado,Resolución"
     header += ",Descripción" + "".join(f",Campo {n}" for n in range(15))
     row = "Prestar,LIB-1,10001,Historia,Listo,Won't Do,h2. Reglas"
-    found = read({"a.csv": f"{header}\n{row}"})
+    found = read({"a.csv": f"Exportado hoy\n{header}\n{row}"})
     assert fields(found, "id", "title", "text", "expects_code") == [
         ("LIB-1", "Prestar", "Reglas", False)
     ]

@@ -21,7 +21,7 @@ HEADER_SEARCH_ROWS = 30
 _SAMPLE_ROWS = 50
 _LONGEST_NAME = 60
 _JIRA_START = "Summary", "Issue key", "Issue id", "Issue Type", "Status"
-_JIRA_KEY_AND_ID = lazy(r"[A-Z][A-Z\d_]+-\d+ \d{5,}")
+_JIRA_KEY_AND_ID = lazy(r"[A-Z][A-Z\d_]+-\d+ \d")
 _FEWEST_JIRA_COLUMNS = 20
 _JIRA_NAMES = (
     (lazy(r"^(?:Resolución|Resolução|Résolution|Lösung)$"), "Resolution"),
@@ -83,14 +83,18 @@ def without_header(file: RequirementFile, rows: Sequence[TableRow]) -> TableLayo
 
 def _with_english_jira_header(rows: Sequence[TableRow]) -> Sequence[TableRow]:
     """Jira names its columns in the user's language, but starts with the same five."""
-    sample = rows[1:_SAMPLE_ROWS]
-    is_jira = sample and all(_JIRA_KEY_AND_ID.fullmatch(" ".join(r.cells[1:3])) for r in sample)
-    if not is_jira or len(rows[0].cells) < _FEWEST_JIRA_COLUMNS or "Issue key" in rows[0].cells:
+    sample = enumerate(rows[:_SAMPLE_ROWS])
+    issues = [n for n, row in sample if _JIRA_KEY_AND_ID.match(" ".join(row.cells[1:3]))]
+    wide = (n for n in reversed(range(min(issues, default=0))) if all(rows[n].cells[:5]))
+    if (top := next(wide, None)) is None or len(issues) * 2 < len(rows[top + 1 : _SAMPLE_ROWS]):
         return rows
-    names = [*_JIRA_START, *rows[0].cells[len(_JIRA_START) :]]
+    header = rows[top]
+    if len(header.cells) < _FEWEST_JIRA_COLUMNS or "Issue key" in header.cells:
+        return rows
+    names = [*_JIRA_START, *header.cells[len(_JIRA_START) :]]
     for pattern, english in _JIRA_NAMES:
         names = [pattern.sub(english, name) for name in names]
-    return [rows[0]._replace(cells=names), *rows[1:]]
+    return [header._replace(cells=names), *rows[top + 1 :]]
 
 
 def find_header(rows: Iterable[TableRow], fits: Callable[[TableRow], bool]) -> TableRow | None:
@@ -156,7 +160,10 @@ class _Sample(NamedTuple):
 
 def _with_ids(columns: TableColumns, sample: _Sample, finder: IdFinder) -> TableColumns:
     for n in sorted({*columns.others, *columns.title, *columns.text} & {0, 1, 2}):
-        if sample.variety(n) > 0.5 and sample.share(n, lambda cell: _is_id(cell, finder)) > 0.5:
+        # A number is no title.
+        is_counted = n in columns.title and not columns.id and sample.share(n, str.isdecimal) == 1
+        has_ids = is_counted or sample.share(n, lambda cell: _is_id(cell, finder)) > 0.5
+        if has_ids and sample.variety(n) > 0.5:
             return _without(replace(columns, id=[n], number=columns.id), n)
     return columns
 

@@ -42,6 +42,7 @@ class Forms:
         self._uses = Counter(name for names in self._fields.values() for name in set(names))
         self._parents = {child: node for node in parents for child in node.children}
         self._votes: dict[Node, bool] = {}
+        self._leaves: dict[Node, int] = {}
         self._use_cases: dict[Node, bool] = {}
         self._levels: dict[tuple[int, bool], bool] = {}
 
@@ -98,7 +99,11 @@ class Forms:
             are_demands = sum(is_statement(each.text) for each in inner) * 2 > len(inner)
             are_leads = sum(bool(each.children) for each in peers) * 2 > len(peers)
             self._levels[key] = are_leads and (not key[1] or is_deep or are_demands)
-        return self._levels[key]
+        # Beside items that are requirements by themselves, it is one too.
+        parent = self._parents[item]
+        if parent not in self._leaves:
+            self._leaves[parent] = sum(not each.children for each in parent.of_kind("item"))
+        return self._levels[key] and self._leaves[parent] < 2
 
     def records(self, parts: Sequence[Node]) -> list[Node]:
         """Forms without titles: each starts where the name of its first field comes again."""
