@@ -31,6 +31,7 @@ def ids(found):
             ["lend-a-book", "renew-a-loan"],
         ),
         ("### Loans\nBooks are lent. That is free.\n\nThey come back.", ["loans"]),
+        ("### Pay\n#### MSS\n1. Scan the card\n2. Take the coins", ["pay"]),
         ("### Pay\nMain flow:\n1. Scan the card\n2. Take the coins", ["pay"]),
         (
             "### Pay\nAt the desk.\n#### Acceptance criteria\n- Coins are taken\n- Cards too",
@@ -447,3 +448,11 @@ def test_skipped_gherkin_is_named_where_nothing_else_is_found(tmp_path, write, c
     write({"src/test/resources/shop/pay.feature": "Feature: Pay\n Scenario: Coins\n  Given a coin"})
     assert main(["requirements", "--root", str(tmp_path)]) == 2
     assert "pay.feature: 1 Gherkin file" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.csv"])
+def test_a_story_in_three_columns(read_settled, name):
+    rows = ["Priority|As a ...|I want to ...|So that I can...", "High|clerk|lend a book|help"]
+    text = ("\n-|-|-|-\n" if name == "a.md" else "\n").join(rows)
+    story = "As a clerk I want to lend a book So that I can help"
+    assert fields(read_settled({name: text}), "text") == [story]

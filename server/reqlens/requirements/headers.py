@@ -12,6 +12,7 @@ from reqlens.requirements.columns import HOW_TO_NAME_COLUMNS, TableColumns, find
 from reqlens.requirements.file import RequirementFile
 from reqlens.requirements.ids import IdFinder, series_of, with_hyphens
 from reqlens.requirements.patterns import lazy
+from reqlens.requirements.reshaping import with_english_jira_header, with_whole_stories
 from reqlens.requirements.rows import TableRow
 from reqlens.requirements.sentences import is_statement
 
@@ -20,14 +21,6 @@ HEADER_SEARCH_ROWS = 30
 # What a column holds is judged by this many.
 _SAMPLE_ROWS = 50
 _LONGEST_NAME = 60
-_JIRA_START = "Summary", "Issue key", "Issue id", "Issue Type", "Status"
-_JIRA_KEY_AND_ID = lazy(r"[A-Z][A-Z\d_]+-\d+ \d")
-_FEWEST_JIRA_COLUMNS = 20
-_JIRA_NAMES = (
-    (lazy(r"^(?:Resolución|Resolução|Résolution|Lösung)$"), "Resolution"),
-    (lazy(r"^Clave principal$"), "Parent key"),
-    (lazy(r"^[^()]*(?:personali[sz]|[Bb]enutzerdefiniert)[^()]*(?=\()"), "Custom field "),
-)
 _PERSON = lazy(r"(?:[^\W\da-z][^\W\d]*[.'-]?[ ,]*+){1,4}")
 
 
@@ -49,7 +42,7 @@ def find_layout(
     """`rows` are the filled ones. `will_do` accepts columns that say nothing of requirements."""
     finder = IdFinder(file.settings.id_pattern)
     if file.settings.columns == ColumnSettings():
-        rows = _with_english_jira_header(rows)
+        rows = with_whole_stories(with_english_jira_header(rows))
     layouts = [
         TableLayout(row, find_columns(row.cells, file.settings.columns), rows[n + 1 :])
         for n, row in enumerate(rows[:most_rows])
@@ -79,22 +72,6 @@ def without_header(file: RequirementFile, rows: Sequence[TableRow]) -> TableLayo
     names = TableRow([f"column {n + 1}" for n in range(len(rows[0].cells))])
     layout = TableLayout(names, find_columns(names.cells, file.settings.columns), rows)
     return _by_content(file, layout, IdFinder(file.settings.id_pattern))
-
-
-def _with_english_jira_header(rows: Sequence[TableRow]) -> Sequence[TableRow]:
-    """Jira names its columns in the user's language, but starts with the same five."""
-    sample = enumerate(rows[:_SAMPLE_ROWS])
-    issues = [n for n, row in sample if _JIRA_KEY_AND_ID.match(" ".join(row.cells[1:3]))]
-    wide = (n for n in reversed(range(min(issues, default=0))) if all(rows[n].cells[:5]))
-    if (top := next(wide, None)) is None or len(issues) * 2 < len(rows[top + 1 : _SAMPLE_ROWS]):
-        return rows
-    header = rows[top]
-    if len(header.cells) < _FEWEST_JIRA_COLUMNS or "Issue key" in header.cells:
-        return rows
-    names = [*_JIRA_START, *header.cells[len(_JIRA_START) :]]
-    for pattern, english in _JIRA_NAMES:
-        names = [pattern.sub(english, name) for name in names]
-    return [header._replace(cells=names), *rows[top + 1 :]]
 
 
 def find_header(rows: Iterable[TableRow], fits: Callable[[TableRow], bool]) -> TableRow | None:

@@ -170,7 +170,7 @@ COUNTED = _folded("""
 # The fields of a use case.
 USE_CASE_FIELD = _folded("""
     (?:primary |main |participating )?actors?, (?:entry|exit) conditions?, steps,
-    alternat(?:iv)?e flows?, triggers?,
+    alternat(?:iv)?e flows?, triggers?, mss, extensions,
     pre conditions?, (?:main|basic|normal) (?:flow|success scenario),
     akteure?, vorbedingung(?:en)?, ac?tor(?:es)?, pré condiç(?:ão|ões), precondici[oó]n(?:es)?,
     fluxo principal, flujo principal, acteurs?, préconditions?, attor[ei], акт[её]ры?, 前置条件,

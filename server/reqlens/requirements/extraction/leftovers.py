@@ -53,7 +53,7 @@ def report_demands(account: Account) -> None:
             continue
         cells = [cell for row in block.rows for cell in row.own_cells] or [block.text]
         sentences = (each.strip() for cell in cells for each in sentences_of(cell))
-        # One that ends in a colon announces what was read, or what is reported with it.
+        # One that ends in a colon may announce the requirement under it.
         is_lead = position + 1 < len(account.blocks) and account.is_read(position + 1)
         demands = [s for s in sentences if is_statement(s) and not (is_lead and s.endswith(":"))]
         if demands and purpose.is_aside and _ABOUT.search(account.titles_over(position)):

@@ -78,15 +78,12 @@ def _choose(file: RequirementFile, sheets: list[Sheet]) -> dict[str, TableLayout
             if layout.columns.text:
                 return {"": layout}
         raise NoRequirementsError(explain_missing_header(file, longest))
-    id_names = {
-        name: table.header.cell(table.columns.id).casefold() for name, table in tables.items()
-    }
     main = max(
         (sheet for sheet in sheets if sheet.name in tables),
         key=lambda s: (
             s.is_visible,
             not purpose_of(s.name).is_aside,
-            id_names[s.name].endswith("id"),
+            _key_name(tables[s.name]).endswith("id"),
             _demands_something(s),
             len(s.rows),
         ),
@@ -97,19 +94,11 @@ def _choose(file: RequirementFile, sheets: list[Sheet]) -> dict[str, TableLayout
     for sheet in sheets:
         top = sheet.rows[:HEADER_SEARCH_ROWS]
         table = tables.get(sheet.name)
-        is_alike = any(row.cells == tables[main.name].header.cells for row in top)
+        has_header = any(row.cells == tables[main.name].header.cells for row in top)
         has_ids = any(finder.is_certain(row.cells[0]) for row in top)
-        if not (table or is_alike or has_ids or _demands_something(sheet)):
+        if not (table or has_header or has_ids or _demands_something(sheet)):
             continue
         ids = _ids(table) if table else set()
-        if ids:
-            is_alike = id_names[sheet.name] == id_names[main.name]
-            is_alike = is_alike or all(map(says_requirement, ids))
-        else:
-            is_alike = bool(table) and _text_name(tables[sheet.name]) == _text_name(
-                tables[main.name]
-            )
-            is_alike = is_alike and id_names[sheet.name] == id_names[main.name]
         if (
             sheet is not main
             and ids
@@ -119,7 +108,7 @@ def _choose(file: RequirementFile, sheets: list[Sheet]) -> dict[str, TableLayout
             cause = f'has only ids that "{main.name}" has'
         elif sheet.is_visible != main.is_visible:
             cause = "is hidden"
-        elif table and is_alike:
+        elif table and _is_alike(table, tables[main.name]):
             chosen[sheet.name] = table
             continue
         else:
@@ -141,8 +130,15 @@ def _demands_something(sheet: Sheet) -> bool:
     return sum(any(map(is_statement, row.cells)) for row in rows) > 2
 
 
-def _text_name(table: TableLayout) -> str:
-    return table.header.cell([*table.columns.title, *table.columns.text]).casefold()
+def _is_alike(table: TableLayout, main: TableLayout) -> bool:
+    ids = _ids(table)
+    return _key_name(table) == _key_name(main) or (bool(ids) and all(map(says_requirement, ids)))
+
+
+def _key_name(table: TableLayout) -> str:
+    """Of the column that tells its rows apart."""
+    columns = table.columns
+    return table.header.cell([*columns.id, *columns.title, *columns.text]).casefold()
 
 
 def _ids(table: TableLayout) -> set[str]:
