@@ -41,6 +41,7 @@ def test_the_editor_wins_key_by_key(tmp_path):
         (r'requirements = "C:\Users\a.md"', "write / in a path"),
         ('requirements = ["a" "b"]', "a comma, .* is missing"),
         ('requirements = "a\nmodel = ""', "line 1, .*quotation mark is missing"),
+        ("[java]\nexclude = [\n", "line 2, .*closing bracket is missing"),
         ("[java]\n[java]", "line 2, .*given twice"),
         ('requirement = "a.md"', r"unknown setting `requirement`; did you mean `requirements`\?"),
         ('[java]\nrequirements = "a"', "`java.requirements`.*above the first"),

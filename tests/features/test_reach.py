@@ -538,3 +538,8 @@ def test_a_subclass_cannot_hide_behind_the_same_name(limits):
     code = "package lax; class Bank extends bank.Bank { boolean tooMany(int n) {} }"
     limits.write("src/lax/Bank.java", code)
     assert limits.failures() == ["suspect REQ-1"]
+
+
+def test_a_changed_namesake_of_the_linked_method_is_named_with_its_type():
+    change = changes.Change("B.java", "B#run()", "changed", ("A#run()", "A#next()"))
+    assert str(change) == "B#run changed, which A#run calls through next"

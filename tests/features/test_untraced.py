@@ -140,7 +140,12 @@ def test_a_subject_that_served_code_uses_is_a_feature_unless_it_is_how_programs_
 
 
 @pytest.mark.parametrize(
-    ("name", "text"), [("download", "The stock is offered as CSV"), ("login", "Users authenticate")]
+    ("name", "text"),
+    [
+        ("download", "The stock is offered as CSV"),
+        ("login", "Users authenticate"),
+        ("sell", "Old stock is sold"),
+    ],
 )
 def test_a_common_synonym_speaks_of_a_word(library, name, text):
     assert flagged(write(library, desk("@GetMapping " + logic(name))))

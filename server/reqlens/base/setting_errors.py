@@ -12,6 +12,7 @@ from msgspec import inspect
 from reqlens.base.text import shorten
 
 _ADVICE = {
+    r"Invalid value \(at end": "a value or a closing bracket is missing",
     "Invalid value": 'put text in straight quotation marks, as in name = "text"',
     "Unescaped|Invalid hex|Escaped char": "write / in a path, or put the text in 'single quotes'",
     "Cannot (?:overwrite|declare|redefine)|Duplicate": "it is given twice",

@@ -64,7 +64,7 @@ class Change(Struct, frozen=True):
             return f"{self.name} {verb}"
         if "#" not in self.name and self.way:
             return f"the declaration of {_spoken(self.name)} {verb}"
-        return f"{_spoken(self.name)} {verb}"
+        return f"{_told_apart([*self.way, self.name])[-1]} {verb}"
 
     @property
     def label(self) -> str:

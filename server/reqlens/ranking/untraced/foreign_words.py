@@ -28,7 +28,10 @@ _SYNONYMS = """
     logout signout:
     display show view: browse list see
     edit modify: change crud maintain manage update
-    buy purchase: checkout
+    buy purchase: bought checkout
+    send: sent
+    pay: paid
+    sell: sold
     register registration signup:
 """
 # Nothing does one of these in passing. `exportPhoneNumbers` matches a rule for phone numbers well,
