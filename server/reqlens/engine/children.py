@@ -38,7 +38,7 @@ def children_among(
     most: int = 0,
 ) -> list[Suggestion]:
     embedder, is_few = models.embedder, len(upper) + len(lower) <= MOST_FOR_SENTENCE_MODEL
-    encoders = Encoders(embedder.prose, embedder.sentences if is_few else embedder.prose)
+    encoders = Encoders(embedder.prose, embedder.sentences if is_few else None)
     return suggest_children(upper, lower, encoders, models.weights.levels, cutoff, most)
 
 

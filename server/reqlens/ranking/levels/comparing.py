@@ -32,7 +32,8 @@ _SENTENCE_SHARE = 0.75
 
 class Encoders(NamedTuple):
     own: Embed
-    sentences: Embed
+    # Without it, meaning counts for less and words for more.
+    sentences: Embed | None
 
 
 class Comparison:
@@ -70,12 +71,10 @@ class Comparison:
             }.items()
         }
         texts = [prose_text(each.whole) for each in both]
-        # The product of two such rows is the weighted mean of the two models' cosines.
+        shares = ((encoders.sentences, _SENTENCE_SHARE), (encoders.own, 1 - _SENTENCE_SHARE))
+        # The product of two such rows is the weighted sum of the models' cosines.
         self._centred = np.hstack(
-            [
-                centred(encoders.sentences(texts)) * _SENTENCE_SHARE**0.5,
-                centred(encoders.own(texts)) * (1 - _SENTENCE_SHARE) ** 0.5,
-            ]
+            [centred(embed(texts)) * share**0.5 for embed, share in shares if embed]
         )
         self._words = vocabulary.words
 
