@@ -156,13 +156,19 @@ class VSCode:
         insist(attempt)
 
     def choose_in_menu(self, row, title):
-        def attempt():
-            row.click(button="right", timeout=ONE_TRY)
-            item = self.page.get_by_role("menuitem", name=title)
-            item.hover(timeout=ONE_TRY)
+        """For an entry that asks something. The menu can lose the focus before it gets the key."""
 
+        def attempt():
+            if self.picker.is_visible():
+                return
+            self.press("Escape")
+            row.click(button="right", timeout=ONE_TRY)
+            self.page.get_by_role("menuitem", name=title).hover(timeout=ONE_TRY)
+            self.press("Enter")
+            expect(self.picker).to_be_visible(timeout=ONE_TRY)
+
+        expect(self.picker).to_be_hidden()
         insist(attempt)
-        self.press("Enter")
 
     def answer(self, title, text):
         expect(self.picker).to_contain_text(title)
