@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from reqlens.code.catalogue import Catalogue
 from reqlens.code.ends import CodeEnd
@@ -160,11 +159,6 @@ class Corpus:
     def terms_of(self, numbers: Ints) -> Sparse:
         in_base, in_patch, order = self._split(numbers)
         return stacked([self.base.terms[in_base], self.patch.terms[in_patch]])[order]
-
-    def measures_of(self, numbers: Ints) -> NDArray[np.void]:
-        in_base, in_patch, order = self._split(numbers)
-        parts = [self.base.measures.take(in_base), self.patch.measures.take(in_patch)]
-        return np.asarray(np.concatenate(parts).take(order))
 
     def _split(self, numbers: Ints) -> tuple[Ints, Ints, Ints]:
         """Their distinct rows in the base and in the patch, and where each is among those."""

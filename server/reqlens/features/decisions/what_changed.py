@@ -25,7 +25,7 @@ from reqlens.links.changes import Change
 from reqlens.links.ends import End, RequirementEnd, as_code
 from reqlens.links.ledger import has_fingerprint
 from reqlens.links.properties import Configuration
-from reqlens.links.reach import ReachedFile, Tracer
+from reqlens.links.reach import ReachedFile, Tracer, properties_of
 from reqlens.links.records import Decision
 
 _MOST_COMMITS = 40
@@ -159,7 +159,7 @@ def _of_change(sources: Sources, change: Change, recorded: ReachedFile | None) -
 
 def _of_property(sources: Sources, change: Change, decision: Decision) -> Difference:
     path, key = change.path, change.name
-    values = (e for read in decision.reach[0].properties if read.key == key for e in read.values)
+    values = (e for read in properties_of(decision.reach) if read.key == key for e in read.values)
     recorded = next((each for each in values if each.path == path), None)
     before = copy_of(recorded.fingerprint) if recorded else ""
     for text in _texts(sources, path, "") if before is None else ():
